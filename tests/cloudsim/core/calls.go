@@ -1,0 +1,77 @@
+package core
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// Call is one request, as the simulator received it.
+type Call struct {
+	Time    time.Time
+	Service string
+	Action  string
+	// Write says that the action can change something. A dry run is no write.
+	Write bool
+	// Params are the decoded parameters, without those that only sign or route the request.
+	Params map[string]any
+	// Caller is the access key or token that the request carried.
+	Caller string
+	// Error is the code of the error or the kind of the fault that answered the call, if any.
+	Error string
+}
+
+// Coded is an error that has a code in its cloud's protocol.
+type Coded interface{ ErrorCode() string }
+
+// Serve logs a call and runs handle under the lock, unless a fault or a quota gets in first.
+// If it returns a fault, the protocol front answers with that instead of with handle's result.
+func (w *World) Serve(ctx context.Context, call Call, quotas []Quota, handle func() error) (*Fault, error) {
+	fault, observer, err := w.serve(&call, quotas, handle)
+	if observer != nil {
+		observer(call)
+	}
+	if fault != nil && fault.Kind == Hang {
+		<-ctx.Done()
+	}
+	return fault, err
+}
+
+func (w *World) serve(call *Call, quotas []Quota, handle func() error) (fault *Fault, observer func(Call), err error) {
+	defer w.enter()()
+	call.Time = w.now
+	fault = w.nextFault(*call)
+	if fault == nil && !w.admit(quotas) {
+		fault = &Fault{Kind: Throttle}
+	}
+	if fault == nil || fault.Kind.afterEffect() {
+		err = handle()
+	}
+	if fault != nil {
+		call.Error = string(fault.Kind)
+	} else if coded, ok := err.(Coded); ok { //nolint:errorlint // Handlers return their errors unwrapped.
+		call.Error = coded.ErrorCode()
+	} else if err != nil {
+		call.Error = err.Error()
+	}
+	w.calls = append(w.calls, *call)
+	return fault, w.observer, err
+}
+
+// Observe has observer called after each call has taken effect and before it is answered.
+func (w *World) Observe(observer func(Call)) {
+	defer w.enter()()
+	w.observer = observer
+}
+
+// Calls returns the request log.
+func (w *World) Calls() []Call {
+	defer w.enter()()
+	return slices.Clone(w.calls)
+}
+
+// ClearCalls empties the request log.
+func (w *World) ClearCalls() {
+	defer w.enter()()
+	w.calls = nil
+}
