@@ -1,0 +1,56 @@
+// Package aws simulates Amazon EMR on EC2 (service "aws-emr", AWS JSON 1.1) and the two actions of STS that a
+// credential chain needs (service "sts", query protocol).
+//
+// A request must carry the access key "test", or an unexpired key from AssumeRole with its session token. The signature
+// itself is not checked, so any secret key does. Clusters live in the region of the signature's scope, in account
+// 111122223333. Unknown members are refused, where AWS would drop them, so that a misspelling shows.
+//
+// # Behaviour worth knowing
+//
+//   - A group reports only its own configurations; the cluster keeps those of its launch.
+//   - After a rollback a group still reports the requested configurations and version, while the last successfully
+//     applied ones stay behind. A fleet has no versions and goes back to its old configurations.
+//   - A core group never shrinks below the HDFS replication factor: it ends RUNNING with more nodes than requested.
+//   - A fleet provisions whole instances of its lightest type, so it can exceed its target.
+//   - An unprotected cluster ends once it has been WAITING for the whole of its idle timeout.
+//   - The limit of 500 active clusters in a region applies together with the rate limits.
+//
+// # Switches
+//
+//	aws.runningJustAfterResize    no|yes  a group or fleet still reads RUNNING for the first half of a resize
+//	aws.maskSecrets               yes|no  Kerberos secrets and password-like configuration values read as ********
+//	aws.idleEndsWithoutKeepAlive  yes|no  turning keep-alive off ends an idle cluster at once
+//	aws.missingPolicyIsError      no|yes  GetManagedScalingPolicy fails when there is no policy
+//
+// # Durations
+//
+//	aws-emr.create       from RunJobFlow to ready    aws-emr.step       one step
+//	aws-emr.addGroup     a new group or fleet        aws-emr.policy     attaching or detaching auto scaling
+//	aws-emr.resize       a group or fleet            aws-emr.terminate  from TERMINATING to the end
+//	aws-emr.reconfigure  a group or fleet            aws-emr.iam        see CreateInstanceProfile
+//
+// # Outside actions
+//
+// Every API action works, with an optional Region. Without it RunJobFlow uses us-east-1 and the others see all regions.
+// These exist only outside, and bill nothing:
+//
+//	Autoscale                    InstanceGroupId, InstanceCount; or InstanceFleetId, TargetOnDemandCapacity,
+//	                             TargetSpotCapacity. Takes effect at once.
+//	AddOutsideSteps              ClusterId, Count. Appends steps that have already completed.
+//	FailNextLaunch               Code (VALIDATION_ERROR), Message, ErrorDetails [{ErrorCode, ErrorMessage, ErrorData}]
+//	FailNextResize               Message. The next group or fleet that is added or resized ends SUSPENDED.
+//	FailNextStep                 Message
+//	RollBackNextReconfiguration  Message, Suspend (the rollback fails too)
+//	EndCluster                   ClusterId, Code (USER_REQUEST), Message, ErrorDetails. At once, despite protection.
+//	                             A code that names a failure gives TERMINATED_WITH_ERRORS.
+//	ForgetCluster                ClusterId. As two months after its end: the ID is no longer valid.
+//	CreateInstanceProfile        Name. RunJobFlow gives the two IAM propagation errors in turn, for aws-emr.iam in all.
+//	Reveal                       ClusterId. Gives Cluster, InstanceGroups and InstanceFleets unmasked, and Request,
+//	                             the RunJobFlow request with what no read returns.
+//
+// Service "sts" has AssumeRole, GetCallerIdentity and:
+//
+//	RequireExternalId  RoleArn, ExternalId. AssumeRole is denied without that ID.
+//	ExpireSessions     Every temporary key expires now.
+//	ListSessions       Gives Sessions [{AccessKeyId, SecretAccessKey, SessionToken, Expiration, Arn}].
+package aws

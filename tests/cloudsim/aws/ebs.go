@@ -1,0 +1,77 @@
+package aws
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+)
+
+const maxVolumes = 25
+
+var (
+	instanceTypeName = regexp.MustCompile(`^[a-z][a-z0-9-]*\.[a-z0-9-]+$`)
+	hasInstanceStore = regexp.MustCompile(`^([dhi]|[a-z]+[1-3]\.|[a-z]+\d+[a-z]*d)`)
+	volumeTypes      = []string{"gp3", "gp2", "io1", "io2", "st1", "sc1", "standard"}
+)
+
+// defaultVolumes is what an EBS-only instance gets, by its size, when no volume is asked for.
+var defaultVolumes = map[string]struct{ count, sizeInGB int32 }{
+	"large": {1, 32}, "xlarge": {2, 32}, "2xlarge": {4, 32}, "4xlarge": {4, 64}, "8xlarge": {4, 128}, "9xlarge": {4, 144},
+	"10xlarge": {4, 160}, "12xlarge": {4, 192}, "16xlarge": {4, 256}, "18xlarge": {4, 288}, "24xlarge": {4, 384},
+}
+
+// checkMachine judges what groups and a fleet's instance types have in common.
+func checkMachine(instanceType string, ebs *types.EbsConfiguration, configurations []types.Configuration) error {
+	var volumes int32
+	err := each(val(ebs).EbsBlockDeviceConfigs, func(d types.EbsBlockDeviceConfig) error {
+		volumes += max(val(d.VolumesPerInstance), 1)
+		v := d.VolumeSpecification
+		kind := *v.VolumeType
+		provisioned := strings.HasPrefix(kind, "io")
+		return cmp.Or(
+			demand(slices.Contains(volumeTypes, kind), "The volume type %s is not supported.", kind),
+			demand(within(v.SizeInGB, 1, 16384), "The volume size must be between 1 and 16384 GiB."),
+			demand(within(d.VolumesPerInstance, 1, maxVolumes), "VolumesPerInstance must be between 1 and %d.", maxVolumes),
+			demand(v.Iops != nil || !provisioned, "The volume type %s needs an IOPS setting.", kind),
+			demand(v.Iops == nil || provisioned || kind == "gp3", "IOPS setting is not supported for volume type %s.", kind),
+			demand(v.Throughput == nil || kind == "gp3", "Throughput setting is not supported for volume type %s.", kind),
+		)
+	})
+	return cmp.Or(
+		demand(instanceTypeName.MatchString(instanceType), "Instance type '%s' is not supported.", instanceType),
+		err,
+		demand(volumes <= maxVolumes, "An instance can have at most %d EBS volumes.", maxVolumes),
+		checkConfigurations(configurations),
+	)
+}
+
+// describeVolumes gives one entry for each volume.
+func (c *cluster) describeVolumes(instanceType string, ebs *types.EbsConfiguration) []types.EbsBlockDevice {
+	configs := val(ebs).EbsBlockDeviceConfigs
+	if len(configs) == 0 && !hasInstanceStore.MatchString(instanceType) {
+		_, size, _ := strings.Cut(instanceType, ".")
+		d, ok := defaultVolumes[size]
+		if !ok || !c.release.atLeast(5, 22) {
+			d = defaultVolumes["large"]
+		}
+		configs = []types.EbsBlockDeviceConfig{{
+			VolumeSpecification: &types.VolumeSpecification{VolumeType: new("gp2"), SizeInGB: &d.sizeInGB},
+			VolumesPerInstance:  &d.count,
+		}}
+	}
+	devices := []types.EbsBlockDevice{}
+	for _, d := range configs {
+		v := *d.VolumeSpecification
+		if *v.VolumeType == "gp3" {
+			v.Iops, v.Throughput = cmp.Or(v.Iops, new(int32(3000))), cmp.Or(v.Throughput, new(int32(125)))
+		}
+		for range max(val(d.VolumesPerInstance), 1) {
+			devices = append(devices, types.EbsBlockDevice{Device: new(fmt.Sprintf("/dev/sd%c", 'b'+len(devices))), VolumeSpecification: &v})
+		}
+	}
+	return devices
+}

@@ -1,0 +1,290 @@
+package aws
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+)
+
+type fleet struct {
+	types.InstanceFleet
+	// fallback holds the instance types as they were before the reconfiguration under way, if there is one.
+	fallback []types.InstanceTypeSpecification
+}
+
+func (f *fleet) id() string              { return *f.Id }
+func (f *fleet) state() nodeState        { return nodeState(f.Status.State) }
+func (f *fleet) markReady(at *time.Time) { f.Status.Timeline.ReadyDateTime = at }
+
+func (f *fleet) enter(state nodeState, reason string) {
+	f.Status.State = types.InstanceFleetState(state)
+	f.Status.StateChangeReason = &types.InstanceFleetStateChangeReason{
+		Code: types.InstanceFleetStateChangeReasonCode(state.reasonCode()), Message: optional(reason),
+	}
+	if state == terminated {
+		f.ProvisionedOnDemandCapacity, f.ProvisionedSpotCapacity = new(int32(0)), new(int32(0))
+	}
+}
+
+// lightest is the instance type that the fleet is filled with.
+func (f *fleet) lightest() types.InstanceTypeSpecification {
+	return slices.MinFunc(f.InstanceTypeSpecifications, func(a, b types.InstanceTypeSpecification) int {
+		return cmp.Compare(*a.WeightedCapacity, *b.WeightedCapacity)
+	})
+}
+
+// instances is how many it takes to cover a capacity.
+func (f *fleet) instances(capacity int32) int32 {
+	weight := *f.lightest().WeightedCapacity
+	return (capacity + weight - 1) / weight
+}
+
+func (f *fleet) covering(target *int32) int32 {
+	return f.instances(*target) * *f.lightest().WeightedCapacity
+}
+
+func (f *fleet) atSize(*cluster) bool {
+	return *f.ProvisionedOnDemandCapacity == f.covering(f.TargetOnDemandCapacity) &&
+		*f.ProvisionedSpotCapacity == f.covering(f.TargetSpotCapacity)
+}
+
+func (f *fleet) reachSize(*cluster) {
+	f.ProvisionedOnDemandCapacity = new(f.covering(f.TargetOnDemandCapacity))
+	f.ProvisionedSpotCapacity = new(f.covering(f.TargetSpotCapacity))
+}
+
+func (f *fleet) reconfigurationDue() bool { return f.fallback != nil }
+
+func (f *fleet) finishReconfiguration(applied bool) {
+	if !applied {
+		f.InstanceTypeSpecifications = f.fallback
+	}
+	f.fallback = nil
+}
+
+// reconfiguredBy reports whether a new list gives one of the fleet's instance types other configurations.
+func (f *fleet) reconfiguredBy(configs []types.InstanceTypeConfig) bool {
+	for _, old := range f.InstanceTypeSpecifications {
+		for _, t := range configs {
+			if *t.InstanceType == *old.InstanceType && !reflect.DeepEqual(describeConfigurations(t.Configurations), old.Configurations) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *cluster) fleet(id string) (*fleet, error) {
+	i := slices.IndexFunc(c.Fleets, func(f *fleet) bool { return f.id() == id })
+	if i < 0 {
+		return nil, invalidRequest("Instance fleet id '%s' is not valid.", id)
+	}
+	return c.Fleets[i], nil
+}
+
+func (c *record) checkUsesFleets() error {
+	if len(c.Groups) == 0 {
+		return nil
+	}
+	return invalidRequest("The instance fleet operation cannot be used: instance fleets and instance groups are mutually exclusive.").
+		withInner("API_DOES_NOT_SUPPORT_INSTANCE_GROUP_CLUSTERS")
+}
+
+func checkTargets(role types.InstanceFleetType, onDemand, spot int32) error {
+	return cmp.Or(
+		demand(onDemand >= 0 && spot >= 0, "A target capacity must not be negative."),
+		demand(role != types.InstanceFleetTypeMaster || onDemand == 0 || spot == 0,
+			"The master instance fleet takes either an On-Demand or a Spot target."),
+		demand(role != types.InstanceFleetTypeMaster || onDemand+spot == 1 || onDemand+spot == 3,
+			"The target capacity of the master instance fleet must be 1 or 3."),
+		demand(role != types.InstanceFleetTypeCore || onDemand+spot >= 1, "The core instance fleet needs a target capacity."),
+	)
+}
+
+func checkInstanceTypes(configs []types.InstanceTypeConfig, launch *types.InstanceFleetProvisioningSpecifications) error {
+	limit := 5
+	if l := val(launch); l.OnDemandSpecification != nil || val(l.SpotSpecification).AllocationStrategy != "" {
+		limit = 30
+	}
+	return cmp.Or(
+		demand(len(configs) >= 1 && len(configs) <= limit, "This instance fleet must have 1 to %d instance types.", limit),
+		each(configs, func(t types.InstanceTypeConfig) error {
+			return cmp.Or(
+				checkMachine(*t.InstanceType, t.EbsConfiguration, t.Configurations),
+				checkBid(t.BidPrice),
+				demand(t.WeightedCapacity == nil || *t.WeightedCapacity >= 1, "The weighted capacity must be at least 1."),
+			)
+		}),
+	)
+}
+
+func (c *cluster) checkFleet(in types.InstanceFleetConfig) error {
+	spot := val(val(in.LaunchSpecifications).SpotSpecification)
+	return cmp.Or(
+		demand(c.release.atLeast(4, 8) && c.release != release{5, 0}, "Instance fleets are not supported on this release."),
+		checkTargets(in.InstanceFleetType, val(in.TargetOnDemandCapacity), val(in.TargetSpotCapacity)),
+		checkInstanceTypes(in.InstanceTypeConfigs, in.LaunchSpecifications),
+		demand(within(spot.TimeoutDurationMinutes, 5, 1440), "The Spot timeout must be between 5 and 1440 minutes."),
+	)
+}
+
+func (c *cluster) addFleet(in types.InstanceFleetConfig) *fleet {
+	zero := new(int32(0))
+	f := &fleet{InstanceFleet: types.InstanceFleet{
+		Id:                          new(c.service.newID("if-")),
+		Name:                        in.Name,
+		Context:                     in.Context,
+		InstanceFleetType:           in.InstanceFleetType,
+		InstanceTypeSpecifications:  c.describeInstanceTypes(in.InstanceTypeConfigs),
+		LaunchSpecifications:        describeLaunchSpecifications(in.LaunchSpecifications),
+		ResizeSpecifications:        describeResizeSpecifications(in.ResizeSpecifications),
+		TargetOnDemandCapacity:      zero,
+		TargetSpotCapacity:          zero,
+		ProvisionedOnDemandCapacity: zero,
+		ProvisionedSpotCapacity:     zero,
+		Status:                      &types.InstanceFleetStatus{Timeline: &types.InstanceFleetTimeline{CreationDateTime: c.now()}},
+	}}
+	f.enter(provisioning, "")
+	c.Fleets = append(c.Fleets, f)
+	c.service.owners[f.id()] = c
+	c.service.bill(1, "fleet", string(f.InstanceFleetType))
+	c.requestTargets(f, val(in.TargetOnDemandCapacity), val(in.TargetSpotCapacity))
+	return f
+}
+
+func (c *cluster) requestTargets(f *fleet, onDemand, spot int32) {
+	c.service.bill(onDemand-*f.TargetOnDemandCapacity, "capacity", string(f.InstanceFleetType), "ON_DEMAND")
+	c.service.bill(spot-*f.TargetSpotCapacity, "capacity", string(f.InstanceFleetType), "SPOT")
+	f.TargetOnDemandCapacity, f.TargetSpotCapacity = &onDemand, &spot
+}
+
+func (c *cluster) describeInstanceTypes(configs []types.InstanceTypeConfig) []types.InstanceTypeSpecification {
+	var described []types.InstanceTypeSpecification
+	for _, t := range configs {
+		percentage := t.BidPriceAsPercentageOfOnDemandPrice
+		if percentage == nil && t.BidPrice == nil {
+			percentage = new(100.0)
+		}
+		described = append(described, types.InstanceTypeSpecification{
+			InstanceType:     t.InstanceType,
+			WeightedCapacity: cmp.Or(t.WeightedCapacity, new(int32(1))),
+			Priority:         t.Priority,
+			CustomAmiId:      t.CustomAmiId,
+			Configurations:   describeConfigurations(t.Configurations),
+			EbsBlockDevices:  c.describeVolumes(*t.InstanceType, t.EbsConfiguration),
+			EbsOptimized:     val(t.EbsConfiguration).EbsOptimized,
+			BidPrice:         t.BidPrice,
+
+			BidPriceAsPercentageOfOnDemandPrice: percentage,
+		})
+	}
+	slices.SortStableFunc(described, func(a, b types.InstanceTypeSpecification) int {
+		return cmp.Compare(*a.InstanceType, *b.InstanceType)
+	})
+	return described
+}
+
+// respell turns "lowest-price" into "LOWEST_PRICE", which is how allocation strategies come back.
+func respell[S ~string](strategy *S) {
+	*strategy = S(strings.ToUpper(strings.ReplaceAll(string(*strategy), "-", "_")))
+}
+
+func describeLaunchSpecifications(s *types.InstanceFleetProvisioningSpecifications) *types.InstanceFleetProvisioningSpecifications {
+	if onDemand := val(s).OnDemandSpecification; onDemand != nil {
+		respell(&onDemand.AllocationStrategy)
+	}
+	if spot := val(s).SpotSpecification; spot != nil {
+		respell(&spot.AllocationStrategy)
+	}
+	return s
+}
+
+func describeResizeSpecifications(s *types.InstanceFleetResizingSpecifications) *types.InstanceFleetResizingSpecifications {
+	if onDemand := val(s).OnDemandResizeSpecification; onDemand != nil {
+		respell(&onDemand.AllocationStrategy)
+	}
+	if spot := val(s).SpotResizeSpecification; spot != nil {
+		respell(&spot.AllocationStrategy)
+	}
+	return s
+}
+
+func listInstanceFleets(r *request, in *emr.ListInstanceFleetsInput) (object, error) {
+	c, err := r.read(in.ClusterId)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.checkUsesFleets(); err != nil {
+		return nil, err
+	}
+	return page(r, "InstanceFleets", c.Fleets, newestFirst, in.Marker, func(f *fleet) any { return &f.InstanceFleet })
+}
+
+func addInstanceFleet(r *request, in *emr.AddInstanceFleetInput) (object, error) {
+	c, err := r.editReady(*in.ClusterId, "fleet", invalidRequest)
+	if err != nil {
+		return nil, err
+	}
+	roles := []string{string(in.InstanceFleet.InstanceFleetType)}
+	for _, f := range c.Fleets {
+		roles = append(roles, string(f.InstanceFleetType))
+	}
+	if err := cmp.Or(
+		c.checkUsesFleets(),
+		demand(in.InstanceFleet.InstanceFleetType == types.InstanceFleetTypeTask, "Only a task instance fleet can be added to a cluster."),
+		checkRoles(roles, true),
+		c.checkFleet(*in.InstanceFleet),
+	); err != nil {
+		return nil, err
+	}
+	f := c.addFleet(*in.InstanceFleet)
+	c.provision(f)
+	return object{"ClusterId": c.Cluster.Id, "ClusterArn": c.Cluster.ClusterArn, "InstanceFleetId": f.Id}, nil
+}
+
+func modifyInstanceFleet(r *request, in *emr.ModifyInstanceFleetInput) (object, error) {
+	c, err := r.editReady(*in.ClusterId, "fleet", invalidRequest)
+	if err != nil {
+		return nil, err
+	}
+	m := in.InstanceFleet
+	f, err := c.fleet(*m.InstanceFleetId)
+	if err := cmp.Or(c.checkUsesFleets(), err); err != nil {
+		return nil, err
+	}
+	onDemand, spot := *cmp.Or(m.TargetOnDemandCapacity, f.TargetOnDemandCapacity), *cmp.Or(m.TargetSpotCapacity, f.TargetSpotCapacity)
+	err = cmp.Or(
+		demand((m.TargetOnDemandCapacity == nil) == (m.TargetSpotCapacity == nil),
+			"The instance fleet (%s) should have both targetOnDemandCapacity and targetSpotCapacity specified.", f.id()),
+		demand(f.InstanceFleetType != types.InstanceFleetTypeMaster || onDemand == *f.TargetOnDemandCapacity && spot == *f.TargetSpotCapacity,
+			"The master instance fleet cannot be resized."),
+		checkTargets(f.InstanceFleetType, onDemand, spot),
+	)
+	if m.InstanceTypeConfigs != nil {
+		err = cmp.Or(err, checkInstanceTypes(m.InstanceTypeConfigs, f.LaunchSpecifications))
+	}
+	reconfigured := f.reconfiguredBy(m.InstanceTypeConfigs)
+	if reconfigured {
+		err = cmp.Or(err, c.checkReconfigurable())
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	c.requestTargets(f, onDemand, spot)
+	if reconfigured && f.fallback == nil {
+		f.fallback = f.InstanceTypeSpecifications
+	}
+	if m.InstanceTypeConfigs != nil {
+		f.InstanceTypeSpecifications = c.describeInstanceTypes(m.InstanceTypeConfigs)
+	}
+	f.ResizeSpecifications = cmp.Or(describeResizeSpecifications(m.ResizeSpecifications), f.ResizeSpecifications)
+	f.Context = cmp.Or(m.Context, f.Context)
+	c.converge(f)
+	return nil, nil
+}
