@@ -1,0 +1,147 @@
+package fields
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+)
+
+// Change is one real difference between a resource and its declaration.
+type Change struct {
+	Path   plan.Path
+	Effect Effect
+	// Old and New are nil where the value is absent.
+	Old, New any
+	// Unknown says that the new value is not known yet, and may turn out to be the old one.
+	Unknown bool
+	// Adopted says that a value which cannot be read was first supplied after an import, and is taken on trust.
+	Adopted bool
+}
+
+// Values writes both sides, as in "80 -> 40".
+func (c Change) Values() string {
+	show := func(tree any) string {
+		if tree == nil {
+			return "unset"
+		}
+		text, _ := json.Marshal(tree)
+		return string(text)
+	}
+	return fmt.Sprintf("%s -> %s", show(c.Old), show(c.New))
+}
+
+// Options are the circumstances of a comparison.
+type Options struct {
+	Unknown, Ignored plan.Paths
+	Imported         bool
+}
+
+// Diff lists the changes from have to want, and returns the target to plan for. That is want, except that it holds
+// have's very value wherever the two mean the same or want is ignored or unknown. So planners compare with plain equality.
+func (t Table[A]) Diff(have, want A, options Options) (target A, changes []Change) {
+	d := differ{Options: options}
+	return t.from(d.merge(t.Field, nil, t.to(have), t.to(want))), d.changes
+}
+
+type differ struct {
+	Options
+	changes []Change
+}
+
+func (d *differ) merge(f *Field, path plan.Path, have, want any) any {
+	uncertain := d.Unknown.Overlaps(path)
+	switch {
+	case d.Ignored.Covers(path):
+		return have
+	case f.Effect == Purchase:
+		return want
+	case uncertain && (f.Kind == List || d.Unknown.Covers(path)):
+		d.changes = append(d.changes, Change{Path: path, Effect: f.worst(nil), Old: have, Unknown: true})
+		return have
+	case !uncertain && f.same(have, want):
+		return have
+	case f.Unread && have == nil && d.Imported:
+		d.changes = append(d.changes, Change{Path: path, Effect: Setting, New: want, Adopted: true})
+		return want
+	}
+	switch f.Kind {
+	case Object:
+		return d.mergeObject(f, path, have, want)
+	case Map:
+		return d.mergeMap(f, path, asMap(have), asMap(want))
+	case List:
+		return d.mergeList(f, path, asList(have), asList(want))
+	}
+	d.changes = append(d.changes, Change{Path: path, Effect: f.Effect, Old: have, New: want})
+	return want
+}
+
+func (d *differ) mergeObject(f *Field, path plan.Path, have, want any) any {
+	first, members := len(d.changes), map[string]any{}
+	for _, m := range f.Fields {
+		put(members, m.Name, d.merge(m, path.At(m.Name), asMap(have)[m.Name], asMap(want)[m.Name]))
+	}
+	if have != nil && want != nil {
+		return members
+	}
+	inner := d.changes[first:]
+	if len(inner) == 0 {
+		return have
+	}
+	// An object that appears or vanishes is one change, as grave as the gravest inside it.
+	whole := Change{Path: path, Old: have, New: want, Unknown: !slices.ContainsFunc(inner, func(c Change) bool { return !c.Unknown })}
+	whole.Effect = cmp.Or(f.Entries, slices.MaxFunc(inner, func(a, b Change) int { return cmp.Compare(a.Effect, b.Effect) }).Effect)
+	d.changes = append(d.changes[:first], whole)
+	if have == nil || slices.ContainsFunc(f.Fields, func(m *Field) bool { return m.Required }) {
+		return want
+	}
+	return f.object(members) // What the cloud chose outlives the block that held it.
+}
+
+func (d *differ) mergeMap(f *Field, path plan.Path, have, want map[string]any) any {
+	entries := map[string]any{}
+	for _, key := range plan.Keys(have, want) {
+		if at := path.At(key); have[key] != nil && want[key] != nil || d.Ignored.Covers(at) {
+			put(entries, key, d.merge(f.Elem, at, have[key], want[key]))
+		} else {
+			d.changes = append(d.changes, Change{Path: at, Effect: cmp.Or(f.Entries, f.Effect), Old: have[key], New: want[key]})
+			put(entries, key, want[key])
+		}
+	}
+	return orNil(entries)
+}
+
+func (d *differ) mergeList(f *Field, path plan.Path, have, want []any) any {
+	elements := slices.Clone(want)
+	if f.Set || f.Elem.Kind != Object || len(have) != len(want) {
+		d.changes = append(d.changes, Change{Path: path, Effect: cmp.Or(f.Entries, f.Effect), Old: orNil(have), New: orNil(want)})
+	} else {
+		for i := range want {
+			elements[i] = d.merge(f.Elem, path.At(i), have[i], want[i])
+		}
+	}
+	for w, h := range f.Elem.match(have, want) {
+		if h >= 0 {
+			elements[w] = have[h]
+		}
+	}
+	return orNil(elements)
+}
+
+// worst is the gravest effect of any change at or below f.
+func (f *Field) worst(above []*Field) Effect {
+	if slices.Contains(above, f) {
+		return 0
+	}
+	effect := max(f.Effect, f.Entries)
+	if f.Elem != nil {
+		effect = max(effect, f.Elem.worst(append(above, f)))
+	}
+	for _, member := range f.Fields {
+		effect = max(effect, member.worst(append(above, f)))
+	}
+	return effect
+}

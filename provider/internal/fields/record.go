@@ -1,0 +1,131 @@
+package fields
+
+import (
+	"slices"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+)
+
+// Record returns what state should hold after an observation: the live values, in the program's spelling and order
+// where they mean the same. What the cloud never returns comes from prior, and what it never sees from declared.
+func (t Table[A]) Record(prior, declared, live A, imported bool) A {
+	return t.from(t.record(t.to(prior), t.to(declared), t.to(live), imported))
+}
+
+func (f *Field) record(prior, declared, live any, imported bool) any {
+	switch {
+	case f.Effect == Purchase || f.Effect == Setting || f.Unread && prior == nil && imported:
+		return declared
+	case f.Unread:
+		return prior
+	case live == nil:
+		return nil
+	}
+	switch f.Kind {
+	case Object:
+		members := map[string]any{}
+		for _, m := range f.Fields {
+			put(members, m.Name, m.record(asMap(prior)[m.Name], asMap(declared)[m.Name], asMap(live)[m.Name], imported))
+		}
+		return f.object(members)
+	case Map:
+		entries := map[string]any{}
+		for key, value := range asMap(live) {
+			entries[key] = f.Elem.record(asMap(prior)[key], asMap(declared)[key], value, imported)
+		}
+		return entries
+	case List:
+		return f.recordList(asList(prior), asList(declared), asList(live), imported)
+	}
+	if declared != nil && f.same(live, declared) {
+		return declared
+	}
+	return live
+}
+
+func (f *Field) recordList(prior, declared, live []any, imported bool) (elements []any) {
+	at := func(list []any, i int) any {
+		if i < len(list) {
+			return list[i]
+		}
+		return nil
+	}
+	var taken []int
+	if f.Set {
+		taken = f.Elem.match(live, declared)
+		for d, l := range taken {
+			if l >= 0 {
+				elements = append(elements, f.Elem.record(at(prior, d), declared[d], live[l], imported))
+			}
+		}
+		prior, declared = nil, nil
+	}
+	for l, element := range live {
+		if !slices.Contains(taken, l) {
+			elements = append(elements, f.Elem.record(at(prior, l), at(declared, l), element, imported))
+		}
+	}
+	return elements
+}
+
+// Tidy returns the inputs that a person would write for a live resource: none that is empty, a default or derived.
+func (t Table[A]) Tidy(live A) A { return t.from(t.tidy(t.to(live))) }
+
+func (f *Field) tidy(tree any) any {
+	switch {
+	case tree == nil || f.Derived:
+		return nil
+	case f.Kind == Object:
+		members := map[string]any{}
+		for _, m := range f.Fields {
+			put(members, m.Name, m.tidy(asMap(tree)[m.Name]))
+		}
+		if f.Required {
+			return members
+		}
+		return orNil(members)
+	case f.Kind == Map:
+		entries := map[string]any{}
+		for key, value := range asMap(tree) {
+			entries[key] = f.Elem.tidy(value)
+		}
+		return entries
+	case f.Kind == List:
+		var elements []any
+		for _, element := range asList(tree) {
+			elements = append(elements, f.Elem.tidy(element))
+		}
+		return elements
+	case f.Cloud && (tree == false || tree == 0.0), !f.Cloud && !f.Required && f.same(tree, nil):
+		return nil
+	}
+	return tree
+}
+
+// Drifted returns the inputs after a refresh: those declared, with the live value at each path that has changed.
+func (t Table[A]) Drifted(declared, live A, changed plan.Paths) A {
+	if len(changed) == 0 {
+		return declared
+	}
+	return t.from(t.drifted(nil, t.to(declared), t.to(live), changed))
+}
+
+func (f *Field) drifted(path plan.Path, declared, live any, changed plan.Paths) any {
+	switch {
+	case !changed.Overlaps(path):
+		return declared
+	case f.Kind < List:
+		return live
+	case changed.Covers(path) || f.Kind == List || declared == nil:
+		return f.tidy(live)
+	}
+	merged := map[string]any{}
+	for _, key := range plan.Keys(asMap(declared), asMap(live)) {
+		member := f.Elem
+		if f.Kind == Object {
+			member = f.Member(key)
+		}
+		put(merged, key, member.drifted(path.At(key), asMap(declared)[key], asMap(live)[key], changed))
+	}
+	return merged
+}

@@ -1,0 +1,230 @@
+// Package fields is the field table: what each property is, what changing it does, and when two values are the same.
+// Validation, diffs, refresh, import and the documentation all read it, so they cannot disagree.
+//
+// The table is written as `field` tags on a resource's Args. One word gives the effect of a change; a nested field
+// without one inherits its parent's:
+//
+//	update     changed in place
+//	replace    replaces the resource
+//	refuse     refused
+//	purchase   used only when something is bought; a change is no diff
+//	setting    steers the provider; a change is recorded and calls nothing
+//	entries=E  adding or removing the object, or an entry of the map or list, has the effect E instead
+//
+// Other words describe the value:
+//
+//	cloud      the cloud picks a default, so unset keeps the live value
+//	derived    like cloud, and left out of imported programs
+//	autoname   like cloud, and generated from the resource's name
+//	unread     the cloud never returns it
+//	fold       letter case does not matter (enums always fold)
+//	set        order does not matter, nor do repeats of a plain value
+//	blank      a required string that may be empty
+//	default=V  the value when unset
+//	min=N      with max=N: the range of a number, the length of a string, or the size of a collection
+//	volatile   an output that any step may change
+//
+// Absent, null and empty always mean the same; so do false and 0 for an optional field without a default.
+package fields
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pulumi/pulumi-go-provider/infer"
+	"github.com/pulumi/pulumi-go-provider/infer/types"
+)
+
+// Effect is what a change does. Greater effects outweigh lesser ones.
+type Effect int
+
+// The effects. Outputs have none.
+const (
+	Purchase Effect = iota + 1
+	Setting
+	Update
+	Refuse
+	Replace
+)
+
+var effects = map[string]Effect{"purchase": Purchase, "setting": Setting, "update": Update, "refuse": Refuse, "replace": Replace}
+
+// Kind is the shape of a value.
+type Kind int
+
+// The kinds.
+const (
+	String Kind = iota
+	Bool
+	Int
+	Number
+	Asset
+	List
+	Map
+	Object
+)
+
+// Field is one row of the table.
+type Field struct {
+	Name string
+	Kind Kind
+	// Type is the Go type, without pointers.
+	Type reflect.Type
+	// Elem describes the elements of a List or Map, and Fields the members of an Object. Both may form cycles.
+	Elem   *Field
+	Fields []*Field
+
+	Effect, Entries Effect
+	Required        bool
+	Secret          bool
+	Enum            []string
+	Default         any
+	Min, Max        *float64
+
+	Cloud, Derived, AutoName, Unread, Fold, Set, Blank, Volatile bool
+
+	index []int
+}
+
+// Of builds the table of a struct. It panics on a malformed tag.
+func Of[T any]() *Field {
+	root := &Field{Required: true}
+	builder{}.shape(root, reflect.TypeFor[T]())
+	return root
+}
+
+// Member returns the member of an Object with that name, or nil.
+func (f *Field) Member(name string) *Field {
+	if i := slices.IndexFunc(f.Fields, func(m *Field) bool { return m.Name == name }); i >= 0 {
+		return f.Fields[i]
+	}
+	return nil
+}
+
+// Enum lists the values of an enum type, for its Values method.
+func Enum[T ~string](values ...T) []infer.EnumValue[T] {
+	listed := make([]infer.EnumValue[T], len(values))
+	for i, value := range values {
+		listed[i].Value = value
+		for word := range strings.FieldsFuncSeq(string(value), func(r rune) bool { return r == '_' || r == '-' }) {
+			if word == strings.ToUpper(word) {
+				word = strings.ToLower(word)
+			}
+			listed[i].Name += strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return listed
+}
+
+// builder remembers the members of each struct under each inherited effect, which ends the descent into recursive types.
+type builder map[usage][]*Field
+
+type usage struct {
+	reflect.Type
+	Effect
+}
+
+func (b builder) shape(f *Field, t reflect.Type) {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	f.Type = t
+	switch t.Kind() {
+	case reflect.String:
+		f.Kind, f.Enum = String, enumValues(t)
+		f.Fold = f.Fold || f.Enum != nil
+	case reflect.Bool:
+		f.Kind = Bool
+	case reflect.Int:
+		f.Kind = Int
+	case reflect.Float64:
+		f.Kind = Number
+	case reflect.Slice, reflect.Map:
+		f.Kind = List
+		if t.Kind() == reflect.Map {
+			f.Kind = Map
+		}
+		f.Elem = &Field{Effect: f.Effect, Fold: f.Fold, Required: true, Blank: true}
+		b.shape(f.Elem, t.Elem())
+	case reflect.Struct:
+		if f.Kind = Asset; t != reflect.TypeFor[types.AssetOrArchive]() {
+			f.Kind, f.Fields = Object, b.members(usage{t, f.Effect})
+		}
+	default:
+		panic(fmt.Sprintf("fields: %s has the unsupported type %s", f.Name, t))
+	}
+}
+
+func (b builder) members(of usage) []*Field {
+	if members, ok := b[of]; ok {
+		return members
+	}
+	declared := slices.DeleteFunc(reflect.VisibleFields(of.Type), func(f reflect.StructField) bool { return f.Tag.Get("pulumi") == "" })
+	members := make([]*Field, len(declared))
+	b[of] = members
+	for i, member := range declared {
+		name, options, _ := strings.Cut(member.Tag.Get("pulumi"), ",")
+		f := &Field{
+			Name: name, index: member.Index, Effect: of.Effect,
+			Required: options != "optional", Secret: member.Tag.Get("provider") == "secret",
+		}
+		members[i] = f
+		for word := range strings.FieldsFuncSeq(member.Tag.Get("field"), func(r rune) bool { return r == ',' }) {
+			if err := f.apply(word); err != nil {
+				panic(fmt.Sprintf("fields: %s.%s: %v", of.Type, member.Name, err))
+			}
+		}
+		b.shape(f, member.Type)
+		if text, ok := f.Default.(string); ok && f.Kind == Bool {
+			f.Default = text == "true"
+		} else if ok && f.Kind != String {
+			f.Default = *mustParse(text)
+		}
+	}
+	return members
+}
+
+func (f *Field) apply(word string) error {
+	flags := map[string]*bool{
+		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "unread": &f.Unread,
+		"fold": &f.Fold, "set": &f.Set, "blank": &f.Blank, "volatile": &f.Volatile,
+	}
+	switch key, value, _ := strings.Cut(word, "="); {
+	case effects[key] != 0:
+		f.Effect = effects[key]
+	case flags[key] != nil:
+		*flags[key] = true
+		f.Cloud = f.Cloud || f.Derived || f.AutoName
+	case key == "entries" && effects[value] != 0:
+		f.Entries = effects[value]
+	case key == "default":
+		f.Default = value
+	case key == "min":
+		f.Min = mustParse(value)
+	case key == "max":
+		f.Max = mustParse(value)
+	default:
+		return fmt.Errorf("unknown word %q", word)
+	}
+	return nil
+}
+
+func mustParse(text string) *float64 {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		panic(err)
+	}
+	return &number
+}
+
+func enumValues(t reflect.Type) (values []string) {
+	if method := reflect.Zero(t).MethodByName("Values"); method.IsValid() {
+		for _, listed := range method.Call(nil)[0].Seq2() {
+			values = append(values, listed.FieldByName("Value").String())
+		}
+	}
+	return values
+}

@@ -1,0 +1,165 @@
+package fields
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// The walks in this package work on trees: nil, bool, float64, string, []any, map[string]any, and an asset as it is.
+// A tree holds nothing that means "absent", and has its defaults filled in.
+
+func (f *Field) tree(v reflect.Value) any {
+	if v.Kind() == reflect.Pointer {
+		if v.IsNil() {
+			return nil
+		}
+		v = v.Elem()
+	}
+	switch f.Kind {
+	case String:
+		if v.Len() == 0 && !f.Required {
+			return nil
+		}
+		return f.spell(v.String())
+	case Bool:
+		return v.Bool()
+	case Int:
+		return float64(v.Int())
+	case Number:
+		return v.Float()
+	case List:
+		var list []any
+		for _, element := range v.Seq2() {
+			tree := f.Elem.tree(element)
+			if !f.Set || f.Elem.Kind == Object || !slices.ContainsFunc(list, func(seen any) bool { return f.Elem.same(seen, tree) }) {
+				list = append(list, tree)
+			}
+		}
+		return orNil(list)
+	case Map:
+		entries := make(map[string]any, v.Len())
+		for key, value := range v.Seq2() {
+			entries[key.String()] = f.Elem.tree(value)
+		}
+		return orNil(entries)
+	case Object:
+		members := map[string]any{}
+		for _, member := range f.Fields {
+			put(members, member.Name, member.tree(v.FieldByIndex(member.index)))
+		}
+		return f.object(members)
+	}
+	return v.Interface()
+}
+
+// object finishes an Object: an optional one without members is absent, and a present one gets its defaults.
+func (f *Field) object(members map[string]any) any {
+	if len(members) == 0 && !f.Required {
+		return nil
+	}
+	for _, member := range f.Fields {
+		if members[member.Name] == nil {
+			put(members, member.Name, member.Default)
+		}
+	}
+	return members
+}
+
+// store is the inverse of tree. It allocates afresh, so the result shares nothing that is mutable.
+func (f *Field) store(tree any, v reflect.Value) {
+	if tree == nil {
+		return
+	}
+	if v.Kind() == reflect.Pointer {
+		v.Set(reflect.New(f.Type))
+		v = v.Elem()
+	}
+	switch f.Kind {
+	case List:
+		v.Set(reflect.MakeSlice(f.Type, len(asList(tree)), len(asList(tree))))
+		for i, element := range asList(tree) {
+			f.Elem.store(element, v.Index(i))
+		}
+	case Map:
+		v.Set(reflect.MakeMap(f.Type))
+		for key, value := range asMap(tree) {
+			element := reflect.New(f.Type.Elem()).Elem()
+			f.Elem.store(value, element)
+			v.SetMapIndex(reflect.ValueOf(key), element)
+		}
+	case Object:
+		for _, member := range f.Fields {
+			member.store(asMap(tree)[member.Name], v.FieldByIndex(member.index))
+		}
+	default:
+		v.Set(reflect.ValueOf(tree).Convert(f.Type))
+	}
+}
+
+// spell gives an enum value its declared letter case.
+func (f *Field) spell(value string) string {
+	if i := slices.IndexFunc(f.Enum, func(e string) bool { return strings.EqualFold(e, value) }); i >= 0 {
+		return f.Enum[i]
+	}
+	return value
+}
+
+func asMap(tree any) map[string]any { m, _ := tree.(map[string]any); return m }
+func asList(tree any) []any         { l, _ := tree.([]any); return l }
+
+func put(m map[string]any, key string, tree any) {
+	if tree != nil {
+		m[key] = tree
+	}
+}
+
+func orNil[T []any | map[string]any](collection T) any {
+	if len(collection) == 0 {
+		return nil
+	}
+	return collection
+}
+
+// Table is the field table of the inputs A.
+type Table[A any] struct{ *Field }
+
+// TableOf builds the table of a resource's inputs. It panics if one of them does not say what changing it does.
+func TableOf[A any]() Table[A] {
+	root := Of[A]()
+	for _, input := range root.Fields {
+		if input.Effect == 0 {
+			panic("fields: the input " + input.Name + " has no effect in its tag")
+		}
+	}
+	return Table[A]{root}
+}
+
+// Complete returns a deep copy with defaults filled in, enums spelt as declared and empty values dropped.
+func (t Table[A]) Complete(args A) A { return t.from(t.to(args)) }
+
+func (t Table[A]) to(args A) any { return t.tree(reflect.ValueOf(args)) }
+
+func (t Table[A]) from(tree any) (args A) {
+	t.store(tree, reflect.ValueOf(&args).Elem())
+	return args
+}
+
+// AutoName returns the value of the input that is tagged autoname, or "".
+func (t Table[A]) AutoName(args A) (name string) {
+	if i := slices.IndexFunc(t.Fields, func(f *Field) bool { return f.AutoName }); i >= 0 {
+		name, _ = t.Fields[i].tree(reflect.ValueOf(args).FieldByIndex(t.Fields[i].index)).(string)
+	}
+	return name
+}
+
+// LeftToCloud names the outputs that a create's inputs do not determine.
+func (t Table[A]) LeftToCloud(args A, outputs *Field) (names []string) {
+	given := asMap(t.to(args))
+	for _, output := range outputs.Fields {
+		if input := t.Member(output.Name); input == nil || input.Cloud && given[input.Name] == nil {
+			names = append(names, output.Name)
+		}
+	}
+	return names
+}

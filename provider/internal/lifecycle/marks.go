@@ -1,0 +1,101 @@
+package lifecycle
+
+import (
+	"slices"
+
+	p "github.com/pulumi/pulumi-go-provider"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
+)
+
+// outputs puts the marks on a state.
+func (c call) outputs(state property.Map) property.Map {
+	var unknown plan.Paths
+	for _, path := range c.unknown {
+		// A list in state may be shorter than the input, so it is unknown as a whole.
+		if i := slices.IndexFunc(path, func(element any) bool { _, isIndex := element.(int); return isIndex }); i >= 0 {
+			path = path[:i]
+		}
+		unknown = append(unknown, path)
+	}
+	for _, name := range c.unsettled {
+		unknown = append(unknown, plan.At(name))
+	}
+	return markSecrets(markUnknown(state, unknown), c.table, slices.Concat(c.inputs.Secret, c.state.Secret), c.secrets)
+}
+
+func markUnknown(values property.Map, unknown plan.Paths) property.Map {
+	if len(unknown) == 0 {
+		return values
+	}
+	root := resource.NewProperty(resource.ToResourcePropertyMap(values))
+	for _, path := range unknown {
+		resource.PropertyPath(path).Add(root, resource.MakeComputed(resource.NewProperty("")))
+	}
+	return resource.FromResourcePropertyMap(root.ObjectValue())
+}
+
+// markSecrets marks the given paths, and also every value that holds a secret text: a cloud may move a secret to
+// another place in a list, or copy it into another output.
+func markSecrets(values property.Map, table *fields.Field, paths plan.Paths, texts *redact.Redactor) property.Map {
+	var mark func(*fields.Field, plan.Path, property.Value) property.Value
+	mark = func(f *fields.Field, path plan.Path, v property.Value) property.Value {
+		switch {
+		case f.Secret || paths.Covers(path) || v.IsString() && texts.Reveals(v.AsString()) || v.IsAsset() && texts.Reveals(v.AsAsset().Text):
+			return v.WithSecret(true)
+		case v.IsArray():
+			elements := v.AsArray().AsSlice()
+			for i, element := range elements {
+				elements[i] = mark(f.Elem, path.At(i), element)
+			}
+			return property.New(elements)
+		case v.IsMap():
+			entries := v.AsMap().AsMap()
+			for key, entry := range entries {
+				if f.Kind == fields.Object {
+					entries[key] = mark(f.Member(key), path.At(key), entry)
+				} else if texts.Reveals(key) {
+					return v.WithSecret(true)
+				} else {
+					entries[key] = mark(f.Elem, path.At(key), entry)
+				}
+			}
+			return property.New(entries)
+		}
+		return v
+	}
+	return mark(table, nil, property.New(values)).AsMap()
+}
+
+// guardSecrets keeps a diff from naming keys inside a secret. It also reports a value that has only become secret:
+// without an update, state would keep it in plain text.
+func (c call) guardSecrets(diff p.DiffResponse) p.DiffResponse {
+	secret := slices.Concat(c.inputs.Secret, c.state.Secret)
+	if len(secret) == 0 {
+		return diff
+	}
+	guarded := map[string]p.PropertyDiff{}
+	state := resource.NewProperty(resource.ToResourcePropertyMap(c.state.Values))
+	for _, path := range c.inputs.Secret {
+		if _, recorded := resource.PropertyPath(path).Get(state); recorded && !c.state.Secret.Covers(path) {
+			guarded[path.String()] = p.PropertyDiff{Kind: p.Update}
+		}
+	}
+	for text, change := range diff.DetailedDiff {
+		parsed, _ := resource.ParsePropertyPath(text)
+		path := plan.Path(parsed)
+		for len(path) > 1 && secret.Covers(path[:len(path)-1]) {
+			path = path[:len(path)-1]
+			change.Kind = diffKind(true, true, replaces(change.Kind))
+		}
+		if !replaces(guarded[path.String()].Kind) {
+			guarded[path.String()] = change
+		}
+	}
+	diff.DetailedDiff, diff.HasChanges = guarded, diff.HasChanges || len(guarded) > 0
+	return diff
+}

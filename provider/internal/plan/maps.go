@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Keys returns the keys of all the maps, sorted and once each, so that a plan never depends on map order.
+func Keys[V any](all ...map[string]V) []string {
+	var keys []string
+	for _, m := range all {
+		keys = slices.AppendSeq(keys, maps.Keys(m))
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// MapEdit turns one string map, such as a set of tags, into another.
+type MapEdit struct {
+	Set    map[string]string
+	Remove []string
+}
+
+// EditMap returns the least edit from have to want.
+func EditMap(have, want map[string]string) MapEdit {
+	edit := MapEdit{Set: map[string]string{}}
+	for _, key := range Keys(have, want) {
+		old, had := have[key]
+		if value, wanted := want[key]; !wanted {
+			edit.Remove = append(edit.Remove, key)
+		} else if !had || old != value {
+			edit.Set[key] = value
+		}
+	}
+	return edit
+}
+
+// Empty reports whether the edit does nothing.
+func (e MapEdit) Empty() bool { return len(e.Set)+len(e.Remove) == 0 }
+
+// String names the keys and leaves the values out.
+func (e MapEdit) String() string {
+	var parts []string
+	if len(e.Set) > 0 {
+		parts = append(parts, "set "+strings.Join(Keys(e.Set), ", "))
+	}
+	if len(e.Remove) > 0 {
+		parts = append(parts, "remove "+strings.Join(e.Remove, ", "))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// With returns a copy of m that also holds key.
+func With[V any](m map[string]V, key string, value V) map[string]V {
+	extended := make(map[string]V, len(m)+1)
+	maps.Copy(extended, m)
+	extended[key] = value
+	return extended
+}

@@ -1,0 +1,59 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Refusal is one reason why nothing will be written.
+type Refusal struct {
+	Path   Path
+	Reason string
+}
+
+func (r Refusal) String() string { return r.Path.String() + ": " + r.Reason }
+
+// Review collects refusals, so that the user sees all of them at once.
+type Review struct {
+	// Unknown lists the inputs that a preview does not have yet.
+	Unknown  Paths
+	Refusals []Refusal
+	Warnings []string
+}
+
+// Refuse objects to the value at path. If that value is unknown, the verdict is left to the apply.
+func (r *Review) Refuse(path Path, format string, args ...any) {
+	if !r.Unknown.Covers(path) {
+		r.Refusals = append(r.Refusals, Refusal{path, fmt.Sprintf(format, args...)})
+	}
+}
+
+// Warn tells the user something without stopping.
+func (r *Review) Warn(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Known reports whether the values at all paths are wholly known.
+// A rule needs it for the inputs that it reads besides the one that it refuses.
+func (r *Review) Known(paths ...Path) bool { return !slices.ContainsFunc(paths, r.Unknown.Overlaps) }
+
+// Err returns the refusals as one error, or nil.
+func (r *Review) Err() error {
+	if len(r.Refusals) == 0 {
+		return nil
+	}
+	lines := make([]string, len(r.Refusals))
+	for i, refusal := range r.Refusals {
+		lines[i] = strings.ReplaceAll(refusal.String(), "\n", "\n    ")
+	}
+	return fmt.Errorf("%s refused:\n  - %s", Count(len(lines), "change"), strings.Join(lines, "\n  - "))
+}
+
+// Count writes a number with its noun: "1 node", "2 nodes".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
