@@ -1,0 +1,85 @@
+package account
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+)
+
+const maxTags = 20
+
+// Tag is a tag as requests spell it.
+type Tag struct {
+	Key   string `rule:"required,max=128"`
+	Value string `rule:"max=128"`
+}
+
+// Tags are the tags of one resource, the system's among them.
+type Tags map[string]string
+
+func reserved(key string) bool {
+	return strings.HasPrefix(key, "acs:") || strings.HasPrefix(key, "aliyun")
+}
+
+// Put adds or overwrites tags, all or none.
+func (t Tags) Put(tags []Tag) error {
+	own := maps.Clone(t)
+	maps.DeleteFunc(own, func(key, _ string) bool { return reserved(key) })
+	for _, tag := range tags {
+		if reserved(tag.Key) {
+			return reservedKey(tag.Key)
+		}
+		own[tag.Key] = tag.Value
+	}
+	if len(own) > maxTags {
+		return rpc.BadRequest("QuotaExceeded.Tags", "A resource can have at most %d tags.", maxTags)
+	}
+	maps.Copy(t, own)
+	return nil
+}
+
+// Remove drops the given keys or, if there are none and all is set, every tag that is not the system's.
+func (t Tags) Remove(keys []string, all bool) error {
+	if len(keys) == 0 && !all {
+		return rpc.Missing("TagKeys")
+	}
+	if i := slices.IndexFunc(keys, reserved); i >= 0 {
+		return reservedKey(keys[i])
+	}
+	maps.DeleteFunc(t, func(key, _ string) bool { return !reserved(key) && rpc.Admits(keys, key) })
+	return nil
+}
+
+func reservedKey(key string) error {
+	return rpc.BadRequest("InvalidTagKey.Malformed", "The tag key %q starts with a reserved prefix.", key)
+}
+
+// Match reports whether every tag of a filter is present. One without a value matches any value.
+func (t Tags) Match(filter []Tag) bool {
+	for _, wanted := range filter {
+		if value, ok := t[wanted.Key]; !ok || !rpc.Matches(wanted.Value, value) {
+			return false
+		}
+	}
+	return true
+}
+
+// List returns the tags by key.
+func (t Tags) List() []Tag {
+	list := make([]Tag, 0, len(t))
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		list = append(list, Tag{key, t[key]})
+	}
+	return list
+}
+
+// Rows returns the tags as ListTagResources does.
+func (t Tags) Rows(resourceType, id string) []rpc.Reply {
+	var rows []rpc.Reply
+	for _, tag := range t.List() {
+		rows = append(rows, rpc.Reply{"ResourceType": resourceType, "ResourceId": id, "TagKey": tag.Key, "TagValue": tag.Value})
+	}
+	return rows
+}

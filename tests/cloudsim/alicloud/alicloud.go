@@ -1,0 +1,15 @@
+package alicloud
+
+import (
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/emr"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+)
+
+// New adds Alibaba's services to a world and returns their protocol front.
+func New(w *core.World) *rpc.Front {
+	keys := account.Keys{"test": "test"}
+	clusters := emr.New(w)
+	return rpc.NewFront(w, keys, keys.API(), clusters.API())
+}

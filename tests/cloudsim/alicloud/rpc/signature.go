@@ -1,0 +1,50 @@
+package rpc
+
+import (
+	"crypto/hmac"
+	"crypto/sha1"
+	"encoding/base64"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// verify checks a version 1.0 signature against the secrets, which are keyed by access key ID.
+func verify(method string, flat, secrets map[string]string) error {
+	for _, name := range []string{"AccessKeyId", "Signature", "SignatureNonce", "Timestamp"} {
+		if flat[name] == "" {
+			return BadRequest("IncompleteSignature", "%s is missing. Only signature version 1.0 is supported.", name)
+		}
+	}
+	if flat["SignatureMethod"] != "HMAC-SHA1" || flat["SignatureVersion"] != "1.0" {
+		return BadRequest("IncompleteSignature", "The signature must be HMAC-SHA1, version 1.0. server string to sign is:%s", stringToSign(method, flat))
+	}
+	secret, ok := secrets[flat["AccessKeyId"]]
+	if !ok {
+		return NotFound("InvalidAccessKeyId.NotFound", "Specified access key is not found.")
+	}
+	mac := hmac.New(sha1.New, []byte(secret+"&"))
+	mac.Write([]byte(stringToSign(method, flat)))
+	if base64.StdEncoding.EncodeToString(mac.Sum(nil)) != flat["Signature"] {
+		return signatureMismatch(method, flat)
+	}
+	return nil
+}
+
+func signatureMismatch(method string, flat map[string]string) error {
+	return BadRequest("SignatureDoesNotMatch",
+		"Specified signature %s is not matched with our calculation. server string to sign is:%s", flat["Signature"], stringToSign(method, flat))
+}
+
+func stringToSign(method string, flat map[string]string) string {
+	pairs := make([]string, 0, len(flat))
+	for _, key := range slices.Sorted(maps.Keys(flat)) {
+		if key != "Signature" {
+			pairs = append(pairs, percentEncode(key)+"="+percentEncode(flat[key]))
+		}
+	}
+	return method + "&%2F&" + percentEncode(strings.Join(pairs, "&"))
+}
+
+func percentEncode(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }
