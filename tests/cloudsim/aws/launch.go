@@ -16,6 +16,7 @@ func runJobFlow(r *request, in *emr.RunJobFlowInput) (object, error) {
 	if c.release, err = parseRelease(val(in.ReleaseLabel)); err != nil {
 		return nil, err
 	}
+	dropBlanks(in.Instances)
 	c.Cluster = c.describeLaunch(in)
 	groups := launchGroups(in.Instances)
 	if err := c.checkLaunch(in, groups); err != nil {
@@ -49,6 +50,18 @@ func runJobFlow(r *request, in *emr.RunJobFlowInput) (object, error) {
 	c.start(take(&r.next.launch))
 	c.commit()
 	return object{"JobFlowId": c.Cluster.Id, "ClusterArn": c.Cluster.ClusterArn}, nil
+}
+
+// dropBlanks treats an empty network setting as an absent one, which is how Terraform sends it.
+func dropBlanks(in *types.JobFlowInstancesConfig) {
+	for _, id := range []**string{
+		&in.Ec2SubnetId, &in.Ec2KeyName, &in.EmrManagedMasterSecurityGroup, &in.EmrManagedSlaveSecurityGroup, &in.ServiceAccessSecurityGroup,
+	} {
+		*id = optional(val(*id))
+	}
+	for _, ids := range []*[]string{&in.Ec2SubnetIds, &in.AdditionalMasterSecurityGroups, &in.AdditionalSlaveSecurityGroups} {
+		*ids = slices.DeleteFunc(*ids, func(id string) bool { return id == "" })
+	}
 }
 
 // launchGroups also understands the short form, in which InstanceCount includes the master.

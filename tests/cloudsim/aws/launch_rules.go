@@ -3,7 +3,6 @@ package aws
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
@@ -85,16 +84,7 @@ func checkRoles(roles []string, fleets bool) error {
 
 func checkNetwork(in *types.JobFlowInstancesConfig, masters int32) error {
 	hasSubnet := in.Ec2SubnetId != nil || len(in.Ec2SubnetIds) > 0
-	ids := slices.Concat(in.Ec2SubnetIds, in.AdditionalMasterSecurityGroups, in.AdditionalSlaveSecurityGroups)
-	for _, id := range []*string{
-		in.Ec2SubnetId, in.Ec2KeyName, in.EmrManagedMasterSecurityGroup, in.EmrManagedSlaveSecurityGroup, in.ServiceAccessSecurityGroup,
-	} {
-		if id != nil {
-			ids = append(ids, *id)
-		}
-	}
 	return cmp.Or(
-		demand(!slices.Contains(ids, ""), "A subnet, key pair or security group must not be empty."),
 		demand(in.Ec2SubnetId == nil || len(in.Ec2SubnetIds) == 0, "Specify either Ec2SubnetId or Ec2SubnetIds, not both."),
 		demand(len(in.Ec2SubnetIds) <= 1 || len(in.InstanceFleets) > 0, "Multiple subnets are supported only with instance fleets."),
 		demand(!hasSubnet || in.Placement == nil, "Specify either a subnet or an availability zone, not both."),
