@@ -1,3 +1,4 @@
+//nolint:staticcheck // Google has deprecated the whole API.
 package gcp_test
 
 import (
@@ -34,7 +35,7 @@ const (
 // sim is a simulated Google Cloud on a fake clock, with the generated gRPC clients in front of it.
 type sim struct {
 	*testing.T
-	pools      pb.AwsClustersClient //nolint:staticcheck // The whole API is deprecated.
+	pools      pb.AwsClustersClient
 	operations longrunningpb.OperationsClient
 	ctx        context.Context
 	world      *core.World
@@ -58,7 +59,7 @@ func simulate(t *testing.T, settings core.Settings, test func(*sim)) {
 		defer conn.Close()
 
 		ctx := metadata.AppendToOutgoingContext(t.Context(), "authorization", "Bearer test")
-		pools := pb.NewAwsClustersClient(conn) //nolint:staticcheck // The whole API is deprecated.
+		pools := pb.NewAwsClustersClient(conn)
 		test(&sim{t, pools, longrunningpb.NewOperationsClient(conn), ctx, world, cloud})
 	})
 }
@@ -76,18 +77,15 @@ func smallPool() *pb.AwsNodePool {
 	}
 }
 
-//nolint:staticcheck // The whole API is deprecated.
 func (s *sim) create() (*longrunningpb.Operation, error) {
 	return s.pools.CreateAwsNodePool(s.ctx, &pb.CreateAwsNodePoolRequest{Parent: cluster, AwsNodePoolId: "workers", AwsNodePool: smallPool()})
 }
 
-//nolint:staticcheck // The whole API is deprecated.
 func (s *sim) update(patch *pb.AwsNodePool, paths ...string) (*longrunningpb.Operation, error) {
 	patch.Name = poolName
 	return s.pools.UpdateAwsNodePool(s.ctx, &pb.UpdateAwsNodePoolRequest{AwsNodePool: patch, UpdateMask: &fieldmaskpb.FieldMask{Paths: paths}})
 }
 
-//nolint:staticcheck // The whole API is deprecated.
 func (s *sim) get() (*pb.AwsNodePool, error) {
 	return s.pools.GetAwsNodePool(s.ctx, &pb.GetAwsNodePoolRequest{Name: poolName})
 }

@@ -1,3 +1,4 @@
+//nolint:staticcheck // Google has deprecated the whole API.
 package gcp
 
 import (
