@@ -2,8 +2,10 @@ package alicloud
 
 import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/ecs"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/emr"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 )
 
@@ -11,5 +13,7 @@ import (
 func New(w *core.World) *rpc.Front {
 	keys := account.Keys{"test": "test"}
 	clusters := emr.New(w)
-	return rpc.NewFront(w, keys, keys.API(), clusters.API())
+	instances := ecs.New(w, clusters)
+	balancers := slb.New(w, instances)
+	return rpc.NewFront(w, keys, keys.API(), clusters.API(), instances.API(), balancers.API())
 }

@@ -57,4 +57,64 @@
 //	GetSecrets      {ClusterId}: MasterRootPassword, and NodeGroups by name with SubscriptionConfig and AutoScalingPolicy
 //
 // The inventory has the kind "cluster" and, with the cluster as parent, "group", "node" and "script".
+//
+// # Service "ecs"
+//
+// An instance is Pending, Starting, Running, Stopping or Stopped, and disappears when released. Any instance type of the
+// form ecs.family.size is on sale, and an image is a Windows one if its ID starts with "win". Without a ZoneId, an instance
+// lands in its region's zone i (in China) or a. A change of type, charge type or image shows only after a delay, during
+// which other such changes, starts, stops and deletes get OperationConflict. The key pair and RAM role actions report a
+// failure in FailCount and their results, not as an error. ReplaceSystemDisk forgets the login settings that it is not given.
+//
+// A disk is Creating, Available, Attaching, In_use or Detaching. CreateDisk with an InstanceId is for PrePaid instances,
+// attaches the disk by itself and, as documented, ignores tags and the client token. ModifyDiskChargeType is there too.
+//
+// A cluster's nodes are instances too, for DescribeInstances by ID, ModifyInstanceChargeType and DeleteInstance.
+//
+// Switches:
+//
+//	ecs.orders                     paid, unpaid (even with AutoPay; a new instance's ID is returned but finds nothing)
+//	ecs.gapBetweenChanges          none, fiveMinutes (of type or bandwidth; answered with Throttling)
+//	ecs.refundQuota                available, exhausted (conversion to PostPaid)
+//	ecs.userDataVisible            atOnce, afterRestart
+//	ecs.prepaidBandwidthDowngrade  allowed, refused
+//	ecs.detachPrepaidDisk          allowed, refused
+//
+// Durations: ecs.create (then ecs.start follows), ecs.start, ecs.stop, ecs.delete, ecs.changeType, ecs.convert,
+// ecs.reimage and ecs.disk (every change to a disk).
+//
+// Extra outside actions:
+//
+//	PayOrders, CancelOrders
+//	SetStock         {InstanceType or DiskCategory, [ZoneId], [InStock]}: sold out unless InStock; in all zones without one
+//	FailNext         {}: the next launch returns an ID, stays Pending and is then released
+//	ExpireInstance   {InstanceId}
+//	ReleaseInstance  {InstanceId}: at once, whatever its state, protection or charge type
+//	AddSystemTag     {InstanceId, Key, Value}
+//	GetSecrets       {InstanceId}: Password, UserData, Boots (1 after the launch), and RestartPending if a change awaits one
+//
+// The inventory has the kinds "instance" and "disk". A disk has its instance as parent while it is attached.
+//
+// # Service "slb"
+//
+// The balancer lb-demo exists from the start, in every region. A server that ECS knows must be Running to be added, and
+// leaves its balancers when it is released; any other ID is taken on trust. A backend is identified by its ID, Type and
+// ServerIp. SetBackendServers keeps a Weight or Description that it is not given.
+//
+// Switches:
+//
+//	slb.addAttached      error (BackendServer.AlreadyExists), ignored
+//	slb.setUnattached    error (InvalidServerId.NotExist), ignored, added
+//	slb.writeReply       all, touched
+//	slb.missingBalancer  error (InvalidLoadBalancerId.NotFound), empty (a description without an ID)
+//	slb.busyAfterWrite   no, yes (ServiceIsConfiguring for the duration slb.configure)
+//
+// Besides the backend actions there are these. From outside, a balancer's ID can be chosen, and one that is made without a
+// RegionId exists in every region.
+//
+//	CreateLoadBalancer               {[LoadBalancerId], [LoadBalancerName], [DeleteProtection]}
+//	SetLoadBalancerDeleteProtection  {LoadBalancerId, DeleteProtection: on or off}
+//	DeleteLoadBalancer               {LoadBalancerId}
+//
+// The inventory has the kinds "balancer", which leaves out lb-demo, and "backend".
 package alicloud

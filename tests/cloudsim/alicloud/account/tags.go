@@ -19,6 +19,18 @@ type Tag struct {
 // Tags are the tags of one resource, the system's among them.
 type Tags map[string]string
 
+// NewTags holds tags that have passed CheckTags.
+func NewTags(list []Tag) Tags {
+	tags := Tags{}
+	for _, tag := range list {
+		tags[tag.Key] = tag.Value
+	}
+	return tags
+}
+
+// CheckTags checks the tags of something that does not exist yet.
+func CheckTags(list []Tag) error { return Tags{}.Put(list) }
+
 func reserved(key string) bool {
 	return strings.HasPrefix(key, "acs:") || strings.HasPrefix(key, "aliyun")
 }

@@ -39,6 +39,8 @@ type Action struct {
 	regionless  bool
 	tokenLife   time.Duration
 	jsonText    []string
+	// tokenSpoiler names a parameter in whose presence the token is ignored.
+	tokenSpoiler string
 }
 
 // Read declares an action that changes nothing.
@@ -75,6 +77,12 @@ func (a Action) JSON(names ...string) Action {
 // Token lets the action take a ClientToken, which is remembered for the given time.
 func (a Action) Token(life time.Duration) Action {
 	a.tokenLife = life
+	return a
+}
+
+// UnlessGiven has the token ignored in requests that carry the named parameter.
+func (a Action) UnlessGiven(name string) Action {
+	a.tokenSpoiler = name
 	return a
 }
 
@@ -136,7 +144,7 @@ func (api *API) invoke(name string, action Action, params map[string]any, outsid
 		token, _ = own["ClientToken"].(string)
 		delete(own, "ClientToken")
 	}
-	if token == "" || call.DryRun {
+	if token == "" || call.DryRun || own[action.tokenSpoiler] != nil {
 		return action.run(call, own)
 	}
 	return api.once(name, action, token, call, own)

@@ -1,0 +1,164 @@
+package ecs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+)
+
+const autoRenewal = "AutoRenewal"
+
+type period struct {
+	Period     int    `rule:"min=1"`
+	PeriodUnit string `rule:"default=Month,in=Week|Month"`
+}
+
+func (p period) term() account.Term { return account.Term{Count: p.Period, Unit: p.PeriodUnit} }
+
+// checkPeriod allows up to four weeks, up to nine months, and the given longer terms in months.
+func (p period) checkPeriod(longer ...int) error {
+	switch {
+	case p.Period == 0:
+		return rpc.Missing("Period")
+	case p.Period <= 4, p.PeriodUnit == "Month" && (p.Period <= 9 || slices.Contains(longer, p.Period)):
+		return nil
+	default:
+		return rpc.BadRequest("InvalidPeriod", "A period of %s is not on offer.", p.term())
+	}
+}
+
+type chargeTypeRequest struct {
+	InstanceIDs        []string `json:"InstanceIds" rule:"required,max=20"`
+	InstanceChargeType string   `rule:"default=PrePaid,in=PostPaid|PrePaid"`
+	period
+	IncludeDataDisks, IsDetailFee bool
+	AutoPay                       bool `rule:"default=true"`
+}
+
+func (s *Service) convertible(i *instance, r *chargeTypeRequest) error {
+	switch {
+	case i.InstanceChargeType == r.InstanceChargeType:
+		return rpc.BadRequest("InvalidInstanceChargeType.ValueNotSupported", "The instance %s is already %s.", i.InstanceID, i.InstanceChargeType)
+	case i.SpotStrategy != noSpot:
+		return wrongChargeType(i)
+	case r.InstanceChargeType == prePaid:
+		return cmp.Or(r.checkPeriod(12), s.orderable(i, running, stopped))
+	case s.world.Answer(refundQuota) == "exhausted":
+		return rpc.Forbidden("QuotaExceed.RefundVcpu", "This month's quota of refunded vCPU-hours is used up.")
+	default:
+		return s.orderable(i, running, stopped)
+	}
+}
+
+func (s *Service) modifyInstanceChargeType(call rpc.Call, r *chargeTypeRequest) (rpc.Reply, error) {
+	var instances []*instance
+	for _, id := range r.InstanceIDs {
+		i, err := s.get(call, id)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.convertible(i, r); err != nil {
+			return nil, err
+		}
+		instances = append(instances, i)
+	}
+	if call.DryRun {
+		return nil, rpc.ErrDryRun
+	}
+	item := "conversion " + r.InstanceChargeType
+	if r.InstanceChargeType == prePaid {
+		item += " " + r.term().String()
+	}
+	return s.purchase(r.InstanceChargeType, account.Order{Owner: r.InstanceIDs[0], Item: item, AutoPay: r.AutoPay, Deliver: func() {
+		for _, i := range instances {
+			s.bill(item)
+			s.work(i, convertTime, func() { s.convert(i, r) })
+		}
+	}}), nil
+}
+
+func (s *Service) convert(i *instance, r *chargeTypeRequest) {
+	i.InstanceChargeType, i.Expires, i.Renewal = r.InstanceChargeType, time.Time{}, manualRenewal
+	if r.InstanceChargeType == prePaid {
+		i.Expires, i.DeletionProtection = r.term().End(s.world.Now()), false
+	}
+	if i.IsNode {
+		s.emr.SetExpiry(i.InstanceID, i.Expires)
+	}
+	for _, d := range s.attached(i) {
+		if d.Type == systemDisk || r.IncludeDataDisks || r.InstanceChargeType == postPaid {
+			d.DiskChargeType = r.InstanceChargeType
+			s.disks.Commit(d.DiskID)
+		}
+	}
+}
+
+type renewal struct {
+	RenewalStatus string `rule:"in=AutoRenewal|Normal|NotRenewal"`
+	Duration      int    `rule:"in=1|2|3|4|5|6|12|24|36|48|60"`
+	PeriodUnit    string `rule:"default=Month,in=Week|Month|Year"`
+}
+
+var manualRenewal = renewal{RenewalStatus: "Normal", PeriodUnit: "Month"}
+
+type renewRequest struct {
+	// InstanceID is a comma-separated list.
+	InstanceID string `json:"InstanceId" rule:"required"`
+	renewal
+	AutoRenew bool
+}
+
+// wanted is the renewal that the request asks for. RenewalStatus outranks AutoRenew.
+func (r *renewRequest) wanted() renewal {
+	if r.RenewalStatus == autoRenewal || r.RenewalStatus == "" && r.AutoRenew {
+		return renewal{autoRenewal, cmp.Or(r.Duration, 1), r.PeriodUnit}
+	}
+	return renewal{cmp.Or(r.RenewalStatus, manualRenewal.RenewalStatus), 0, manualRenewal.PeriodUnit}
+}
+
+func (s *Service) modifyAutoRenew(call rpc.Call, r *renewRequest) (rpc.Reply, error) {
+	var instances []*instance
+	for id := range strings.SplitSeq(r.InstanceID, ",") {
+		i, err := s.own(call, id)
+		if err != nil {
+			return nil, err
+		}
+		if i.InstanceChargeType != prePaid {
+			return nil, wrongChargeType(i)
+		}
+		instances = append(instances, i)
+	}
+	for _, i := range instances {
+		i.Renewal = r.wanted()
+		s.commit(i)
+	}
+	return nil, nil
+}
+
+type describeRenewRequest struct {
+	rpc.Numbering
+	// InstanceID is a comma-separated list.
+	InstanceID string `json:"InstanceId" rule:"required"`
+}
+
+func (s *Service) describeAutoRenew(call rpc.Call, r *describeRenewRequest) (rpc.Reply, error) {
+	var rows []rpc.Reply
+	for id := range strings.SplitSeq(r.InstanceID, ",") {
+		i := s.view(call, id)
+		if i == nil {
+			return nil, noInstance(id)
+		}
+		if i.InstanceChargeType != prePaid {
+			return nil, wrongChargeType(i)
+		}
+		rows = append(rows, rpc.Reply{
+			"InstanceId": id, "RenewalStatus": i.Renewal.RenewalStatus, "AutoRenewEnabled": i.Renewal.RenewalStatus == autoRenewal,
+			"Duration": i.Renewal.Duration, "PeriodUnit": i.Renewal.PeriodUnit,
+		})
+	}
+	return rpc.NumberedPage(s.world, r.Numbering, "InstanceRenewAttributes.InstanceRenewAttribute", rows), nil
+}

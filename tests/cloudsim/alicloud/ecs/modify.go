@@ -1,0 +1,154 @@
+package ecs
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+)
+
+type attributeRequest struct {
+	instanceRef
+	InstanceName, HostName, Password string
+	Description, UserData            *string
+	DeletionProtection               *bool
+	SecurityGroupIDs                 []string `json:"SecurityGroupIds"`
+}
+
+func modifyInstanceAttribute(_ rpc.Call, i *instance, r *attributeRequest) (rpc.Reply, error) {
+	err := cmp.Or(checkName("InstanceName", r.InstanceName), checkDescription(sent(r.Description)),
+		checkHostName(r.HostName, i.ImageID), checkPassword(r.Password, i.ImageID), checkUserData(sent(r.UserData)))
+	needsRestart := r.HostName != "" || r.Password != "" || r.UserData != nil
+	if needsRestart {
+		err = cmp.Or(err, i.mustBe(running, stopping, stopped))
+	}
+	if sent(r.DeletionProtection) && i.InstanceChargeType == prePaid {
+		err = cmp.Or(err, wrongChargeType(i))
+	}
+	groups := i.SecurityGroups
+	if r.SecurityGroupIDs != nil {
+		groups = r.SecurityGroupIDs
+	}
+	if err = cmp.Or(err, checkSecurityGroups(groups)); err != nil {
+		return nil, err
+	}
+	i.InstanceName, i.HostName = cmp.Or(r.InstanceName, i.InstanceName), cmp.Or(r.HostName, i.HostName)
+	i.Password, i.SecurityGroups = cmp.Or(r.Password, i.Password), groups
+	rpc.Assign(&i.Description, r.Description)
+	rpc.Assign(&i.UserData, r.UserData)
+	rpc.Assign(&i.DeletionProtection, r.DeletionProtection)
+	i.RestartPending = i.RestartPending || needsRestart
+	return nil, nil
+}
+
+// rested refuses a change of type or bandwidth that comes too soon after the last.
+func (s *Service) rested(i *instance) error {
+	if s.world.Answer(changeGap) == "fiveMinutes" && s.world.Now().Sub(i.Respecified) < 5*time.Minute {
+		return rpc.BadRequest("Throttling", "The instance's specification was changed less than five minutes ago.")
+	}
+	return nil
+}
+
+func (s *Service) canBecome(i *instance, instanceType string) error {
+	if instanceType == i.InstanceType {
+		return rpc.BadRequest("InvalidInstanceType.ValueNotSupported", "The instance already is of type %s.", instanceType)
+	}
+	return cmp.Or(s.offersType(i.ZoneID, instanceType), s.rested(i))
+}
+
+func (s *Service) changeType(i *instance, instanceType string, reboot bool) {
+	s.bill("type change " + instanceType + " " + i.InstanceChargeType)
+	i.Respecified = s.world.Now()
+	s.work(i, changeTypeTime, func() {
+		i.InstanceType, i.RestartPending = instanceType, true
+		if reboot && i.Status == running {
+			s.boot(i)
+		}
+	})
+}
+
+type specRequest struct {
+	instanceRef
+	InstanceType string
+	bandwidthChange
+}
+
+func (s *Service) modifyInstanceSpec(call rpc.Call, i *instance, r *specRequest) (rpc.Reply, error) {
+	switch changesBandwidth := r.bandwidthChange != (bandwidthChange{}); {
+	case i.InstanceChargeType != postPaid:
+		return nil, wrongChargeType(i)
+	case changesBandwidth && r.InstanceType != "":
+		return nil, rpc.Invalid("InstanceType", "one call changes either the type or the bandwidth")
+	case changesBandwidth:
+		return s.modifyInstanceNetworkSpec(call, i, &networkRequest{bandwidthChange: r.bandwidthChange})
+	case r.InstanceType == "":
+		return nil, rpc.Missing("InstanceType")
+	}
+	err := cmp.Or(s.orderable(i, stopped), s.canBecome(i, r.InstanceType), dryRun(call))
+	if err == nil {
+		s.changeType(i, r.InstanceType, false)
+	}
+	return nil, err
+}
+
+type prepaySpecRequest struct {
+	instanceRef
+	InstanceType       string `rule:"required"`
+	OperatorType       string `rule:"in=upgrade|downgrade"`
+	AutoPay            bool   `rule:"default=true"`
+	RebootWhenFinished bool
+}
+
+func (s *Service) modifyPrepayInstanceSpec(_ rpc.Call, i *instance, r *prepaySpecRequest) (rpc.Reply, error) {
+	if i.InstanceChargeType != prePaid {
+		return nil, wrongChargeType(i)
+	}
+	from, _ := parseType(i.InstanceType)
+	to, err := parseType(r.InstanceType)
+	direction, states := "upgrade", []string{running, stopped}
+	if cmp.Or(to.cores-from.cores, to.memoryGiB-from.memoryGiB) < 0 {
+		direction, states = "downgrade", []string{stopped}
+	}
+	if !rpc.Matches(r.OperatorType, direction) {
+		err = cmp.Or(err, rpc.Invalid("OperatorType", "this change is a %s", direction))
+	}
+	if err = cmp.Or(err, s.orderable(i, states...), s.canBecome(i, r.InstanceType)); err != nil {
+		return nil, err
+	}
+	return s.purchase(prePaid, account.Order{
+		Owner: i.InstanceID, Item: "type change " + r.InstanceType, AutoPay: r.AutoPay,
+		Deliver: func() { s.changeType(i, r.InstanceType, r.RebootWhenFinished) },
+	}), nil
+}
+
+type reimageRequest struct {
+	instanceRef
+	ImageID               string `json:"ImageId" rule:"required"`
+	SystemDisk            struct{ Size int }
+	Password, KeyPairName string
+}
+
+func (s *Service) replaceSystemDisk(_ rpc.Call, i *instance, r *reimageRequest) (rpc.Reply, error) {
+	if err := cmp.Or(s.orderable(i, stopped), checkPassword(r.Password, r.ImageID)); err != nil {
+		return nil, err
+	}
+	disks := s.attached(i)
+	old := disks[slices.IndexFunc(disks, func(d *disk) bool { return d.Type == systemDisk })]
+	spec := old.diskSpec
+	spec.Size = cmp.Or(r.SystemDisk.Size, old.Size)
+	if spec.Size < old.Size {
+		return nil, rpc.BadRequest("InvalidSystemDiskSize.LessThanCurrent", "The new system disk cannot be smaller than the old one.")
+	}
+	if err := spec.check(systemDisk); err != nil {
+		return nil, err
+	}
+	old.Released = true
+	old.detach()
+	s.disks.Commit(old.DiskID)
+	fresh := s.addBuiltInDisk(i, systemDisk, launchDisk{spec, true})
+	i.LockReason = "Recycling"
+	s.work(i, reimageTime, func() { i.ImageID, i.Password, i.KeyPairName, i.LockReason = r.ImageID, r.Password, r.KeyPairName, "" })
+	return rpc.Reply{"DiskId": fresh.DiskID}, nil
+}

@@ -1,0 +1,178 @@
+// Package ecs models Elastic Compute Service, API version 2014-05-26: instances and their disks.
+package ecs
+
+import (
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/emr"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+)
+
+const (
+	serviceName = "ecs"
+	tokenLife   = 24 * time.Hour
+)
+
+const (
+	changeGap         = "ecs.gapBetweenChanges"
+	refundQuota       = "ecs.refundQuota"
+	userDataVisible   = "ecs.userDataVisible"
+	prepaidDowngrade  = "ecs.prepaidBandwidthDowngrade"
+	detachPrepaidDisk = "ecs.detachPrepaidDisk"
+)
+
+var switches = []core.Switch{
+	{Name: changeGap, Question: "How far apart must an instance's changes of type or bandwidth be?", Answers: []string{"none", "fiveMinutes"}},
+	{Name: refundQuota, Question: "Is there quota left this month to convert to PostPaid?", Answers: []string{"available", "exhausted"}},
+	{Name: userDataVisible, Question: "When does DescribeUserData show new user data?", Answers: []string{"atOnce", "afterRestart"}},
+	{Name: prepaidDowngrade, Question: "May a PrePaid instance lower its fixed bandwidth, or move to one?", Answers: []string{"allowed", "refused"}},
+	{Name: detachPrepaidDisk, Question: "May a PrePaid data disk be detached?", Answers: []string{"allowed", "refused"}},
+}
+
+const (
+	createTime     = "ecs.create"
+	startTime      = "ecs.start"
+	stopTime       = "ecs.stop"
+	deleteTime     = "ecs.delete"
+	changeTypeTime = "ecs.changeType"
+	convertTime    = "ecs.convert"
+	reimageTime    = "ecs.reimage"
+	diskTime       = "ecs.disk"
+)
+
+var durations = map[string]time.Duration{
+	createTime: 30 * time.Second, startTime: 20 * time.Second, stopTime: 30 * time.Second, deleteTime: 20 * time.Second,
+	changeTypeTime: 10 * time.Second, convertTime: 15 * time.Second, reimageTime: time.Minute, diskTime: 5 * time.Second,
+}
+
+// Service holds the instances and disks of one account.
+type Service struct {
+	// OnRelease, if set, is told of each instance that has been released.
+	OnRelease func(id string)
+
+	world     *core.World
+	emr       *emr.Service
+	instances *account.Store[instance]
+	disks     *account.Store[disk]
+	orders    *account.Orders
+	addresses account.Addresses
+	// busy has the instances on which a change is under way that their status does not show.
+	busy map[string]bool
+	// addressed has the private addresses in use.
+	addressed      map[address]bool
+	soldOut        map[stock]bool
+	doomedLaunches int
+}
+
+// New returns a service without instances of its own. It also answers for the nodes of clusters.
+func New(w *core.World, clusters *emr.Service) *Service {
+	for _, s := range switches {
+		w.DeclareSwitch(s)
+	}
+	for name, d := range durations {
+		w.DeclareDuration(name, d)
+	}
+	return &Service{
+		world: w, emr: clusters, instances: account.NewStore[instance](w), disks: account.NewStore[disk](w),
+		orders: account.NewOrders(w, serviceName), addresses: account.Addresses{Network: 1},
+		busy: map[string]bool{}, addressed: map[address]bool{}, soldOut: map[stock]bool{},
+	}
+}
+
+// API lists the service's actions.
+func (s *Service) API() *rpc.API {
+	const ids = "InstanceIds"
+	return &rpc.API{
+		Name: serviceName, Version: "2014-05-26", ThrottleCode: "Throttling", Things: s.inventory,
+		Actions: map[string]rpc.Action{
+			"RunInstances":              rpc.Write(s.runInstances).Token(tokenLife).Dry(),
+			"CreateInstance":            rpc.Write(s.createInstance).Token(tokenLife).Dry(),
+			"DescribeInstances":         rpc.Read(s.describeInstances).JSON(ids),
+			"DescribeInstanceAttribute": rpc.Read(viewing(s, describeInstanceAttribute)).Regionless(),
+			"DescribeUserData":          rpc.Read(viewing(s, s.describeUserData)),
+			"DeleteInstance":            rpc.Write(s.deleteInstance).Dry().Regionless(),
+
+			"StartInstance":  rpc.Write(changing(s, s.startInstance)).Dry().Regionless(),
+			"StopInstance":   rpc.Write(changing(s, s.stopInstance)).Dry().Regionless(),
+			"RebootInstance": rpc.Write(changing(s, s.rebootInstance)).Dry().Regionless(),
+
+			"ModifyInstanceAttribute":  rpc.Write(changing(s, modifyInstanceAttribute)).Regionless(),
+			"ModifyInstanceSpec":       rpc.Write(changing(s, s.modifyInstanceSpec)).Token(tokenLife).Dry().Regionless(),
+			"ModifyPrepayInstanceSpec": rpc.Write(changing(s, s.modifyPrepayInstanceSpec)).Token(tokenLife),
+			"ReplaceSystemDisk":        rpc.Write(changing(s, s.replaceSystemDisk)).Token(tokenLife).Regionless(),
+
+			"JoinSecurityGroup":          rpc.Write(changing(s, joinSecurityGroup)).Regionless(),
+			"LeaveSecurityGroup":         rpc.Write(changing(s, leaveSecurityGroup)).Regionless(),
+			"ModifyInstanceNetworkSpec":  rpc.Write(changing(s, s.modifyInstanceNetworkSpec)).Token(tokenLife).Regionless(),
+			"AllocatePublicIpAddress":    rpc.Write(changing(s, s.allocatePublicIPAddress)).Regionless(),
+			"ModifyInstanceVpcAttribute": rpc.Write(changing(s, s.modifyInstanceVpcAttribute)).Regionless(),
+
+			"ModifyInstanceChargeType":           rpc.Write(s.modifyInstanceChargeType).JSON(ids).Token(tokenLife).Dry(),
+			"ModifyInstanceAutoRenewAttribute":   rpc.Write(s.modifyAutoRenew),
+			"DescribeInstanceAutoRenewAttribute": rpc.Read(s.describeAutoRenew),
+
+			"AttachKeyPair":           rpc.Write(s.attachKeyPair).JSON(ids),
+			"DetachKeyPair":           rpc.Write(s.detachKeyPair).JSON(ids),
+			"AttachInstanceRamRole":   rpc.Write(s.attachRole).JSON(ids),
+			"DetachInstanceRamRole":   rpc.Write(s.detachRole).JSON(ids),
+			"DescribeInstanceRamRole": rpc.Read(s.describeRoles).JSON(ids),
+
+			"CreateDisk":           rpc.Write(s.createDisk).Token(tokenLife).UnlessGiven("InstanceId"),
+			"DescribeDisks":        rpc.Read(s.describeDisks).JSON("DiskIds"),
+			"AttachDisk":           rpc.Write(changingDisk(s, s.attachDisk)).Regionless(),
+			"DetachDisk":           rpc.Write(changingDisk(s, s.detachDisk)).Regionless(),
+			"DeleteDisk":           rpc.Write(changingDisk(s, deleteDisk)).Regionless(),
+			"ResizeDisk":           rpc.Write(changingDisk(s, s.resizeDisk)).Token(tokenLife).Regionless(),
+			"ModifyDiskAttribute":  rpc.Write(changingDisk(s, modifyDiskAttribute)).Regionless(),
+			"ModifyDiskSpec":       rpc.Write(changingDisk(s, s.modifyDiskSpec)).Dry().Regionless(),
+			"ModifyDiskChargeType": rpc.Write(changing(s, s.modifyDiskChargeType)).JSON("DiskIds").Token(tokenLife),
+
+			"TagResources":      rpc.Write(s.tagResources),
+			"UntagResources":    rpc.Write(s.untagResources),
+			"ListTagResources":  rpc.Read(s.listTagResources),
+			"JoinResourceGroup": rpc.Write(s.joinResourceGroup).Regionless(),
+
+			"DescribeAvailableResource": rpc.Read(s.describeAvailableResource),
+			"DescribeInstanceTypes":     rpc.Read(describeInstanceTypes).Regionless(),
+
+			"PayOrders":       rpc.Extra(s.orders.Pay),
+			"CancelOrders":    rpc.Extra(s.orders.Cancel),
+			"SetStock":        rpc.Extra(s.setStock),
+			"FailNext":        rpc.Extra(s.failNext),
+			"ExpireInstance":  rpc.Extra(changing(s, s.expireInstance)),
+			"ReleaseInstance": rpc.Extra(changing(s, s.releaseInstance)),
+			"AddSystemTag":    rpc.Extra(changing(s, addSystemTag)),
+			"GetSecrets":      rpc.Extra(viewing(s, getSecrets)),
+		},
+	}
+}
+
+func (s *Service) inventory() []core.Thing {
+	var things []core.Thing
+	for i := range s.instances.All() {
+		if !i.Released {
+			things = append(things, core.Thing{Service: serviceName, Kind: "instance", ID: i.InstanceID})
+		}
+	}
+	for d := range s.disks.All() {
+		if !d.Released {
+			things = append(things, core.Thing{Service: serviceName, Kind: "disk", ID: d.DiskID, Parent: d.InstanceID})
+		}
+	}
+	return things
+}
+
+func (s *Service) bill(item string) {
+	s.world.Bill(core.Purchase{Service: serviceName, Item: item, Quantity: 1})
+}
+
+// purchase needs an order only for what is prepaid.
+func (s *Service) purchase(chargeType string, order account.Order) rpc.Reply {
+	if chargeType == prePaid {
+		return rpc.Reply{"OrderId": s.orders.Place(order)}
+	}
+	order.Deliver()
+	return rpc.Reply{}
+}

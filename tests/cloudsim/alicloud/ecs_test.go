@@ -1,0 +1,190 @@
+package alicloud_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	smallInstance = object{
+		"ImageId": "ubuntu_22_04_x64", "InstanceType": "ecs.g7.large", "VSwitchId": "vsw-1", "SecurityGroupIds": []string{"sg-1"},
+		"SystemDisk": object{"Category": "cloud_essd"},
+	}
+	prepaidInstance = object{"InstanceChargeType": "PrePaid", "Period": 1}
+	force           = object{"Force": true}
+)
+
+// newInstance launches an instance, waits for it and returns the parameters that name it.
+func newInstance(c cloud, extra ...object) object {
+	defer settle()
+	return object{"InstanceId": at(c.do("RunInstances", smallInstance, merge(extra...)), "InstanceIdSets.InstanceIdSet.0")}
+}
+
+func listOf(instance object) object { return object{"InstanceIds": []any{instance["InstanceId"]}} }
+
+func readInstance(c cloud, instance object, path string) any {
+	return at(c.do("DescribeInstances", listOf(instance)), "Instances.Instance.0."+path)
+}
+
+func TestInstanceLifecycle(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance := newInstance(c, object{"Password": "Secret-123", "InternetMaxBandwidthOut": 20, "Tag": []object{{"Key": "k", "Value": "v"}}})
+		assert.Equal(t, "Running", readInstance(c, instance, "Status"))
+		assert.Equal(t, instance["InstanceId"], readInstance(c, instance, "InstanceName"))
+		assert.EqualValues(t, 20, readInstance(c, instance, "InternetMaxBandwidthIn"))
+		assert.Len(t, readInstance(c, instance, "PublicIpAddress.IpAddress"), 1)
+		assert.Nil(t, readInstance(c, instance, "Password"))
+		assert.Equal(t, "PL1", at(c.do("DescribeDisks", instance), "Disks.Disk.0.PerformanceLevel"))
+		assert.EqualValues(t, 1, c.do("DescribeInstances", object{"Tag": []object{{"Key": "k"}}})["TotalCount"])
+
+		bigger := object{"InstanceType": "ecs.g7.2xlarge"}
+		c.refuses("IncorrectInstanceStatus", "ModifyInstanceSpec", instance, bigger)
+		c.do("ModifyInstanceAttribute", instance, object{"Password": "Secret-456"})
+		assert.Equal(t, true, c.do("GetSecrets", instance)["RestartPending"])
+		c.do("StopInstance", instance)
+		settle()
+		c.do("ModifyInstanceSpec", instance, bigger)
+		c.refuses("OperationConflict", "StartInstance", instance)
+		settle()
+		c.do("StartInstance", instance)
+		settle()
+		assert.EqualValues(t, 8, readInstance(c, instance, "Cpu"))
+		assert.Equal(t, false, c.do("GetSecrets", instance)["RestartPending"])
+
+		c.refuses("IncorrectInstanceStatus", "DeleteInstance", instance)
+		c.do("DeleteInstance", instance, force)
+		settle()
+		assert.Empty(t, c.things())
+		c.refuses("InvalidInstanceId.NotFound", "DescribeInstanceAttribute", instance)
+	})
+}
+
+func TestLaunchIsCheckedBeforeAnythingIsBought(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		c.do("SetStock", object{"InstanceType": "ecs.c7.large", "ZoneId": "cn-hangzhou-i"})
+		c.do("SetStock", object{"DiskCategory": "cloud_ssd"})
+		for want, extra := range map[string]object{
+			"DryRunOperation":           {"DryRun": true},
+			"NoStock":                   {"InstanceType": "ecs.c7.large"},
+			"cloud_ssd is not":          {"DataDisk": []object{{"Category": "cloud_ssd", "Size": 40}}},
+			"461 to 2048":               {"SystemDisk": object{"Category": "cloud_essd", "PerformanceLevel": "PL2"}},
+			"InvalidPassword.Malformed": {"Password": "onlyletters"},
+			"InvalidHostName.Malformed": {"HostName": "a..b"},
+			"Base64":                    {"UserData": "#!/bin/sh"},
+			`"Period"`:                  {"InstanceChargeType": "PrePaid"},
+			"InvalidPeriod":             {"InstanceChargeType": "PrePaid", "Period": 10},
+			"InternetMaxBandwidthIn":    {"InternetMaxBandwidthIn": 11},
+		} {
+			c.refuses(want, "RunInstances", smallInstance, extra)
+		}
+		assert.Empty(t, c.Ledger())
+
+		c.do("FailNext")
+		c.refuses("NotFound", "DescribeInstanceAttribute", newInstance(c))
+	})
+}
+
+func TestDryRunIsNoWrite(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		_, err := c.send("StopInstance", map[string]string{"InstanceId": newInstance(c)["InstanceId"].(string), "DryRun": "true"})
+		require.ErrorContains(t, err, "DryRunOperation")
+		assert.False(t, c.Calls()[0].Write)
+	})
+}
+
+func TestChargeTypeGoesBothWays(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance, renew := newInstance(c), object{"RenewalStatus": "AutoRenewal", "Duration": 3}
+		c.refuses("InvalidPeriod", "ModifyInstanceChargeType", listOf(instance), object{"Period": 24})
+		c.do("ModifyInstanceChargeType", listOf(instance), prepaidInstance)
+		c.refuses("ChargeTypeViolation", "ModifyInstanceAutoRenewAttribute", instance, renew)
+		settle()
+		c.do("ModifyInstanceAutoRenewAttribute", instance, renew)
+		assert.EqualValues(t, 3, at(c.do("DescribeInstanceAutoRenewAttribute", instance), "InstanceRenewAttributes.InstanceRenewAttribute.0.Duration"))
+		c.refuses("IncorrectInstanceStatus", "ModifyPrepayInstanceSpec", instance, object{"InstanceType": "ecs.c7.large"})
+
+		c.refuses("ChargeTypeViolation", "DeleteInstance", instance, force)
+		c.do("ModifyInstanceChargeType", listOf(instance), object{"InstanceChargeType": "PostPaid"})
+		settle()
+		c.do("DeleteInstance", instance, force)
+
+		lapsed := newInstance(c, prepaidInstance)
+		c.do("ExpireInstance", lapsed)
+		c.do("DeleteInstance", lapsed, object{"TerminateSubscription": true})
+	})
+}
+
+func TestDataDisks(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance := newInstance(c, object{"DataDisk": []object{{"Size": 40}}})
+		disk := c.do("CreateDisk", object{"ZoneId": "cn-hangzhou-i", "DiskCategory": "cloud_essd", "Size": 50})
+		c.refuses("IncorrectDiskStatus", "AttachDisk", instance, disk)
+		settle()
+		c.do("AttachDisk", instance, disk)
+		settle()
+		c.refuses("TooSmall", "ResizeDisk", disk, object{"NewSize": 50})
+		c.do("ResizeDisk", disk, object{"NewSize": 60, "Type": "online"})
+		settle()
+		disks := at(c.do("DescribeDisks", instance, object{"DiskType": "data", "MaxResults": 500}), "Disks.Disk")
+		assert.Equal(t, []any{60.0, 40.0}, at(disks, "*.Size"))
+		assert.Equal(t, []any{"/dev/xvdc", "/dev/xvdb"}, at(disks, "*.Device"))
+
+		c.do("DeleteInstance", instance, force)
+		settle()
+		assert.Equal(t, []string{"disk"}, c.things(), "AttachDisk does not tie a disk to its instance unless asked to")
+		c.do("DeleteDisk", disk)
+		assert.Empty(t, c.things())
+	})
+}
+
+func TestReimagingForgetsTheLogin(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance, image := newInstance(c, object{"KeyPairName": "ops"}), object{"ImageId": "debian_12"}
+		c.refuses("IncorrectInstanceStatus", "ReplaceSystemDisk", instance, image)
+		c.do("StopInstance", instance)
+		settle()
+		disk := c.do("ReplaceSystemDisk", instance, image)
+		assert.Len(t, readInstance(c, instance, "OperationLocks.LockReason"), 1)
+		settle()
+		assert.Equal(t, "debian_12", readInstance(c, instance, "ImageId"))
+		assert.Nil(t, readInstance(c, instance, "KeyPairName"))
+		assert.Equal(t, []any{disk["DiskId"]}, at(c.do("DescribeDisks", instance), "Disks.Disk.*.DiskId"))
+	})
+}
+
+func TestNetworkAndIdentity(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance := newInstance(c, object{"RamRoleName": "web", "PrivateIpAddress": "10.0.0.5"})
+		c.refuses("Duplicated", "RunInstances", smallInstance, object{"PrivateIpAddress": "10.0.0.5"})
+		c.refuses("LastSecurityGroup", "LeaveSecurityGroup", instance, object{"SecurityGroupId": "sg-1"})
+		assert.EqualValues(t, 1, c.do("AttachInstanceRamRole", listOf(instance), object{"RamRoleName": "db"})["FailCount"])
+
+		c.do("ModifyInstanceNetworkSpec", instance, object{"InternetMaxBandwidthOut": 5})
+		assert.Empty(t, readInstance(c, instance, "PublicIpAddress.IpAddress"))
+		assert.Equal(t, c.do("AllocatePublicIpAddress", instance), c.do("AllocatePublicIpAddress", instance))
+		c.set("ecs.gapBetweenChanges", "fiveMinutes")
+		c.refuses("Throttling", "ModifyInstanceNetworkSpec", instance, object{"InternetMaxBandwidthOut": 0})
+	})
+}
+
+func TestPrepaidClusterIsReleasedThroughItsInstances(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		emr := c.on("emr")
+		cluster := newCluster(emr, prepaid)
+		nodes := at(emr.do("ListNodes", cluster), "Nodes.*.NodeId").([]any)
+		c.refuses("ChargeTypeViolation", "DeleteInstance", object{"InstanceId": nodes[0]}, force)
+		c.do("ModifyInstanceChargeType", object{"InstanceIds": nodes, "InstanceChargeType": "PostPaid"})
+		settle()
+		for _, id := range nodes {
+			assert.Equal(t, "PostPaid", readInstance(c, object{"InstanceId": id}, "InstanceChargeType"))
+			c.do("DeleteInstance", object{"InstanceId": id}, force)
+		}
+		emr.refuses("nonempty pre-paid", "DeleteCluster", cluster)
+		settle()
+		emr.do("DeleteCluster", cluster)
+		settle()
+		assert.Empty(t, c.Inventory())
+	})
+}

@@ -1,0 +1,108 @@
+package slb
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+)
+
+type balancer struct {
+	LoadBalancerID, LoadBalancerName, Address, DeleteProtection string
+	Backends                                                    []backend
+	// Settled is when the last write will have been applied.
+	Settled time.Time
+	Deleted bool
+}
+
+// balancerRef is the part of a request that names a balancer.
+type balancerRef struct {
+	LoadBalancerID string `json:"LoadBalancerId" rule:"required"`
+}
+
+func (r balancerRef) balancerID() string { return r.LoadBalancerID }
+
+func noBalancer(id string) error {
+	return rpc.NotFound("InvalidLoadBalancerId.NotFound", "The specified load balancer %s does not exist.", id)
+}
+
+// changing hands a write the balancer as it really is, and commits the change.
+func changing[R interface{ balancerID() string }](s *Service, handle func(*balancer, *R) (rpc.Reply, error)) rpc.Handler[R] {
+	return func(call rpc.Call, r *R) (rpc.Reply, error) {
+		id := (*r).balancerID()
+		b := s.balancers.Get(call, id)
+		if b == nil || b.Deleted {
+			return nil, noBalancer(id)
+		}
+		if !call.Outside && s.world.Now().Before(b.Settled) && s.world.Answer(busyAfterWrite) == "yes" {
+			return nil, rpc.BadRequest("ServiceIsConfiguring", "A previous configuration of the load balancer is pending.")
+		}
+		reply, err := handle(b, r)
+		if err == nil {
+			b.Settled = s.world.Now().Add(s.world.Duration(configureTime))
+			s.balancers.Commit(id)
+		}
+		return reply, err
+	}
+}
+
+type createRequest struct {
+	// LoadBalancerID can be chosen only from outside.
+	LoadBalancerID   string `json:"LoadBalancerId"`
+	LoadBalancerName string
+	DeleteProtection string `rule:"default=off,in=on|off"`
+}
+
+func (s *Service) createLoadBalancer(call rpc.Call, r *createRequest) (rpc.Reply, error) {
+	if r.LoadBalancerID != "" && (!call.Outside || s.balancers.Get(rpc.Call{}, r.LoadBalancerID) != nil) {
+		return nil, rpc.Invalid("LoadBalancerId", "this ID cannot be chosen")
+	}
+	b := s.add(call.Region, r)
+	return rpc.Reply{"LoadBalancerId": b.LoadBalancerID, "LoadBalancerName": b.LoadBalancerName, "Address": b.Address}, nil
+}
+
+func (s *Service) add(region string, r *createRequest) *balancer {
+	id := cmp.Or(r.LoadBalancerID, s.world.NewID("lb-"))
+	b := &balancer{
+		LoadBalancerID: id, LoadBalancerName: cmp.Or(r.LoadBalancerName, id), Address: s.addresses.Private(), DeleteProtection: r.DeleteProtection,
+	}
+	s.balancers.Add(region, id, b)
+	return b
+}
+
+func (s *Service) describeLoadBalancer(call rpc.Call, r *balancerRef) (rpc.Reply, error) {
+	// The demo balancer is older than the world, so it is never too new to be seen.
+	b := s.balancers.View(call, r.LoadBalancerID)
+	if b == nil && r.LoadBalancerID == demoBalancer {
+		b = s.balancers.Get(call, demoBalancer)
+	}
+	if b == nil || b.Deleted {
+		if s.world.Answer(missingBalancer) == "empty" {
+			return rpc.Reply{"LoadBalancerId": ""}, nil
+		}
+		return nil, noBalancer(r.LoadBalancerID)
+	}
+	return rpc.Reply{
+		"LoadBalancerId": b.LoadBalancerID, "LoadBalancerName": b.LoadBalancerName, "LoadBalancerStatus": "active",
+		"Address": b.Address, "AddressType": "intranet", "NetworkType": "vpc", "VpcId": "vpc-default", "VSwitchId": "vsw-default",
+		"DeleteProtection": b.DeleteProtection, "BackendServers": rpc.Wrap("BackendServer", b.Backends),
+	}, nil
+}
+
+type protectionRequest struct {
+	balancerRef
+	DeleteProtection string `rule:"required,in=on|off"`
+}
+
+func setDeleteProtection(b *balancer, r *protectionRequest) (rpc.Reply, error) {
+	b.DeleteProtection = r.DeleteProtection
+	return nil, nil
+}
+
+func deleteLoadBalancer(b *balancer, _ *balancerRef) (rpc.Reply, error) {
+	if b.DeleteProtection == "on" {
+		return nil, rpc.BadRequest("OperationDenied.DeleteProtectionIsOn", "The load balancer has delete protection turned on.")
+	}
+	b.Deleted, b.Backends = true, nil
+	return nil, nil
+}

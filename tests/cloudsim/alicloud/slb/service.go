@@ -1,0 +1,84 @@
+// Package slb models Classic Load Balancer, API version 2014-05-15, as far as the default server group goes.
+package slb
+
+import (
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/ecs"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+)
+
+const (
+	serviceName   = "slb"
+	demoBalancer  = "lb-demo"
+	configureTime = "slb.configure"
+)
+
+const (
+	addAttached     = "slb.addAttached"
+	setUnattached   = "slb.setUnattached"
+	writeReply      = "slb.writeReply"
+	missingBalancer = "slb.missingBalancer"
+	busyAfterWrite  = "slb.busyAfterWrite"
+)
+
+var switches = []core.Switch{
+	{Name: addAttached, Question: "What does adding a server that is already attached do?", Answers: []string{"error", "ignored"}},
+	{Name: setUnattached, Question: "What does setting a server that is not attached do?", Answers: []string{"error", "ignored", "added"}},
+	{Name: writeReply, Question: "Which servers does the reply to a write list?", Answers: []string{"all", "touched"}},
+	{Name: missingBalancer, Question: "How is a balancer that does not exist described?", Answers: []string{"error", "empty"}},
+	{Name: busyAfterWrite, Question: "Does a balancer refuse writes while it applies the last one?", Answers: []string{"no", "yes"}},
+}
+
+// Service holds the balancers of one account.
+type Service struct {
+	world     *core.World
+	instances *ecs.Service
+	balancers *account.Store[balancer]
+	addresses account.Addresses
+}
+
+// New returns a service with the one balancer lb-demo, which exists in every region.
+func New(w *core.World, instances *ecs.Service) *Service {
+	for _, s := range switches {
+		w.DeclareSwitch(s)
+	}
+	w.DeclareDuration(configureTime, 3*time.Second)
+	s := &Service{world: w, instances: instances, balancers: account.NewStore[balancer](w), addresses: account.Addresses{Network: 2}}
+	s.add("", &createRequest{LoadBalancerID: demoBalancer, LoadBalancerName: "demo", DeleteProtection: "off"})
+	instances.OnRelease = s.dropServer
+	return s
+}
+
+// API lists the service's actions.
+func (s *Service) API() *rpc.API {
+	const servers = "BackendServers"
+	return &rpc.API{
+		Name: serviceName, Version: "2014-05-15", ThrottleCode: "Throttling.User", Things: s.inventory,
+		Actions: map[string]rpc.Action{
+			"CreateLoadBalancer":              rpc.Write(s.createLoadBalancer).Token(24 * time.Hour),
+			"DescribeLoadBalancerAttribute":   rpc.Read(s.describeLoadBalancer).Regionless(),
+			"SetLoadBalancerDeleteProtection": rpc.Write(changing(s, setDeleteProtection)).Regionless(),
+			"DeleteLoadBalancer":              rpc.Write(changing(s, deleteLoadBalancer)).Regionless(),
+
+			"AddBackendServers":    rpc.Write(changing(s, s.addBackendServers)).JSON(servers).Regionless(),
+			"SetBackendServers":    rpc.Write(changing(s, s.setBackendServers)).JSON(servers).Regionless(),
+			"RemoveBackendServers": rpc.Write(changing(s, s.removeBackendServers)).JSON(servers).Regionless(),
+		},
+	}
+}
+
+func (s *Service) inventory() []core.Thing {
+	var things []core.Thing
+	for b := range s.balancers.All() {
+		if !b.Deleted && b.LoadBalancerID != demoBalancer {
+			things = append(things, core.Thing{Service: serviceName, Kind: "balancer", ID: b.LoadBalancerID})
+		}
+		for _, server := range b.Backends {
+			things = append(things, core.Thing{Service: serviceName, Kind: "backend", ID: server.ServerID, Parent: b.LoadBalancerID})
+		}
+	}
+	return things
+}
