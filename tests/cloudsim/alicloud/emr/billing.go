@@ -66,6 +66,11 @@ func (c *subscriptionConfig) Check() error {
 
 func (c *subscriptionConfig) autoPay() bool { return c == nil || c.AutoPayOrder }
 
+// promotion is a coupon. Prices are not modelled, so it has no effect.
+type promotion struct {
+	ProductCode, PromotionName, PromotionDesc, PromotionOptionCode, PromotionOptionNo string
+}
+
 // purchase needs an order only for what is prepaid.
 func (s *Service) purchase(paymentType string, order account.Order) {
 	if paymentType == subscription {

@@ -34,6 +34,7 @@ type runClusterRequest struct {
 	SecurityMode       string `rule:"default=NORMAL,in=NORMAL|KERBEROS"`
 	PaymentType        string `rule:"default=PayAsYouGo,in=PayAsYouGo|Subscription"`
 	SubscriptionConfig *subscriptionConfig
+	Promotions         []promotion
 	ResourceGroupID    string `json:"ResourceGroupId"`
 	LogCollectStrategy string
 	DeletionProtection bool

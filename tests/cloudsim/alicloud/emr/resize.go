@@ -15,8 +15,9 @@ type increaseRequest struct {
 	MinIncreaseNodeCount int `rule:"min=1,max=500"`
 	AutoPayOrder         bool
 	AutoRenew            bool
-	PaymentDuration      int             `rule:"in=1|2|3|4|5|6|7|8|9|12|24|36|48|60"`
-	PaymentDurationUnit  string          `rule:"default=Month,in=Month|Year"`
+	PaymentDuration      int    `rule:"in=1|2|3|4|5|6|7|8|9|12|24|36|48|60"`
+	PaymentDurationUnit  string `rule:"default=Month,in=Month|Year"`
+	Promotions           []promotion
 	ApplicationConfigs   []initialConfig `rule:"max=1000"`
 }
 

@@ -84,7 +84,7 @@ func (s *Service) API() *rpc.API {
 		Name: serviceName, Version: "2021-03-20", ThrottleCode: "ThrottlingException", Things: s.inventory,
 		Actions: map[string]rpc.Action{
 			"RunCluster": create.JSON("Applications", "ApplicationConfigs", "NodeAttributes", "NodeGroups",
-				"BootstrapScripts", "SubscriptionConfig", "Tags"),
+				"BootstrapScripts", "SubscriptionConfig", "Promotions", "Tags"),
 			"CreateCluster":          create,
 			"GetCluster":             rpc.Read(viewing(s, getCluster)),
 			"ListClusters":           rpc.Read(s.listClusters),

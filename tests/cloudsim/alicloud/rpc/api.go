@@ -99,7 +99,7 @@ func (a Action) Regionless() Action {
 }
 
 func (a Action) isDryRun(params map[string]any) bool {
-	return a.dryRun && (params["DryRun"] == true || params["DryRun"] == "true")
+	return a.dryRun && isTrue(fmt.Sprint(params["DryRun"]))
 }
 
 // API is one version of one product.

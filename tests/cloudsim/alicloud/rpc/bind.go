@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Checker is a request, or a part of one, with rules or defaults that its field tags cannot express.
@@ -98,8 +99,8 @@ func bindScalar(target reflect.Value, value any) bool {
 		target.SetString(text)
 		return true
 	case reflect.Bool:
-		target.SetBool(text == "true")
-		return text == "true" || text == "false"
+		target.SetBool(isTrue(text))
+		return isTrue(text) || strings.EqualFold(text, "false")
 	case reflect.Int, reflect.Int64:
 		n, err := strconv.ParseInt(text, 10, 64)
 		target.SetInt(n)
@@ -112,6 +113,9 @@ func bindScalar(target reflect.Value, value any) bool {
 		panic(fmt.Sprintf("a request cannot hold a %s", target.Type()))
 	}
 }
+
+// isTrue ignores case, since Alibaba's Python SDKs send "True".
+func isTrue(text string) bool { return strings.EqualFold(text, "true") }
 
 // Assign sets *field to a parameter's value if the parameter was sent.
 func Assign[T any](field, sent *T) {
