@@ -1,0 +1,38 @@
+"""Drives the simulator with Alibaba's SLB SDK. Usage: check_slb.py HOST:PORT."""
+
+import json
+import sys
+from typing import Any
+
+from vendor_api import Api, Fields, expect
+
+
+def check_slb(endpoint: str) -> None:
+    slb = Api("alibabacloud_slb20140515", endpoint)
+    created = slb("CreateLoadBalancer", LoadBalancerName="front")
+    balancer = {"LoadBalancerId": created["LoadBalancerId"]}
+
+    def backends(action: str, *servers: Fields) -> Any:
+        sent = {"BackendServers": json.dumps(servers)} if servers else {}
+        return slb(action, **balancer, **sent)["BackendServers"]["BackendServer"]
+
+    web = {"ServerId": "i-web", "Type": "ecs", "Description": "owner/a"}
+    eni = {"ServerId": "eni-1", "Type": "eni"}
+    added = backends("AddBackendServers", web, {**eni, "ServerIp": "10.0.0.7"})
+    expect(added, [{**web, "Weight": "100"}, eni])
+    expect(backends("SetBackendServers", {**web, "Weight": "0"})[0], {"Weight": "0"})
+    described = backends("DescribeLoadBalancerAttribute")
+    expect(described, [{**web, "Weight": 0}, {**eni, "ServerIp": "10.0.0.7"}])
+    expect(backends("RemoveBackendServers", eni), [{**web, "Weight": 0}])
+
+    for protection in ("on", "off"):
+        slb("SetLoadBalancerDeleteProtection", **balancer, DeleteProtection=protection)
+        read = slb("DescribeLoadBalancerAttribute", **balancer)
+        expect(read, {"LoadBalancerName": "front", "DeleteProtection": protection})
+    slb("DeleteLoadBalancer", **balancer)
+    gone = "InvalidLoadBalancerId.NotFound"
+    slb.refuses(gone, "DescribeLoadBalancerAttribute", **balancer)
+
+
+if __name__ == "__main__":
+    check_slb(sys.argv[1])
