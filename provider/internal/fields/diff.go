@@ -61,8 +61,8 @@ func (d *differ) merge(f *Field, path plan.Path, have, want any) any {
 	case uncertain && (f.Kind == List || d.Unknown.Covers(path)):
 		d.changes = append(d.changes, Change{Path: path, Effect: f.worst(nil), Old: have, Unknown: true})
 		return have
-	case !uncertain && f.same(have, want):
-		return have
+	case !uncertain && (want == nil || f.Kind < Map) && f.same(have, want):
+		return have // A map or object that is the same may still hold new purchase terms, so those are walked.
 	case f.Unread && have == nil && d.Imported:
 		d.changes = append(d.changes, Change{Path: path, Effect: Setting, New: want, Adopted: true})
 		return want
@@ -89,7 +89,7 @@ func (d *differ) mergeObject(f *Field, path plan.Path, have, want any) any {
 	}
 	inner := d.changes[first:]
 	if len(inner) == 0 {
-		return have
+		return f.object(members)
 	}
 	// An object that appears or vanishes is one change, as grave as the gravest inside it.
 	whole := Change{Path: path, Old: have, New: want, Unknown: !slices.ContainsFunc(inner, func(c Change) bool { return !c.Unknown })}

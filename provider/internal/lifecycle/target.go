@@ -84,7 +84,7 @@ func (t Target[S]) Unpaid() error {
 
 func unpaidError(step string) error {
 	return fmt.Errorf("the order to %s is unpaid, and no second one will be placed. Pay it in the console and run "+
-		"`pulumi up` again; or cancel it there, and run `pulumi up` without the change", step)
+		"`pulumi up` once it has taken effect; or cancel it there, and run `pulumi up` without the change", step)
 }
 
 func (t Target[S]) owns(pending PendingStep) bool { return pending.Step == t.step }

@@ -24,13 +24,13 @@ func Until(ctx context.Context, what string, poll Poll) error {
 
 // AtMost is Until with a limit of its own. It always looks at least once.
 func AtMost(ctx context.Context, limit time.Duration, what string, poll Poll) error {
-	start, last := time.Now(), "nothing yet"
+	start, last := time.Now(), ""
 	for {
 		status, err := poll(ctx)
 		elapsed := time.Since(start)
 		switch {
-		case err != nil && ctx.Err() != nil:
-			return interrupted(ctx, what, last)
+		case err != nil && ctx.Err() != nil && last != "" && !errors.As(err, new(interruption)):
+			return interruption{what, last, ctx.Err()}
 		case err != nil || status == Done:
 			return err
 		case elapsed >= limit:
@@ -39,7 +39,7 @@ func AtMost(ctx context.Context, limit time.Duration, what string, poll Poll) er
 		last = status
 		Progress(ctx, fmt.Sprintf("waiting for %s: %s (%s)", what, status, elapsed.Round(time.Second)))
 		if Sleep(ctx, Interval(elapsed)) != nil {
-			return interrupted(ctx, what, last)
+			return interruption{what, last, ctx.Err()}
 		}
 	}
 }
@@ -63,11 +63,19 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func interrupted(ctx context.Context, what, last string) error {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("timed out waiting for %s; last seen: %s (customTimeouts allows more time): %w", what, last, ctx.Err())
+// interruption is the error of the innermost wait, which knows best what was going on.
+type interruption struct {
+	what, last string
+	cause      error
+}
+
+func (i interruption) Unwrap() error { return i.cause }
+
+func (i interruption) Error() string {
+	if errors.Is(i.cause, context.DeadlineExceeded) {
+		return fmt.Sprintf("timed out waiting for %s; last seen: %s. The customTimeouts option allows more time", i.what, i.last)
 	}
-	return fmt.Errorf("interrupted while waiting for %s; last seen: %s: %w", what, last, ctx.Err())
+	return fmt.Sprintf("interrupted while waiting for %s; last seen: %s", i.what, i.last)
 }
 
 type progressKey struct{}

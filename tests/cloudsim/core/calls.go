@@ -65,9 +65,18 @@ func (w *World) Observe(observer func(Call)) {
 }
 
 // Calls returns the request log.
-func (w *World) Calls() []Call {
+func (w *World) Calls() []Call { return w.CallsSince(0) }
+
+// CallCount is the length of the request log.
+func (w *World) CallCount() int {
 	defer w.enter()()
-	return slices.Clone(w.calls)
+	return len(w.calls)
+}
+
+// CallsSince returns the request log without its first count calls.
+func (w *World) CallsSince(count int) []Call {
+	defer w.enter()()
+	return slices.Clone(w.calls[count:])
 }
 
 // ClearCalls empties the request log.

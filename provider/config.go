@@ -1,0 +1,96 @@
+package provider
+
+import (
+	"context"
+	"strings"
+
+	p "github.com/pulumi/pulumi-go-provider"
+	"github.com/pulumi/pulumi-go-provider/infer"
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// Config is the provider's configuration. It has no defaults from the environment, since those would be written to
+// state; each client reads its cloud's variables when it is first used.
+type Config struct {
+	AlicloudRegion        *string `pulumi:"alicloudRegion,optional"`
+	AlicloudAccessKey     *string `pulumi:"alicloudAccessKey,optional" provider:"secret"`
+	AlicloudSecretKey     *string `pulumi:"alicloudSecretKey,optional" provider:"secret"`
+	AlicloudSecurityToken *string `pulumi:"alicloudSecurityToken,optional" provider:"secret"`
+	AlicloudProfile       *string `pulumi:"alicloudProfile,optional"`
+	AlicloudAssumeRoleARN *string `pulumi:"alicloudAssumeRoleArn,optional"`
+	AlicloudEndpoint      *string `pulumi:"alicloudEndpoint,optional"`
+
+	AWSRegion               *string `pulumi:"awsRegion,optional"`
+	AWSAccessKey            *string `pulumi:"awsAccessKey,optional" provider:"secret"`
+	AWSSecretKey            *string `pulumi:"awsSecretKey,optional" provider:"secret"`
+	AWSToken                *string `pulumi:"awsToken,optional" provider:"secret"`
+	AWSProfile              *string `pulumi:"awsProfile,optional"`
+	AWSAssumeRoleARN        *string `pulumi:"awsAssumeRoleArn,optional"`
+	AWSAssumeRoleExternalID *string `pulumi:"awsAssumeRoleExternalId,optional"`
+	AWSEndpoint             *string `pulumi:"awsEndpoint,optional"`
+
+	GCPProject                   *string `pulumi:"gcpProject,optional"`
+	GCPBillingProject            *string `pulumi:"gcpBillingProject,optional"`
+	GCPCredentials               *string `pulumi:"gcpCredentials,optional" provider:"secret"`
+	GCPAccessToken               *string `pulumi:"gcpAccessToken,optional" provider:"secret"`
+	GCPImpersonateServiceAccount *string `pulumi:"gcpImpersonateServiceAccount,optional"`
+	GCPEndpoint                  *string `pulumi:"gcpEndpoint,optional"`
+}
+
+// Annotate implements infer.Annotated.
+func (c *Config) Annotate(a infer.Annotator) {
+	const tls = " Traffic uses TLS unless it starts with `http://`."
+	a.Describe(c, "Credentials and defaults for the three clouds. Every setting is optional, and no change replaces a resource.")
+
+	a.Describe(&c.AlicloudRegion, "The region of new Alibaba Cloud resources. Unset, `ALIBABA_CLOUD_REGION_ID` applies.")
+	a.Describe(&c.AlicloudAccessKey, "The Alibaba Cloud access key ID. Unset, the usual credential chain applies.")
+	a.Describe(&c.AlicloudSecretKey, "The secret of `alicloudAccessKey`.")
+	a.Describe(&c.AlicloudSecurityToken, "The security token of a temporary `alicloudAccessKey`.")
+	a.Describe(&c.AlicloudProfile, "A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.")
+	a.Describe(&c.AlicloudAssumeRoleARN, "A RAM role to assume with those credentials.")
+	a.Describe(&c.AlicloudEndpoint, "One address for all Alibaba Cloud APIs."+tls)
+
+	a.Describe(&c.AWSRegion, "The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.")
+	a.Describe(&c.AWSAccessKey, "The AWS access key ID. Unset, the usual credential chain applies.")
+	a.Describe(&c.AWSSecretKey, "The secret of `awsAccessKey`.")
+	a.Describe(&c.AWSToken, "The session token of a temporary `awsAccessKey`.")
+	a.Describe(&c.AWSProfile, "A profile in the shared AWS configuration.")
+	a.Describe(&c.AWSAssumeRoleARN, "An IAM role to assume with those credentials.")
+	a.Describe(&c.AWSAssumeRoleExternalID, "The external ID that `awsAssumeRoleArn` asks for.")
+	a.Describe(&c.AWSEndpoint, "One address for all AWS APIs."+tls)
+
+	a.Describe(&c.GCPProject, "The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.")
+	a.Describe(&c.GCPBillingProject, "The project that is charged for quota.")
+	a.Describe(&c.GCPCredentials, "Google credentials as JSON, or the path of such a file. Unset, application default credentials apply.")
+	a.Describe(&c.GCPAccessToken, "An OAuth access token, instead of `gcpCredentials`.")
+	a.Describe(&c.GCPImpersonateServiceAccount, "A service account to impersonate with those credentials.")
+	a.Describe(&c.GCPEndpoint, "The address of the GKE Multi-Cloud API, instead of the regional one."+tls)
+}
+
+func (c *Config) alicloud() alicloud.Settings {
+	return alicloud.Settings{
+		Region: ptr.Value(c.AlicloudRegion), Profile: ptr.Value(c.AlicloudProfile), Endpoint: ptr.Value(c.AlicloudEndpoint),
+		AccessKey: ptr.Value(c.AlicloudAccessKey), SecretKey: ptr.Value(c.AlicloudSecretKey),
+		SecurityToken: ptr.Value(c.AlicloudSecurityToken), AssumeRoleARN: ptr.Value(c.AlicloudAssumeRoleARN),
+	}
+}
+
+// diffConfig reports every change as an update. infer's own would replace the provider, and with it every resource,
+// over a rotated key. Resources record their region and project, so no setting can strand them.
+func diffConfig(_ context.Context, req p.DiffRequest) (p.DiffResponse, error) {
+	olds := req.OldInputs
+	if olds.Len() == 0 {
+		olds = req.State
+	}
+	diff := p.DiffResponse{DetailedDiff: map[string]p.PropertyDiff{}}
+	for _, key := range plan.Keys[property.Value](olds.AsMap(), req.Inputs.AsMap()) {
+		if !strings.HasPrefix(key, "__") && !olds.Get(key).Equals(req.Inputs.Get(key)) {
+			diff.HasChanges, diff.DetailedDiff[key] = true, p.PropertyDiff{Kind: p.Update, InputDiff: true}
+		}
+	}
+	return diff, nil
+}

@@ -1,0 +1,164 @@
+package emrcluster
+
+import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+
+// Args are the inputs of a cluster.
+type Args struct {
+	// The region. A new cluster defaults to the provider's.
+	Region *string `pulumi:"region,optional" field:"replace,cloud"`
+	// The name: a letter or Chinese character, followed by those, digits and `:_.-`.
+	ClusterName *string `pulumi:"clusterName,optional" field:"update,autoname,max=128"`
+	// A description.
+	Description *string `pulumi:"description,optional" field:"update"`
+	// What the cluster is for.
+	ClusterType ClusterType `pulumi:"clusterType" field:"replace"`
+	// The EMR release, such as `EMR-5.16.0`.
+	ReleaseVersion string `pulumi:"releaseVersion" field:"replace,fold"`
+	// The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone.
+	Applications []string `pulumi:"applications" field:"replace,set,fold,max=100"`
+	// Whether there is one master or, for high availability, three or more.
+	DeployMode *DeployMode `pulumi:"deployMode,optional" field:"replace,default=NORMAL"`
+	// Whether the cluster uses Kerberos.
+	SecurityMode *SecurityMode `pulumi:"securityMode,optional" field:"replace,default=NORMAL"`
+	// How the cluster is paid for. It can only change to `Subscription`, and never back.
+	PaymentType *PaymentType `pulumi:"paymentType,optional" field:"update,default=PayAsYouGo"`
+	// The terms and renewal of a subscription. Groups inherit them unless they set their own.
+	SubscriptionConfig *SubscriptionConfig `pulumi:"subscriptionConfig,optional" field:"update,cloud"`
+	// The resource group.
+	ResourceGroupID *string `pulumi:"resourceGroupId,optional" field:"update,cloud"`
+	// Which applications' logs are collected.
+	LogCollectStrategy *LogCollectStrategy `pulumi:"logCollectStrategy,optional" field:"update,cloud"`
+	// Whether deleting or replacing the cluster is refused. It is switched on once the cluster runs.
+	DeletionProtection *bool `pulumi:"deletionProtection,optional" field:"update"`
+	// Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
+	ApplicationConfigs []ApplicationConfig `pulumi:"applicationConfigs,optional" field:"update,set,max=1000"`
+	// The network, login and encryption of all nodes.
+	NodeAttributes NodeAttributes `pulumi:"nodeAttributes" field:"replace"`
+	// The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster.
+	NodeGroups map[string]NodeGroup `pulumi:"nodeGroups" field:"update,max=100"`
+	// Scripts that each new node runs, in order.
+	BootstrapScripts []BootstrapScript `pulumi:"bootstrapScripts,optional" field:"update,max=10"`
+	// Tags. The cloud's own are left alone.
+	Tags map[string]string `pulumi:"tags,optional" field:"update,max=20"`
+	// Allows a delete to refund and release prepaid nodes, which draws on the account's monthly refund quota.
+	// It must have been applied before the delete.
+	ForceDelete *bool `pulumi:"forceDelete,optional" field:"setting"`
+}
+
+// State is what is recorded about a cluster.
+type State struct {
+	Args
+	lifecycle.Books
+	// The cluster's state, such as `RUNNING`.
+	Status *string `pulumi:"status,optional"`
+	// The ID of each node group, by name.
+	NodeGroupIDs map[string]string `pulumi:"nodeGroupIds,optional"`
+	// The number of running nodes in each group, by name.
+	RunningNodeCounts map[string]int `pulumi:"runningNodeCounts,optional" field:"volatile"`
+	// The IDs of the bootstrap scripts, in order.
+	BootstrapScriptIDs []string `pulumi:"bootstrapScriptIds,optional"`
+	// Every installed application, including the components that EMR adds.
+	InstalledApplications []string `pulumi:"installedApplications,optional"`
+	// When the cluster was created, in RFC 3339.
+	CreateTime *string `pulumi:"createTime,optional"`
+	// When the subscription ends, in RFC 3339.
+	ExpireTime *string `pulumi:"expireTime,optional" field:"volatile"`
+}
+
+// SubscriptionConfig is the terms on which nodes are prepaid, and their renewal.
+type SubscriptionConfig struct {
+	// The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert.
+	PaymentDuration *int `pulumi:"paymentDuration,optional" field:"purchase"`
+	// The unit of the term.
+	PaymentDurationUnit *DurationUnit `pulumi:"paymentDurationUnit,optional" field:"purchase,default=Month"`
+	// Whether orders are paid from the account's balance. If not, the update stops and reports the unpaid order.
+	AutoPayOrder *bool `pulumi:"autoPayOrder,optional" field:"purchase,default=true"`
+	// Whether the subscription renews itself.
+	AutoRenew *bool `pulumi:"autoRenew,optional"`
+	// The length of each renewal, from the same values as the term.
+	AutoRenewDuration *int `pulumi:"autoRenewDuration,optional" field:"cloud"`
+	// The unit of each renewal.
+	AutoRenewDurationUnit *DurationUnit `pulumi:"autoRenewDurationUnit,optional" field:"cloud"`
+}
+
+// LogCollectStrategy is the choice of applications whose logs are collected.
+type LogCollectStrategy struct {
+	// The applications to collect from, or `all`.
+	Open []string `pulumi:"open,optional" field:"set,fold"`
+	// The applications not to collect from, or `all`.
+	Close []string `pulumi:"close,optional" field:"set,fold"`
+}
+
+// ApplicationConfig is one setting of an application.
+type ApplicationConfig struct {
+	// The application, such as `HDFS`.
+	ApplicationName string `pulumi:"applicationName" field:"fold"`
+	// The file, such as `hdfs-site.xml`.
+	ConfigFileName string `pulumi:"configFileName"`
+	// The setting's key.
+	ConfigItemKey string `pulumi:"configItemKey"`
+	// The setting's value.
+	ConfigItemValue string `pulumi:"configItemValue" field:"blank"`
+	// Whether the setting is for the whole cluster or for one group.
+	ConfigScope *ConfigScope `pulumi:"configScope,optional" field:"default=CLUSTER"`
+	// The group's name, for the scope `NODE_GROUP`.
+	NodeGroupName *string `pulumi:"nodeGroupName,optional"`
+	// The group's ID, for the scope `NODE_GROUP`. It wins over the name.
+	NodeGroupID *string `pulumi:"nodeGroupId,optional"`
+	// A note, which is sent along whenever the value changes.
+	ConfigDescription *string `pulumi:"configDescription,optional" field:"setting" wire:"-"`
+}
+
+// NodeAttributes are what all nodes have in common.
+type NodeAttributes struct {
+	// The VPC.
+	VpcID string `pulumi:"vpcId"`
+	// The zone.
+	ZoneID string `pulumi:"zoneId"`
+	// The security group, which must be a basic one.
+	SecurityGroupID string `pulumi:"securityGroupId"`
+	// The RAM role of the nodes.
+	RAMRole *string `pulumi:"ramRole,optional" field:"cloud"`
+	// The key pair for logging in.
+	KeyPairName *string `pulumi:"keyPairName,optional"`
+	// The root password of the master nodes.
+	MasterRootPassword *string `pulumi:"masterRootPassword,optional" provider:"secret" field:"unread"`
+	// Whether data disks are encrypted.
+	DataDiskEncrypted *bool `pulumi:"dataDiskEncrypted,optional"`
+	// The KMS key for data disks.
+	DataDiskKMSKeyID *string `pulumi:"dataDiskKmsKeyId,optional" field:"cloud"`
+	// Whether system disks are encrypted.
+	SystemDiskEncrypted *bool `pulumi:"systemDiskEncrypted,optional"`
+	// The KMS key for system disks.
+	SystemDiskKMSKeyID *string `pulumi:"systemDiskKmsKeyId,optional" field:"cloud"`
+}
+
+// BootstrapScript is a script that nodes run when they join the cluster.
+type BootstrapScript struct {
+	// The name: letters, Chinese characters, digits, `_` and `-`.
+	ScriptName string `pulumi:"scriptName" field:"max=64"`
+	// Where the script is, as `oss://bucket/key`.
+	ScriptPath string `pulumi:"scriptPath"`
+	// Its arguments, as one command line.
+	ScriptArgs *string `pulumi:"scriptArgs,optional"`
+	// When it runs.
+	ExecutionMoment ExecutionMoment `pulumi:"executionMoment"`
+	// Whether its failure stops the node.
+	ExecutionFailStrategy ExecutionFailStrategy `pulumi:"executionFailStrategy"`
+	// Which nodes run it.
+	NodeSelector NodeSelector `pulumi:"nodeSelector"`
+}
+
+// NodeSelector is a choice of nodes.
+type NodeSelector struct {
+	// Whether all nodes, some groups or single nodes are chosen.
+	NodeSelectType NodeSelectType `pulumi:"nodeSelectType"`
+	// The nodes, for the type `NODE`.
+	NodeNames []string `pulumi:"nodeNames,optional" field:"set"`
+	// Groups by ID, for the type `NODE_GROUP`.
+	NodeGroupIDs []string `pulumi:"nodeGroupIds,optional" field:"set"`
+	// Groups by name, for the type `NODE_GROUP`.
+	NodeGroupNames []string `pulumi:"nodeGroupNames,optional" field:"set"`
+	// Groups by type, for the type `NODE_GROUP`.
+	NodeGroupTypes []NodeGroupType `pulumi:"nodeGroupTypes,optional" field:"set"`
+}

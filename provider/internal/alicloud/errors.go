@@ -1,0 +1,71 @@
+package alicloud
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// Error is an answer from the API itself, as opposed to one from a proxy or the network.
+type Error struct {
+	Code, Message, RequestID string
+	status                   int
+	busy                     bool
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s: %s (request %s)", e.Code, e.Message, e.RequestID)
+}
+
+// HasCode reports whether err is the API's answer with one of the codes.
+func HasCode(err error, codes ...string) bool {
+	answer, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(codes, answer.Code)
+}
+
+// IsBusy reports whether a call was turned away because another operation is under way.
+func IsBusy(err error) bool {
+	answer, ok := errors.AsType[*Error](err)
+	return ok && answer.busy
+}
+
+func (a API) replyError(status int, body []byte) error {
+	answer := &Error{status: status}
+	succeeded := status/100 == 2
+	if json.Unmarshal(body, answer) != nil || succeeded && answer.RequestID == "" || !succeeded && answer.Code == "" {
+		return fmt.Errorf("the reply (HTTP %d, %d bytes) is truncated or not the API's JSON; check the endpoint and any proxy", status, len(body))
+	}
+	if succeeded {
+		return nil
+	}
+	if strings.Contains(answer.Code, "Signature") {
+		// The cloud's message quotes the whole request.
+		answer.Message = "the request's signature was not accepted; check the secret key"
+	}
+	answer.busy = slices.Contains(a.product.busy, answer.Code)
+	return answer
+}
+
+func judge(err error, safety transport.Safety) transport.Verdict {
+	answer, ok := errors.AsType[*Error](err)
+	switch {
+	case !ok:
+		return transport.Unclear
+	case strings.Contains(answer.Code, "Throttling") || answer.busy && safety == transport.Repeatable:
+		return transport.Later
+	case !answer.busy && (answer.status >= http.StatusInternalServerError || answer.Code == "ServiceUnavailable"):
+		return transport.Unclear
+	}
+	return transport.Rejected
+}
+
+// IsNotFound reports whether the API's answer is some kind of "not found". Alibaba has no single spelling for it.
+func IsNotFound(err error) bool {
+	answer, ok := errors.AsType[*Error](err)
+	return ok && strings.Contains(answer.Code, "NotFound")
+}

@@ -1,0 +1,76 @@
+package alicloud
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+// NewToken returns a client token, which makes one purchase safe to repeat.
+func NewToken() string { return rand.Text() }
+
+// ReleaseInstances deletes ECS instances in order, and waits until they are gone. Prepaid ones are first converted to
+// pay-as-you-go, which refunds them out of the account's monthly quota. Instances that are gone already are no error.
+func ReleaseInstances(ctx context.Context, ecs API, ids []string) error {
+	existing, prepaid, err := findInstances(ctx, ecs, ids)
+	if err != nil {
+		return err
+	}
+	const conversionBatch = 20
+	for batch := range slices.Chunk(prepaid, conversionBatch) {
+		params := Params{"InstanceIds": JSON(batch), "InstanceChargeType": "PostPaid", "IncludeDataDisks": true, "AutoPay": true, "ClientToken": NewToken()}
+		if err := ecs.Call(ctx, "ModifyInstanceChargeType", params, nil); err != nil {
+			return err
+		}
+	}
+	if err := waitForNone(ctx, "the refund", "still prepaid", func() ([]string, error) {
+		_, left, err := findInstances(ctx, ecs, prepaid)
+		return left, err
+	}); err != nil {
+		return err
+	}
+	for _, id := range existing {
+		err := ecs.Call(ctx, "DeleteInstance", Params{"InstanceId": id, "Force": true}, nil)
+		if err != nil && !HasCode(err, "InvalidInstanceId.NotFound", "Forbidden.InstanceNotFound") {
+			return err
+		}
+	}
+	return waitForNone(ctx, "the release", "left", func() ([]string, error) {
+		left, _, err := findInstances(ctx, ecs, existing)
+		return left, err
+	})
+}
+
+// findInstances returns those of ids that exist, and those that are prepaid, in the order given.
+func findInstances(ctx context.Context, ecs API, ids []string) (existing, prepaid []string, _ error) {
+	const lookupBatch = 100
+	type instance struct{ InstanceID, InstanceChargeType string }
+	for batch := range slices.Chunk(ids, lookupBatch) {
+		found, err := List[instance](ctx, ecs, "DescribeInstances", Params{"InstanceIds": JSON(batch)}, "Instances.Instance")
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, id := range batch {
+			if i := slices.IndexFunc(found, func(candidate instance) bool { return candidate.InstanceID == id }); i >= 0 {
+				existing = append(existing, id)
+				if found[i].InstanceChargeType == "PrePaid" {
+					prepaid = append(prepaid, id)
+				}
+			}
+		}
+	}
+	return existing, prepaid, nil
+}
+
+func waitForNone(ctx context.Context, what, condition string, remaining func() ([]string, error)) error {
+	return wait.Until(ctx, what, func(context.Context) (string, error) {
+		left, err := remaining()
+		if len(left) == 0 {
+			return wait.Done, err
+		}
+		return fmt.Sprintf("%d %s", len(left), condition), err
+	})
+}

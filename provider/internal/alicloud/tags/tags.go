@@ -1,0 +1,69 @@
+// Package tags holds the tag rules that Alibaba's products share.
+package tags
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+)
+
+// Limit is the most tags that a resource can have, the mark of an unfinished create included.
+const Limit = 20
+
+// Tag is a tag as requests carry it.
+type Tag struct{ Key, Value string }
+
+// Validate checks the input named tags.
+func Validate(tags map[string]string, r *plan.Review) {
+	const longest = 128
+	for _, key := range plan.Keys(tags) {
+		switch path := plan.At("tags", key); {
+		case isSystem(key) || lifecycle.IsMark(key):
+			r.Refuse(path, "a key may not start with aliyun, acs: or pulumi-creating-")
+		case key == "" || utf8.RuneCountInString(key) > longest || utf8.RuneCountInString(tags[key]) > longest:
+			r.Refuse(path, "a key has 1 to %d characters, and a value at most %[1]d", longest)
+		}
+	}
+}
+
+// List sorts tags by key.
+func List(tags map[string]string) (list []Tag) {
+	for _, key := range plan.Keys(tags) {
+		list = append(list, Tag{key, tags[key]})
+	}
+	return list
+}
+
+// AtLaunch returns the mark and as many tags as fit beside it. One that does not fit is added when the create converges.
+func AtLaunch(tags map[string]string, mark lifecycle.Mark) []Tag {
+	list := List(tags)
+	return append(list[:min(len(list), Limit-1)], Tag{mark.Key, mark.Token})
+}
+
+// MakeRoom has an edit remove the mark early if the resource is to end up with total tags and the mark is in the way.
+func MakeRoom(edit plan.MapEdit, total int, books lifecycle.Books) plan.MapEdit {
+	if book := books.Bookkeeping; total >= Limit && book != nil && book.Mark != nil {
+		edit.Remove = append(slices.Clone(edit.Remove), *book.Mark)
+	}
+	return edit
+}
+
+// Split separates the user's tags from the mark, and drops the cloud's own.
+func Split(all []Tag) (user map[string]string, mark Tag) {
+	user = map[string]string{}
+	for _, tag := range all {
+		if lifecycle.IsMark(tag.Key) {
+			mark = tag
+		} else if !isSystem(tag.Key) {
+			user[tag.Key] = tag.Value
+		}
+	}
+	return user, mark
+}
+
+func isSystem(key string) bool {
+	return strings.HasPrefix(key, "aliyun") || strings.HasPrefix(key, "acs:")
+}

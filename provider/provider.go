@@ -1,0 +1,57 @@
+// Package provider assembles the resources and the configuration into a Pulumi provider.
+package provider
+
+import (
+	"sync"
+
+	p "github.com/pulumi/pulumi-go-provider"
+	"github.com/pulumi/pulumi-go-provider/infer"
+	"github.com/pulumi/pulumi-go-provider/middleware/schema"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	aliemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/emrcluster"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// Name is the name of the Pulumi package.
+const Name = "clusters"
+
+// New returns the provider. Its connections are opened with dial, or by the operating system if that is nil.
+func New(dial transport.Dial) p.Provider {
+	config := &Config{}
+	provider := infer.Provider(infer.Options{
+		Metadata:  metadata,
+		Config:    infer.Config(config),
+		Resources: ptr.Map(resources(config, dial), func(r *lifecycle.Resource) infer.InferredResource { return r }),
+	})
+	provider.DiffConfig = diffConfig
+	return provider
+}
+
+// Resources describes the resources, for generating their documentation.
+func Resources() []*lifecycle.Resource { return resources(&Config{}, nil) }
+
+// resources builds each cloud's client on first use: by then config is filled in, and a user of one cloud never pays
+// for the other two.
+func resources(config *Config, dial transport.Dial) []*lifecycle.Resource {
+	alibaba := sync.OnceValue(func() *alicloud.Client { return alicloud.NewClient(config.alicloud(), dial) })
+	return []*lifecycle.Resource{
+		aliemr.New(alibaba),
+	}
+}
+
+const repository = "github.com/pulumi-clusters/pulumi-clusters"
+
+var metadata = schema.Metadata{
+	DisplayName: "Clusters",
+	Description: "Data clusters and the machines around them, on Alibaba Cloud, AWS and Google Cloud.",
+	Keywords:    []string{"pulumi", "emr", "alicloud", "aws", "gke", "kind/native", "category/cloud"},
+	Repository:  "https://" + repository,
+	LanguageMap: map[string]any{
+		"go":     map[string]any{"importBasePath": repository + "/sdk/go/clusters", "respectSchemaVersion": true},
+		"nodejs": map[string]any{"packageName": "pulumi-clusters", "respectSchemaVersion": true},
+		"python": map[string]any{"packageName": "pulumi_clusters", "respectSchemaVersion": true, "pyproject": map[string]any{"enabled": true}},
+	},
+}

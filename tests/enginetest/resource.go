@@ -1,0 +1,129 @@
+package enginetest
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+)
+
+// Resource is one resource of a stack: its options, and what state holds about it.
+type Resource struct {
+	// The options of the same names. Replace stands for --replace.
+	IgnoreChanges, ReplaceOnChanges []string
+	Timeout                         time.Duration
+	Replace, SkipPreview            bool
+
+	stack *Stack
+	urn   resource.URN
+	state *entry
+	// condemned are replaced resources that are yet to be deleted.
+	condemned []*entry
+}
+
+type entry struct {
+	id              string
+	inputs, outputs resource.PropertyMap
+	initErrors      []string
+}
+
+// ID is empty unless the resource is in state.
+func (r *Resource) ID() string {
+	if r.state == nil {
+		return ""
+	}
+	return r.state.id
+}
+
+// Inputs returns the recorded inputs. After an import, they are the generated program.
+func (r *Resource) Inputs() Inputs { return plain(r.state.inputs) }
+
+// Outputs returns the recorded outputs.
+func (r *Resource) Outputs() Inputs { return plain(r.state.outputs) }
+
+// Forget drops the resource from state, as `pulumi state delete` does.
+func (r *Resource) Forget() { r.state = nil }
+
+// Load puts a resource into state, as `pulumi stack import` does.
+func (r *Resource) Load(id string, inputs, outputs Inputs) {
+	r.state = &entry{id: id, inputs: inputs.properties(false), outputs: outputs.properties(false)}
+}
+
+// Preview is `pulumi preview`.
+func (r *Resource) Preview(program Inputs) *Result {
+	return r.command(func(o *operation) error { return o.register(program, true) })
+}
+
+// Up is `pulumi up`: a preview, and then the update if that passed.
+func (r *Resource) Up(program Inputs) *Result {
+	preview := &Result{}
+	if !r.SkipPreview {
+		if preview = r.Preview(program); preview.Err != nil {
+			return preview
+		}
+	}
+	result := r.command(func(o *operation) error {
+		if err := o.register(program, false); err != nil {
+			return err
+		}
+		return o.deleteCondemned()
+	})
+	result.Log, result.Previewed = preview.Log+result.Log, preview.Previewed
+	return result
+}
+
+// Refresh is `pulumi refresh`.
+func (r *Resource) Refresh() *Result { return r.command((*operation).refresh) }
+
+// Import is `pulumi import`.
+func (r *Resource) Import(id string) *Result {
+	return r.command(func(o *operation) error { return o.adopt(id) })
+}
+
+// Destroy is `pulumi destroy`.
+func (r *Resource) Destroy() *Result {
+	return r.command(func(o *operation) error {
+		if err := o.deleteCondemned(); err != nil || r.state == nil {
+			return err
+		}
+		o.Op = Delete
+		return o.deleteCurrent()
+	})
+}
+
+// Settled asserts that the program previews no change, before and after a refresh that finds none.
+func (r *Resource) Settled(program Inputs) {
+	r.stack.T.Helper()
+	r.Preview(program).Is(Same)
+	r.Refresh().Is(Same).Wrote()
+	r.Preview(program).Is(Same)
+}
+
+func (r *Resource) command(run func(*operation) error) *Result {
+	s := r.stack
+	defer s.startPlugin()()
+	result := &Result{t: s.T, Op: Same}
+	before := s.World.CallCount()
+	ctx := context.WithValue(context.Background(), resultKey{}, result)
+	o := &operation{Resource: r, Result: result, ctx: ctx, plugin: s.plugin()}
+	result.Err = run(o)
+	if !s.shared {
+		result.Calls = s.World.CallsSince(before)
+		if o.previewing && len(result.Calls) > 0 {
+			result.Err = errors.Join(result.Err, errors.New("the preview called the cloud"))
+		}
+		result.checkPermissions(string(r.urn.Type()))
+	}
+	return result
+}
+
+// operation is one command on one resource.
+type operation struct {
+	*Resource
+	*Result
+	ctx        context.Context
+	plugin     rpc.ResourceProviderServer
+	previewing bool
+}

@@ -1,0 +1,161 @@
+// Package enginetest drives the provider in process, the way Pulumi's engine does, against the simulator and on a fake
+// clock. Requests pass through the provider's gRPC marshalling, and cloud calls through the vendors' SDKs and HTTP.
+// The tests in tests/cli run the same situations on the real engine, which keeps this one honest.
+package enginetest
+
+import (
+	"context"
+	"net"
+	"os"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	p "github.com/pulumi/pulumi-go-provider"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/test/bufconn"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+)
+
+// Config returns provider configuration that reaches a simulator at endpoint with dummy credentials.
+func Config(endpoint string) Inputs {
+	return Inputs{
+		"alicloudEndpoint": endpoint, "alicloudRegion": "cn-hangzhou", "alicloudAccessKey": "test", "alicloudSecretKey": "test",
+		"awsEndpoint": endpoint, "awsRegion": "us-west-2", "awsAccessKey": "test", "awsSecretKey": "test",
+		"gcpEndpoint": endpoint, "gcpProject": "demo-project", "gcpAccessToken": "test",
+	}
+}
+
+// Isolation is the environment that keeps a credential chain away from metadata services and the user's own files.
+var Isolation = map[string]string{
+	"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+	"ALIBABA_CLOUD_ECS_METADATA_DISABLED": "true", "ALIBABA_CLOUD_CLI_PROFILE_DISABLED": "true", "ALIBABA_CLOUD_CREDENTIALS_FILE": os.DevNull,
+}
+
+func init() {
+	for name, value := range Isolation {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+}
+
+// Stack is a Pulumi stack with its own simulated clouds.
+type Stack struct {
+	T     *testing.T
+	World *core.World
+	// Config is read at the start of each command.
+	Config Inputs
+
+	listener *bufconn.Listener
+	mu       sync.Mutex
+	running  rpc.ResourceProviderServer
+	// shared says that one plugin serves several resources, whose calls therefore cannot be told apart.
+	shared bool
+}
+
+// Run calls test with a fresh stack, on a clock that jumps ahead whenever everything waits.
+func Run(t *testing.T, test func(*Stack)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		world, server := cloudsim.New()
+		s := &Stack{T: t, World: world, Config: Config("http://127.0.0.1:1"), listener: bufconn.Listen(32 << 10)}
+		go func() { _ = server.Serve(s.listener) }()
+		defer server.Close()
+		test(s)
+	})
+}
+
+// Together runs commands on several resources side by side in one plugin, as one `pulumi` command does.
+func (s *Stack) Together(resources []*Resource, command func(*Resource)) {
+	defer s.startPlugin()()
+	s.shared = true
+	defer func() { s.shared = false }()
+	var running sync.WaitGroup
+	for _, r := range resources {
+		running.Go(func() { command(r) })
+	}
+	running.Wait()
+}
+
+// Interrupt is Ctrl-C for the command that is running.
+func (s *Stack) Interrupt() {
+	if plugin := s.plugin(); plugin != nil {
+		_, _ = plugin.Cancel(context.Background(), &emptypb.Empty{})
+	}
+}
+
+// Configure sets the simulator's behaviour.
+func (s *Stack) Configure(settings core.Settings) {
+	s.T.Helper()
+	require.NoError(s.T, s.World.Configure(settings))
+}
+
+// Inject spoils calls to come.
+func (s *Stack) Inject(fault core.Fault) {
+	s.T.Helper()
+	require.NoError(s.T, s.World.Inject(fault))
+}
+
+// Outside acts on a cloud as someone else would.
+func (s *Stack) Outside(service, action string, params Inputs) Inputs {
+	s.T.Helper()
+	reply, err := s.World.Outside(service, action, params)
+	require.NoError(s.T, err)
+	return reply
+}
+
+// Bought sums the ledger by item.
+func (s *Stack) Bought() map[string]int {
+	bought := map[string]int{}
+	for _, purchase := range s.World.Ledger() {
+		bought[purchase.Service+": "+purchase.Item] += purchase.Quantity
+	}
+	return bought
+}
+
+// Existing returns the IDs of the live things of one kind.
+func (s *Stack) Existing(kind string) (ids []string) {
+	for _, thing := range s.World.Inventory() {
+		if thing.Kind == kind {
+			ids = append(ids, thing.ID)
+		}
+	}
+	return ids
+}
+
+func (s *Stack) plugin() rpc.ResourceProviderServer {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.running
+}
+
+// startPlugin starts and configures a plugin, as the engine does for each preview and each update. It returns the stop.
+func (s *Stack) startPlugin() func() {
+	if s.shared {
+		return func() {}
+	}
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) { return s.listener.DialContext(ctx) }
+	plugin, err := p.RawServer(provider.Name, "1.0.0", provider.New(dial))(nil)
+	require.NoError(s.T, err)
+	_, err = plugin.Configure(context.Background(), &rpc.ConfigureRequest{
+		Args: marshal(s.Config.properties(false)), SendsOldInputs: true, SendsOldInputsToDelete: true,
+	})
+	require.NoError(s.T, err)
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running = plugin
+	return s.Interrupt
+}
+
+// Resource declares a resource of a type such as "alicloud:EmrCluster".
+func (s *Stack) Resource(kind, name string) *Resource {
+	return &Resource{stack: s, urn: resource.URN("urn:pulumi:test::project::" + provider.Name + ":" + kind + "::" + name)}
+}

@@ -1,0 +1,199 @@
+package enginetest
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil/rpcerror"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+)
+
+// register follows the engine's step generator for one resource.
+func (o *operation) register(program Inputs, preview bool) error {
+	o.previewing = preview
+	goal, old := program.properties(preview), o.state
+	if old == nil {
+		o.Op = Create
+		return o.checkAndCreate(goal)
+	}
+	for _, path := range o.IgnoreChanges {
+		parsePath(path).Reset(old.inputs, goal)
+	}
+	if o.Replace {
+		return o.replace(goal)
+	}
+
+	inputs, err := o.check(old.inputs, goal)
+	if err != nil {
+		return err
+	}
+	diff, err := o.diff(old, inputs)
+	switch {
+	case err != nil:
+		return err
+	case len(diff.Replaces) > 0 || slices.ContainsFunc(o.ReplaceOnChanges, func(name string) bool { return slices.Contains(diff.Diffs, name) }):
+		o.DeleteFirst = diff.DeleteBeforeReplace
+		return o.replace(goal)
+	case diff.Changes == rpc.DiffResponse_DIFF_SOME || len(old.initErrors) > 0:
+		return o.update(inputs)
+	case !preview:
+		old.inputs = inputs
+	}
+	return nil
+}
+
+func (o *operation) check(olds, news resource.PropertyMap) (resource.PropertyMap, error) {
+	resp, err := o.plugin.Check(o.ctx, &rpc.CheckRequest{Urn: string(o.urn), Olds: marshal(olds), News: marshal(news)})
+	for _, failure := range resp.GetFailures() {
+		err = errors.Join(err, errors.New(failure.Reason))
+	}
+	return unmarshal(resp.GetInputs()), err
+}
+
+func (o *operation) diff(old *entry, news resource.PropertyMap) (*rpc.DiffResponse, error) {
+	resp, err := o.plugin.Diff(o.ctx, &rpc.DiffRequest{
+		Id: old.id, Urn: string(o.urn), Olds: marshal(old.outputs), OldInputs: marshal(old.inputs), News: marshal(news),
+		IgnoreChanges: o.IgnoreChanges,
+	})
+	o.Diff = map[string]string{}
+	for path, change := range resp.GetDetailedDiff() {
+		parsePath(path) // The engine fails the step on a malformed one.
+		o.Diff[path] = change.Kind.String()
+	}
+	return resp, err
+}
+
+func (o *operation) replace(goal resource.PropertyMap) error {
+	o.Op = Replace
+	if o.DeleteFirst && !o.previewing {
+		if err := o.deleteCurrent(); err != nil {
+			return err
+		}
+	}
+	return o.checkAndCreate(goal)
+}
+
+func (o *operation) checkAndCreate(goal resource.PropertyMap) error {
+	inputs, err := o.check(nil, goal)
+	if err != nil {
+		return err
+	}
+	resp, err := o.plugin.Create(o.ctx, &rpc.CreateRequest{
+		Urn: string(o.urn), Properties: marshal(inputs), Timeout: o.Timeout.Seconds(), Preview: o.previewing,
+	})
+	created := &entry{id: resp.GetId(), inputs: inputs, outputs: unmarshal(resp.GetProperties())}
+	if o.previewing {
+		o.Previewed = plain(created.outputs)
+		return err
+	}
+	if partial := partialState(err); partial != nil {
+		created.id, created.outputs, created.initErrors = partial.Id, unmarshal(partial.Properties), partial.Reasons
+		err = errors.New(strings.Join(partial.Reasons, "\n"))
+	} else if err != nil {
+		return err
+	}
+	if o.state != nil {
+		o.condemned = append(o.condemned, o.state)
+	}
+	o.state = created
+	return err
+}
+
+func (o *operation) update(inputs resource.PropertyMap) error {
+	o.Op = Update
+	old := o.state
+	resp, err := o.plugin.Update(o.ctx, &rpc.UpdateRequest{
+		Id: old.id, Urn: string(o.urn), Olds: marshal(old.outputs), OldInputs: marshal(old.inputs), News: marshal(inputs),
+		IgnoreChanges: o.IgnoreChanges, Timeout: o.Timeout.Seconds(), Preview: o.previewing,
+	})
+	switch partial := partialState(err); {
+	case o.previewing:
+		o.Previewed = plain(unmarshal(resp.GetProperties()))
+	case partial != nil:
+		o.state = &entry{id: old.id, inputs: old.inputs, outputs: unmarshal(partial.Properties), initErrors: partial.Reasons}
+		return errors.New(strings.Join(partial.Reasons, "\n"))
+	case err == nil:
+		o.state = &entry{id: old.id, inputs: inputs, outputs: unmarshal(resp.Properties)}
+	}
+	return err
+}
+
+func (o *operation) refresh() error {
+	old := o.state
+	if old == nil {
+		return nil
+	}
+	fresh, err := o.read(old)
+	if err != nil {
+		return err
+	}
+	if fresh.id == "" {
+		o.Op, o.state = Delete, nil
+		return nil
+	}
+	// The engine asks how the fresh state differs from the inputs that it had, and shows the reverse.
+	if _, err := o.diff(fresh, old.inputs); err != nil {
+		return err
+	}
+	if len(o.Diff) > 0 {
+		o.Op = Update
+	}
+	o.state = fresh
+	return nil
+}
+
+func (o *operation) adopt(id string) error {
+	imported, err := o.read(&entry{id: id})
+	if err != nil {
+		return err
+	}
+	// The engine only warns of these failures, but a generated program that has any is of no use.
+	if _, err := o.check(imported.inputs, imported.inputs); err != nil {
+		return err
+	}
+	o.state = imported
+	return nil
+}
+
+func (o *operation) read(e *entry) (*entry, error) {
+	resp, err := o.plugin.Read(o.ctx, &rpc.ReadRequest{Id: e.id, Urn: string(o.urn), Inputs: marshal(e.inputs), Properties: marshal(e.outputs)})
+	return &entry{id: resp.GetId(), inputs: unmarshal(resp.GetInputs()), outputs: unmarshal(resp.GetProperties())}, err
+}
+
+func (o *operation) deleteCurrent() error {
+	if err := o.delete(o.state); err != nil {
+		return err
+	}
+	o.state = nil
+	return nil
+}
+
+func (o *operation) deleteCondemned() error {
+	for len(o.condemned) > 0 {
+		if err := o.delete(o.condemned[0]); err != nil {
+			return err
+		}
+		o.condemned = o.condemned[1:]
+	}
+	return nil
+}
+
+func (o *operation) delete(e *entry) error {
+	_, err := o.plugin.Delete(o.ctx, &rpc.DeleteRequest{
+		Id: e.id, Urn: string(o.urn), Properties: marshal(e.outputs), OldInputs: marshal(e.inputs), Timeout: o.Timeout.Seconds(),
+	})
+	return err
+}
+
+func partialState(err error) *rpc.ErrorResourceInitFailed {
+	if status, ok := rpcerror.FromError(err); ok && err != nil {
+		for _, detail := range status.Details() {
+			if partial, ok := detail.(*rpc.ErrorResourceInitFailed); ok {
+				return partial
+			}
+		}
+	}
+	return nil
+}
