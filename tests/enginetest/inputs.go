@@ -2,6 +2,7 @@ package enginetest
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
@@ -39,15 +40,15 @@ func with(tree any, path resource.PropertyPath, value any) any {
 		return value
 	}
 	if index, ok := path[0].(int); ok {
-		list, _ := tree.([]any)
-		list = append(append([]any{}, list...), make([]any, max(0, index+1-len(list)))...)
+		list := List(tree)
+		list = append(list, make([]any, max(0, index+1-len(list)))...)
 		if list[index] = with(list[index], path[1:], value); list[index] == nil {
 			return append(list[:index], list[index+1:]...)
 		}
 		return list
 	}
 	members, key := map[string]any{}, path[0].(string)
-	for name, member := range asMap(tree) {
+	for name, member := range Map(tree) {
 		members[name] = member
 	}
 	if members[key] = with(members[key], path[1:], value); members[key] == nil {
@@ -61,8 +62,8 @@ func (in Inputs) Get(path string) any {
 	var tree any = in
 	for _, element := range parsePath(path) {
 		if index, ok := element.(int); !ok {
-			tree = asMap(tree)[element.(string)]
-		} else if list, _ := tree.([]any); index < len(list) {
+			tree = Map(tree)[element.(string)]
+		} else if list := List(tree); index < len(list) {
 			tree = list[index]
 		} else {
 			return nil
@@ -79,12 +80,23 @@ func (in Inputs) Text(path string) string {
 	return ""
 }
 
-func asMap(tree any) map[string]any {
+// Map returns a tree as a map, or nil.
+func Map(tree any) map[string]any {
 	if in, ok := tree.(Inputs); ok {
 		return in
 	}
 	members, _ := tree.(map[string]any)
 	return members
+}
+
+// List returns a copy of a slice of any type, or nil.
+func List(tree any) (elements []any) {
+	if v := reflect.ValueOf(tree); v.Kind() == reflect.Slice {
+		for _, element := range v.Seq2() {
+			elements = append(elements, element.Interface())
+		}
+	}
+	return elements
 }
 
 func parsePath(text string) resource.PropertyPath {

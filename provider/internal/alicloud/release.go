@@ -3,8 +3,10 @@ package alicloud
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
@@ -21,16 +23,9 @@ func ReleaseInstances(ctx context.Context, ecs API, ids []string) error {
 	}
 	const conversionBatch = 20
 	for batch := range slices.Chunk(prepaid, conversionBatch) {
-		params := Params{"InstanceIds": JSON(batch), "InstanceChargeType": "PostPaid", "IncludeDataDisks": true, "AutoPay": true, "ClientToken": NewToken()}
-		if err := ecs.Call(ctx, "ModifyInstanceChargeType", params, nil); err != nil {
+		if err := refund(ctx, ecs, batch); err != nil {
 			return err
 		}
-	}
-	if err := waitForNone(ctx, "the refund", "still prepaid", func() ([]string, error) {
-		_, left, err := findInstances(ctx, ecs, prepaid)
-		return left, err
-	}); err != nil {
-		return err
 	}
 	for _, id := range existing {
 		err := ecs.Call(ctx, "DeleteInstance", Params{"InstanceId": id, "Force": true}, nil)
@@ -38,10 +33,28 @@ func ReleaseInstances(ctx context.Context, ecs API, ids []string) error {
 			return err
 		}
 	}
-	return waitForNone(ctx, "the release", "left", func() ([]string, error) {
+	return wait.Until(ctx, "the release", func(ctx context.Context) (string, error) {
 		left, _, err := findInstances(ctx, ecs, existing)
-		return left, err
+		return remaining(left, "left"), err
 	})
+}
+
+// refund converts instances to pay-as-you-go.
+func refund(ctx context.Context, ecs API, ids []string) error {
+	params := Params{"InstanceIds": JSON(ids), "InstanceChargeType": "PostPaid", "IncludeDataDisks": true, "AutoPay": true, "ClientToken": NewToken()}
+	// An interrupted run's conversion may be under way, which shows only as this rejection.
+	rejection := ecs.Call(ctx, "ModifyInstanceChargeType", params, nil)
+	if rejection != nil && !HasCode(rejection, "InvalidInstanceChargeType.ValueNotSupported") {
+		return rejection
+	}
+	err := wait.AtMost(ctx, 5*time.Minute, "the refund", func(ctx context.Context) (string, error) {
+		_, left, err := findInstances(ctx, ecs, ids)
+		return remaining(left, "still prepaid"), err
+	})
+	if err != nil {
+		return errors.Join(rejection, err)
+	}
+	return nil
 }
 
 // findInstances returns those of ids that exist, and those that are prepaid, in the order given.
@@ -65,12 +78,9 @@ func findInstances(ctx context.Context, ecs API, ids []string) (existing, prepai
 	return existing, prepaid, nil
 }
 
-func waitForNone(ctx context.Context, what, condition string, remaining func() ([]string, error)) error {
-	return wait.Until(ctx, what, func(context.Context) (string, error) {
-		left, err := remaining()
-		if len(left) == 0 {
-			return wait.Done, err
-		}
-		return fmt.Sprintf("%d %s", len(left), condition), err
-	})
+func remaining(ids []string, condition string) string {
+	if len(ids) == 0 {
+		return wait.Done
+	}
+	return fmt.Sprintf("%d %s", len(ids), condition)
 }

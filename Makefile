@@ -1,0 +1,49 @@
+VERSION := $(shell cat VERSION)
+LDFLAGS := -s -w -X main.version=$(VERSION)
+# Tests on the real CLI mostly wait, so they run wider than the machine.
+SLOW_TEST := go test -count=1 -timeout 30m -parallel 4
+RUN ?= .
+
+.DEFAULT_GOAL := help
+include mk/tools.mk mk/languages.mk
+include $(filter-out mk/tools.mk mk/languages.mk,$(wildcard mk/*.mk))
+
+export CGO_ENABLED := 0
+export PATH := $(abspath bin):$(PATH):$(abspath $(TOOLS))
+
+.PHONY: help build generate demo test test-go test-cli conformance lint
+
+help:
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
+
+build: ## Build the plugins and the simulator into bin/
+	@echo "Building the provider and the simulator (about 4 minutes the first time)."
+	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/... ./tests/cloudsim/cmd/cloudsim
+
+generate: ## Rewrite schema.json, the SDKs and the reference pages
+	go run ./tools/generate
+
+demo: build $(PULUMI_YAML) ## Create, grow and destroy a cluster on the simulator
+	@scripts/demo.sh
+
+test: test-go test-cli ## Run all tests
+
+test-go: ## Run the tests that need no Pulumi CLI, with the race detector
+	CGO_ENABLED=1 go test -race -timeout 30m -run '$(RUN)' ./...
+
+test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) $(if $(wildcard mk/moto.mk),.tools/moto/.installed) ## Run the tests on the real CLI
+	$(SLOW_TEST) -tags cli -run '$(RUN)' ./tests/cli
+
+conformance: build $(PULUMI_YAML) .tools/alibaba-sdk/.installed .tools/peers/.installed ## Check the simulator with outside clients
+	$(SLOW_TEST) -tags conformance -run '$(RUN)' ./tests/conformance
+
+lint: $(TOOLS)/golangci-lint $(NODE_MODULES) $(PYTHON) .tools/alibaba-sdk/.installed ## Run the linters and type checkers, and fail on stale generated files
+	go run ./tools/generate -check
+	$(TOOLS)/golangci-lint run --build-tags cli,conformance
+	cd examples && ../$(TOOLS)/golangci-lint run
+	go build -C sdk/go ./...
+	.tools/python/bin/ruff check
+	.tools/python/bin/ruff format --check
+	for program in examples/*/python/__main__.py; do .tools/python/bin/mypy --strict $$program || exit; done
+	.tools/python/bin/mypy --strict --python-executable .tools/alibaba-sdk/bin/python tests/conformance
+	cd examples && npx tsc --noEmit

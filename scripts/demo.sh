@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Creates, grows and destroys an Alibaba EMR cluster on the simulator. Run it through `make demo`.
+set -euo pipefail
+
+scratch=$(mktemp -d)
+simulator=
+trap '[ -z "$simulator" ] || { kill "$simulator"; wait "$simulator"; } 2>/dev/null; rm -rf "$scratch"' EXIT
+
+say() { printf '\n\033[1m== %s\033[0m\n' "$*"; }
+show() { echo "\$ $*"; "$@"; }
+
+say "Starting the cloud simulator on loopback"
+cloudsim --listen 127.0.0.1:0 >"$scratch/simulator.log" &
+simulator=$!
+until endpoint=$(grep -o 'http://.*' "$scratch/simulator.log"); do
+  kill -0 "$simulator"
+  sleep 0.1
+done
+echo "$endpoint"
+
+cp examples/alicloud-emr/yaml/Pulumi.yaml "$scratch"
+cd "$scratch"
+export PULUMI_HOME=$scratch/home PULUMI_BACKEND_URL=file://$scratch PULUMI_CONFIG_PASSPHRASE=demo
+export PULUMI_SKIP_UPDATE_CHECK=true PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true PULUMI_IGNORE_AMBIENT_PLUGINS=false
+export ALIBABA_CLOUD_ECS_METADATA_DISABLED=true AWS_EC2_METADATA_DISABLED=true
+pulumi stack init demo --non-interactive >/dev/null
+pulumi config set-all --plaintext "clusters:alicloudEndpoint=$endpoint" --plaintext clusters:alicloudRegion=cn-hangzhou \
+  --secret clusters:alicloudAccessKey=test --secret clusters:alicloudSecretKey=test
+
+say "Creating a cluster with 2 core nodes"
+show pulumi up --yes --skip-preview
+
+say "Previewing a scale-out to 5"
+show pulumi config set size 5
+show pulumi preview
+
+say "Applying it"
+show pulumi up --yes --skip-preview
+
+say "Asking for an illegal edit: a CORE group cannot shrink"
+show pulumi config set size 3
+if show pulumi preview; then
+  echo "The shrink should have been refused." >&2
+  exit 1
+fi
+
+say "It was refused before any write. Destroying the cluster"
+show pulumi destroy --yes --skip-preview
+
+say "Done"

@@ -1,0 +1,50 @@
+//go:build cli
+
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+// Every example takes the setting size, which defaults to 2, and exports the size that the cloud reports.
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	projects, err := filepath.Glob(Root("examples", "*", "yaml"))
+	require.NoError(t, err)
+	require.NotEmpty(t, projects)
+	for _, project := range projects {
+		name := filepath.Base(filepath.Dir(project))
+		for _, language := range []string{"go", "typescript", "python", "yaml"} {
+			t.Run(name+"/"+language, func(t *testing.T) {
+				t.Parallel()
+				p := NewProject(t, copyExample(t, name, language))
+				p.Run("up", "--yes")
+				assert.Equal(t, "2", p.State("").Text("outputs.size"))
+				created := p.World.Inventory()
+
+				p.Configure(et.Inputs{name + ":size": 3})
+				p.Up()
+				assert.Equal(t, "3", p.State("").Text("outputs.size"))
+				assert.Subset(t, p.World.Inventory(), created, "the update replaced something")
+				p.Unchanged()
+				p.Destroy()
+			})
+		}
+	}
+}
+
+// copyExample copies beside the examples, where their go.mod and node_modules are found.
+func copyExample(t *testing.T, name, language string) string {
+	dir, err := os.MkdirTemp(Root("examples"), "_scratch")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	require.NoError(t, os.CopyFS(dir, os.DirFS(Root("examples", name, language))))
+	return dir
+}

@@ -1,0 +1,2 @@
+// Package promises tests what the provider guarantees, for every resource alike. See docs/guarantees.md.
+package promises

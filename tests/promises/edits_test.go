@@ -1,0 +1,126 @@
+package promises
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
+)
+
+// The tests here are only as good as the fixtures, so a new input must be added to one.
+func TestFixturesUseEveryInput(t *testing.T) {
+	t.Parallel()
+	used, covered := map[string]bool{}, map[string]bool{}
+	for _, f := range fixtures.All() {
+		module, _, _ := strings.Cut(f.Type, ":")
+		covered["clusters:"+f.Type] = true
+		for _, at := range places(f, f.Complete...) {
+			key := module + ":" + at.property
+			used[key] = used[key] || at.value != nil || slices.Contains(f.Elsewhere, at.property)
+		}
+	}
+	for property, isUsed := range used {
+		assert.True(t, isUsed, "no fixture sets %s", property)
+	}
+	for token := range pkg().Resources {
+		assert.True(t, covered[token], "%s has no fixture", token)
+	}
+}
+
+func TestEverythingIsDescribed(t *testing.T) {
+	t.Parallel()
+	described := func(owner string, properties map[string]schema.PropertySpec) {
+		for name, property := range properties {
+			assert.NotEmpty(t, property.Description, "%s.%s", owner, name)
+		}
+	}
+	described("config", pkg().Config.Variables)
+	for token, resource := range pkg().Resources {
+		assert.Contains(t, resource.Description, "## Import", token)
+		described(token, resource.Properties)
+	}
+	for token, spec := range pkg().Types {
+		assert.NotEmpty(t, spec.Description, token)
+		described(token, spec.Properties)
+	}
+	for _, f := range fixtures.All() {
+		for _, at := range places(f, f.Complete...) {
+			assert.Regexp(t, `(?i)changing it|editing (it|one)`, at.description, at.property)
+		}
+	}
+}
+
+// another returns a different value of the same type.
+func another(at place) any {
+	for _, choice := range at.enum() {
+		if !strings.EqualFold(fmt.Sprint(choice.Value), fmt.Sprint(at.value)) {
+			return choice.Value
+		}
+	}
+	switch value := at.value.(type) {
+	case bool:
+		return !value
+	case int:
+		return value + 1
+	case float64:
+		return value + 1
+	default:
+		return fmt.Sprint(value, "1")
+	}
+}
+
+// documentedAsInert reports whether an input's description says that changing it may call nothing.
+func documentedAsInert(at place) bool {
+	return slices.ContainsFunc([]string{"Used only when buying", "is recorded and calls nothing", "starting size"}, func(phrase string) bool {
+		return strings.Contains(at.description, phrase)
+	})
+}
+
+func TestNoEditIsIgnored(t *testing.T) {
+	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
+		for _, at := range scalars(f) {
+			t.Run(at.path, func(t *testing.T) {
+				et.Run(t, func(s *et.Stack) {
+					r, edited := create(s, f, at.program), at.program.With(at.path, another(at))
+					if preview := r.Preview(edited); preview.Err != nil || preview.Op == et.Replace {
+						return // Refused or replaced, and so not ignored.
+					}
+					r.SkipPreview = true
+					if result := r.Up(edited); result.Err == nil {
+						assert.True(s.T, len(result.Writes()) > 0 || documentedAsInert(at), "%v -> %v was ignored", at.value, another(at))
+						r.Settled(edited)
+					} else {
+						assert.True(s.T, slices.ContainsFunc(result.Calls, func(c core.Call) bool { return c.Error != "" }), "only the cloud may object after a clean preview: %v", result.Err)
+					}
+				})
+			})
+		}
+	})
+}
+
+func TestAnUnknownInputIsDeferred(t *testing.T) {
+	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
+		for _, program := range f.Complete {
+			et.Run(t, func(s *et.Stack) {
+				existing, fresh := create(s, f, program), s.Resource(f.Type, "new")
+				for _, at := range places(f, program) {
+					if at.value == nil {
+						continue
+					}
+					pending := program.With(at.path, et.Unknown{Value: at.value})
+					assert.NoError(s.T, fresh.Preview(pending).Err, "creating with %s unknown", at.path)
+					preview := existing.Preview(pending)
+					assert.NoError(s.T, preview.Err, "updating with %s unknown", at.path)
+					assert.NotContains(s.T, preview.Log, "Plan for", "%s is only unknown, so there is no step to show", at.path)
+				}
+			})
+		}
+	})
+}
