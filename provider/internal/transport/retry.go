@@ -25,6 +25,8 @@ const (
 	Later
 	// Unclear calls may have had their effect: a server error, a lost or mangled reply.
 	Unclear
+	// Unsent calls never left, for a reason that may pass. Retry recognises a failed net.Dial as such by itself.
+	Unsent
 )
 
 // Safety says whether a call can be sent again when its outcome is unclear.
@@ -56,7 +58,7 @@ func Retry(ctx context.Context, safety Safety, judge func(error) Verdict, attemp
 		}
 		verdict := judge(err)
 		switch {
-		case neverSent(err):
+		case verdict == Unsent || neverSent(err):
 			failures++
 		case verdict == Rejected:
 			return err
