@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
@@ -76,6 +77,14 @@ func (c *Config) alicloud() alicloud.Settings {
 		Region: ptr.Value(c.AlicloudRegion), Profile: ptr.Value(c.AlicloudProfile), Endpoint: ptr.Value(c.AlicloudEndpoint),
 		AccessKey: ptr.Value(c.AlicloudAccessKey), SecretKey: ptr.Value(c.AlicloudSecretKey),
 		SecurityToken: ptr.Value(c.AlicloudSecurityToken), AssumeRoleARN: ptr.Value(c.AlicloudAssumeRoleARN),
+	}
+}
+
+func (c *Config) gcp() gcp.Settings {
+	return gcp.Settings{
+		Project: ptr.Value(c.GCPProject), BillingProject: ptr.Value(c.GCPBillingProject), Endpoint: ptr.Value(c.GCPEndpoint),
+		Credentials: ptr.Value(c.GCPCredentials), AccessToken: ptr.Value(c.GCPAccessToken),
+		ImpersonateServiceAccount: ptr.Value(c.GCPImpersonateServiceAccount),
 	}
 }
 

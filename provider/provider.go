@@ -10,6 +10,8 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	aliemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/emrcluster"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/nodepool"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -37,8 +39,10 @@ func Resources() []*lifecycle.Resource { return resources(&Config{}, nil) }
 // for the other two.
 func resources(config *Config, dial transport.Dial) []*lifecycle.Resource {
 	alibaba := sync.OnceValue(func() *alicloud.Client { return alicloud.NewClient(config.alicloud(), dial) })
+	google := sync.OnceValue(func() *gcp.Client { return gcp.NewClient(config.gcp(), dial) })
 	return []*lifecycle.Resource{
 		aliemr.New(alibaba),
+		nodepool.New(google),
 	}
 }
 
