@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/pulumi/pulumi-go-provider/infer"
@@ -68,7 +69,7 @@ func (c *controller[A, S, X]) refuseLeftover(ctx context.Context, args A, mark M
 	}
 	urn := requestOf(ctx).urn
 	for _, leftover := range found {
-		if !leftover.Ended {
+		if !leftover.Ended && !c.isPredecessor(ctx, leftover.ID) {
 			return fmt.Errorf("an interrupted run left the %s %s behind, so no second one was created. To adopt it, run\n"+
 				"    pulumi import --protect=false %s %s %s\n"+
 				"and then `pulumi up`. Otherwise delete it, or remove its %s mark if it is in use",
@@ -76,6 +77,13 @@ func (c *controller[A, S, X]) refuseLeftover(ctx context.Context, args A, mark M
 		}
 	}
 	return nil
+}
+
+// isPredecessor reports whether id is that of the resource being replaced. State may hold it with its secrets blanked.
+func (c *controller[A, S, X]) isPredecessor(ctx context.Context, id string) bool {
+	r := requestOf(ctx)
+	note, ok := c.predecessors.Load(r.urn)
+	return ok && slices.Contains([]string{id, r.secrets.Text(id)}, note.(predecessor).id)
 }
 
 // findLaunched looks for the result of a launch whose reply was lost.
