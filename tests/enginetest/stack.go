@@ -7,6 +7,7 @@ import (
 	"context"
 	"net"
 	"os"
+	"runtime/debug"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -39,6 +40,7 @@ var Isolation = map[string]string{
 }
 
 func init() {
+	debug.SetGCPercent(800) // The heap is tiny, and collecting it would take a third of the time.
 	for name, value := range Isolation {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)
