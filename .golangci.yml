@@ -11,6 +11,9 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Google has deprecated the whole GKE Multi-Cloud API, which has no successor.
+      - {linters: [staticcheck], path: "/gcp/", text: "SA1019: .*(gkemulticloud|AwsNodePool)"}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -1,4 +1,3 @@
-//nolint:staticcheck // Google has deprecated the whole API.
 package gcp
 
 import (
