@@ -35,7 +35,9 @@ func (c cloud) Apply(ctx context.Context, t target, p patch) error {
 		if operation, err = s.api.UpdateAwsNodePool(ctx, request); err == nil || errors.Is(err, transport.ErrUnclear) {
 			s.note(&Operation{Name: ptr.NonZero(operation.GetName()), FromEtag: ptr.NonZero(live.Etag), UpdateMask: p.Mask})
 			// The new annotations are this resource's from now on, even if the program drops them before they show.
-			s.Record(func(state *State) { state.Annotations = edited(state.Annotations, plan.MapEdit{Set: p.Annotations.Set}) })
+			s.Record(func(state *State) {
+				state.Annotations = edited(state.Annotations, plan.MapEdit{Set: p.Annotations.Set})
+			})
 		}
 		return err
 	})

@@ -103,7 +103,8 @@ func (s session) claim(ctx context.Context, conflict error) (id string, _ error)
 		"If it is not in this stack, adopt it with `pulumi import clusters:gcp:AwsNodePool <name> %[1]s`", s.at)
 }
 
-// Unmark does not wait for an earlier operation: that is only open after a failure, a timeout or Ctrl-C.
+// Unmark is an update like any other, so it leaves the mark to the next run if a failure, a timeout or Ctrl-C has left
+// an operation open.
 func (c cloud) Unmark(ctx context.Context, t target, key string) error {
 	if open := ptr.Value(t.State().Operation); open.Name != nil || open.CreateToken != nil || len(open.UpdateMask) > 0 {
 		return errors.New("the node pool's last operation is unfinished; run `pulumi up` again to wait for it")

@@ -24,10 +24,10 @@ func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen lifec
 		return seen, err
 	}
 	prior := t.State()
-	seen.State, seen.Mark = prior, markOn(pool)
 	if prior.Operation.succeeded(pool) {
-		seen.State.Operation = nil
+		s.note(nil)
 	}
+	seen.State, seen.Mark = t.State(), markOn(pool)
 	seen.State.Args = decode(pool, prior.Args)
 	seen.State.Annotations = seen.State.EffectiveAnnotations
 	if !t.Importing {

@@ -29,6 +29,9 @@ func planUpdate(have State, want Args, p *plan.Plan[patch]) {
 	if edit := plan.EditMap(have.Annotations, want.Annotations); len(mask) > 0 || !edit.Empty() {
 		p.Add(patch{Mask: mask, Want: want, Annotations: edit}.step("update", have.Args))
 	}
+	if !slices.ContainsFunc(mask, rollsNodes) && !p.Known(plan.At("kubernetesVersion"), plan.At("config")) {
+		p.Warn("if what is not known yet in kubernetesVersion or config turns out different, that may roll every node")
+	}
 	if slices.Contains(mask, volumeTypePath) {
 		p.Affects("config") // The service fills in or drops the GP3 settings.
 	}

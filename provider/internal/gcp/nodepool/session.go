@@ -29,8 +29,16 @@ type session struct {
 	at  address
 }
 
+// note records the open operation. An open update is a debt too: the pool may already show its values, and then
+// nothing else would make the next `up` look at it.
 func (s session) note(operation *Operation) {
+	const debt = "finish the update"
 	s.Record(func(state *State) { state.Operation = operation })
+	if len(ptr.Value(operation).UpdateMask) > 0 {
+		s.Owe(debt)
+	} else {
+		s.Repay(debt)
+	}
 }
 
 // get reads the pool and records its outputs.
