@@ -11,6 +11,8 @@ import (
 // Done is the status that ends a wait.
 const Done = ""
 
+const forever time.Duration = 1 << 62
+
 // ErrTooLong is wrapped by the error of a bounded wait that ran out.
 var ErrTooLong = errors.New("gave up")
 
@@ -19,14 +21,30 @@ type Poll func(ctx context.Context) (status string, err error)
 
 // Until polls until poll is done or fails, or ctx ends. what completes "waiting for ...".
 func Until(ctx context.Context, what string, poll Poll) error {
-	return AtMost(ctx, 1<<62, what, poll)
+	return AtMost(ctx, forever, what, poll)
 }
 
 // AtMost is Until with a limit of its own. It always looks at least once.
 func AtMost(ctx context.Context, limit time.Duration, what string, poll Poll) error {
+	return repeat(ctx, limit, what, func(ctx context.Context) (string, time.Duration, error) {
+		status, err := poll(ctx)
+		return status, 0, err
+	})
+}
+
+// SharedPoll is a Poll that may reuse what another waiter has seen. age says how long ago that was.
+type SharedPoll func(ctx context.Context) (status string, age time.Duration, err error)
+
+// UntilShared is Until with each pause counted from the time of the answer, so sharing delays nobody, and waiters
+// that share an answer wake together for the next one.
+func UntilShared(ctx context.Context, what string, poll SharedPoll) error {
+	return repeat(ctx, forever, what, poll)
+}
+
+func repeat(ctx context.Context, limit time.Duration, what string, poll SharedPoll) error {
 	start, last := time.Now(), ""
 	for {
-		status, err := poll(ctx)
+		status, age, err := poll(ctx)
 		elapsed := time.Since(start)
 		switch {
 		case err != nil && ctx.Err() != nil && last != "" && !errors.As(err, new(interruption)):
@@ -38,7 +56,7 @@ func AtMost(ctx context.Context, limit time.Duration, what string, poll Poll) er
 		}
 		last = status
 		Progress(ctx, fmt.Sprintf("waiting for %s: %s (%s)", what, status, elapsed.Round(time.Second)))
-		if Sleep(ctx, Interval(elapsed)) != nil {
+		if Sleep(ctx, Interval(elapsed-age)-age) != nil {
 			return interruption{what, last, ctx.Err()}
 		}
 	}
