@@ -94,6 +94,11 @@ func (c *Conformed) walkObject(f *Field, path plan.Path, raw property.Map, secre
 		if member := c.walk(m, path.At(m.Name), raw.Get(m.Name), secret); !member.IsNull() {
 			members[m.Name] = member
 		}
+		for _, marked := range []*plan.Paths{&c.Unknown, &c.Secret} {
+			if m.Into != "" && marked.Covers(path.At(m.Name)) && !marked.Covers(path.At(m.Into)) {
+				*marked = append(*marked, path.At(m.Into))
+			}
+		}
 	}
 	return property.New(members)
 }

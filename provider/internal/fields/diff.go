@@ -15,7 +15,7 @@ type Change struct {
 	Effect Effect
 	// Old and New are nil where the value is absent.
 	Old, New any
-	// Unknown says that the new value is not known yet, and may turn out to be the old one.
+	// Unknown says that the new value is not known yet, and may turn out to be the old one. New has its known parts.
 	Unknown bool
 	// Adopted says that a value which cannot be read was first supplied after an import, and is taken on trust.
 	Adopted bool
@@ -59,7 +59,7 @@ func (d *differ) merge(f *Field, path plan.Path, have, want any) any {
 	case f.Effect == Purchase:
 		return want
 	case uncertain && (f.Kind == List || d.Unknown.Covers(path)):
-		d.changes = append(d.changes, Change{Path: path, Effect: f.worst(nil), Old: have, Unknown: true})
+		d.changes = append(d.changes, Change{Path: path, Effect: f.worst(nil), Old: have, New: want, Unknown: true})
 		return have
 	case !uncertain && (want == nil || f.Kind < Map) && f.same(have, want):
 		return have // A map or object that is the same may still hold new purchase terms, so those are walked.

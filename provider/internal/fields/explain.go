@@ -21,6 +21,8 @@ func (f *Field) Consequence(noun string) string {
 		}
 	}
 	switch {
+	case f.Into != "":
+		return fmt.Sprintf("Changing its content has the effect of changing `%s`.", f.Into)
 	case f.Effect == Purchase:
 		return "Used only when buying; changing it alone does nothing."
 	case f.Entries != 0 && f.Elem != nil:

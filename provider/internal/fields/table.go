@@ -22,6 +22,7 @@
 //	blank      a required string that may be empty
 //	default=V  the value when unset
 //	min=N      with max=N: the range of a number, the length of a string, or the size of a collection
+//	into=NAME  Check rewrites it into the input NAME, which is then as secret or as unknown as it is
 //	volatile   an output that any step may change
 //
 // Absent, null and empty always mean the same; so do false and 0 for an optional field without a default.
@@ -83,6 +84,7 @@ type Field struct {
 	Enum            []string
 	Default         any
 	Min, Max        *float64
+	Into            string
 
 	Cloud, Derived, AutoName, Unread, Fold, Set, Blank, Volatile bool
 
@@ -200,6 +202,8 @@ func (f *Field) apply(word string) error {
 		f.Cloud = f.Cloud || f.Derived || f.AutoName
 	case key == "entries" && effects[value] != 0:
 		f.Entries = effects[value]
+	case key == "into":
+		f.Into = value
 	case key == "default":
 		f.Default = value
 	case key == "min":
