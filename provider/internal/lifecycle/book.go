@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"reflect"
+	"slices"
 	"time"
 )
 
@@ -23,6 +24,13 @@ type Bookkeeping struct {
 	Imported *bool `pulumi:"imported,optional"`
 	// Calls that are unsafe to repeat, were sent, and have not been seen to take effect.
 	Pending []PendingStep `pulumi:"pending,optional"`
+	// Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+	Debts []string `pulumi:"debts,optional"`
+}
+
+// Owes reports whether a debt is open. See Target.Owe.
+func (b Books) Owes(debt string) bool {
+	return b.Bookkeeping != nil && slices.Contains(b.Bookkeeping.Debts, debt)
 }
 
 // PendingStep is a step that must not be sent again until its outcome is known.
@@ -39,7 +47,7 @@ type PendingStep struct {
 
 // unfinished reports whether an update has work to do even if no input has changed.
 func (b Bookkeeping) unfinished() bool {
-	return b.CreatingSince != nil || b.Mark != nil || len(b.Pending) > 0
+	return b.CreatingSince != nil || b.Mark != nil || len(b.Pending) > 0 || len(b.Debts) > 0
 }
 
 func timestamp() string { return time.Now().UTC().Format(time.RFC3339) }

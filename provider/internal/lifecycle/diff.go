@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi-go-provider/infer"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
@@ -37,7 +38,7 @@ func (c *controller[A, S, X]) Diff(ctx context.Context, req infer.DiffRequest[A,
 	c.predecessors.Store(requestOf(ctx).urn, old)
 
 	diff.HasChanges = len(diff.DetailedDiff) > 0 || book.unfinished()
-	diff.DeleteBeforeReplace = c.DeleteFirst != nil && c.DeleteFirst(req.State, want, c.autoNamed(ctx, want))
+	diff.DeleteBeforeReplace = c.DeleteFirst != nil && c.DeleteFirst(req.State, want, c.autoNamed(ctx, want)) || c.keepsExclusive(req.Inputs, changes)
 	return diff, nil
 }
 
@@ -57,6 +58,11 @@ func (c *controller[A, S, X]) compare(ctx context.Context, have S, declared A) (
 		}
 	}
 	return want, changes
+}
+
+func (c *controller[A, S, X]) keepsExclusive(declared A, changes []fields.Change) bool {
+	return c.Exclusive != "" && !slices.Contains(c.table.LeftToCloud(declared, c.table.Field), c.Exclusive) &&
+		!slices.ContainsFunc(changes, func(change fields.Change) bool { return plan.At(c.Exclusive).Contains(change.Path) })
 }
 
 func (c *controller[A, S, X]) autoNamed(ctx context.Context, args A) bool {

@@ -50,6 +50,8 @@ type Spec[A, S, X any] struct {
 	WayOut func(plan.Path) string
 	// DeleteFirst reports whether a replacement cannot exist beside the old resource.
 	DeleteFirst func(have S, want A, autoNamed bool) bool
+	// Exclusive names an input whose value only one resource can hold. A replacement that asks for it again deletes first.
+	Exclusive string
 	// Undeletable says why Delete would fail and how to allow it, or returns nil.
 	Undeletable func(S) error
 }

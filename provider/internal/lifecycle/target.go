@@ -52,6 +52,24 @@ func (t Target[S]) Record(edit func(*S)) {
 	edit(&t.state)
 }
 
+// Owe notes work that must be finished even if this run is cut short and the program is then changed back.
+// Until it is repaid, every `up` is an update, and the planner must add a step for it.
+func (t Target[S]) Owe(debts ...string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.book.Debts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.book.Debts, debts))))
+}
+
+// Repay closes debts. One that is not open is ignored.
+func (t Target[S]) Repay(debts ...string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	repaid := func(debt string) bool { return slices.Contains(debts, debt) }
+	if t.book.Debts = slices.DeleteFunc(slices.Clone(t.book.Debts), repaid); len(t.book.Debts) == 0 {
+		t.book.Debts = nil
+	}
+}
+
 // Once sends a call that is unsafe to repeat. Unless the cloud rejects it, the step is pending: no run sends it again
 // while a plan still holds it with the same starting point from. If the reply is lost, return the error as it is;
 // the runner then watches for the effect, and carries on when it shows.

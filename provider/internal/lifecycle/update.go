@@ -44,6 +44,7 @@ func (c *controller[A, S, X]) Update(ctx context.Context, req infer.UpdateReques
 // plan is pure: it serves the preview from recorded state, and the apply from observed state.
 func (c *controller[A, S, X]) plan(ctx context.Context, have S, declared A) (A, *plan.Plan[X]) {
 	result := &plan.Plan[X]{Review: plan.Review{Unknown: requestOf(ctx).unknown}}
+	result.LeftToCloud = c.table.LeftToCloud(declared, c.table.Field)
 	want, changes := c.compare(ctx, have, declared)
 	for _, change := range changes {
 		switch {

@@ -58,3 +58,8 @@ func With[V any](m map[string]V, key string, value V) map[string]V {
 	extended[key] = value
 	return extended
 }
+
+// Without returns the elements of list that are not in others, in order.
+func Without(list, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(element string) bool { return slices.Contains(others, element) })
+}

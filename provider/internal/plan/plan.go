@@ -3,6 +3,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -49,6 +50,8 @@ type Plan[X any] struct {
 	Steps []Step[X]
 	// Changed lists the inputs that differ.
 	Changed Paths
+	// LeftToCloud names the top-level inputs that the program leaves unset, and for which want holds the live value.
+	LeftToCloud []string
 	// Affected names the outputs that the steps will change, which a preview must not promise.
 	Affected []string
 }
@@ -58,6 +61,9 @@ func (p *Plan[X]) Add(step Step[X]) { p.Steps = append(p.Steps, step) }
 
 // Differs reports whether anything at or below a path has changed.
 func (p *Plan[X]) Differs(path ...any) bool { return p.Changed.Overlaps(path) }
+
+// Declares reports whether the program itself sets a top-level input for which the cloud has a default.
+func (p *Plan[X]) Declares(input string) bool { return !slices.Contains(p.LeftToCloud, input) }
 
 // Affects notes that the steps will change these outputs.
 func (p *Plan[X]) Affects(outputs ...string) { p.Affected = append(p.Affected, outputs...) }
