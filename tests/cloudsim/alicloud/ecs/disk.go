@@ -75,6 +75,7 @@ type diskAttributes struct {
 	ResourceGroupID                                    string `json:"ResourceGroupId"`
 	InstanceID                                         string `json:"InstanceId"`
 	Type, Status, Device, DiskChargeType, CreationTime string
+	AttachedTime, DetachedTime                         string
 	DeleteWithInstance                                 bool
 }
 
@@ -90,7 +91,7 @@ func (s *Service) newDisk(region, zone, diskType, chargeType string, spec diskSp
 	s.bill(fmt.Sprintf("%s disk %s %d GiB %s", diskType, spec.Category, spec.Size, chargeType))
 	return &disk{Tags: account.Tags{}, diskAttributes: diskAttributes{
 		diskSpec: spec, DiskID: s.world.NewID("d-"), RegionID: region, ZoneID: zone, ResourceGroupID: account.DefaultResourceGroup,
-		Type: diskType, Status: diskCreating, DiskChargeType: chargeType, CreationTime: s.world.Now().UTC().Format(time.RFC3339),
+		Type: diskType, Status: diskCreating, DiskChargeType: chargeType, CreationTime: s.timestamp(),
 	}}
 }
 
@@ -119,13 +120,16 @@ func (s *Service) attach(i *instance, d *disk, deleteWithInstance bool) {
 	for letter := 'a'; d.Device == "" || slices.ContainsFunc(others, func(o *disk) bool { return o.Device == d.Device }); letter++ {
 		d.Device = "/dev/xvd" + string(letter)
 	}
-	d.InstanceID, d.DeleteWithInstance = i.InstanceID, deleteWithInstance
+	d.InstanceID, d.DeleteWithInstance, d.AttachedTime = i.InstanceID, deleteWithInstance, s.timestamp()
 	if !slices.Contains(i.DiskIDs, d.DiskID) {
 		i.DiskIDs = append(i.DiskIDs, d.DiskID)
 	}
 }
 
-func (d *disk) detach() {
+func (s *Service) timestamp() string { return s.world.Now().UTC().Format(time.RFC3339) }
+
+func (s *Service) detach(d *disk) {
+	d.DetachedTime = s.timestamp()
 	d.InstanceID, d.Device, d.Status, d.DiskChargeType, d.DeleteWithInstance = "", "", available, postPaid, false
 }
 

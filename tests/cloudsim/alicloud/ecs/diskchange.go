@@ -160,7 +160,7 @@ func (s *Service) detachDisk(call rpc.Call, d *disk, r *attachmentRequest) (rpc.
 	}
 	if err == nil {
 		d.Status = detaching
-		s.workOnDisk(d, d.detach)
+		s.workOnDisk(d, func() { s.detach(d) })
 	}
 	return nil, err
 }

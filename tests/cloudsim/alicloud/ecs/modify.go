@@ -145,7 +145,7 @@ func (s *Service) replaceSystemDisk(_ rpc.Call, i *instance, r *reimageRequest) 
 		return nil, err
 	}
 	old.Released = true
-	old.detach()
+	s.detach(old)
 	s.disks.Commit(old.DiskID)
 	fresh := s.addBuiltInDisk(i, systemDisk, launchDisk{spec, true})
 	i.LockReason = "Recycling"

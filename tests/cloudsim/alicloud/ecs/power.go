@@ -105,7 +105,7 @@ func (s *Service) release(i *instance) {
 	}
 	for _, d := range s.attached(i) {
 		d.Released = d.DeleteWithInstance
-		d.detach()
+		s.detach(d)
 		s.disks.Commit(d.DiskID)
 	}
 	delete(s.addressed, address{i.VSwitchID, i.PrivateIP})
