@@ -45,3 +45,6 @@ func (p *Product) host(region string) string {
 	}
 	return p.name + "." + region + ".aliyuncs.com"
 }
+
+// TermMonths lists the lengths of a subscription that are on offer.
+var TermMonths = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 24, 36, 48, 60}

@@ -14,6 +14,12 @@ import (
 // NewToken returns a client token, which makes one purchase safe to repeat.
 func NewToken() string { return rand.Text() }
 
+// ParseTime reads one of ECS's times, which lack seconds. It returns the zero time for anything else.
+func ParseTime(text string) time.Time {
+	parsed, _ := time.Parse("2006-01-02T15:04Z07:00", text)
+	return parsed
+}
+
 // ReleaseInstances deletes ECS instances in order, and waits until they are gone. Prepaid ones are first converted to
 // pay-as-you-go, which refunds them out of the account's monthly quota. Instances that are gone already are no error.
 func ReleaseInstances(ctx context.Context, ecs API, ids []string) error {
@@ -28,7 +34,7 @@ func ReleaseInstances(ctx context.Context, ecs API, ids []string) error {
 		}
 	}
 	for _, id := range existing {
-		err := ecs.Call(ctx, "DeleteInstance", Params{"InstanceId": id, "Force": true}, nil)
+		err := ecs.Call(ctx, "DeleteInstance", Params{"InstanceId": id, "Force": true, "TerminateSubscription": true}, nil)
 		if err != nil && !HasCode(err, "InvalidInstanceId.NotFound", "Forbidden.InstanceNotFound") {
 			return err
 		}
@@ -57,10 +63,10 @@ func refund(ctx context.Context, ecs API, ids []string) error {
 	return nil
 }
 
-// findInstances returns those of ids that exist, and those that are prepaid, in the order given.
+// findInstances returns those of ids that exist, and those that have prepaid time left, in the order given.
 func findInstances(ctx context.Context, ecs API, ids []string) (existing, prepaid []string, _ error) {
 	const lookupBatch = 100
-	type instance struct{ InstanceID, InstanceChargeType string }
+	type instance struct{ InstanceID, InstanceChargeType, ExpiredTime string }
 	for batch := range slices.Chunk(ids, lookupBatch) {
 		found, err := List[instance](ctx, ecs, "DescribeInstances", Params{"InstanceIds": JSON(batch)}, "Instances.Instance")
 		if err != nil {
@@ -69,7 +75,7 @@ func findInstances(ctx context.Context, ecs API, ids []string) (existing, prepai
 		for _, id := range batch {
 			if i := slices.IndexFunc(found, func(candidate instance) bool { return candidate.InstanceID == id }); i >= 0 {
 				existing = append(existing, id)
-				if found[i].InstanceChargeType == "PrePaid" {
+				if found[i].InstanceChargeType == "PrePaid" && !expired(found[i].ExpiredTime) {
 					prepaid = append(prepaid, id)
 				}
 			}
@@ -83,4 +89,9 @@ func remaining(ids []string, condition string) string {
 		return wait.Done
 	}
 	return fmt.Sprintf("%d %s", len(ids), condition)
+}
+
+func expired(expiry string) bool {
+	end := ParseTime(expiry)
+	return !end.IsZero() && !end.After(time.Now())
 }

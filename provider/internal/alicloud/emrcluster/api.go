@@ -15,8 +15,6 @@ import (
 
 const (
 	running = "RUNNING"
-	// showLimit is how long an accepted write may take to show in reads.
-	showLimit = 2 * time.Minute
 	// orderLimit is how long a paid order may take to show any effect.
 	orderLimit = 10 * time.Minute
 )
@@ -107,7 +105,7 @@ func (s session) awaitGroup(ctx context.Context, name string, ready func(liveGro
 		switch {
 		case err != nil:
 			return "", err
-		case len(found) == 0 && time.Since(lastSeen) > showLimit:
+		case len(found) == 0 && time.Since(lastSeen) > alicloud.ShowLimit:
 			return "", fmt.Errorf("the group %s (%s) does not exist", name, id)
 		case len(found) == 0:
 			return "not listed yet", nil
@@ -146,7 +144,7 @@ func (s session) awaitOperation(ctx context.Context, id string, ordered bool) er
 			}
 		}
 		err := s.emr.Call(ctx, "GetOperation", s.params(alicloud.Params{"OperationId": id}), &reply)
-		if alicloud.IsNotFound(err) && time.Since(start) < showLimit {
+		if alicloud.IsNotFound(err) && time.Since(start) < alicloud.ShowLimit {
 			return "not visible yet", nil
 		}
 		switch state, why := reply.Operation.OperationState, reply.Operation.StateChangeReason; {
@@ -161,17 +159,6 @@ func (s session) awaitOperation(ctx context.Context, id string, ordered bool) er
 		default:
 			return state, nil
 		}
-	})
-}
-
-// whenFree repeats attempt for as long as another operation is in its way. Each attempt must look afresh.
-func whenFree(ctx context.Context, attempt func() error) error {
-	return wait.Until(ctx, "another operation to end", func(context.Context) (string, error) {
-		err := attempt()
-		if alicloud.IsBusy(err) {
-			return err.Error(), nil
-		}
-		return wait.Done, err
 	})
 }
 

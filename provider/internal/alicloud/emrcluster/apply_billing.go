@@ -40,7 +40,7 @@ func (a convert) apply(ctx context.Context, s session) error {
 		call, params["NodeGroup"] = "UpdateNodeGroupPaymentType", groups[0]
 	}
 
-	err := whenFree(ctx, func() error { return s.Once("", func() error { return s.emr.CallOnce(ctx, call, params, nil) }) })
+	err := alicloud.WhenFree(ctx, func() error { return s.Once("", func() error { return s.emr.CallOnce(ctx, call, params, nil) }) })
 	if err != nil {
 		return err
 	}

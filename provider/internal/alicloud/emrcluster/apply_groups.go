@@ -28,7 +28,7 @@ func (a addGroup) apply(ctx context.Context, s session) error {
 		config.NodeCount = 0
 	}
 	var reply struct{ NodeGroupID string }
-	err := whenFree(ctx, func() error {
+	err := alicloud.WhenFree(ctx, func() error {
 		return s.Once("", func() error {
 			return s.emr.CallOnce(ctx, "CreateNodeGroup", s.params(alicloud.Params{"NodeGroup": config}), &reply)
 		})
@@ -70,7 +70,7 @@ type resize struct {
 
 func (a resize) apply(ctx context.Context, s session) error {
 	for done := false; !done; {
-		if err := whenFree(ctx, func() (err error) { done, err = a.batch(ctx, s); return err }); err != nil {
+		if err := alicloud.WhenFree(ctx, func() (err error) { done, err = a.batch(ctx, s); return err }); err != nil {
 			return err
 		}
 	}
@@ -133,7 +133,7 @@ func (a growDisks) apply(ctx context.Context, s session) error {
 		}
 		return g.DataDisks[0].Size
 	}
-	err := whenFree(ctx, func() error {
+	err := alicloud.WhenFree(ctx, func() error {
 		group, err := s.awaitGroup(ctx, a.Group, nil)
 		if err != nil || size(group) >= a.Size {
 			return err

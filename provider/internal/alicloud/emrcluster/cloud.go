@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/regional"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -12,30 +13,18 @@ import (
 )
 
 // cloud implements lifecycle.Cloud.
-type cloud struct{ client func() *alicloud.Client }
+type cloud struct{ regional.Cloud[Args] }
 
 type target = lifecycle.Target[State]
 
 func (c cloud) open(t target) session {
-	region := ptr.Value(t.State().Region)
-	return session{t, c.client().API(alicloud.EMR, region), c.client().API(alicloud.ECS, region)}
-}
-
-func (c cloud) Place(_ context.Context, args *Args) (err error) {
-	args.Region, err = c.client().Region(args.Region)
-	return err
-}
-
-func (c cloud) Locate(ctx context.Context, importID string) (id string, args Args, err error) {
-	if args.Region, id, err = lifecycle.SplitRegion(importID); err == nil {
-		err = c.Place(ctx, &args)
-	}
-	return id, args, err
+	args := t.State().Args
+	return session{t, c.API(alicloud.EMR, args), c.API(alicloud.ECS, args)}
 }
 
 func (c cloud) Marked(ctx context.Context, args Args, mark lifecycle.Mark) ([]lifecycle.Marked, error) {
 	filter := alicloud.Params{"Tags": []alicloud.Params{{"Key": mark.Key}}}
-	clusters, err := alicloud.List[liveCluster](ctx, c.client().API(alicloud.EMR, *args.Region), "ListClusters", filter, "Clusters")
+	clusters, err := alicloud.List[liveCluster](ctx, c.API(alicloud.EMR, args), "ListClusters", filter, "Clusters")
 	return ptr.Map(clusters, func(found liveCluster) lifecycle.Marked {
 		_, tag := tags.Split(found.Tags)
 		return lifecycle.Marked{
@@ -75,7 +64,7 @@ func (c cloud) Launch(ctx context.Context, t target, mark lifecycle.Mark) (strin
 }
 
 func (c cloud) Unmark(ctx context.Context, t target, key string) error {
-	return editTags{Edit: plan.MapEdit{Remove: []string{key}}}.apply(ctx, c.open(t))
+	return editTags{tags.Removal(key)}.apply(ctx, c.open(t))
 }
 
 func (c cloud) Apply(ctx context.Context, t target, a action) error { return a.apply(ctx, c.open(t)) }

@@ -51,7 +51,7 @@ func (c cloud) Delete(ctx context.Context, t target) error {
 		case err != nil || cluster.ended():
 			return wait.Done, err
 		case cluster.ClusterState == "TERMINATING":
-			requested = time.Now().Add(-showLimit) // Reads have caught up with the request.
+			requested = time.Now().Add(-alicloud.ShowLimit) // Reads have caught up with the request.
 		case requested.IsZero():
 			err = s.emr.CallOnce(ctx, "DeleteCluster", s.params(alicloud.Params{}), nil)
 			if err == nil {
@@ -59,7 +59,7 @@ func (c cloud) Delete(ctx context.Context, t target) error {
 			} else if retries++; !alicloud.IsBusy(err) && (!errors.Is(err, transport.ErrUnclear) || retries > 5) {
 				return "", goneIfUnknown(err)
 			}
-		case cluster.ClusterState == "TERMINATE_FAILED" && time.Since(requested) >= showLimit:
+		case cluster.ClusterState == "TERMINATE_FAILED" && time.Since(requested) >= alicloud.ShowLimit:
 			return "", errors.New(cluster.failure())
 		}
 		return cluster.ClusterState, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
@@ -68,7 +69,7 @@ func (p planner) attributes() {
 		id := *p.want.ResourceGroupID
 		p.Add(step{Key: "join resource group", Text: "move to resource group " + id, Action: joinResourceGroup{id}})
 	}
-	if edit := plan.EditMap(p.have.Tags, p.want.Tags); !edit.Empty() {
-		p.Add(step{Key: "edit tags", Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit, len(p.want.Tags)}})
+	if edit := tags.Between(p.have.Tags, p.want.Tags); !edit.Empty() {
+		p.Add(step{Key: "edit tags", Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit}})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/regional"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
@@ -33,6 +34,6 @@ func New(client func() *alicloud.Client) *lifecycle.Resource {
 		WayOut: func(plan.Path) string {
 			return "Restore the old value, or declare a new group under another name and move the work there."
 		},
-		Cloud: cloud{client},
+		Cloud: cloud{regional.New(client, func(a *Args) **string { return &a.Region })},
 	})
 }

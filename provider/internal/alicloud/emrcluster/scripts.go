@@ -84,7 +84,7 @@ func (s session) scriptParams(params alicloud.Params) alicloud.Params {
 
 // awaitScripts keeps the next plan from matching scripts against a list that is out of date.
 func (s session) awaitScripts(ctx context.Context, shown func([]liveScript) bool) error {
-	return wait.AtMost(ctx, showLimit, "the list of scripts", func(ctx context.Context) (string, error) {
+	return wait.AtMost(ctx, alicloud.ShowLimit, "the list of scripts", func(ctx context.Context) (string, error) {
 		scripts, err := s.scripts(ctx)
 		if err != nil || shown(scripts) {
 			return wait.Done, err
@@ -130,7 +130,7 @@ type appendScripts struct {
 }
 
 func (a appendScripts) apply(ctx context.Context, s session) error {
-	return whenFree(ctx, func() error {
+	return alicloud.WhenFree(ctx, func() error {
 		return s.Once(strconv.Itoa(a.After), func() error {
 			return s.emr.CallOnce(ctx, "CreateScript", s.scriptParams(alicloud.Params{"Scripts": a.Scripts}), nil)
 		})

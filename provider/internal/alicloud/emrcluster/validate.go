@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -15,7 +16,6 @@ var (
 	clusterName = regexp.MustCompile(`^[A-Za-z\p{Han}][\w\p{Han}:.-]*$`)
 	scriptName  = regexp.MustCompile(`^[\w\p{Han}-]+$`)
 	timeOfDay   = regexp.MustCompile(`^([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?$`)
-	termLengths = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 24, 36, 48, 60}
 )
 
 func groupPath(name string, below ...any) plan.Path { return plan.At("nodeGroups", name).At(below...) }
@@ -43,7 +43,7 @@ func validate(a Args, r *plan.Review) {
 
 func validateTerms(path plan.Path, terms *SubscriptionConfig, r *plan.Review) {
 	check := func(name string, length *int) {
-		if length != nil && !slices.Contains(termLengths, *length) {
+		if length != nil && !slices.Contains(alicloud.TermMonths, *length) {
 			r.Refuse(path.At(name), "must be 1 to 9, 12, 24, 36, 48 or 60, not %d", *length)
 		}
 	}

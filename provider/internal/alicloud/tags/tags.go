@@ -43,12 +43,35 @@ func AtLaunch(tags map[string]string, mark lifecycle.Mark) []Tag {
 	return append(list[:min(len(list), Limit-1)], Tag{mark.Key, mark.Token})
 }
 
-// MakeRoom has an edit remove the mark early if the resource is to end up with total tags and the mark is in the way.
-func MakeRoom(edit plan.MapEdit, total int, books lifecycle.Books) plan.MapEdit {
-	if book := books.Bookkeeping; total >= Limit && book != nil && book.Mark != nil {
-		edit.Remove = append(slices.Clone(edit.Remove), *book.Mark)
+// Edit turns one set of tags into another.
+type Edit struct {
+	plan.MapEdit
+	// Total is the number of tags afterwards.
+	Total int
+}
+
+// Between returns the least edit from have to want.
+func Between(have, want map[string]string) Edit { return Edit{plan.EditMap(have, want), len(want)} }
+
+// Removal returns the edit that takes one tag off.
+func Removal(key string) Edit { return Edit{MapEdit: plan.MapEdit{Remove: []string{key}}} }
+
+// Send makes the edit through call. Each product has its own names for the list of keys and the list of tags.
+// Removals go first, and take along the mark of an unfinished create if it is in the way of the last tag.
+func (e Edit) Send(books lifecycle.Books, keysName, tagsName string, call func(action, name string, value any) error) error {
+	remove := e.Remove
+	if book := books.Bookkeeping; e.Total >= Limit && book != nil && book.Mark != nil {
+		remove = append(slices.Clone(remove), *book.Mark)
 	}
-	return edit
+	for keys := range slices.Chunk(remove, Limit) {
+		if err := call("UntagResources", keysName, keys); err != nil {
+			return err
+		}
+	}
+	if len(e.Set) == 0 {
+		return nil
+	}
+	return call("TagResources", tagsName, List(e.Set))
 }
 
 // Split separates the user's tags from the mark, and drops the cloud's own.
