@@ -10,6 +10,8 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	aliemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/emrcluster"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/instance"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slbattachment"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/nodepool"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
@@ -42,6 +44,8 @@ func resources(config *Config, dial transport.Dial) []*lifecycle.Resource {
 	google := sync.OnceValue(func() *gcp.Client { return gcp.NewClient(config.gcp(), dial) })
 	return []*lifecycle.Resource{
 		aliemr.New(alibaba),
+		instance.New(alibaba),
+		slbattachment.New(alibaba),
 		nodepool.New(google),
 	}
 }

@@ -1,0 +1,121 @@
+package instance
+
+import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+
+// Args are the inputs of an instance.
+type Args struct {
+	// The region. A new instance defaults to the provider's.
+	Region *string `pulumi:"region,optional" field:"replace,cloud"`
+	// The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance.
+	ImageID string `pulumi:"imageId" field:"replace"`
+	// The type, such as `ecs.g7.large`. A running instance is restarted to change it.
+	InstanceType string `pulumi:"instanceType" field:"update,fold"`
+	// The zone, which must be that of the vSwitch.
+	AvailabilityZone *string `pulumi:"availabilityZone,optional" field:"replace,derived"`
+	// The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC.
+	VswitchID string `pulumi:"vswitchId" field:"update"`
+	// The IDs of the security groups.
+	SecurityGroups []string `pulumi:"securityGroups" field:"update,set"`
+	// The name: letters, digits and `:_.-`.
+	InstanceName *string `pulumi:"instanceName,optional" field:"update,autoname,min=2,max=128"`
+	// A description, which may not start with `http://` or `https://`.
+	Description *string `pulumi:"description,optional" field:"update,min=2,max=256"`
+	// The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters,
+	// no dots, and not only digits. A running instance is restarted to change it.
+	HostName *string `pulumi:"hostName,optional" field:"update,cloud,min=2,max=64"`
+	// The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters.
+	// A running instance is restarted to change it.
+	Password *string `pulumi:"password,optional" provider:"secret" field:"update,cloud,unread"`
+	// The key pair for logging in to Linux. A running instance is restarted to change it.
+	KeyName *string `pulumi:"keyName,optional" field:"update"`
+	// The RAM role.
+	RoleName *string `pulumi:"roleName,optional" field:"update"`
+	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
+	UserData *string `pulumi:"userData,optional" field:"update"`
+	// Whether I/O is optimized. Only retired instance types can do without.
+	IoOptimized *IoOptimization `pulumi:"ioOptimized,optional" field:"replace,derived"`
+	// The system disk.
+	SystemDisk *SystemDisk `pulumi:"systemDisk,optional" field:"update,cloud"`
+	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone.
+	DataDisks map[string]DataDisk `pulumi:"dataDisks,optional" field:"update,max=16"`
+	// The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old
+	// instance first.
+	PrivateIP *string `pulumi:"privateIp,optional" field:"update,derived"`
+	// Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset.
+	AllocatePublicIP *bool `pulumi:"allocatePublicIp,optional" field:"update"`
+	// How public traffic is paid for. A new instance defaults to `PayByTraffic`.
+	InternetChargeType *InternetChargeType `pulumi:"internetChargeType,optional" field:"update,cloud"`
+	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address.
+	InternetMaxBandwidthOut *int `pulumi:"internetMaxBandwidthOut,optional" field:"update,min=0,max=100"`
+	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one.
+	InternetMaxBandwidthIn *int `pulumi:"internetMaxBandwidthIn,optional" field:"update,derived,min=1,max=100"`
+	// How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly
+	// refund quota.
+	InstanceChargeType *ChargeType `pulumi:"instanceChargeType,optional" field:"update,cloud"`
+	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months.
+	Period *int `pulumi:"period,optional" field:"purchase"`
+	// The unit of `period`.
+	PeriodUnit *PeriodUnit `pulumi:"periodUnit,optional" field:"purchase,default=Month"`
+	// What happens when a `PrePaid` term ends.
+	RenewalStatus *RenewalStatus `pulumi:"renewalStatus,optional" field:"update,cloud"`
+	// The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60.
+	AutoRenewPeriod *int `pulumi:"autoRenewPeriod,optional" field:"update,cloud"`
+	// Whether a `PostPaid` instance is a spot instance, and how it bids.
+	SpotStrategy *SpotStrategy `pulumi:"spotStrategy,optional" field:"replace,default=NoSpot"`
+	// The highest hourly price, for `SpotWithPriceLimit`.
+	SpotPriceLimit *float64 `pulumi:"spotPriceLimit,optional" field:"replace,min=0"`
+	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs.
+	DeletionProtection *bool `pulumi:"deletionProtection,optional" field:"update"`
+	// The resource group.
+	ResourceGroupID *string `pulumi:"resourceGroupId,optional" field:"update,cloud"`
+	// Tags. The cloud's own are left alone.
+	Tags map[string]string `pulumi:"tags,optional" field:"update,max=20"`
+	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
+	DesiredStatus *DesiredStatus `pulumi:"desiredStatus,optional" field:"update,derived"`
+	// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance.
+	// The `protect` option does not guard against that.
+	ReimageInPlace *bool `pulumi:"reimageInPlace,optional" field:"setting"`
+	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota.
+	// It must have been applied before the delete.
+	ForceDelete *bool `pulumi:"forceDelete,optional" field:"setting"`
+}
+
+// State is what is recorded about an instance.
+type State struct {
+	Args
+	lifecycle.Books
+	// The instance's state, such as `Running`.
+	Status *string `pulumi:"status,optional"`
+	// The public address, if there is one.
+	PublicIP *string `pulumi:"publicIp,optional"`
+	// The ID of the system disk.
+	SystemDiskID *string `pulumi:"systemDiskId,optional"`
+	// The ID of each data disk, by name.
+	DataDiskIDs map[string]string `pulumi:"dataDiskIds,optional"`
+	// When the instance was created, in RFC 3339.
+	CreateTime *string `pulumi:"createTime,optional"`
+	// When a `PrePaid` term ends, in RFC 3339.
+	ExpireTime *string `pulumi:"expireTime,optional"`
+}
+
+// SystemDisk is the disk that holds the operating system.
+type SystemDisk struct {
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`.
+	Category *string `pulumi:"category,optional" field:"replace,cloud,fold"`
+	// The size in GiB. It can only grow, and the file system does not grow with it.
+	Size *int `pulumi:"size,optional" field:"cloud,min=1,max=2048"`
+	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`.
+	PerformanceLevel *PerformanceLevel `pulumi:"performanceLevel,optional" field:"cloud"`
+}
+
+// DataDisk is a further disk of an instance.
+type DataDisk struct {
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`.
+	Category *string `pulumi:"category,optional" field:"cloud,fold"`
+	// The size in GiB. It can only grow, and the file system does not grow with it.
+	Size int `pulumi:"size" field:"min=1,max=65536"`
+	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`.
+	PerformanceLevel *PerformanceLevel `pulumi:"performanceLevel,optional" field:"cloud"`
+	// Whether the disk is deleted when the instance is deleted or replaced.
+	DeleteWithInstance *bool `pulumi:"deleteWithInstance,optional" field:"default=true"`
+}

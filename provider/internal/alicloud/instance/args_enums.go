@@ -1,0 +1,93 @@
+package instance
+
+import (
+	"github.com/pulumi/pulumi-go-provider/infer"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+)
+
+// The values that rules refer to.
+const (
+	postPaid ChargeType = "PostPaid"
+	prePaid  ChargeType = "PrePaid"
+
+	week  PeriodUnit = "Week"
+	month PeriodUnit = "Month"
+
+	autoRenewal RenewalStatus = "AutoRenewal"
+
+	noSpot             SpotStrategy = "NoSpot"
+	spotWithPriceLimit SpotStrategy = "SpotWithPriceLimit"
+
+	running DesiredStatus = "Running"
+	stopped DesiredStatus = "Stopped"
+
+	optimized    IoOptimization = "optimized"
+	notOptimized IoOptimization = "none"
+
+	lowestLevel PerformanceLevel = "PL0"
+)
+
+// ChargeType is a way to pay for an instance.
+type ChargeType string
+
+// Values lists the choices.
+func (ChargeType) Values() []infer.EnumValue[ChargeType] {
+	return fields.Enum(postPaid, prePaid)
+}
+
+// PeriodUnit is the unit of a prepaid term.
+type PeriodUnit string
+
+// Values lists the choices.
+func (PeriodUnit) Values() []infer.EnumValue[PeriodUnit] {
+	return fields.Enum(week, month)
+}
+
+// RenewalStatus is what happens when a prepaid term ends: a renewal, a reminder, or neither.
+type RenewalStatus string
+
+// Values lists the choices.
+func (RenewalStatus) Values() []infer.EnumValue[RenewalStatus] {
+	return fields.Enum(autoRenewal, "Normal", "NotRenewal")
+}
+
+// SpotStrategy is a way to bid for spare capacity.
+type SpotStrategy string
+
+// Values lists the choices.
+func (SpotStrategy) Values() []infer.EnumValue[SpotStrategy] {
+	return fields.Enum(noSpot, spotWithPriceLimit, "SpotAsPriceGo")
+}
+
+// InternetChargeType is a way to pay for public traffic.
+type InternetChargeType string
+
+// Values lists the choices.
+func (InternetChargeType) Values() []infer.EnumValue[InternetChargeType] {
+	return fields.Enum[InternetChargeType]("PayByTraffic", "PayByBandwidth")
+}
+
+// DesiredStatus is a state in which an instance can be kept.
+type DesiredStatus string
+
+// Values lists the choices.
+func (DesiredStatus) Values() []infer.EnumValue[DesiredStatus] {
+	return fields.Enum(running, stopped)
+}
+
+// IoOptimization is whether an instance has a fast path to its disks.
+type IoOptimization string
+
+// Values lists the choices.
+func (IoOptimization) Values() []infer.EnumValue[IoOptimization] {
+	return fields.Enum(optimized, notOptimized)
+}
+
+// PerformanceLevel is the speed of an ESSD.
+type PerformanceLevel string
+
+// Values lists the choices.
+func (PerformanceLevel) Values() []infer.EnumValue[PerformanceLevel] {
+	return fields.Enum(lowestLevel, "PL1", "PL2", "PL3")
+}

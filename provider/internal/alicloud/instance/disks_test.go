@@ -1,0 +1,132 @@
+package instance_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+var (
+	oneDisk  = base.With("dataDisks.data.size", 20)
+	twoDisks = oneDisk.With("dataDisks.logs.size", 30)
+)
+
+const logsDisk = "ecs: data disk cloud_efficiency 30 GiB PostPaid"
+
+func (m machine) disk(id string) et.Inputs {
+	return et.Map(m.Outside("ecs", "DescribeDisks", et.Inputs{"DiskIds": []any{id}}).Get("Disks.Disk[0]"))
+}
+
+func (m machine) hideNewDisks() {
+	const invisible = 20 * time.Second
+	time.Sleep(invisible) // The instance itself is to stay in sight.
+	m.Configure(core.Settings{Invisible: invisible})
+}
+
+func (m machine) attachOutside(name string) string {
+	id := m.act("CreateDisk", "InstanceId", nil, "ZoneId", "cn-hangzhou-i", "Size", 50, "DiskName", name).Text("DiskId")
+	m.act("AttachDisk", "DiskId", id)
+	return id
+}
+
+func TestOneDiskIsAddedAndAnotherGrown(t *testing.T) {
+	with(t, oneDisk, func(m machine) {
+		first, edited := m.Outputs().Text("dataDiskIds.data"), twoDisks.With("dataDisks.data.size", 40)
+		m.Up(edited).Is(et.Update).Wrote("ResizeDisk", "CreateDisk", "AttachDisk").
+			Carried("ResizeDisk", "DiskId", first, "NewSize", 40).
+			Carried("CreateDisk", "DiskName", "logs", "DiskCategory", "cloud_efficiency").Carried("AttachDisk", "DeleteWithInstance", true)
+		assert.Equal(t, first, m.Outputs().Get("dataDiskIds.data"))
+		m.Settled(edited)
+	})
+}
+
+func TestARemovedDiskIsKept(t *testing.T) {
+	with(t, oneDisk, func(m machine) {
+		m.Up(twoDisks).OK()
+		ids := m.Outputs()
+		m.Up(base).Wrote("DetachDisk", "DetachDisk").Shows("and keep it as " + ids.Text("dataDiskIds.logs"))
+		m.Settled(base)
+		m.Destroy().OK()
+		assert.ElementsMatch(t, []string{ids.Text("dataDiskIds.data"), ids.Text("dataDiskIds.logs")}, m.Existing("disk"))
+	})
+}
+
+func TestPrepaidDisks(t *testing.T) {
+	for answer, writes := range map[string][]string{"allowed": {"DetachDisk"}, "refused": {"DetachDisk", "ModifyDiskChargeType", "DetachDisk"}} {
+		with(t, prepaid, func(m machine) {
+			m.answer("ecs.detachPrepaidDisk", answer)
+			edited := prepaid.With("dataDisks.logs", et.YAML(`{size: 30, deleteWithInstance: false}`))
+			m.Inject(core.Fault{Kind: core.LoseReply, Action: "CreateDisk"})
+			m.Up(edited).OK().Wrote("CreateDisk", "ModifyDiskAttribute").Shows("[spends money, cannot be undone]")
+			id := m.Outputs().Text("dataDiskIds.logs")
+			assert.Equal(t, "PrePaid", m.disk(id).Text("DiskChargeType"))
+			m.Settled(edited)
+
+			m.Up(prepaid).OK().Wrote(writes...)
+			assert.Equal(t, "Available", m.disk(id).Text("Status"))
+		})
+	}
+}
+
+func TestOtherPeoplesDisksAreLeftAlone(t *testing.T) {
+	with(t, oneDisk, func(m machine) {
+		own, namesake := m.Outputs().Text("dataDiskIds.data"), m.attachOutside("data")
+		m.attachOutside("theirs")
+		m.act("ModifyDiskAttribute", "InstanceId", nil, "DiskId", own, "DiskName", "renamed")
+		m.Settled(oneDisk)
+
+		converted := oneDisk.With("instanceChargeType", "PrePaid", "period", 1)
+		m.Up(converted).OK().Shows("stay pay-as-you-go")
+		assert.Equal(t, "PostPaid", m.disk(namesake).Text("DiskChargeType"))
+		m.Up(prepaid).OK().Wrote("DetachDisk").Carried("DetachDisk", "DiskId", own)
+		m.Settled(prepaid)
+	})
+}
+
+func TestALostReplyBuysNoSecondDisk(t *testing.T) {
+	with(t, oneDisk, func(m machine) {
+		m.hideNewDisks()
+		m.Inject(core.Fault{Kind: core.LoseReply, Action: "CreateDisk", Times: -1})
+		m.Up(twoDisks).OK()
+		assert.Equal(t, 1, m.Bought()[logsDisk])
+		m.Settled(twoDisks)
+	})
+}
+
+func TestADiskThatWasNeverAttachedIsNotOrphaned(t *testing.T) {
+	for name, finish := range map[string]func(machine){
+		"attached by the next update": func(m machine) {
+			m.Up(twoDisks).OK().Wrote("AttachDisk")
+			assert.Len(m.T, m.Existing("disk"), 3)
+		},
+		"found without any record": func(m machine) {
+			time.Sleep(time.Minute)
+			m.Load(m.ID(), m.Inputs(), m.Outputs().With("bookkeeping", nil))
+			m.Refresh().OK()
+			m.Up(twoDisks).OK().Wrote("AttachDisk")
+		},
+		"deleted if no longer wanted": func(m machine) {
+			m.Up(oneDisk).OK().Wrote("DeleteDisk")
+			assert.Len(m.T, m.Existing("disk"), 2)
+			m.Settled(oneDisk)
+		},
+		"deleted with the instance": func(m machine) {
+			m.Destroy().OK().Wrote("DeleteDisk", "DeleteInstance")
+			assert.Empty(m.T, m.Existing("disk"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			with(t, oneDisk, func(m machine) {
+				m.hideNewDisks()
+				m.interruptAt("CreateDisk")
+				m.Up(twoDisks).Fails()
+				finish(m)
+				assert.Equal(m.T, 1, m.Bought()[logsDisk])
+			})
+		})
+	}
+}

@@ -1,0 +1,229 @@
+package instance_test
+
+import (
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+func restarting(actions ...string) []string {
+	return append(append([]string{"StopInstance"}, actions...), "StartInstance")
+}
+
+func TestEachChangeInPlace(t *testing.T) {
+	const attribute, network, conversion = "ModifyInstanceAttribute", "ModifyInstanceNetworkSpec", "ModifyInstanceChargeType"
+	public := base.With("internetMaxBandwidthOut", 10)
+	ssd := base.With("systemDisk.category", "cloud_essd", "dataDisks.data", et.YAML(`{category: cloud_essd, size: 500}`))
+	renewing := prepaid.With("renewalStatus", "AutoRenewal")
+	for name, c := range map[string]struct {
+		from   et.Inputs
+		edit   []any
+		writes []string
+		// carried is an action, followed by its parameters and their values.
+		carried []any
+		shows   string
+	}{
+		"name":               {base, []any{"instanceName", "api"}, []string{attribute}, []any{attribute, "InstanceName", "api"}, "update instanceName"},
+		"description":        {base, []any{"description", "api"}, []string{attribute}, []any{attribute, "Description", "api", "InstanceName", nil}, ""},
+		"no description":     {base.With("description", "api"), []any{"description", nil}, []string{attribute}, []any{attribute, "Description", ""}, ""},
+		"protection":         {base, []any{"deletionProtection", true}, []string{attribute}, []any{attribute, "DeletionProtection", true}, ""},
+		"resource group":     {base, []any{"resourceGroupId", "rg-2"}, []string{"JoinResourceGroup"}, []any{"JoinResourceGroup", "ResourceGroupId", "rg-2"}, ""},
+		"tags":               {base.With("tags.a", "1"), []any{"tags", et.Inputs{"b": "2"}}, []string{"UntagResources", "TagResources"}, []any{"TagResources", "Tag[0].Key", "b"}, "set b; remove a"},
+		"security group":     {base, []any{"securityGroups", []any{"sg-2"}}, []string{"JoinSecurityGroup", "LeaveSecurityGroup"}, []any{"LeaveSecurityGroup", "SecurityGroupId", "sg-1"}, ""},
+		"a sixth group":      {base.With("securityGroups", []any{"a", "b", "c", "d", "e"}), []any{"securityGroups[4]", "f"}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[a b c d f]"}, "swap"},
+		"role":               {base.With("roleName", "a"), []any{"roleName", "b"}, []string{"DetachInstanceRamRole", "AttachInstanceRamRole"}, []any{"AttachInstanceRamRole", "RamRoleName", "b"}, ""},
+		"no role":            {base.With("roleName", "a"), []any{"roleName", nil}, []string{"DetachInstanceRamRole"}, []any{"DetachInstanceRamRole", "RamRoleName", "a"}, ""},
+		"key pair":           {base.With("keyName", "a"), []any{"keyName", "b"}, restarting("AttachKeyPair"), []any{"AttachKeyPair", "KeyPairName", "b"}, ""},
+		"no key pair":        {base.With("keyName", "a"), []any{"keyName", nil}, restarting("DetachKeyPair"), []any{"DetachKeyPair", "KeyPairName", "a"}, ""},
+		"password":           {base, []any{"password", "New-pass-1"}, restarting(attribute), []any{attribute, "Password", "New-pass-1"}, "update password"},
+		"host name":          {base, []any{"hostName", "api"}, restarting(attribute), []any{attribute, "HostName", "api"}, "[interrupts service]"},
+		"user data":          {base, []any{"userData", "aGk="}, restarting(attribute), []any{attribute, "UserData", "YUdrPQ=="}, "stop the instance for a restart"},
+		"no user data":       {base.With("userData", "a"), []any{"userData", nil}, restarting(attribute), []any{attribute, "UserData", ""}, ""},
+		"type":               {base, []any{"instanceType", "ECS.C7.large"}, restarting("ModifyInstanceSpec"), []any{"StopInstance", "StoppedMode", "KeepCharging", "ForceStop", nil}, "ecs.g7.large -> ecs.c7.large"},
+		"prepaid type":       {prepaid, []any{"instanceType", "ecs.c7.large"}, restarting("ModifyPrepayInstanceSpec"), []any{"ModifyPrepayInstanceSpec", "InstanceType", "ecs.c7.large"}, "[spends money]"},
+		"vSwitch":            {base, []any{"vswitchId", "vsw-2"}, restarting("ModifyInstanceVpcAttribute"), []any{"ModifyInstanceVpcAttribute", "VSwitchId", "vsw-2", "PrivateIpAddress", nil}, ""},
+		"private address":    {base, []any{"privateIp", "10.0.0.7"}, restarting("ModifyInstanceVpcAttribute"), []any{"ModifyInstanceVpcAttribute", "PrivateIpAddress", "10.0.0.7"}, ""},
+		"stopped":            {base, []any{"desiredStatus", "Stopped"}, []string{"StopInstance"}, []any{"StopInstance"}, "[interrupts service]"},
+		"running":            {base.With("desiredStatus", "Stopped"), []any{"desiredStatus", "Running"}, []string{"StartInstance"}, []any{"StartInstance"}, ""},
+		"public address":     {base, []any{"allocatePublicIp", true, "internetMaxBandwidthOut", 5}, []string{network}, []any{network, "AllocatePublicIp", true}, "get a public address"},
+		"no public address":  {public, []any{"internetMaxBandwidthOut", nil}, []string{network}, []any{network, "InternetMaxBandwidthOut", 0}, "give up the public address"},
+		"bandwidth":          {public, []any{"internetMaxBandwidthOut", 50}, []string{network}, []any{network, "InternetMaxBandwidthOut", 50, "InternetMaxBandwidthIn", nil}, "10 -> 50"},
+		"inbound bandwidth":  {public, []any{"internetMaxBandwidthIn", 5}, []string{network}, []any{network, "InternetMaxBandwidthIn", 5}, ""},
+		"traffic billing":    {public, []any{"internetChargeType", "PayByBandwidth"}, []string{network}, []any{network, "NetworkChargeType", "PayByBandwidth"}, "[spends money]"},
+		"to prepaid":         {base, []any{"instanceChargeType", "PrePaid", "period", 2, "periodUnit", "Week"}, []string{conversion}, []any{conversion, "Period", 2, "PeriodUnit", "Week", "IncludeDataDisks", true}, "for 2 weeks"},
+		"to postpaid":        {renewing, []any{"instanceChargeType", "PostPaid", "renewalStatus", nil, "deletionProtection", true}, []string{conversion, attribute}, []any{conversion, "InstanceChargeType", "PostPaid", "Period", nil}, "refund"},
+		"renewal period":     {renewing, []any{"autoRenewPeriod", 6}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "Duration", 6}, "6 months"},
+		"no renewal":         {renewing, []any{"renewalStatus", "NotRenewal"}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "RenewalStatus", "NotRenewal"}, ""},
+		"system disk size":   {base, []any{"systemDisk.size", 80}, []string{"ResizeDisk"}, []any{"ResizeDisk", "NewSize", 80, "Type", "online"}, "40 -> 80 GiB"},
+		"basic disk size":    {base.With("systemDisk.category", "cloud"), []any{"systemDisk.size", 80}, restarting("ResizeDisk"), []any{"ResizeDisk", "Type", "offline"}, ""},
+		"system disk level":  {ssd, []any{"systemDisk.size", 500, "systemDisk.performanceLevel", "PL2"}, []string{"ResizeDisk", "ModifyDiskSpec"}, []any{"ModifyDiskSpec", "PerformanceLevel", "PL2"}, ""},
+		"data disk category": {ssd, []any{"dataDisks.data.category", "cloud_auto"}, []string{"ModifyDiskSpec"}, []any{"ModifyDiskSpec", "DiskCategory", "cloud_auto", "PerformanceLevel", nil}, ""},
+		"data disk kept":     {ssd, []any{"dataDisks.data.deleteWithInstance", false}, []string{"ModifyDiskAttribute"}, []any{"ModifyDiskAttribute", "DeleteWithInstance", false}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			with(t, c.from, func(m machine) {
+				edited := c.from.With(c.edit...)
+				result := m.Up(edited).Is(et.Update).Wrote(c.writes...).Carried(c.carried[0].(string), c.carried[1:]...).Shows(c.shows)
+				for name, promised := range result.Previewed {
+					if promised != (et.Unknown{}) {
+						assert.Equal(m.T, m.Outputs()[name], promised, "the preview's %s", name)
+					}
+				}
+				m.Settled(edited)
+				assert.Equal(m.T, "false", m.secret("RestartPending"))
+			})
+		})
+	}
+}
+
+func TestAllChangesShareOneRestart(t *testing.T) {
+	with(t, fixture.Before, func(m machine) {
+		assert.Equal(t, "Plan for web ("+m.ID()+`), 19 steps:
+  1. update description
+  2. update tags (set team; remove old)
+  3. join security group sg-2
+  4. leave security group sg-1
+  5. attach the RAM role writer
+  6. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
+  7. grow data disk data (40 -> 500 GiB)
+  8. change data disk data to cloud_essd PL2
+  9. add data disk logs (cloud_efficiency, 30 GiB)
+  10. stop the instance for a restart
+  11. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
+  12. change the type (ecs.g7.large -> ecs.g7.xlarge)
+  13. move to vSwitch vsw-2
+  14. update password, userData
+  15. attach the key pair oncall
+  16. start the instance
+  17. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
+  18. convert to PrePaid for 3 months
+  19. renew automatically, for 1 month at a time
+`, marks.ReplaceAllString(m.Preview(fixture.After).Is(et.Update).Log, ""))
+		m.Up(fixture.After).Is(et.Update)
+		assert.Equal(t, "2", m.secret("Boots"))
+		m.Settled(fixture.After)
+	})
+}
+
+var marks = regexp.MustCompile(` +\[.*\]`)
+
+func TestReimagingKeepsTheInstanceAndItsLogin(t *testing.T) {
+	program := base.With("reimageInPlace", true, "password", "Root-pass-1", "keyName", "ops", "dataDisks.data.size", 20)
+	with(t, program, func(m machine) {
+		before, edited := m.Outputs(), program.With("imageId", "ubuntu_24_04_x64", "systemDisk.size", 50)
+		m.Preview(program.With("imageId", et.Unknown{})).Is(et.Update).Shows("its system disk erased")
+		m.Up(edited).Is(et.Update).Shows("erases data").Wrote(restarting("ReplaceSystemDisk")...).Carried("ReplaceSystemDisk", "SystemDisk.Size", 50)
+		assert.Equal(t, "Root-pass-1", m.secret("Password"))
+		assert.NotEqual(t, before.Get("systemDiskId"), m.Outputs().Get("systemDiskId"))
+		assert.Equal(t, before.Get("dataDiskIds"), m.Outputs().Get("dataDiskIds"))
+		m.Settled(edited)
+	})
+}
+
+func TestAStoppedInstanceStaysStopped(t *testing.T) {
+	with(t, base, func(m machine) {
+		m.answer("ecs.userDataVisible", "afterRestart")
+		m.act("StopInstance")
+		edited := base.With("instanceType", "ecs.c7.large", "userData", "echo", "systemDisk.size", 50)
+		m.Up(edited).OK().Wrote("ModifyInstanceSpec", "ModifyInstanceAttribute", "ResizeDisk").Carried("ResizeDisk", "Type", "offline")
+		assert.Equal(t, "Stopped", m.live("Status"))
+		m.Settled(edited)
+	})
+}
+
+func TestAStopThatNoPreviewShowedIsNotMade(t *testing.T) {
+	with(t, base, func(m machine) {
+		m.act("StopInstance")
+		m.Refresh().OK()
+		m.act("StartInstance")
+		m.Up(base.With("hostName", "api")).Fails("stop the instance", "pulumi refresh").Wrote()
+	})
+}
+
+func TestAnInterruptedUpdateStillStartsTheInstance(t *testing.T) {
+	edited := base.With("hostName", "api")
+	for name, next := range map[string]et.Inputs{"same program": edited, "program changed back": base} {
+		for _, action := range restarting("ModifyInstanceAttribute") {
+			t.Run(name+"/"+action, func(t *testing.T) {
+				with(t, base, func(m machine) {
+					m.Configure(core.Settings{ReadLag: 3 * time.Second})
+					m.interruptAt(action)
+					m.Up(edited).Fails()
+					m.Refresh().OK()
+					m.Up(next).Is(et.Update).Shows("start the instance")
+					assert.Equal(m.T, "Running", m.live("Status"))
+					m.Settled(next)
+				})
+			})
+		}
+	}
+	with(t, base, func(m machine) {
+		m.interruptAt("ModifyInstanceAttribute")
+		m.Up(edited).Fails()
+		m.Up(edited.With("desiredStatus", "Stopped")).Is(et.Update).Wrote()
+		m.Settled(edited)
+		assert.Equal(t, "Stopped", m.live("Status"))
+	})
+}
+
+func TestARejectedChangeIsNotRecordedAndEndsTheOutage(t *testing.T) {
+	with(t, base.With("password", "Old-pass-1"), func(m machine) {
+		edited := base.With("password", "New-pass-2")
+		m.deny("ModifyInstanceAttribute")
+		m.Up(edited).Fails("Forbidden.RAM").Wrote(restarting("ModifyInstanceAttribute")...)
+		assert.Equal(t, et.Secret{Value: "Old-pass-1"}, m.Outputs().Get("password"))
+		assert.Equal(t, "Running", m.live("Status"))
+		m.Up(edited).OK()
+		assert.Equal(t, "New-pass-2", m.secret("Password"))
+	})
+}
+
+func TestAFailureInsideASuccessfulReplyIsAnError(t *testing.T) {
+	with(t, base, func(m machine) {
+		m.act("AttachInstanceRamRole", "InstanceId", nil, "InstanceIds", []any{m.ID()}, "RamRoleName", "other")
+		m.World.Observe(func(call core.Call) {
+			if call.Action == "DetachInstanceRamRole" {
+				m.Outside("ecs", "AttachInstanceRamRole", et.Inputs{"InstanceIds": []any{m.ID()}, "RamRoleName": "faster"})
+			}
+		})
+		m.Up(base.With("roleName", "mine")).Fails("InvalidInstance.RamRoleAlreadyAttached")
+	})
+}
+
+func TestRenewalWaitsForTheConversion(t *testing.T) {
+	with(t, base.With("deletionProtection", true), func(m machine) {
+		m.Configure(core.Settings{RealDurations: true})
+		edited := prepaid.With("renewalStatus", "AutoRenewal", "autoRenewPeriod", 3)
+		m.Up(edited).OK().Wrote("ModifyInstanceAttribute", "ModifyInstanceChargeType", "ModifyInstanceAutoRenewAttribute")
+		require.NotNil(t, m.Outputs().Get("expireTime"))
+		m.Settled(edited)
+	})
+}
+
+func TestAnUnpaidOrderIsNotPlacedTwice(t *testing.T) {
+	with(t, prepaid, func(m machine) {
+		edited := prepaid.With("instanceType", "ecs.g7.xlarge")
+		m.answer("ecs.orders", "unpaid")
+		m.Up(edited).Fails("is unpaid").Wrote(restarting("ModifyPrepayInstanceSpec")...)
+		m.Up(edited).Fails("is unpaid").Wrote()
+		m.act("PayOrders", "InstanceId", nil)
+		m.Up(edited).OK()
+		m.Settled(edited)
+	})
+}
+
+func TestDriftIsUndone(t *testing.T) {
+	program := base.With("userData", "echo", "desiredStatus", "Running")
+	with(t, program, func(m machine) {
+		m.act("JoinSecurityGroup", "SecurityGroupId", "sg-9")
+		m.act("StopInstance")
+		assert.Equal(t, map[string]string{"securityGroups": "UPDATE", "desiredStatus": "UPDATE"}, m.Refresh().OK().Diff)
+		m.Up(program).OK().Wrote("LeaveSecurityGroup", "StartInstance")
+	})
+}

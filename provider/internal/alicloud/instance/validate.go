@@ -1,0 +1,164 @@
+package instance
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+const (
+	maxUserData      = 32 << 10
+	passwordSpecials = "()`~!@#$%^&*-_+=|{}[]:;'<>,.?/"
+)
+
+var (
+	resourceName    = regexp.MustCompile(`^[\pL\d:_.-]{2,128}$`)
+	hostName        = regexp.MustCompile(`^[A-Za-z\d]+([.-][A-Za-z\d]+)*$`)
+	passwordClasses = []string{"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz", "0123456789", passwordSpecials}
+	renewalMonths   = []int{1, 2, 3, 6, 12, 24, 36, 48, 60}
+)
+
+func validate(a Args, r *plan.Review) {
+	validateText(a, r)
+	validateLogin(a, r)
+	validateNetwork(a, r)
+	validateTerms(a, r)
+	tags.Validate(a.Tags, r)
+	for _, name := range plan.Keys(a.DataDisks) {
+		if !resourceName.MatchString(name) {
+			r.Refuse(plan.At("dataDisks", name), "a disk's name has 2 to 128 letters, digits and :_.-")
+		}
+	}
+}
+
+func validateText(a Args, r *plan.Review) {
+	if a.InstanceName != nil && !resourceName.MatchString(*a.InstanceName) {
+		r.Refuse(plan.At("instanceName"), "may hold only letters, digits and :_.-")
+	}
+	if text := ptr.Value(a.Description); strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") {
+		r.Refuse(plan.At("description"), "may not start with http:// or https://")
+	}
+	if size := len(ptr.Value(a.UserData)); size > maxUserData {
+		r.Refuse(plan.At("userData"), "may have at most %d bytes, not %d", maxUserData, size)
+	}
+}
+
+func validateLogin(a Args, r *plan.Review) {
+	// Only the IDs of Alibaba's own images tell the system. For any other, the cloud has the last word.
+	windows := strings.HasPrefix(a.ImageID, "win")
+	switch name := ptr.Value(a.HostName); {
+	case name == "":
+	case !hostName.MatchString(name):
+		r.Refuse(plan.At("hostName"), "may hold only letters and digits, with single dots or hyphens between them")
+	case windows && (len(name) > 15 || strings.Contains(name, ".") || strings.Trim(name, "0123456789") == ""):
+		r.Refuse(plan.At("hostName"), "on Windows it has at most 15 characters, no dots, and not only digits")
+	}
+	if windows && a.KeyName != nil {
+		r.Refuse(plan.At("keyName"), "a Windows instance cannot have a key pair; set a password instead")
+	}
+	if a.Password != nil {
+		if fault := passwordFault(*a.Password, windows); fault != "" {
+			r.Refuse(plan.At("password"), "%s", fault)
+		}
+	}
+}
+
+// passwordFault names the rule that a password breaks, and gives away nothing else about it.
+func passwordFault(password string, windows bool) string {
+	classes := 0
+	for _, class := range passwordClasses {
+		if strings.ContainsAny(password, class) {
+			classes++
+		}
+	}
+	switch {
+	case strings.Trim(password, strings.Join(passwordClasses, "")) != "":
+		return "may hold only ASCII letters, digits and " + passwordSpecials
+	case len(password) < 8 || len(password) > 30:
+		return "must have 8 to 30 characters"
+	case classes < 3:
+		return "needs three of these four: upper case, lower case, digits, special characters"
+	case windows && strings.HasPrefix(password, "/"):
+		return "may not start with / on Windows"
+	}
+	return ""
+}
+
+func validateNetwork(a Args, r *plan.Review) {
+	if a.PrivateIP != nil {
+		if address, err := netip.ParseAddr(*a.PrivateIP); err != nil || !address.Is4() {
+			r.Refuse(plan.At("privateIp"), "must be an IPv4 address, not %q", *a.PrivateIP)
+		}
+	}
+	if !r.Known(plan.At("internetMaxBandwidthOut")) {
+		return
+	}
+	out := ptr.Value(a.InternetMaxBandwidthOut)
+	if a.AllocatePublicIP != nil && *a.AllocatePublicIP != (out > 0) {
+		r.Refuse(plan.At("allocatePublicIp"), "is %t, but internetMaxBandwidthOut is %d. An instance has a public address exactly "+
+			"when that bandwidth is above 0: change one of the two", *a.AllocatePublicIP, out)
+	}
+	if in, limit := ptr.Value(a.InternetMaxBandwidthIn), max(10, out); in > limit {
+		r.Refuse(plan.At("internetMaxBandwidthIn"), "may be at most %d while internetMaxBandwidthOut is %d, not %d", limit, out, in)
+	}
+}
+
+func validateTerms(a Args, r *plan.Review) {
+	switch period := ptr.Value(a.Period); {
+	case a.Period == nil || !r.Known(plan.At("periodUnit")):
+	case *a.PeriodUnit == week && (period < 1 || period > 4):
+		r.Refuse(plan.At("period"), "must be 1 to 4 weeks, not %d", period)
+	case !slices.Contains(alicloud.TermMonths, period):
+		r.Refuse(plan.At("period"), "must be 1 to 9, 12, 24, 36, 48 or 60 months, not %d", period)
+	}
+	if a.AutoRenewPeriod != nil && !slices.Contains(renewalMonths, *a.AutoRenewPeriod) {
+		r.Refuse(plan.At("autoRenewPeriod"), "must be 1, 2, 3, 6, 12, 24, 36, 48 or 60, not %d", *a.AutoRenewPeriod)
+	}
+	limited := ptr.Value(a.SpotStrategy) == spotWithPriceLimit
+	if r.Known(plan.At("spotStrategy")) && limited != (ptr.Value(a.SpotPriceLimit) > 0) {
+		r.Refuse(plan.At("spotPriceLimit"), "must be above 0 with the spotStrategy SpotWithPriceLimit, and unset with any other")
+	}
+}
+
+func admit(a Args, r *plan.Review) {
+	reviewBilling(a, r)
+	if a.prepaid() {
+		requirePeriod(a, r)
+	}
+	for _, d := range a.disks() {
+		d.reviewLevel(r)
+	}
+}
+
+func (a Args) prepaid() bool { return ptr.Value(a.InstanceChargeType) == prePaid }
+
+func requirePeriod(a Args, r *plan.Review) {
+	if a.Period == nil && r.Known(plan.At("period")) {
+		r.Refuse(plan.At("period"), "is needed to buy a PrePaid instance. Set it to the length of the term")
+	}
+}
+
+// reviewBilling holds the rules that depend on the charge type, which for an existing instance may be left unset.
+func reviewBilling(a Args, r *plan.Review) {
+	if !r.Known(plan.At("instanceChargeType")) {
+		return
+	}
+	if a.prepaid() && ptr.Value(a.DeletionProtection) {
+		r.Refuse(plan.At("deletionProtection"), "is for PostPaid instances. A PrePaid one cannot be deleted anyway, unless forceDelete is set")
+	}
+	if a.prepaid() && *a.SpotStrategy != noSpot {
+		r.Refuse(plan.At("spotStrategy"), "a PrePaid instance cannot be a spot instance (%s)", *a.SpotStrategy)
+	}
+	if !a.prepaid() && a.RenewalStatus != nil {
+		r.Refuse(plan.At("renewalStatus"), "a PostPaid instance is not renewed. Remove it, or set instanceChargeType to PrePaid")
+	}
+	if a.AutoRenewPeriod != nil && r.Known(plan.At("renewalStatus")) && ptr.Value(a.RenewalStatus) != autoRenewal {
+		r.Refuse(plan.At("autoRenewPeriod"), "needs a PrePaid instance with the renewalStatus AutoRenewal")
+	}
+}

@@ -1,0 +1,52 @@
+package slbattachment
+
+import (
+	"github.com/pulumi/pulumi-go-provider/infer"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+)
+
+// Args are the inputs of an attachment.
+type Args struct {
+	// The balancer's region. A new attachment defaults to the provider's.
+	Region *string `pulumi:"region,optional" field:"replace,cloud"`
+	// The balancer.
+	LoadBalancerID string `pulumi:"loadBalancerId" field:"replace"`
+	// The servers to attach, which must be running. The balancer's other servers are left alone.
+	InstanceIDs []string `pulumi:"instanceIds" field:"update,set"`
+	// Each server's share of the traffic. At 0 it gets none.
+	Weight *int `pulumi:"weight,optional" field:"update,default=100,min=0,max=100"`
+	// What the IDs stand for.
+	ServerType *ServerType `pulumi:"serverType,optional" field:"replace,default=ecs"`
+	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on.
+	DeleteProtectionValidation *bool `pulumi:"deleteProtectionValidation,optional" field:"setting"`
+}
+
+// State is what is recorded about an attachment.
+type State struct {
+	Args
+	lifecycle.Books
+	// The servers that this attachment owns, as the balancer lists them.
+	BackendServers []BackendServer `pulumi:"backendServers,optional" field:"volatile"`
+	// The description that marks a server as this attachment's, followed by any that its servers had when it was imported.
+	OwnerTokens []string `pulumi:"ownerTokens,optional"`
+}
+
+// BackendServer is a server behind a balancer.
+type BackendServer struct {
+	// Its ID.
+	ServerID string `pulumi:"serverId"`
+	// Its share of the traffic.
+	Weight int `pulumi:"weight"`
+	// What the ID stands for.
+	Type ServerType `pulumi:"type"`
+}
+
+// ServerType is a kind of server: an ECS instance, a network interface or a container instance.
+type ServerType string
+
+// Values lists the choices.
+func (ServerType) Values() []infer.EnumValue[ServerType] {
+	return fields.Enum[ServerType]("ecs", "eni", "eci")
+}

@@ -1,0 +1,97 @@
+package slbattachment
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+type observation = lifecycle.Observation[State]
+
+func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen observation, _ error) {
+	b, err := c.open(t).balancer(ctx)
+	if err != nil {
+		return seen, err
+	}
+	state := t.State()
+	if t.Importing {
+		return adopt(state, b)
+	}
+	owned := b.backends(state.owns)
+	// A declared server that has another owner is attached all the same. Reporting it missing would start a tug of war.
+	attached := slices.Concat(owned, b.backends(state.among(declared.InstanceIDs)))
+	state.describe(owned, attached)
+	t.Repay(debtsFor(state.InstanceIDs)...)
+
+	state.Weight = declared.Weight
+	if i := slices.IndexFunc(owned, func(entry backend) bool { return entry.Weight != ptr.Value(declared.Weight) }); i >= 0 {
+		state.Weight = &owned[i].Weight
+	}
+	if others := plan.Without(state.InstanceIDs, state.owned()); len(others) > 0 {
+		seen.Warnings = append(seen.Warnings, "another attachment has taken over "+list(others)+", which this one will therefore not detach")
+	}
+	seen.State = state
+	return seen, nil
+}
+
+func (s *State) describe(owned, attached []backend) {
+	s.BackendServers = ptr.Map(owned, func(b backend) BackendServer { return BackendServer{b.ServerID, b.Weight, b.Type} })
+	s.InstanceIDs = slices.Compact(slices.Sorted(slices.Values(ptr.Map(attached, serverID))))
+}
+
+// adopt takes the servers that the import ID names, or else all. An attachment has one type and one weight, so it
+// gets the commonest of each.
+func adopt(state State, b balancer) (seen observation, _ error) {
+	named := state.InstanceIDs
+	entries := b.backends(func(entry backend) bool { return named == nil || slices.Contains(named, entry.ServerID) })
+	if missing := plan.Without(named, ptr.Map(entries, serverID)); len(missing) > 0 {
+		return seen, fmt.Errorf("the load balancer %s does not have %s", state.LoadBalancerID, list(missing))
+	}
+	if len(entries) == 0 {
+		return seen, fmt.Errorf("the load balancer %s has no servers to import", state.LoadBalancerID)
+	}
+	all := ptr.Map(entries, serverID)
+
+	state.ServerType = new(commonest(entries, func(entry backend) ServerType { return entry.Type }))
+	entries = b.backends(state.among(all))
+	state.Weight = new(commonest(entries, func(entry backend) int { return entry.Weight }))
+	state.describe(entries, entries)
+	state.OwnerTokens = []string{newToken()}
+	var astray []string
+	for _, entry := range entries {
+		if entry.hasToken() && !slices.Contains(state.OwnerTokens, entry.Description) {
+			state.OwnerTokens = append(state.OwnerTokens, entry.Description)
+		}
+		if entry.Weight != *state.Weight {
+			astray = append(astray, entry.ServerID)
+		}
+	}
+
+	separately := func(ids []string) string {
+		return fmt.Sprintf("To manage them separately, import %s:%s", state.LoadBalancerID, strings.Join(ids, ","))
+	}
+	if others := plan.Without(all, state.InstanceIDs); len(others) > 0 {
+		seen.Warnings = append(seen.Warnings, fmt.Sprintf("servers of another type than %s are left out. %s", *state.ServerType, separately(others)))
+	}
+	if len(astray) > 0 {
+		seen.Warnings = append(seen.Warnings, fmt.Sprintf("some servers have another weight than %d, which the next update would give them. %s",
+			*state.Weight, separately(astray)))
+	}
+	seen.State = state
+	return seen, nil
+}
+
+func commonest[T comparable](entries []backend, of func(backend) T) (best T) {
+	counts := map[T]int{}
+	for _, entry := range entries {
+		if counts[of(entry)]++; counts[of(entry)] > counts[best] {
+			best = of(entry)
+		}
+	}
+	return best
+}

@@ -1,0 +1,83 @@
+package slbattachment
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// action is the plain data of a step, with the way to carry it out.
+type action interface {
+	apply(context.Context, session) error
+}
+
+type step = plan.Step[action]
+
+func validate(a Args, r *plan.Review) {
+	if slices.Contains(a.InstanceIDs, "") && r.Known(plan.At("instanceIds")) {
+		r.Refuse(plan.At("instanceIds"), "may not hold an empty ID")
+	}
+}
+
+// planUpdate adds before it removes, so that the balancer never has fewer servers than it needs.
+func planUpdate(have State, want Args, p *plan.Plan[action]) {
+	weight := *want.Weight
+	atWeight := fmt.Sprintf(" at weight %d", weight)
+	if !p.Known(plan.At("weight")) {
+		atWeight = ""
+	}
+	if ids := plan.Without(want.InstanceIDs, have.InstanceIDs); len(ids) > 0 {
+		p.Add(step{Key: "attach", Text: "attach " + list(ids) + atWeight, Action: attach{ids, weight}})
+	}
+	owned := have.owned()
+	if ids := plan.Without(have.InstanceIDs, slices.Concat(owned, plan.Without(have.InstanceIDs, want.InstanceIDs))); len(ids) > 0 {
+		p.Add(step{Key: "take over", Text: "take over the attached " + list(ids) + atWeight, Action: takeOver{ids, weight}})
+	}
+
+	var astray []string
+	for _, server := range have.BackendServers {
+		if server.Weight != weight && slices.Contains(want.InstanceIDs, server.ServerID) && atWeight != "" {
+			astray = append(astray, server.ServerID)
+		}
+	}
+	if astray = slices.Compact(astray); len(astray) > 0 {
+		p.Add(step{Key: "reweigh", Text: fmt.Sprintf("set the weight of %s to %d", list(astray), weight), Action: reweigh{astray, weight}})
+	}
+
+	if ids := plan.Without(have.held(), want.InstanceIDs); len(ids) > 0 && p.Known(plan.At("instanceIds")) {
+		p.Add(step{Key: "detach", Text: "detach " + list(ids), Marks: plan.Interrupts, Action: detach{ids}})
+	}
+}
+
+func (s State) owned() []string {
+	return ptr.Map(s.BackendServers, func(server BackendServer) string { return server.ServerID })
+}
+
+// unconfirmed starts a debt for a server that was sent to the balancer and has not been seen there.
+const unconfirmed = "confirm "
+
+func debtsFor(ids []string) []string {
+	return ptr.Map(ids, func(id string) string { return unconfirmed + id })
+}
+
+// held lists the servers that are this attachment's, or may be although no read has shown them yet.
+func (s State) held() []string {
+	ids := s.owned()
+	for _, debt := range ptr.Value(s.Bookkeeping).Debts {
+		ids = append(ids, strings.TrimPrefix(debt, unconfirmed))
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func list(ids []string) string {
+	const shown = 8
+	if len(ids) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids[:shown], ", "), len(ids)-shown)
+	}
+	return strings.Join(ids, ", ")
+}
