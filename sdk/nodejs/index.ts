@@ -14,11 +14,13 @@ utilities.lazyLoad(exports, ["Provider"], () => require("./provider"));
 // Export sub-modules:
 import * as alicloud from "./alicloud";
 import * as config from "./config";
+import * as gcp from "./gcp";
 import * as types from "./types";
 
 export {
     alicloud,
     config,
+    gcp,
     types,
 };
 pulumi.runtime.registerResourcePackage("clusters", {

@@ -17,6 +17,8 @@ var _ = internal.GetEnvOrDefault
 type Bookkeeping struct {
 	// When the resource was requested, as long as its creation is unfinished.
 	CreatingSince *string `pulumi:"creatingSince"`
+	// Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+	Debts []string `pulumi:"debts"`
 	// Why the resource will never work, and so will be replaced.
 	Failed *string `pulumi:"failed"`
 	// Whether the resource was imported, so that values which cannot be read are unknown.
@@ -45,6 +47,11 @@ func (o BookkeepingOutput) ToBookkeepingOutputWithContext(ctx context.Context) B
 // When the resource was requested, as long as its creation is unfinished.
 func (o BookkeepingOutput) CreatingSince() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *string { return v.CreatingSince }).(pulumi.StringPtrOutput)
+}
+
+// Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+func (o BookkeepingOutput) Debts() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v Bookkeeping) []string { return v.Debts }).(pulumi.StringArrayOutput)
 }
 
 // Why the resource will never work, and so will be replaced.
@@ -99,6 +106,16 @@ func (o BookkeepingPtrOutput) CreatingSince() pulumi.StringPtrOutput {
 		}
 		return v.CreatingSince
 	}).(pulumi.StringPtrOutput)
+}
+
+// Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+func (o BookkeepingPtrOutput) Debts() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Bookkeeping) []string {
+		if v == nil {
+			return nil
+		}
+		return v.Debts
+	}).(pulumi.StringArrayOutput)
 }
 
 // Why the resource will never work, and so will be replaced.

@@ -10,6 +10,16 @@ export type EmrCluster = import("./emrCluster").EmrCluster;
 export const EmrCluster: typeof import("./emrCluster").EmrCluster = null as any;
 utilities.lazyLoad(exports, ["EmrCluster"], () => require("./emrCluster"));
 
+export { InstanceArgs } from "./instance";
+export type Instance = import("./instance").Instance;
+export const Instance: typeof import("./instance").Instance = null as any;
+utilities.lazyLoad(exports, ["Instance"], () => require("./instance"));
+
+export { SlbAttachmentArgs } from "./slbAttachment";
+export type SlbAttachment = import("./slbAttachment").SlbAttachment;
+export const SlbAttachment: typeof import("./slbAttachment").SlbAttachment = null as any;
+utilities.lazyLoad(exports, ["SlbAttachment"], () => require("./slbAttachment"));
+
 
 // Export enums:
 export * from "../types/enums/alicloud";
@@ -20,6 +30,10 @@ const _module = {
         switch (type) {
             case "clusters:alicloud:EmrCluster":
                 return new EmrCluster(name, <any>undefined, { urn })
+            case "clusters:alicloud:Instance":
+                return new Instance(name, <any>undefined, { urn })
+            case "clusters:alicloud:SlbAttachment":
+                return new SlbAttachment(name, <any>undefined, { urn })
             default:
                 throw new Error(`unknown resource type ${type}`);
         }

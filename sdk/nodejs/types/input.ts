@@ -700,4 +700,305 @@ export namespace alicloud {
          */
         path: pulumi.Input<string>;
     }
+
+    /**
+     * A further disk of an instance.
+     */
+    export interface InstanceDataDiskArgs {
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        category?: pulumi.Input<string | undefined>;
+        /**
+         * Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+         */
+        deleteWithInstance?: pulumi.Input<boolean | undefined>;
+        /**
+         * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        performanceLevel?: pulumi.Input<enums.alicloud.InstancePerformanceLevel | undefined>;
+        /**
+         * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+         */
+        size: pulumi.Input<number>;
+    }
+
+    /**
+     * The disk that holds the operating system.
+     */
+    export interface InstanceSystemDiskArgs {
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+         */
+        category?: pulumi.Input<string | undefined>;
+        /**
+         * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        performanceLevel?: pulumi.Input<enums.alicloud.InstancePerformanceLevel | undefined>;
+        /**
+         * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        size?: pulumi.Input<number | undefined>;
+    }
+
+}
+
+export namespace gcp {
+    /**
+     * The range of a pool's size.
+     */
+    export interface AwsNodePoolAutoscalingArgs {
+        /**
+         * The most nodes. Range: 1 to 50. Changing it takes effect in place.
+         */
+        maxNodeCount: pulumi.Input<number>;
+        /**
+         * The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+         */
+        minNodeCount: pulumi.Input<number>;
+    }
+
+    /**
+     * The configuration of a pool's machines.
+     */
+    export interface AwsNodePoolConfigArgs {
+        /**
+         * Has the pool's Auto Scaling group report to CloudWatch. Changing it takes effect in place.
+         */
+        autoscalingMetricsCollection?: pulumi.Input<inputs.gcp.AwsNodePoolMetricsCollectionArgs | undefined>;
+        /**
+         * How the nodes' configuration is encrypted. Changing it takes effect in place.
+         */
+        configEncryption: pulumi.Input<inputs.gcp.AwsNodePoolConfigEncryptionArgs>;
+        /**
+         * The name or ARN of the nodes' IAM instance profile, not of the role inside it. Changing it takes effect in place.
+         */
+        iamInstanceProfile: pulumi.Input<string>;
+        /**
+         * The operating system. New pools can only have `ubuntu`. If unset, the current value is kept. Changing it replaces the node pool.
+         */
+        imageType?: pulumi.Input<string | undefined>;
+        /**
+         * The hardware that the nodes run on. Changing it takes effect in place.
+         */
+        instancePlacement?: pulumi.Input<inputs.gcp.AwsNodePoolInstancePlacementArgs | undefined>;
+        /**
+         * The EC2 instance type of on-demand nodes. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        instanceType?: pulumi.Input<string | undefined>;
+        /**
+         * The Kubernetes labels of the nodes. Changing it takes effect in place.
+         */
+        labels?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+        /**
+         * A proxy for the nodes' outbound traffic. Changing it takes effect in place.
+         */
+        proxyConfig?: pulumi.Input<inputs.gcp.AwsNodePoolProxyConfigArgs | undefined>;
+        /**
+         * Each node's root volume. Changing it takes effect in place.
+         */
+        rootVolume?: pulumi.Input<inputs.gcp.AwsNodePoolRootVolumeArgs | undefined>;
+        /**
+         * Security groups besides those that Google creates. Order does not matter. Changing it takes effect in place.
+         */
+        securityGroupIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+        /**
+         * Makes the nodes Spot instances. It excludes `instanceType`. Changing it replaces the node pool.
+         */
+        spotConfig?: pulumi.Input<inputs.gcp.AwsNodePoolSpotConfigArgs | undefined>;
+        /**
+         * SSH access to the nodes. Changing it takes effect in place.
+         */
+        sshConfig?: pulumi.Input<inputs.gcp.AwsNodePoolSSHConfigArgs | undefined>;
+        /**
+         * The tags of the pool's AWS resources: letters, digits, spaces and `.+-=_:@/`, up to 127 in a key and 255 in a value. Entries: at most 50. Changing it takes effect in place.
+         */
+        tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+        /**
+         * The Kubernetes taints that each node starts with. Order does not matter. Changing it replaces the node pool.
+         */
+        taints?: pulumi.Input<pulumi.Input<inputs.gcp.AwsNodePoolTaintArgs>[] | undefined>;
+    }
+
+    /**
+     * The encryption of a node's configuration.
+     */
+    export interface AwsNodePoolConfigEncryptionArgs {
+        /**
+         * The ARN of the AWS KMS key. Changing it takes effect in place.
+         */
+        kmsKeyArn: pulumi.Input<string>;
+    }
+
+    /**
+     * Where instances run.
+     */
+    export interface AwsNodePoolInstancePlacementArgs {
+        /**
+         * Whether the hardware is shared. `DEFAULT` follows the VPC. Defaults to `DEFAULT`. Changing it takes effect in place.
+         */
+        tenancy?: pulumi.Input<enums.gcp.AwsNodePoolTenancy | undefined>;
+    }
+
+    /**
+     * The configuration of a kubelet.
+     */
+    export interface AwsNodePoolKubeletConfigArgs {
+        /**
+         * Whether containers are held to their CPU limits. Defaults to `true`. Changing it replaces the node pool.
+         */
+        cpuCfsQuota?: pulumi.Input<boolean | undefined>;
+        /**
+         * The period over which CPU limits are measured, as a duration. Defaults to `100ms`. Changing it replaces the node pool.
+         */
+        cpuCfsQuotaPeriod?: pulumi.Input<string | undefined>;
+        /**
+         * Whether pods can have CPUs to themselves. Defaults to `none`. Changing it replaces the node pool.
+         */
+        cpuManagerPolicy?: pulumi.Input<enums.gcp.AwsNodePoolCPUManagerPolicy | undefined>;
+        /**
+         * Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+         */
+        insecureKubeletReadonlyPortEnabled?: pulumi.Input<boolean | undefined>;
+        /**
+         * The most processes in one pod. Range: 1024 to 4194303. Changing it replaces the node pool.
+         */
+        podPidsLimit?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The upkeep of nodes.
+     */
+    export interface AwsNodePoolManagementArgs {
+        /**
+         * Whether unhealthy nodes are replaced. Changing it takes effect in place.
+         */
+        autoRepair?: pulumi.Input<boolean | undefined>;
+    }
+
+    /**
+     * The limit on a node's pods.
+     */
+    export interface AwsNodePoolMaxPodsConstraintArgs {
+        /**
+         * The most pods on one node. Range: at least 1. Changing it replaces the node pool.
+         */
+        maxPodsPerNode: pulumi.Input<number>;
+    }
+
+    /**
+     * What an Auto Scaling group reports.
+     */
+    export interface AwsNodePoolMetricsCollectionArgs {
+        /**
+         * How often it reports. Changing it takes effect in place.
+         */
+        granularity: pulumi.Input<enums.gcp.AwsNodePoolGranularity>;
+        /**
+         * The metrics, such as `GroupMinSize`. None means all. Order does not matter. Changing it takes effect in place.
+         */
+        metrics?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    }
+
+    /**
+     * Where a node finds its proxy settings.
+     */
+    export interface AwsNodePoolProxyConfigArgs {
+        /**
+         * The ARN of the secret in AWS Secrets Manager. Changing it takes effect in place.
+         */
+        secretArn: pulumi.Input<string>;
+        /**
+         * The version of that secret. Changing it takes effect in place.
+         */
+        secretVersion: pulumi.Input<string>;
+    }
+
+    /**
+     * The EBS volume that a node boots from.
+     */
+    export interface AwsNodePoolRootVolumeArgs {
+        /**
+         * The I/O operations a second, for GP3 only. Range: at least 1. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        iops?: pulumi.Input<number | undefined>;
+        /**
+         * The ARN of the KMS key that encrypts the volume, instead of the one that AWS manages. Changing it takes effect in place.
+         */
+        kmsKeyArn?: pulumi.Input<string | undefined>;
+        /**
+         * The size in GiB. Range: at least 1. Defaults to `32`. Changing it takes effect in place.
+         */
+        sizeGib?: pulumi.Input<number | undefined>;
+        /**
+         * The throughput in MiB/s, for GP3 only. Range: at least 1. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        throughput?: pulumi.Input<number | undefined>;
+        /**
+         * The kind of volume. Defaults to `GP2`. Changing it takes effect in place.
+         */
+        volumeType?: pulumi.Input<enums.gcp.AwsNodePoolVolumeType | undefined>;
+    }
+
+    /**
+     * The SSH access to a node.
+     */
+    export interface AwsNodePoolSSHConfigArgs {
+        /**
+         * The name of the EC2 key pair. Changing it takes effect in place.
+         */
+        ec2KeyPair: pulumi.Input<string>;
+    }
+
+    /**
+     * The choice of Spot instances.
+     */
+    export interface AwsNodePoolSpotConfigArgs {
+        /**
+         * The EC2 instance types, which must have equal CPU and memory. Order does not matter. Changing it replaces the node pool.
+         */
+        instanceTypes: pulumi.Input<pulumi.Input<string>[]>;
+    }
+
+    /**
+     * The pace of a rolling update. The two numbers must add up to between 1 and 20.
+     */
+    export interface AwsNodePoolSurgeSettingsArgs {
+        /**
+         * How many nodes may be added beyond the pool's size. They need spare AWS quota. Range: 0 to 20. Defaults to `1`. Changing it takes effect in place.
+         */
+        maxSurge?: pulumi.Input<number | undefined>;
+        /**
+         * How many nodes may be out of service. Range: 0 to 20. Defaults to `0`. Changing it takes effect in place.
+         */
+        maxUnavailable?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * A Kubernetes taint.
+     */
+    export interface AwsNodePoolTaintArgs {
+        /**
+         * What happens to pods that do not tolerate it. Changing it replaces the node pool.
+         */
+        effect: pulumi.Input<enums.gcp.AwsNodePoolTaintEffect>;
+        /**
+         * The key. Changing it replaces the node pool.
+         */
+        key: pulumi.Input<string>;
+        /**
+         * The value. Changing it replaces the node pool.
+         */
+        value: pulumi.Input<string>;
+    }
+
+    /**
+     * The settings of a rolling update.
+     */
+    export interface AwsNodePoolUpdateSettingsArgs {
+        /**
+         * How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+         */
+        surgeSettings?: pulumi.Input<inputs.gcp.AwsNodePoolSurgeSettingsArgs | undefined>;
+    }
 }

@@ -15,6 +15,10 @@ export interface Bookkeeping {
      */
     creatingSince?: string;
     /**
+     * Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+     */
+    debts?: string[];
+    /**
      * Why the resource will never work, and so will be replaced.
      */
     failed?: string;
@@ -747,6 +751,347 @@ export namespace alicloud {
          * Where it is mounted. Changing it takes effect in place.
          */
         path: string;
+    }
+
+    /**
+     * A further disk of an instance.
+     */
+    export interface InstanceDataDisk {
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        category?: string;
+        /**
+         * Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+         */
+        deleteWithInstance?: boolean;
+        /**
+         * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        performanceLevel?: enums.alicloud.InstancePerformanceLevel;
+        /**
+         * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+         */
+        size: number;
+    }
+
+    /**
+     * The disk that holds the operating system.
+     */
+    export interface InstanceSystemDisk {
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+         */
+        category?: string;
+        /**
+         * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        performanceLevel?: enums.alicloud.InstancePerformanceLevel;
+        /**
+         * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        size?: number;
+    }
+
+    /**
+     * A server behind a balancer.
+     */
+    export interface SlbAttachmentBackendServer {
+        /**
+         * Its ID.
+         */
+        serverId: string;
+        /**
+         * What the ID stands for.
+         */
+        type: enums.alicloud.SlbAttachmentServerType;
+        /**
+         * Its share of the traffic.
+         */
+        weight: number;
+    }
+
+}
+
+export namespace gcp {
+    /**
+     * The range of a pool's size.
+     */
+    export interface AwsNodePoolAutoscaling {
+        /**
+         * The most nodes. Range: 1 to 50. Changing it takes effect in place.
+         */
+        maxNodeCount: number;
+        /**
+         * The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+         */
+        minNodeCount: number;
+    }
+
+    /**
+     * The configuration of a pool's machines.
+     */
+    export interface AwsNodePoolConfig {
+        /**
+         * Has the pool's Auto Scaling group report to CloudWatch. Changing it takes effect in place.
+         */
+        autoscalingMetricsCollection?: outputs.gcp.AwsNodePoolMetricsCollection;
+        /**
+         * How the nodes' configuration is encrypted. Changing it takes effect in place.
+         */
+        configEncryption: outputs.gcp.AwsNodePoolConfigEncryption;
+        /**
+         * The name or ARN of the nodes' IAM instance profile, not of the role inside it. Changing it takes effect in place.
+         */
+        iamInstanceProfile: string;
+        /**
+         * The operating system. New pools can only have `ubuntu`. If unset, the current value is kept. Changing it replaces the node pool.
+         */
+        imageType?: string;
+        /**
+         * The hardware that the nodes run on. Changing it takes effect in place.
+         */
+        instancePlacement?: outputs.gcp.AwsNodePoolInstancePlacement;
+        /**
+         * The EC2 instance type of on-demand nodes. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        instanceType?: string;
+        /**
+         * The Kubernetes labels of the nodes. Changing it takes effect in place.
+         */
+        labels?: {[key: string]: string};
+        /**
+         * A proxy for the nodes' outbound traffic. Changing it takes effect in place.
+         */
+        proxyConfig?: outputs.gcp.AwsNodePoolProxyConfig;
+        /**
+         * Each node's root volume. Changing it takes effect in place.
+         */
+        rootVolume?: outputs.gcp.AwsNodePoolRootVolume;
+        /**
+         * Security groups besides those that Google creates. Order does not matter. Changing it takes effect in place.
+         */
+        securityGroupIds?: string[];
+        /**
+         * Makes the nodes Spot instances. It excludes `instanceType`. Changing it replaces the node pool.
+         */
+        spotConfig?: outputs.gcp.AwsNodePoolSpotConfig;
+        /**
+         * SSH access to the nodes. Changing it takes effect in place.
+         */
+        sshConfig?: outputs.gcp.AwsNodePoolSSHConfig;
+        /**
+         * The tags of the pool's AWS resources: letters, digits, spaces and `.+-=_:@/`, up to 127 in a key and 255 in a value. Entries: at most 50. Changing it takes effect in place.
+         */
+        tags?: {[key: string]: string};
+        /**
+         * The Kubernetes taints that each node starts with. Order does not matter. Changing it replaces the node pool.
+         */
+        taints?: outputs.gcp.AwsNodePoolTaint[];
+    }
+
+    /**
+     * The encryption of a node's configuration.
+     */
+    export interface AwsNodePoolConfigEncryption {
+        /**
+         * The ARN of the AWS KMS key. Changing it takes effect in place.
+         */
+        kmsKeyArn: string;
+    }
+
+    /**
+     * Where instances run.
+     */
+    export interface AwsNodePoolInstancePlacement {
+        /**
+         * Whether the hardware is shared. `DEFAULT` follows the VPC. Defaults to `DEFAULT`. Changing it takes effect in place.
+         */
+        tenancy?: enums.gcp.AwsNodePoolTenancy;
+    }
+
+    /**
+     * The configuration of a kubelet.
+     */
+    export interface AwsNodePoolKubeletConfig {
+        /**
+         * Whether containers are held to their CPU limits. Defaults to `true`. Changing it replaces the node pool.
+         */
+        cpuCfsQuota?: boolean;
+        /**
+         * The period over which CPU limits are measured, as a duration. Defaults to `100ms`. Changing it replaces the node pool.
+         */
+        cpuCfsQuotaPeriod?: string;
+        /**
+         * Whether pods can have CPUs to themselves. Defaults to `none`. Changing it replaces the node pool.
+         */
+        cpuManagerPolicy?: enums.gcp.AwsNodePoolCPUManagerPolicy;
+        /**
+         * Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+         */
+        insecureKubeletReadonlyPortEnabled?: boolean;
+        /**
+         * The most processes in one pod. Range: 1024 to 4194303. Changing it replaces the node pool.
+         */
+        podPidsLimit?: number;
+    }
+
+    /**
+     * The upkeep of nodes.
+     */
+    export interface AwsNodePoolManagement {
+        /**
+         * Whether unhealthy nodes are replaced. Changing it takes effect in place.
+         */
+        autoRepair?: boolean;
+    }
+
+    /**
+     * The limit on a node's pods.
+     */
+    export interface AwsNodePoolMaxPodsConstraint {
+        /**
+         * The most pods on one node. Range: at least 1. Changing it replaces the node pool.
+         */
+        maxPodsPerNode: number;
+    }
+
+    /**
+     * What an Auto Scaling group reports.
+     */
+    export interface AwsNodePoolMetricsCollection {
+        /**
+         * How often it reports. Changing it takes effect in place.
+         */
+        granularity: enums.gcp.AwsNodePoolGranularity;
+        /**
+         * The metrics, such as `GroupMinSize`. None means all. Order does not matter. Changing it takes effect in place.
+         */
+        metrics?: string[];
+    }
+
+    /**
+     * A create or update that was interrupted or has failed.
+     */
+    export interface AwsNodePoolOperation {
+        /**
+         * For a create, the value of the annotation that tells its pool from any other.
+         */
+        createToken?: string;
+        /**
+         * For an update, the etag that it started from.
+         */
+        fromEtag?: string;
+        /**
+         * The name of Google's long-running operation, as long as there is one to wait for.
+         */
+        name?: string;
+        /**
+         * For an update, the paths to send again if it fails.
+         */
+        updateMask?: string[];
+    }
+
+    /**
+     * Where a node finds its proxy settings.
+     */
+    export interface AwsNodePoolProxyConfig {
+        /**
+         * The ARN of the secret in AWS Secrets Manager. Changing it takes effect in place.
+         */
+        secretArn: string;
+        /**
+         * The version of that secret. Changing it takes effect in place.
+         */
+        secretVersion: string;
+    }
+
+    /**
+     * The EBS volume that a node boots from.
+     */
+    export interface AwsNodePoolRootVolume {
+        /**
+         * The I/O operations a second, for GP3 only. Range: at least 1. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        iops?: number;
+        /**
+         * The ARN of the KMS key that encrypts the volume, instead of the one that AWS manages. Changing it takes effect in place.
+         */
+        kmsKeyArn?: string;
+        /**
+         * The size in GiB. Range: at least 1. Defaults to `32`. Changing it takes effect in place.
+         */
+        sizeGib?: number;
+        /**
+         * The throughput in MiB/s, for GP3 only. Range: at least 1. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        throughput?: number;
+        /**
+         * The kind of volume. Defaults to `GP2`. Changing it takes effect in place.
+         */
+        volumeType?: enums.gcp.AwsNodePoolVolumeType;
+    }
+
+    /**
+     * The SSH access to a node.
+     */
+    export interface AwsNodePoolSSHConfig {
+        /**
+         * The name of the EC2 key pair. Changing it takes effect in place.
+         */
+        ec2KeyPair: string;
+    }
+
+    /**
+     * The choice of Spot instances.
+     */
+    export interface AwsNodePoolSpotConfig {
+        /**
+         * The EC2 instance types, which must have equal CPU and memory. Order does not matter. Changing it replaces the node pool.
+         */
+        instanceTypes: string[];
+    }
+
+    /**
+     * The pace of a rolling update. The two numbers must add up to between 1 and 20.
+     */
+    export interface AwsNodePoolSurgeSettings {
+        /**
+         * How many nodes may be added beyond the pool's size. They need spare AWS quota. Range: 0 to 20. Defaults to `1`. Changing it takes effect in place.
+         */
+        maxSurge?: number;
+        /**
+         * How many nodes may be out of service. Range: 0 to 20. Defaults to `0`. Changing it takes effect in place.
+         */
+        maxUnavailable?: number;
+    }
+
+    /**
+     * A Kubernetes taint.
+     */
+    export interface AwsNodePoolTaint {
+        /**
+         * What happens to pods that do not tolerate it. Changing it replaces the node pool.
+         */
+        effect: enums.gcp.AwsNodePoolTaintEffect;
+        /**
+         * The key. Changing it replaces the node pool.
+         */
+        key: string;
+        /**
+         * The value. Changing it replaces the node pool.
+         */
+        value: string;
+    }
+
+    /**
+     * The settings of a rolling update.
+     */
+    export interface AwsNodePoolUpdateSettings {
+        /**
+         * How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+         */
+        surgeSettings?: outputs.gcp.AwsNodePoolSurgeSettings;
     }
 
 }

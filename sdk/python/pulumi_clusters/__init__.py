@@ -15,9 +15,12 @@ if typing.TYPE_CHECKING:
     alicloud = __alicloud
     import pulumi_clusters.config as __config
     config = __config
+    import pulumi_clusters.gcp as __gcp
+    gcp = __gcp
 else:
     alicloud = _utilities.lazy_import('pulumi_clusters.alicloud')
     config = _utilities.lazy_import('pulumi_clusters.config')
+    gcp = _utilities.lazy_import('pulumi_clusters.gcp')
 
 _utilities.register(
     resource_modules="""
@@ -27,7 +30,17 @@ _utilities.register(
   "mod": "alicloud",
   "fqn": "pulumi_clusters.alicloud",
   "classes": {
-   "clusters:alicloud:EmrCluster": "EmrCluster"
+   "clusters:alicloud:EmrCluster": "EmrCluster",
+   "clusters:alicloud:Instance": "Instance",
+   "clusters:alicloud:SlbAttachment": "SlbAttachment"
+  }
+ },
+ {
+  "pkg": "clusters",
+  "mod": "gcp",
+  "fqn": "pulumi_clusters.gcp",
+  "classes": {
+   "clusters:gcp:AwsNodePool": "AwsNodePool"
   }
  }
 ]

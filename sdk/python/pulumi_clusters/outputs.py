@@ -44,6 +44,7 @@ class Bookkeeping(dict):
 
     def __init__(__self__, *,
                  creating_since: Optional[_builtins.str] = None,
+                 debts: Optional[Sequence[_builtins.str]] = None,
                  failed: Optional[_builtins.str] = None,
                  imported: Optional[_builtins.bool] = None,
                  mark: Optional[_builtins.str] = None,
@@ -52,6 +53,7 @@ class Bookkeeping(dict):
         What the provider must remember in order to resume.
 
         :param _builtins.str creating_since: When the resource was requested, as long as its creation is unfinished.
+        :param Sequence[_builtins.str] debts: Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
         :param _builtins.str failed: Why the resource will never work, and so will be replaced.
         :param _builtins.bool imported: Whether the resource was imported, so that values which cannot be read are unknown.
         :param _builtins.str mark: The key of the mark that identifies an unfinished creation, as long as it is on the resource.
@@ -59,6 +61,8 @@ class Bookkeeping(dict):
         """
         if creating_since is not None:
             pulumi.set(__self__, "creating_since", creating_since)
+        if debts is not None:
+            pulumi.set(__self__, "debts", debts)
         if failed is not None:
             pulumi.set(__self__, "failed", failed)
         if imported is not None:
@@ -75,6 +79,14 @@ class Bookkeeping(dict):
         When the resource was requested, as long as its creation is unfinished.
         """
         return pulumi.get(self, "creating_since")
+
+    @_builtins.property
+    @pulumi.getter
+    def debts(self) -> Optional[Sequence[_builtins.str]]:
+        """
+        Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+        """
+        return pulumi.get(self, "debts")
 
     @_builtins.property
     @pulumi.getter

@@ -23,6 +23,10 @@ func (m *module) Construct(ctx *pulumi.Context, name, typ, urn string) (r pulumi
 	switch typ {
 	case "clusters:alicloud:EmrCluster":
 		r = &EmrCluster{}
+	case "clusters:alicloud:Instance":
+		r = &Instance{}
+	case "clusters:alicloud:SlbAttachment":
+		r = &SlbAttachment{}
 	default:
 		return nil, fmt.Errorf("unknown resource type: %s", typ)
 	}

@@ -3749,6 +3749,1510 @@ func (in *emrClusterTriggerTypePtr) ToEmrClusterTriggerTypePtrOutputWithContext(
 	return pulumi.ToOutputWithContext(ctx, in).(EmrClusterTriggerTypePtrOutput)
 }
 
+// A way to pay for an instance.
+type InstanceChargeType string
+
+const (
+	InstanceChargeTypePostPaid = InstanceChargeType("PostPaid")
+	InstanceChargeTypePrePaid  = InstanceChargeType("PrePaid")
+)
+
+func (InstanceChargeType) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceChargeType)(nil)).Elem()
+}
+
+func (e InstanceChargeType) ToInstanceChargeTypeOutput() InstanceChargeTypeOutput {
+	return pulumi.ToOutput(e).(InstanceChargeTypeOutput)
+}
+
+func (e InstanceChargeType) ToInstanceChargeTypeOutputWithContext(ctx context.Context) InstanceChargeTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceChargeTypeOutput)
+}
+
+func (e InstanceChargeType) ToInstanceChargeTypePtrOutput() InstanceChargeTypePtrOutput {
+	return e.ToInstanceChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (e InstanceChargeType) ToInstanceChargeTypePtrOutputWithContext(ctx context.Context) InstanceChargeTypePtrOutput {
+	return InstanceChargeType(e).ToInstanceChargeTypeOutputWithContext(ctx).ToInstanceChargeTypePtrOutputWithContext(ctx)
+}
+
+func (e InstanceChargeType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceChargeType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceChargeType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceChargeType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceChargeTypeOutput struct{ *pulumi.OutputState }
+
+func (InstanceChargeTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceChargeType)(nil)).Elem()
+}
+
+func (o InstanceChargeTypeOutput) ToInstanceChargeTypeOutput() InstanceChargeTypeOutput {
+	return o
+}
+
+func (o InstanceChargeTypeOutput) ToInstanceChargeTypeOutputWithContext(ctx context.Context) InstanceChargeTypeOutput {
+	return o
+}
+
+func (o InstanceChargeTypeOutput) ToInstanceChargeTypePtrOutput() InstanceChargeTypePtrOutput {
+	return o.ToInstanceChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (o InstanceChargeTypeOutput) ToInstanceChargeTypePtrOutputWithContext(ctx context.Context) InstanceChargeTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceChargeType) *InstanceChargeType {
+		return &v
+	}).(InstanceChargeTypePtrOutput)
+}
+
+func (o InstanceChargeTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceChargeTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceChargeType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceChargeTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceChargeTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceChargeType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceChargeTypePtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceChargeTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceChargeType)(nil)).Elem()
+}
+
+func (o InstanceChargeTypePtrOutput) ToInstanceChargeTypePtrOutput() InstanceChargeTypePtrOutput {
+	return o
+}
+
+func (o InstanceChargeTypePtrOutput) ToInstanceChargeTypePtrOutputWithContext(ctx context.Context) InstanceChargeTypePtrOutput {
+	return o
+}
+
+func (o InstanceChargeTypePtrOutput) Elem() InstanceChargeTypeOutput {
+	return o.ApplyT(func(v *InstanceChargeType) InstanceChargeType {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceChargeType
+		return ret
+	}).(InstanceChargeTypeOutput)
+}
+
+func (o InstanceChargeTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceChargeTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceChargeType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceChargeTypeInput is an input type that accepts values of the InstanceChargeType enum
+// A concrete instance of `InstanceChargeTypeInput` can be one of the following:
+//
+//	InstanceChargeTypePostPaid
+//	InstanceChargeTypePrePaid
+type InstanceChargeTypeInput interface {
+	pulumi.Input
+
+	ToInstanceChargeTypeOutput() InstanceChargeTypeOutput
+	ToInstanceChargeTypeOutputWithContext(context.Context) InstanceChargeTypeOutput
+}
+
+var instanceChargeTypePtrType = reflect.TypeOf((**InstanceChargeType)(nil)).Elem()
+
+type InstanceChargeTypePtrInput interface {
+	pulumi.Input
+
+	ToInstanceChargeTypePtrOutput() InstanceChargeTypePtrOutput
+	ToInstanceChargeTypePtrOutputWithContext(context.Context) InstanceChargeTypePtrOutput
+}
+
+type instanceChargeTypePtr string
+
+func InstanceChargeTypePtr(v string) InstanceChargeTypePtrInput {
+	return (*instanceChargeTypePtr)(&v)
+}
+
+func (*instanceChargeTypePtr) ElementType() reflect.Type {
+	return instanceChargeTypePtrType
+}
+
+func (in *instanceChargeTypePtr) ToInstanceChargeTypePtrOutput() InstanceChargeTypePtrOutput {
+	return pulumi.ToOutput(in).(InstanceChargeTypePtrOutput)
+}
+
+func (in *instanceChargeTypePtr) ToInstanceChargeTypePtrOutputWithContext(ctx context.Context) InstanceChargeTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceChargeTypePtrOutput)
+}
+
+// A state in which an instance can be kept.
+type InstanceDesiredStatus string
+
+const (
+	InstanceDesiredStatusRunning = InstanceDesiredStatus("Running")
+	InstanceDesiredStatusStopped = InstanceDesiredStatus("Stopped")
+)
+
+func (InstanceDesiredStatus) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceDesiredStatus)(nil)).Elem()
+}
+
+func (e InstanceDesiredStatus) ToInstanceDesiredStatusOutput() InstanceDesiredStatusOutput {
+	return pulumi.ToOutput(e).(InstanceDesiredStatusOutput)
+}
+
+func (e InstanceDesiredStatus) ToInstanceDesiredStatusOutputWithContext(ctx context.Context) InstanceDesiredStatusOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceDesiredStatusOutput)
+}
+
+func (e InstanceDesiredStatus) ToInstanceDesiredStatusPtrOutput() InstanceDesiredStatusPtrOutput {
+	return e.ToInstanceDesiredStatusPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceDesiredStatus) ToInstanceDesiredStatusPtrOutputWithContext(ctx context.Context) InstanceDesiredStatusPtrOutput {
+	return InstanceDesiredStatus(e).ToInstanceDesiredStatusOutputWithContext(ctx).ToInstanceDesiredStatusPtrOutputWithContext(ctx)
+}
+
+func (e InstanceDesiredStatus) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceDesiredStatus) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceDesiredStatus) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceDesiredStatus) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceDesiredStatusOutput struct{ *pulumi.OutputState }
+
+func (InstanceDesiredStatusOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceDesiredStatus)(nil)).Elem()
+}
+
+func (o InstanceDesiredStatusOutput) ToInstanceDesiredStatusOutput() InstanceDesiredStatusOutput {
+	return o
+}
+
+func (o InstanceDesiredStatusOutput) ToInstanceDesiredStatusOutputWithContext(ctx context.Context) InstanceDesiredStatusOutput {
+	return o
+}
+
+func (o InstanceDesiredStatusOutput) ToInstanceDesiredStatusPtrOutput() InstanceDesiredStatusPtrOutput {
+	return o.ToInstanceDesiredStatusPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceDesiredStatusOutput) ToInstanceDesiredStatusPtrOutputWithContext(ctx context.Context) InstanceDesiredStatusPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceDesiredStatus) *InstanceDesiredStatus {
+		return &v
+	}).(InstanceDesiredStatusPtrOutput)
+}
+
+func (o InstanceDesiredStatusOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceDesiredStatusOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceDesiredStatus) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceDesiredStatusOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceDesiredStatusOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceDesiredStatus) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceDesiredStatusPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceDesiredStatusPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceDesiredStatus)(nil)).Elem()
+}
+
+func (o InstanceDesiredStatusPtrOutput) ToInstanceDesiredStatusPtrOutput() InstanceDesiredStatusPtrOutput {
+	return o
+}
+
+func (o InstanceDesiredStatusPtrOutput) ToInstanceDesiredStatusPtrOutputWithContext(ctx context.Context) InstanceDesiredStatusPtrOutput {
+	return o
+}
+
+func (o InstanceDesiredStatusPtrOutput) Elem() InstanceDesiredStatusOutput {
+	return o.ApplyT(func(v *InstanceDesiredStatus) InstanceDesiredStatus {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceDesiredStatus
+		return ret
+	}).(InstanceDesiredStatusOutput)
+}
+
+func (o InstanceDesiredStatusPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceDesiredStatusPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceDesiredStatus) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceDesiredStatusInput is an input type that accepts values of the InstanceDesiredStatus enum
+// A concrete instance of `InstanceDesiredStatusInput` can be one of the following:
+//
+//	InstanceDesiredStatusRunning
+//	InstanceDesiredStatusStopped
+type InstanceDesiredStatusInput interface {
+	pulumi.Input
+
+	ToInstanceDesiredStatusOutput() InstanceDesiredStatusOutput
+	ToInstanceDesiredStatusOutputWithContext(context.Context) InstanceDesiredStatusOutput
+}
+
+var instanceDesiredStatusPtrType = reflect.TypeOf((**InstanceDesiredStatus)(nil)).Elem()
+
+type InstanceDesiredStatusPtrInput interface {
+	pulumi.Input
+
+	ToInstanceDesiredStatusPtrOutput() InstanceDesiredStatusPtrOutput
+	ToInstanceDesiredStatusPtrOutputWithContext(context.Context) InstanceDesiredStatusPtrOutput
+}
+
+type instanceDesiredStatusPtr string
+
+func InstanceDesiredStatusPtr(v string) InstanceDesiredStatusPtrInput {
+	return (*instanceDesiredStatusPtr)(&v)
+}
+
+func (*instanceDesiredStatusPtr) ElementType() reflect.Type {
+	return instanceDesiredStatusPtrType
+}
+
+func (in *instanceDesiredStatusPtr) ToInstanceDesiredStatusPtrOutput() InstanceDesiredStatusPtrOutput {
+	return pulumi.ToOutput(in).(InstanceDesiredStatusPtrOutput)
+}
+
+func (in *instanceDesiredStatusPtr) ToInstanceDesiredStatusPtrOutputWithContext(ctx context.Context) InstanceDesiredStatusPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceDesiredStatusPtrOutput)
+}
+
+// A way to pay for public traffic.
+type InstanceInternetChargeType string
+
+const (
+	InstanceInternetChargeTypePayByTraffic   = InstanceInternetChargeType("PayByTraffic")
+	InstanceInternetChargeTypePayByBandwidth = InstanceInternetChargeType("PayByBandwidth")
+)
+
+func (InstanceInternetChargeType) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceInternetChargeType)(nil)).Elem()
+}
+
+func (e InstanceInternetChargeType) ToInstanceInternetChargeTypeOutput() InstanceInternetChargeTypeOutput {
+	return pulumi.ToOutput(e).(InstanceInternetChargeTypeOutput)
+}
+
+func (e InstanceInternetChargeType) ToInstanceInternetChargeTypeOutputWithContext(ctx context.Context) InstanceInternetChargeTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceInternetChargeTypeOutput)
+}
+
+func (e InstanceInternetChargeType) ToInstanceInternetChargeTypePtrOutput() InstanceInternetChargeTypePtrOutput {
+	return e.ToInstanceInternetChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (e InstanceInternetChargeType) ToInstanceInternetChargeTypePtrOutputWithContext(ctx context.Context) InstanceInternetChargeTypePtrOutput {
+	return InstanceInternetChargeType(e).ToInstanceInternetChargeTypeOutputWithContext(ctx).ToInstanceInternetChargeTypePtrOutputWithContext(ctx)
+}
+
+func (e InstanceInternetChargeType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceInternetChargeType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceInternetChargeType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceInternetChargeType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceInternetChargeTypeOutput struct{ *pulumi.OutputState }
+
+func (InstanceInternetChargeTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceInternetChargeType)(nil)).Elem()
+}
+
+func (o InstanceInternetChargeTypeOutput) ToInstanceInternetChargeTypeOutput() InstanceInternetChargeTypeOutput {
+	return o
+}
+
+func (o InstanceInternetChargeTypeOutput) ToInstanceInternetChargeTypeOutputWithContext(ctx context.Context) InstanceInternetChargeTypeOutput {
+	return o
+}
+
+func (o InstanceInternetChargeTypeOutput) ToInstanceInternetChargeTypePtrOutput() InstanceInternetChargeTypePtrOutput {
+	return o.ToInstanceInternetChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (o InstanceInternetChargeTypeOutput) ToInstanceInternetChargeTypePtrOutputWithContext(ctx context.Context) InstanceInternetChargeTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceInternetChargeType) *InstanceInternetChargeType {
+		return &v
+	}).(InstanceInternetChargeTypePtrOutput)
+}
+
+func (o InstanceInternetChargeTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceInternetChargeTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceInternetChargeType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceInternetChargeTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceInternetChargeTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceInternetChargeType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceInternetChargeTypePtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceInternetChargeTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceInternetChargeType)(nil)).Elem()
+}
+
+func (o InstanceInternetChargeTypePtrOutput) ToInstanceInternetChargeTypePtrOutput() InstanceInternetChargeTypePtrOutput {
+	return o
+}
+
+func (o InstanceInternetChargeTypePtrOutput) ToInstanceInternetChargeTypePtrOutputWithContext(ctx context.Context) InstanceInternetChargeTypePtrOutput {
+	return o
+}
+
+func (o InstanceInternetChargeTypePtrOutput) Elem() InstanceInternetChargeTypeOutput {
+	return o.ApplyT(func(v *InstanceInternetChargeType) InstanceInternetChargeType {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceInternetChargeType
+		return ret
+	}).(InstanceInternetChargeTypeOutput)
+}
+
+func (o InstanceInternetChargeTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceInternetChargeTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceInternetChargeType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceInternetChargeTypeInput is an input type that accepts values of the InstanceInternetChargeType enum
+// A concrete instance of `InstanceInternetChargeTypeInput` can be one of the following:
+//
+//	InstanceInternetChargeTypePayByTraffic
+//	InstanceInternetChargeTypePayByBandwidth
+type InstanceInternetChargeTypeInput interface {
+	pulumi.Input
+
+	ToInstanceInternetChargeTypeOutput() InstanceInternetChargeTypeOutput
+	ToInstanceInternetChargeTypeOutputWithContext(context.Context) InstanceInternetChargeTypeOutput
+}
+
+var instanceInternetChargeTypePtrType = reflect.TypeOf((**InstanceInternetChargeType)(nil)).Elem()
+
+type InstanceInternetChargeTypePtrInput interface {
+	pulumi.Input
+
+	ToInstanceInternetChargeTypePtrOutput() InstanceInternetChargeTypePtrOutput
+	ToInstanceInternetChargeTypePtrOutputWithContext(context.Context) InstanceInternetChargeTypePtrOutput
+}
+
+type instanceInternetChargeTypePtr string
+
+func InstanceInternetChargeTypePtr(v string) InstanceInternetChargeTypePtrInput {
+	return (*instanceInternetChargeTypePtr)(&v)
+}
+
+func (*instanceInternetChargeTypePtr) ElementType() reflect.Type {
+	return instanceInternetChargeTypePtrType
+}
+
+func (in *instanceInternetChargeTypePtr) ToInstanceInternetChargeTypePtrOutput() InstanceInternetChargeTypePtrOutput {
+	return pulumi.ToOutput(in).(InstanceInternetChargeTypePtrOutput)
+}
+
+func (in *instanceInternetChargeTypePtr) ToInstanceInternetChargeTypePtrOutputWithContext(ctx context.Context) InstanceInternetChargeTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceInternetChargeTypePtrOutput)
+}
+
+// Whether an instance has a fast path to its disks.
+type InstanceIoOptimization string
+
+const (
+	InstanceIoOptimizationOptimized = InstanceIoOptimization("optimized")
+	InstanceIoOptimizationNone      = InstanceIoOptimization("none")
+)
+
+func (InstanceIoOptimization) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceIoOptimization)(nil)).Elem()
+}
+
+func (e InstanceIoOptimization) ToInstanceIoOptimizationOutput() InstanceIoOptimizationOutput {
+	return pulumi.ToOutput(e).(InstanceIoOptimizationOutput)
+}
+
+func (e InstanceIoOptimization) ToInstanceIoOptimizationOutputWithContext(ctx context.Context) InstanceIoOptimizationOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceIoOptimizationOutput)
+}
+
+func (e InstanceIoOptimization) ToInstanceIoOptimizationPtrOutput() InstanceIoOptimizationPtrOutput {
+	return e.ToInstanceIoOptimizationPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceIoOptimization) ToInstanceIoOptimizationPtrOutputWithContext(ctx context.Context) InstanceIoOptimizationPtrOutput {
+	return InstanceIoOptimization(e).ToInstanceIoOptimizationOutputWithContext(ctx).ToInstanceIoOptimizationPtrOutputWithContext(ctx)
+}
+
+func (e InstanceIoOptimization) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceIoOptimization) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceIoOptimization) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceIoOptimization) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceIoOptimizationOutput struct{ *pulumi.OutputState }
+
+func (InstanceIoOptimizationOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceIoOptimization)(nil)).Elem()
+}
+
+func (o InstanceIoOptimizationOutput) ToInstanceIoOptimizationOutput() InstanceIoOptimizationOutput {
+	return o
+}
+
+func (o InstanceIoOptimizationOutput) ToInstanceIoOptimizationOutputWithContext(ctx context.Context) InstanceIoOptimizationOutput {
+	return o
+}
+
+func (o InstanceIoOptimizationOutput) ToInstanceIoOptimizationPtrOutput() InstanceIoOptimizationPtrOutput {
+	return o.ToInstanceIoOptimizationPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceIoOptimizationOutput) ToInstanceIoOptimizationPtrOutputWithContext(ctx context.Context) InstanceIoOptimizationPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceIoOptimization) *InstanceIoOptimization {
+		return &v
+	}).(InstanceIoOptimizationPtrOutput)
+}
+
+func (o InstanceIoOptimizationOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceIoOptimizationOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceIoOptimization) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceIoOptimizationOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceIoOptimizationOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceIoOptimization) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceIoOptimizationPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceIoOptimizationPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceIoOptimization)(nil)).Elem()
+}
+
+func (o InstanceIoOptimizationPtrOutput) ToInstanceIoOptimizationPtrOutput() InstanceIoOptimizationPtrOutput {
+	return o
+}
+
+func (o InstanceIoOptimizationPtrOutput) ToInstanceIoOptimizationPtrOutputWithContext(ctx context.Context) InstanceIoOptimizationPtrOutput {
+	return o
+}
+
+func (o InstanceIoOptimizationPtrOutput) Elem() InstanceIoOptimizationOutput {
+	return o.ApplyT(func(v *InstanceIoOptimization) InstanceIoOptimization {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceIoOptimization
+		return ret
+	}).(InstanceIoOptimizationOutput)
+}
+
+func (o InstanceIoOptimizationPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceIoOptimizationPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceIoOptimization) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceIoOptimizationInput is an input type that accepts values of the InstanceIoOptimization enum
+// A concrete instance of `InstanceIoOptimizationInput` can be one of the following:
+//
+//	InstanceIoOptimizationOptimized
+//	InstanceIoOptimizationNone
+type InstanceIoOptimizationInput interface {
+	pulumi.Input
+
+	ToInstanceIoOptimizationOutput() InstanceIoOptimizationOutput
+	ToInstanceIoOptimizationOutputWithContext(context.Context) InstanceIoOptimizationOutput
+}
+
+var instanceIoOptimizationPtrType = reflect.TypeOf((**InstanceIoOptimization)(nil)).Elem()
+
+type InstanceIoOptimizationPtrInput interface {
+	pulumi.Input
+
+	ToInstanceIoOptimizationPtrOutput() InstanceIoOptimizationPtrOutput
+	ToInstanceIoOptimizationPtrOutputWithContext(context.Context) InstanceIoOptimizationPtrOutput
+}
+
+type instanceIoOptimizationPtr string
+
+func InstanceIoOptimizationPtr(v string) InstanceIoOptimizationPtrInput {
+	return (*instanceIoOptimizationPtr)(&v)
+}
+
+func (*instanceIoOptimizationPtr) ElementType() reflect.Type {
+	return instanceIoOptimizationPtrType
+}
+
+func (in *instanceIoOptimizationPtr) ToInstanceIoOptimizationPtrOutput() InstanceIoOptimizationPtrOutput {
+	return pulumi.ToOutput(in).(InstanceIoOptimizationPtrOutput)
+}
+
+func (in *instanceIoOptimizationPtr) ToInstanceIoOptimizationPtrOutputWithContext(ctx context.Context) InstanceIoOptimizationPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceIoOptimizationPtrOutput)
+}
+
+// The speed of an ESSD.
+type InstancePerformanceLevel string
+
+const (
+	InstancePerformanceLevelPl0 = InstancePerformanceLevel("PL0")
+	InstancePerformanceLevelPl1 = InstancePerformanceLevel("PL1")
+	InstancePerformanceLevelPl2 = InstancePerformanceLevel("PL2")
+	InstancePerformanceLevelPl3 = InstancePerformanceLevel("PL3")
+)
+
+func (InstancePerformanceLevel) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstancePerformanceLevel)(nil)).Elem()
+}
+
+func (e InstancePerformanceLevel) ToInstancePerformanceLevelOutput() InstancePerformanceLevelOutput {
+	return pulumi.ToOutput(e).(InstancePerformanceLevelOutput)
+}
+
+func (e InstancePerformanceLevel) ToInstancePerformanceLevelOutputWithContext(ctx context.Context) InstancePerformanceLevelOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstancePerformanceLevelOutput)
+}
+
+func (e InstancePerformanceLevel) ToInstancePerformanceLevelPtrOutput() InstancePerformanceLevelPtrOutput {
+	return e.ToInstancePerformanceLevelPtrOutputWithContext(context.Background())
+}
+
+func (e InstancePerformanceLevel) ToInstancePerformanceLevelPtrOutputWithContext(ctx context.Context) InstancePerformanceLevelPtrOutput {
+	return InstancePerformanceLevel(e).ToInstancePerformanceLevelOutputWithContext(ctx).ToInstancePerformanceLevelPtrOutputWithContext(ctx)
+}
+
+func (e InstancePerformanceLevel) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstancePerformanceLevel) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstancePerformanceLevel) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstancePerformanceLevel) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstancePerformanceLevelOutput struct{ *pulumi.OutputState }
+
+func (InstancePerformanceLevelOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstancePerformanceLevel)(nil)).Elem()
+}
+
+func (o InstancePerformanceLevelOutput) ToInstancePerformanceLevelOutput() InstancePerformanceLevelOutput {
+	return o
+}
+
+func (o InstancePerformanceLevelOutput) ToInstancePerformanceLevelOutputWithContext(ctx context.Context) InstancePerformanceLevelOutput {
+	return o
+}
+
+func (o InstancePerformanceLevelOutput) ToInstancePerformanceLevelPtrOutput() InstancePerformanceLevelPtrOutput {
+	return o.ToInstancePerformanceLevelPtrOutputWithContext(context.Background())
+}
+
+func (o InstancePerformanceLevelOutput) ToInstancePerformanceLevelPtrOutputWithContext(ctx context.Context) InstancePerformanceLevelPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstancePerformanceLevel) *InstancePerformanceLevel {
+		return &v
+	}).(InstancePerformanceLevelPtrOutput)
+}
+
+func (o InstancePerformanceLevelOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstancePerformanceLevelOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstancePerformanceLevel) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstancePerformanceLevelOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstancePerformanceLevelOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstancePerformanceLevel) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstancePerformanceLevelPtrOutput struct{ *pulumi.OutputState }
+
+func (InstancePerformanceLevelPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstancePerformanceLevel)(nil)).Elem()
+}
+
+func (o InstancePerformanceLevelPtrOutput) ToInstancePerformanceLevelPtrOutput() InstancePerformanceLevelPtrOutput {
+	return o
+}
+
+func (o InstancePerformanceLevelPtrOutput) ToInstancePerformanceLevelPtrOutputWithContext(ctx context.Context) InstancePerformanceLevelPtrOutput {
+	return o
+}
+
+func (o InstancePerformanceLevelPtrOutput) Elem() InstancePerformanceLevelOutput {
+	return o.ApplyT(func(v *InstancePerformanceLevel) InstancePerformanceLevel {
+		if v != nil {
+			return *v
+		}
+		var ret InstancePerformanceLevel
+		return ret
+	}).(InstancePerformanceLevelOutput)
+}
+
+func (o InstancePerformanceLevelPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstancePerformanceLevelPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstancePerformanceLevel) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstancePerformanceLevelInput is an input type that accepts values of the InstancePerformanceLevel enum
+// A concrete instance of `InstancePerformanceLevelInput` can be one of the following:
+//
+//	InstancePerformanceLevelPl0
+//	InstancePerformanceLevelPl1
+//	InstancePerformanceLevelPl2
+//	InstancePerformanceLevelPl3
+type InstancePerformanceLevelInput interface {
+	pulumi.Input
+
+	ToInstancePerformanceLevelOutput() InstancePerformanceLevelOutput
+	ToInstancePerformanceLevelOutputWithContext(context.Context) InstancePerformanceLevelOutput
+}
+
+var instancePerformanceLevelPtrType = reflect.TypeOf((**InstancePerformanceLevel)(nil)).Elem()
+
+type InstancePerformanceLevelPtrInput interface {
+	pulumi.Input
+
+	ToInstancePerformanceLevelPtrOutput() InstancePerformanceLevelPtrOutput
+	ToInstancePerformanceLevelPtrOutputWithContext(context.Context) InstancePerformanceLevelPtrOutput
+}
+
+type instancePerformanceLevelPtr string
+
+func InstancePerformanceLevelPtr(v string) InstancePerformanceLevelPtrInput {
+	return (*instancePerformanceLevelPtr)(&v)
+}
+
+func (*instancePerformanceLevelPtr) ElementType() reflect.Type {
+	return instancePerformanceLevelPtrType
+}
+
+func (in *instancePerformanceLevelPtr) ToInstancePerformanceLevelPtrOutput() InstancePerformanceLevelPtrOutput {
+	return pulumi.ToOutput(in).(InstancePerformanceLevelPtrOutput)
+}
+
+func (in *instancePerformanceLevelPtr) ToInstancePerformanceLevelPtrOutputWithContext(ctx context.Context) InstancePerformanceLevelPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstancePerformanceLevelPtrOutput)
+}
+
+// The unit of a prepaid term.
+type InstancePeriodUnit string
+
+const (
+	InstancePeriodUnitWeek  = InstancePeriodUnit("Week")
+	InstancePeriodUnitMonth = InstancePeriodUnit("Month")
+)
+
+func (InstancePeriodUnit) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstancePeriodUnit)(nil)).Elem()
+}
+
+func (e InstancePeriodUnit) ToInstancePeriodUnitOutput() InstancePeriodUnitOutput {
+	return pulumi.ToOutput(e).(InstancePeriodUnitOutput)
+}
+
+func (e InstancePeriodUnit) ToInstancePeriodUnitOutputWithContext(ctx context.Context) InstancePeriodUnitOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstancePeriodUnitOutput)
+}
+
+func (e InstancePeriodUnit) ToInstancePeriodUnitPtrOutput() InstancePeriodUnitPtrOutput {
+	return e.ToInstancePeriodUnitPtrOutputWithContext(context.Background())
+}
+
+func (e InstancePeriodUnit) ToInstancePeriodUnitPtrOutputWithContext(ctx context.Context) InstancePeriodUnitPtrOutput {
+	return InstancePeriodUnit(e).ToInstancePeriodUnitOutputWithContext(ctx).ToInstancePeriodUnitPtrOutputWithContext(ctx)
+}
+
+func (e InstancePeriodUnit) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstancePeriodUnit) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstancePeriodUnit) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstancePeriodUnit) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstancePeriodUnitOutput struct{ *pulumi.OutputState }
+
+func (InstancePeriodUnitOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstancePeriodUnit)(nil)).Elem()
+}
+
+func (o InstancePeriodUnitOutput) ToInstancePeriodUnitOutput() InstancePeriodUnitOutput {
+	return o
+}
+
+func (o InstancePeriodUnitOutput) ToInstancePeriodUnitOutputWithContext(ctx context.Context) InstancePeriodUnitOutput {
+	return o
+}
+
+func (o InstancePeriodUnitOutput) ToInstancePeriodUnitPtrOutput() InstancePeriodUnitPtrOutput {
+	return o.ToInstancePeriodUnitPtrOutputWithContext(context.Background())
+}
+
+func (o InstancePeriodUnitOutput) ToInstancePeriodUnitPtrOutputWithContext(ctx context.Context) InstancePeriodUnitPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstancePeriodUnit) *InstancePeriodUnit {
+		return &v
+	}).(InstancePeriodUnitPtrOutput)
+}
+
+func (o InstancePeriodUnitOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstancePeriodUnitOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstancePeriodUnit) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstancePeriodUnitOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstancePeriodUnitOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstancePeriodUnit) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstancePeriodUnitPtrOutput struct{ *pulumi.OutputState }
+
+func (InstancePeriodUnitPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstancePeriodUnit)(nil)).Elem()
+}
+
+func (o InstancePeriodUnitPtrOutput) ToInstancePeriodUnitPtrOutput() InstancePeriodUnitPtrOutput {
+	return o
+}
+
+func (o InstancePeriodUnitPtrOutput) ToInstancePeriodUnitPtrOutputWithContext(ctx context.Context) InstancePeriodUnitPtrOutput {
+	return o
+}
+
+func (o InstancePeriodUnitPtrOutput) Elem() InstancePeriodUnitOutput {
+	return o.ApplyT(func(v *InstancePeriodUnit) InstancePeriodUnit {
+		if v != nil {
+			return *v
+		}
+		var ret InstancePeriodUnit
+		return ret
+	}).(InstancePeriodUnitOutput)
+}
+
+func (o InstancePeriodUnitPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstancePeriodUnitPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstancePeriodUnit) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstancePeriodUnitInput is an input type that accepts values of the InstancePeriodUnit enum
+// A concrete instance of `InstancePeriodUnitInput` can be one of the following:
+//
+//	InstancePeriodUnitWeek
+//	InstancePeriodUnitMonth
+type InstancePeriodUnitInput interface {
+	pulumi.Input
+
+	ToInstancePeriodUnitOutput() InstancePeriodUnitOutput
+	ToInstancePeriodUnitOutputWithContext(context.Context) InstancePeriodUnitOutput
+}
+
+var instancePeriodUnitPtrType = reflect.TypeOf((**InstancePeriodUnit)(nil)).Elem()
+
+type InstancePeriodUnitPtrInput interface {
+	pulumi.Input
+
+	ToInstancePeriodUnitPtrOutput() InstancePeriodUnitPtrOutput
+	ToInstancePeriodUnitPtrOutputWithContext(context.Context) InstancePeriodUnitPtrOutput
+}
+
+type instancePeriodUnitPtr string
+
+func InstancePeriodUnitPtr(v string) InstancePeriodUnitPtrInput {
+	return (*instancePeriodUnitPtr)(&v)
+}
+
+func (*instancePeriodUnitPtr) ElementType() reflect.Type {
+	return instancePeriodUnitPtrType
+}
+
+func (in *instancePeriodUnitPtr) ToInstancePeriodUnitPtrOutput() InstancePeriodUnitPtrOutput {
+	return pulumi.ToOutput(in).(InstancePeriodUnitPtrOutput)
+}
+
+func (in *instancePeriodUnitPtr) ToInstancePeriodUnitPtrOutputWithContext(ctx context.Context) InstancePeriodUnitPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstancePeriodUnitPtrOutput)
+}
+
+// What happens when a prepaid term ends: a renewal, a reminder, or neither.
+type InstanceRenewalStatus string
+
+const (
+	InstanceRenewalStatusAutoRenewal = InstanceRenewalStatus("AutoRenewal")
+	InstanceRenewalStatusNormal      = InstanceRenewalStatus("Normal")
+	InstanceRenewalStatusNotRenewal  = InstanceRenewalStatus("NotRenewal")
+)
+
+func (InstanceRenewalStatus) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceRenewalStatus)(nil)).Elem()
+}
+
+func (e InstanceRenewalStatus) ToInstanceRenewalStatusOutput() InstanceRenewalStatusOutput {
+	return pulumi.ToOutput(e).(InstanceRenewalStatusOutput)
+}
+
+func (e InstanceRenewalStatus) ToInstanceRenewalStatusOutputWithContext(ctx context.Context) InstanceRenewalStatusOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceRenewalStatusOutput)
+}
+
+func (e InstanceRenewalStatus) ToInstanceRenewalStatusPtrOutput() InstanceRenewalStatusPtrOutput {
+	return e.ToInstanceRenewalStatusPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceRenewalStatus) ToInstanceRenewalStatusPtrOutputWithContext(ctx context.Context) InstanceRenewalStatusPtrOutput {
+	return InstanceRenewalStatus(e).ToInstanceRenewalStatusOutputWithContext(ctx).ToInstanceRenewalStatusPtrOutputWithContext(ctx)
+}
+
+func (e InstanceRenewalStatus) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceRenewalStatus) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceRenewalStatus) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceRenewalStatus) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceRenewalStatusOutput struct{ *pulumi.OutputState }
+
+func (InstanceRenewalStatusOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceRenewalStatus)(nil)).Elem()
+}
+
+func (o InstanceRenewalStatusOutput) ToInstanceRenewalStatusOutput() InstanceRenewalStatusOutput {
+	return o
+}
+
+func (o InstanceRenewalStatusOutput) ToInstanceRenewalStatusOutputWithContext(ctx context.Context) InstanceRenewalStatusOutput {
+	return o
+}
+
+func (o InstanceRenewalStatusOutput) ToInstanceRenewalStatusPtrOutput() InstanceRenewalStatusPtrOutput {
+	return o.ToInstanceRenewalStatusPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceRenewalStatusOutput) ToInstanceRenewalStatusPtrOutputWithContext(ctx context.Context) InstanceRenewalStatusPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceRenewalStatus) *InstanceRenewalStatus {
+		return &v
+	}).(InstanceRenewalStatusPtrOutput)
+}
+
+func (o InstanceRenewalStatusOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceRenewalStatusOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceRenewalStatus) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceRenewalStatusOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceRenewalStatusOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceRenewalStatus) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceRenewalStatusPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceRenewalStatusPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceRenewalStatus)(nil)).Elem()
+}
+
+func (o InstanceRenewalStatusPtrOutput) ToInstanceRenewalStatusPtrOutput() InstanceRenewalStatusPtrOutput {
+	return o
+}
+
+func (o InstanceRenewalStatusPtrOutput) ToInstanceRenewalStatusPtrOutputWithContext(ctx context.Context) InstanceRenewalStatusPtrOutput {
+	return o
+}
+
+func (o InstanceRenewalStatusPtrOutput) Elem() InstanceRenewalStatusOutput {
+	return o.ApplyT(func(v *InstanceRenewalStatus) InstanceRenewalStatus {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceRenewalStatus
+		return ret
+	}).(InstanceRenewalStatusOutput)
+}
+
+func (o InstanceRenewalStatusPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceRenewalStatusPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceRenewalStatus) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceRenewalStatusInput is an input type that accepts values of the InstanceRenewalStatus enum
+// A concrete instance of `InstanceRenewalStatusInput` can be one of the following:
+//
+//	InstanceRenewalStatusAutoRenewal
+//	InstanceRenewalStatusNormal
+//	InstanceRenewalStatusNotRenewal
+type InstanceRenewalStatusInput interface {
+	pulumi.Input
+
+	ToInstanceRenewalStatusOutput() InstanceRenewalStatusOutput
+	ToInstanceRenewalStatusOutputWithContext(context.Context) InstanceRenewalStatusOutput
+}
+
+var instanceRenewalStatusPtrType = reflect.TypeOf((**InstanceRenewalStatus)(nil)).Elem()
+
+type InstanceRenewalStatusPtrInput interface {
+	pulumi.Input
+
+	ToInstanceRenewalStatusPtrOutput() InstanceRenewalStatusPtrOutput
+	ToInstanceRenewalStatusPtrOutputWithContext(context.Context) InstanceRenewalStatusPtrOutput
+}
+
+type instanceRenewalStatusPtr string
+
+func InstanceRenewalStatusPtr(v string) InstanceRenewalStatusPtrInput {
+	return (*instanceRenewalStatusPtr)(&v)
+}
+
+func (*instanceRenewalStatusPtr) ElementType() reflect.Type {
+	return instanceRenewalStatusPtrType
+}
+
+func (in *instanceRenewalStatusPtr) ToInstanceRenewalStatusPtrOutput() InstanceRenewalStatusPtrOutput {
+	return pulumi.ToOutput(in).(InstanceRenewalStatusPtrOutput)
+}
+
+func (in *instanceRenewalStatusPtr) ToInstanceRenewalStatusPtrOutputWithContext(ctx context.Context) InstanceRenewalStatusPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceRenewalStatusPtrOutput)
+}
+
+// A way to bid for spare capacity.
+type InstanceSpotStrategy string
+
+const (
+	InstanceSpotStrategyNoSpot             = InstanceSpotStrategy("NoSpot")
+	InstanceSpotStrategySpotWithPriceLimit = InstanceSpotStrategy("SpotWithPriceLimit")
+	InstanceSpotStrategySpotAsPriceGo      = InstanceSpotStrategy("SpotAsPriceGo")
+)
+
+func (InstanceSpotStrategy) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceSpotStrategy)(nil)).Elem()
+}
+
+func (e InstanceSpotStrategy) ToInstanceSpotStrategyOutput() InstanceSpotStrategyOutput {
+	return pulumi.ToOutput(e).(InstanceSpotStrategyOutput)
+}
+
+func (e InstanceSpotStrategy) ToInstanceSpotStrategyOutputWithContext(ctx context.Context) InstanceSpotStrategyOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceSpotStrategyOutput)
+}
+
+func (e InstanceSpotStrategy) ToInstanceSpotStrategyPtrOutput() InstanceSpotStrategyPtrOutput {
+	return e.ToInstanceSpotStrategyPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceSpotStrategy) ToInstanceSpotStrategyPtrOutputWithContext(ctx context.Context) InstanceSpotStrategyPtrOutput {
+	return InstanceSpotStrategy(e).ToInstanceSpotStrategyOutputWithContext(ctx).ToInstanceSpotStrategyPtrOutputWithContext(ctx)
+}
+
+func (e InstanceSpotStrategy) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceSpotStrategy) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceSpotStrategy) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceSpotStrategy) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceSpotStrategyOutput struct{ *pulumi.OutputState }
+
+func (InstanceSpotStrategyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceSpotStrategy)(nil)).Elem()
+}
+
+func (o InstanceSpotStrategyOutput) ToInstanceSpotStrategyOutput() InstanceSpotStrategyOutput {
+	return o
+}
+
+func (o InstanceSpotStrategyOutput) ToInstanceSpotStrategyOutputWithContext(ctx context.Context) InstanceSpotStrategyOutput {
+	return o
+}
+
+func (o InstanceSpotStrategyOutput) ToInstanceSpotStrategyPtrOutput() InstanceSpotStrategyPtrOutput {
+	return o.ToInstanceSpotStrategyPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceSpotStrategyOutput) ToInstanceSpotStrategyPtrOutputWithContext(ctx context.Context) InstanceSpotStrategyPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceSpotStrategy) *InstanceSpotStrategy {
+		return &v
+	}).(InstanceSpotStrategyPtrOutput)
+}
+
+func (o InstanceSpotStrategyOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceSpotStrategyOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceSpotStrategy) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceSpotStrategyOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceSpotStrategyOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceSpotStrategy) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceSpotStrategyPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceSpotStrategyPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceSpotStrategy)(nil)).Elem()
+}
+
+func (o InstanceSpotStrategyPtrOutput) ToInstanceSpotStrategyPtrOutput() InstanceSpotStrategyPtrOutput {
+	return o
+}
+
+func (o InstanceSpotStrategyPtrOutput) ToInstanceSpotStrategyPtrOutputWithContext(ctx context.Context) InstanceSpotStrategyPtrOutput {
+	return o
+}
+
+func (o InstanceSpotStrategyPtrOutput) Elem() InstanceSpotStrategyOutput {
+	return o.ApplyT(func(v *InstanceSpotStrategy) InstanceSpotStrategy {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceSpotStrategy
+		return ret
+	}).(InstanceSpotStrategyOutput)
+}
+
+func (o InstanceSpotStrategyPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceSpotStrategyPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceSpotStrategy) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceSpotStrategyInput is an input type that accepts values of the InstanceSpotStrategy enum
+// A concrete instance of `InstanceSpotStrategyInput` can be one of the following:
+//
+//	InstanceSpotStrategyNoSpot
+//	InstanceSpotStrategySpotWithPriceLimit
+//	InstanceSpotStrategySpotAsPriceGo
+type InstanceSpotStrategyInput interface {
+	pulumi.Input
+
+	ToInstanceSpotStrategyOutput() InstanceSpotStrategyOutput
+	ToInstanceSpotStrategyOutputWithContext(context.Context) InstanceSpotStrategyOutput
+}
+
+var instanceSpotStrategyPtrType = reflect.TypeOf((**InstanceSpotStrategy)(nil)).Elem()
+
+type InstanceSpotStrategyPtrInput interface {
+	pulumi.Input
+
+	ToInstanceSpotStrategyPtrOutput() InstanceSpotStrategyPtrOutput
+	ToInstanceSpotStrategyPtrOutputWithContext(context.Context) InstanceSpotStrategyPtrOutput
+}
+
+type instanceSpotStrategyPtr string
+
+func InstanceSpotStrategyPtr(v string) InstanceSpotStrategyPtrInput {
+	return (*instanceSpotStrategyPtr)(&v)
+}
+
+func (*instanceSpotStrategyPtr) ElementType() reflect.Type {
+	return instanceSpotStrategyPtrType
+}
+
+func (in *instanceSpotStrategyPtr) ToInstanceSpotStrategyPtrOutput() InstanceSpotStrategyPtrOutput {
+	return pulumi.ToOutput(in).(InstanceSpotStrategyPtrOutput)
+}
+
+func (in *instanceSpotStrategyPtr) ToInstanceSpotStrategyPtrOutputWithContext(ctx context.Context) InstanceSpotStrategyPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceSpotStrategyPtrOutput)
+}
+
+// A kind of server: an ECS instance, a network interface or a container instance.
+type SlbAttachmentServerType string
+
+const (
+	SlbAttachmentServerTypeEcs = SlbAttachmentServerType("ecs")
+	SlbAttachmentServerTypeEni = SlbAttachmentServerType("eni")
+	SlbAttachmentServerTypeEci = SlbAttachmentServerType("eci")
+)
+
+func (SlbAttachmentServerType) ElementType() reflect.Type {
+	return reflect.TypeOf((*SlbAttachmentServerType)(nil)).Elem()
+}
+
+func (e SlbAttachmentServerType) ToSlbAttachmentServerTypeOutput() SlbAttachmentServerTypeOutput {
+	return pulumi.ToOutput(e).(SlbAttachmentServerTypeOutput)
+}
+
+func (e SlbAttachmentServerType) ToSlbAttachmentServerTypeOutputWithContext(ctx context.Context) SlbAttachmentServerTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(SlbAttachmentServerTypeOutput)
+}
+
+func (e SlbAttachmentServerType) ToSlbAttachmentServerTypePtrOutput() SlbAttachmentServerTypePtrOutput {
+	return e.ToSlbAttachmentServerTypePtrOutputWithContext(context.Background())
+}
+
+func (e SlbAttachmentServerType) ToSlbAttachmentServerTypePtrOutputWithContext(ctx context.Context) SlbAttachmentServerTypePtrOutput {
+	return SlbAttachmentServerType(e).ToSlbAttachmentServerTypeOutputWithContext(ctx).ToSlbAttachmentServerTypePtrOutputWithContext(ctx)
+}
+
+func (e SlbAttachmentServerType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e SlbAttachmentServerType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e SlbAttachmentServerType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e SlbAttachmentServerType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type SlbAttachmentServerTypeOutput struct{ *pulumi.OutputState }
+
+func (SlbAttachmentServerTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*SlbAttachmentServerType)(nil)).Elem()
+}
+
+func (o SlbAttachmentServerTypeOutput) ToSlbAttachmentServerTypeOutput() SlbAttachmentServerTypeOutput {
+	return o
+}
+
+func (o SlbAttachmentServerTypeOutput) ToSlbAttachmentServerTypeOutputWithContext(ctx context.Context) SlbAttachmentServerTypeOutput {
+	return o
+}
+
+func (o SlbAttachmentServerTypeOutput) ToSlbAttachmentServerTypePtrOutput() SlbAttachmentServerTypePtrOutput {
+	return o.ToSlbAttachmentServerTypePtrOutputWithContext(context.Background())
+}
+
+func (o SlbAttachmentServerTypeOutput) ToSlbAttachmentServerTypePtrOutputWithContext(ctx context.Context) SlbAttachmentServerTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v SlbAttachmentServerType) *SlbAttachmentServerType {
+		return &v
+	}).(SlbAttachmentServerTypePtrOutput)
+}
+
+func (o SlbAttachmentServerTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o SlbAttachmentServerTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e SlbAttachmentServerType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o SlbAttachmentServerTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o SlbAttachmentServerTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e SlbAttachmentServerType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type SlbAttachmentServerTypePtrOutput struct{ *pulumi.OutputState }
+
+func (SlbAttachmentServerTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**SlbAttachmentServerType)(nil)).Elem()
+}
+
+func (o SlbAttachmentServerTypePtrOutput) ToSlbAttachmentServerTypePtrOutput() SlbAttachmentServerTypePtrOutput {
+	return o
+}
+
+func (o SlbAttachmentServerTypePtrOutput) ToSlbAttachmentServerTypePtrOutputWithContext(ctx context.Context) SlbAttachmentServerTypePtrOutput {
+	return o
+}
+
+func (o SlbAttachmentServerTypePtrOutput) Elem() SlbAttachmentServerTypeOutput {
+	return o.ApplyT(func(v *SlbAttachmentServerType) SlbAttachmentServerType {
+		if v != nil {
+			return *v
+		}
+		var ret SlbAttachmentServerType
+		return ret
+	}).(SlbAttachmentServerTypeOutput)
+}
+
+func (o SlbAttachmentServerTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o SlbAttachmentServerTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *SlbAttachmentServerType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// SlbAttachmentServerTypeInput is an input type that accepts values of the SlbAttachmentServerType enum
+// A concrete instance of `SlbAttachmentServerTypeInput` can be one of the following:
+//
+//	SlbAttachmentServerTypeEcs
+//	SlbAttachmentServerTypeEni
+//	SlbAttachmentServerTypeEci
+type SlbAttachmentServerTypeInput interface {
+	pulumi.Input
+
+	ToSlbAttachmentServerTypeOutput() SlbAttachmentServerTypeOutput
+	ToSlbAttachmentServerTypeOutputWithContext(context.Context) SlbAttachmentServerTypeOutput
+}
+
+var slbAttachmentServerTypePtrType = reflect.TypeOf((**SlbAttachmentServerType)(nil)).Elem()
+
+type SlbAttachmentServerTypePtrInput interface {
+	pulumi.Input
+
+	ToSlbAttachmentServerTypePtrOutput() SlbAttachmentServerTypePtrOutput
+	ToSlbAttachmentServerTypePtrOutputWithContext(context.Context) SlbAttachmentServerTypePtrOutput
+}
+
+type slbAttachmentServerTypePtr string
+
+func SlbAttachmentServerTypePtr(v string) SlbAttachmentServerTypePtrInput {
+	return (*slbAttachmentServerTypePtr)(&v)
+}
+
+func (*slbAttachmentServerTypePtr) ElementType() reflect.Type {
+	return slbAttachmentServerTypePtrType
+}
+
+func (in *slbAttachmentServerTypePtr) ToSlbAttachmentServerTypePtrOutput() SlbAttachmentServerTypePtrOutput {
+	return pulumi.ToOutput(in).(SlbAttachmentServerTypePtrOutput)
+}
+
+func (in *slbAttachmentServerTypePtr) ToSlbAttachmentServerTypePtrOutputWithContext(ctx context.Context) SlbAttachmentServerTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(SlbAttachmentServerTypePtrOutput)
+}
+
 func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterActivityTypeInput)(nil)).Elem(), EmrClusterActivityType("SCALE_OUT"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterActivityTypePtrInput)(nil)).Elem(), EmrClusterActivityType("SCALE_OUT"))
@@ -3795,6 +5299,24 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterStatisticsPtrInput)(nil)).Elem(), EmrClusterStatistics("MAX"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterTriggerTypeInput)(nil)).Elem(), EmrClusterTriggerType("TIME_TRIGGER"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterTriggerTypePtrInput)(nil)).Elem(), EmrClusterTriggerType("TIME_TRIGGER"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceChargeTypeInput)(nil)).Elem(), InstanceChargeType("PostPaid"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceChargeTypePtrInput)(nil)).Elem(), InstanceChargeType("PostPaid"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDesiredStatusInput)(nil)).Elem(), InstanceDesiredStatus("Running"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDesiredStatusPtrInput)(nil)).Elem(), InstanceDesiredStatus("Running"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceInternetChargeTypeInput)(nil)).Elem(), InstanceInternetChargeType("PayByTraffic"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceInternetChargeTypePtrInput)(nil)).Elem(), InstanceInternetChargeType("PayByTraffic"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceIoOptimizationInput)(nil)).Elem(), InstanceIoOptimization("optimized"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceIoOptimizationPtrInput)(nil)).Elem(), InstanceIoOptimization("optimized"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstancePerformanceLevelInput)(nil)).Elem(), InstancePerformanceLevel("PL0"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstancePerformanceLevelPtrInput)(nil)).Elem(), InstancePerformanceLevel("PL0"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstancePeriodUnitInput)(nil)).Elem(), InstancePeriodUnit("Week"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstancePeriodUnitPtrInput)(nil)).Elem(), InstancePeriodUnit("Week"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceRenewalStatusInput)(nil)).Elem(), InstanceRenewalStatus("AutoRenewal"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceRenewalStatusPtrInput)(nil)).Elem(), InstanceRenewalStatus("AutoRenewal"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSpotStrategyInput)(nil)).Elem(), InstanceSpotStrategy("NoSpot"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSpotStrategyPtrInput)(nil)).Elem(), InstanceSpotStrategy("NoSpot"))
+	pulumi.RegisterInputType(reflect.TypeOf((*SlbAttachmentServerTypeInput)(nil)).Elem(), SlbAttachmentServerType("ecs"))
+	pulumi.RegisterInputType(reflect.TypeOf((*SlbAttachmentServerTypePtrInput)(nil)).Elem(), SlbAttachmentServerType("ecs"))
 	pulumi.RegisterOutputType(EmrClusterActivityTypeOutput{})
 	pulumi.RegisterOutputType(EmrClusterActivityTypePtrOutput{})
 	pulumi.RegisterOutputType(EmrClusterAdjustmentTypeOutput{})
@@ -3840,4 +5362,22 @@ func init() {
 	pulumi.RegisterOutputType(EmrClusterStatisticsPtrOutput{})
 	pulumi.RegisterOutputType(EmrClusterTriggerTypeOutput{})
 	pulumi.RegisterOutputType(EmrClusterTriggerTypePtrOutput{})
+	pulumi.RegisterOutputType(InstanceChargeTypeOutput{})
+	pulumi.RegisterOutputType(InstanceChargeTypePtrOutput{})
+	pulumi.RegisterOutputType(InstanceDesiredStatusOutput{})
+	pulumi.RegisterOutputType(InstanceDesiredStatusPtrOutput{})
+	pulumi.RegisterOutputType(InstanceInternetChargeTypeOutput{})
+	pulumi.RegisterOutputType(InstanceInternetChargeTypePtrOutput{})
+	pulumi.RegisterOutputType(InstanceIoOptimizationOutput{})
+	pulumi.RegisterOutputType(InstanceIoOptimizationPtrOutput{})
+	pulumi.RegisterOutputType(InstancePerformanceLevelOutput{})
+	pulumi.RegisterOutputType(InstancePerformanceLevelPtrOutput{})
+	pulumi.RegisterOutputType(InstancePeriodUnitOutput{})
+	pulumi.RegisterOutputType(InstancePeriodUnitPtrOutput{})
+	pulumi.RegisterOutputType(InstanceRenewalStatusOutput{})
+	pulumi.RegisterOutputType(InstanceRenewalStatusPtrOutput{})
+	pulumi.RegisterOutputType(InstanceSpotStrategyOutput{})
+	pulumi.RegisterOutputType(InstanceSpotStrategyPtrOutput{})
+	pulumi.RegisterOutputType(SlbAttachmentServerTypeOutput{})
+	pulumi.RegisterOutputType(SlbAttachmentServerTypePtrOutput{})
 }

@@ -4222,6 +4222,371 @@ func (o EmrClusterVolumeMountArrayOutput) Index(i pulumi.IntInput) EmrClusterVol
 	}).(EmrClusterVolumeMountOutput)
 }
 
+// A further disk of an instance.
+type InstanceDataDisk struct {
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+	Category *string `pulumi:"category"`
+	// Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+	DeleteWithInstance *bool `pulumi:"deleteWithInstance"`
+	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+	PerformanceLevel *InstancePerformanceLevel `pulumi:"performanceLevel"`
+	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+	Size int `pulumi:"size"`
+}
+
+// InstanceDataDiskInput is an input type that accepts InstanceDataDiskArgs and InstanceDataDiskOutput values.
+// You can construct a concrete instance of `InstanceDataDiskInput` via:
+//
+//	InstanceDataDiskArgs{...}
+type InstanceDataDiskInput interface {
+	pulumi.Input
+
+	ToInstanceDataDiskOutput() InstanceDataDiskOutput
+	ToInstanceDataDiskOutputWithContext(context.Context) InstanceDataDiskOutput
+}
+
+// A further disk of an instance.
+type InstanceDataDiskArgs struct {
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+	Category pulumi.StringPtrInput `pulumi:"category"`
+	// Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+	DeleteWithInstance pulumi.BoolPtrInput `pulumi:"deleteWithInstance"`
+	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+	PerformanceLevel InstancePerformanceLevelPtrInput `pulumi:"performanceLevel"`
+	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+	Size pulumi.IntInput `pulumi:"size"`
+}
+
+func (InstanceDataDiskArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceDataDisk)(nil)).Elem()
+}
+
+func (i InstanceDataDiskArgs) ToInstanceDataDiskOutput() InstanceDataDiskOutput {
+	return i.ToInstanceDataDiskOutputWithContext(context.Background())
+}
+
+func (i InstanceDataDiskArgs) ToInstanceDataDiskOutputWithContext(ctx context.Context) InstanceDataDiskOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceDataDiskOutput)
+}
+
+// InstanceDataDiskMapInput is an input type that accepts InstanceDataDiskMap and InstanceDataDiskMapOutput values.
+// You can construct a concrete instance of `InstanceDataDiskMapInput` via:
+//
+//	InstanceDataDiskMap{ "key": InstanceDataDiskArgs{...} }
+type InstanceDataDiskMapInput interface {
+	pulumi.Input
+
+	ToInstanceDataDiskMapOutput() InstanceDataDiskMapOutput
+	ToInstanceDataDiskMapOutputWithContext(context.Context) InstanceDataDiskMapOutput
+}
+
+type InstanceDataDiskMap map[string]InstanceDataDiskInput
+
+func (InstanceDataDiskMap) ElementType() reflect.Type {
+	return reflect.TypeOf((*map[string]InstanceDataDisk)(nil)).Elem()
+}
+
+func (i InstanceDataDiskMap) ToInstanceDataDiskMapOutput() InstanceDataDiskMapOutput {
+	return i.ToInstanceDataDiskMapOutputWithContext(context.Background())
+}
+
+func (i InstanceDataDiskMap) ToInstanceDataDiskMapOutputWithContext(ctx context.Context) InstanceDataDiskMapOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceDataDiskMapOutput)
+}
+
+// A further disk of an instance.
+type InstanceDataDiskOutput struct{ *pulumi.OutputState }
+
+func (InstanceDataDiskOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceDataDisk)(nil)).Elem()
+}
+
+func (o InstanceDataDiskOutput) ToInstanceDataDiskOutput() InstanceDataDiskOutput {
+	return o
+}
+
+func (o InstanceDataDiskOutput) ToInstanceDataDiskOutputWithContext(ctx context.Context) InstanceDataDiskOutput {
+	return o
+}
+
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) Category() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *string { return v.Category }).(pulumi.StringPtrOutput)
+}
+
+// Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) DeleteWithInstance() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *bool { return v.DeleteWithInstance }).(pulumi.BoolPtrOutput)
+}
+
+// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) PerformanceLevel() InstancePerformanceLevelPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *InstancePerformanceLevel { return v.PerformanceLevel }).(InstancePerformanceLevelPtrOutput)
+}
+
+// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) Size() pulumi.IntOutput {
+	return o.ApplyT(func(v InstanceDataDisk) int { return v.Size }).(pulumi.IntOutput)
+}
+
+type InstanceDataDiskMapOutput struct{ *pulumi.OutputState }
+
+func (InstanceDataDiskMapOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*map[string]InstanceDataDisk)(nil)).Elem()
+}
+
+func (o InstanceDataDiskMapOutput) ToInstanceDataDiskMapOutput() InstanceDataDiskMapOutput {
+	return o
+}
+
+func (o InstanceDataDiskMapOutput) ToInstanceDataDiskMapOutputWithContext(ctx context.Context) InstanceDataDiskMapOutput {
+	return o
+}
+
+func (o InstanceDataDiskMapOutput) MapIndex(k pulumi.StringInput) InstanceDataDiskOutput {
+	return pulumi.All(o, k).ApplyT(func(vs []interface{}) InstanceDataDisk {
+		return vs[0].(map[string]InstanceDataDisk)[vs[1].(string)]
+	}).(InstanceDataDiskOutput)
+}
+
+// The disk that holds the operating system.
+type InstanceSystemDisk struct {
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+	Category *string `pulumi:"category"`
+	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+	PerformanceLevel *InstancePerformanceLevel `pulumi:"performanceLevel"`
+	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+	Size *int `pulumi:"size"`
+}
+
+// InstanceSystemDiskInput is an input type that accepts InstanceSystemDiskArgs and InstanceSystemDiskOutput values.
+// You can construct a concrete instance of `InstanceSystemDiskInput` via:
+//
+//	InstanceSystemDiskArgs{...}
+type InstanceSystemDiskInput interface {
+	pulumi.Input
+
+	ToInstanceSystemDiskOutput() InstanceSystemDiskOutput
+	ToInstanceSystemDiskOutputWithContext(context.Context) InstanceSystemDiskOutput
+}
+
+// The disk that holds the operating system.
+type InstanceSystemDiskArgs struct {
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+	Category pulumi.StringPtrInput `pulumi:"category"`
+	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+	PerformanceLevel InstancePerformanceLevelPtrInput `pulumi:"performanceLevel"`
+	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+	Size pulumi.IntPtrInput `pulumi:"size"`
+}
+
+func (InstanceSystemDiskArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceSystemDisk)(nil)).Elem()
+}
+
+func (i InstanceSystemDiskArgs) ToInstanceSystemDiskOutput() InstanceSystemDiskOutput {
+	return i.ToInstanceSystemDiskOutputWithContext(context.Background())
+}
+
+func (i InstanceSystemDiskArgs) ToInstanceSystemDiskOutputWithContext(ctx context.Context) InstanceSystemDiskOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceSystemDiskOutput)
+}
+
+func (i InstanceSystemDiskArgs) ToInstanceSystemDiskPtrOutput() InstanceSystemDiskPtrOutput {
+	return i.ToInstanceSystemDiskPtrOutputWithContext(context.Background())
+}
+
+func (i InstanceSystemDiskArgs) ToInstanceSystemDiskPtrOutputWithContext(ctx context.Context) InstanceSystemDiskPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceSystemDiskOutput).ToInstanceSystemDiskPtrOutputWithContext(ctx)
+}
+
+// InstanceSystemDiskPtrInput is an input type that accepts InstanceSystemDiskArgs, InstanceSystemDiskPtr and InstanceSystemDiskPtrOutput values.
+// You can construct a concrete instance of `InstanceSystemDiskPtrInput` via:
+//
+//	        InstanceSystemDiskArgs{...}
+//
+//	or:
+//
+//	        nil
+type InstanceSystemDiskPtrInput interface {
+	pulumi.Input
+
+	ToInstanceSystemDiskPtrOutput() InstanceSystemDiskPtrOutput
+	ToInstanceSystemDiskPtrOutputWithContext(context.Context) InstanceSystemDiskPtrOutput
+}
+
+type instanceSystemDiskPtrType InstanceSystemDiskArgs
+
+func InstanceSystemDiskPtr(v *InstanceSystemDiskArgs) InstanceSystemDiskPtrInput {
+	return (*instanceSystemDiskPtrType)(v)
+}
+
+func (*instanceSystemDiskPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceSystemDisk)(nil)).Elem()
+}
+
+func (i *instanceSystemDiskPtrType) ToInstanceSystemDiskPtrOutput() InstanceSystemDiskPtrOutput {
+	return i.ToInstanceSystemDiskPtrOutputWithContext(context.Background())
+}
+
+func (i *instanceSystemDiskPtrType) ToInstanceSystemDiskPtrOutputWithContext(ctx context.Context) InstanceSystemDiskPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceSystemDiskPtrOutput)
+}
+
+// The disk that holds the operating system.
+type InstanceSystemDiskOutput struct{ *pulumi.OutputState }
+
+func (InstanceSystemDiskOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceSystemDisk)(nil)).Elem()
+}
+
+func (o InstanceSystemDiskOutput) ToInstanceSystemDiskOutput() InstanceSystemDiskOutput {
+	return o
+}
+
+func (o InstanceSystemDiskOutput) ToInstanceSystemDiskOutputWithContext(ctx context.Context) InstanceSystemDiskOutput {
+	return o
+}
+
+func (o InstanceSystemDiskOutput) ToInstanceSystemDiskPtrOutput() InstanceSystemDiskPtrOutput {
+	return o.ToInstanceSystemDiskPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceSystemDiskOutput) ToInstanceSystemDiskPtrOutputWithContext(ctx context.Context) InstanceSystemDiskPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceSystemDisk) *InstanceSystemDisk {
+		return &v
+	}).(InstanceSystemDiskPtrOutput)
+}
+
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+func (o InstanceSystemDiskOutput) Category() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *string { return v.Category }).(pulumi.StringPtrOutput)
+}
+
+// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskOutput) PerformanceLevel() InstancePerformanceLevelPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *InstancePerformanceLevel { return v.PerformanceLevel }).(InstancePerformanceLevelPtrOutput)
+}
+
+// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskOutput) Size() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *int { return v.Size }).(pulumi.IntPtrOutput)
+}
+
+type InstanceSystemDiskPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceSystemDiskPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceSystemDisk)(nil)).Elem()
+}
+
+func (o InstanceSystemDiskPtrOutput) ToInstanceSystemDiskPtrOutput() InstanceSystemDiskPtrOutput {
+	return o
+}
+
+func (o InstanceSystemDiskPtrOutput) ToInstanceSystemDiskPtrOutputWithContext(ctx context.Context) InstanceSystemDiskPtrOutput {
+	return o
+}
+
+func (o InstanceSystemDiskPtrOutput) Elem() InstanceSystemDiskOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) InstanceSystemDisk {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceSystemDisk
+		return ret
+	}).(InstanceSystemDiskOutput)
+}
+
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+func (o InstanceSystemDiskPtrOutput) Category() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Category
+	}).(pulumi.StringPtrOutput)
+}
+
+// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskPtrOutput) PerformanceLevel() InstancePerformanceLevelPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *InstancePerformanceLevel {
+		if v == nil {
+			return nil
+		}
+		return v.PerformanceLevel
+	}).(InstancePerformanceLevelPtrOutput)
+}
+
+// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskPtrOutput) Size() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *int {
+		if v == nil {
+			return nil
+		}
+		return v.Size
+	}).(pulumi.IntPtrOutput)
+}
+
+// A server behind a balancer.
+type SlbAttachmentBackendServer struct {
+	// Its ID.
+	ServerId string `pulumi:"serverId"`
+	// What the ID stands for.
+	Type SlbAttachmentServerType `pulumi:"type"`
+	// Its share of the traffic.
+	Weight int `pulumi:"weight"`
+}
+
+// A server behind a balancer.
+type SlbAttachmentBackendServerOutput struct{ *pulumi.OutputState }
+
+func (SlbAttachmentBackendServerOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*SlbAttachmentBackendServer)(nil)).Elem()
+}
+
+func (o SlbAttachmentBackendServerOutput) ToSlbAttachmentBackendServerOutput() SlbAttachmentBackendServerOutput {
+	return o
+}
+
+func (o SlbAttachmentBackendServerOutput) ToSlbAttachmentBackendServerOutputWithContext(ctx context.Context) SlbAttachmentBackendServerOutput {
+	return o
+}
+
+// Its ID.
+func (o SlbAttachmentBackendServerOutput) ServerId() pulumi.StringOutput {
+	return o.ApplyT(func(v SlbAttachmentBackendServer) string { return v.ServerId }).(pulumi.StringOutput)
+}
+
+// What the ID stands for.
+func (o SlbAttachmentBackendServerOutput) Type() SlbAttachmentServerTypeOutput {
+	return o.ApplyT(func(v SlbAttachmentBackendServer) SlbAttachmentServerType { return v.Type }).(SlbAttachmentServerTypeOutput)
+}
+
+// Its share of the traffic.
+func (o SlbAttachmentBackendServerOutput) Weight() pulumi.IntOutput {
+	return o.ApplyT(func(v SlbAttachmentBackendServer) int { return v.Weight }).(pulumi.IntOutput)
+}
+
+type SlbAttachmentBackendServerArrayOutput struct{ *pulumi.OutputState }
+
+func (SlbAttachmentBackendServerArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]SlbAttachmentBackendServer)(nil)).Elem()
+}
+
+func (o SlbAttachmentBackendServerArrayOutput) ToSlbAttachmentBackendServerArrayOutput() SlbAttachmentBackendServerArrayOutput {
+	return o
+}
+
+func (o SlbAttachmentBackendServerArrayOutput) ToSlbAttachmentBackendServerArrayOutputWithContext(ctx context.Context) SlbAttachmentBackendServerArrayOutput {
+	return o
+}
+
+func (o SlbAttachmentBackendServerArrayOutput) Index(i pulumi.IntInput) SlbAttachmentBackendServerOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) SlbAttachmentBackendServer {
+		return vs[0].([]SlbAttachmentBackendServer)[vs[1].(int)]
+	}).(SlbAttachmentBackendServerOutput)
+}
+
 func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterAckConfigInput)(nil)).Elem(), EmrClusterAckConfigArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterAckConfigPtrInput)(nil)).Elem(), EmrClusterAckConfigArgs{})
@@ -4271,6 +4636,10 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterVolumeClaimArrayInput)(nil)).Elem(), EmrClusterVolumeClaimArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterVolumeMountInput)(nil)).Elem(), EmrClusterVolumeMountArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterVolumeMountArrayInput)(nil)).Elem(), EmrClusterVolumeMountArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDataDiskInput)(nil)).Elem(), InstanceDataDiskArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDataDiskMapInput)(nil)).Elem(), InstanceDataDiskMap{})
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSystemDiskInput)(nil)).Elem(), InstanceSystemDiskArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSystemDiskPtrInput)(nil)).Elem(), InstanceSystemDiskArgs{})
 	pulumi.RegisterOutputType(EmrClusterAckConfigOutput{})
 	pulumi.RegisterOutputType(EmrClusterAckConfigPtrOutput{})
 	pulumi.RegisterOutputType(EmrClusterApplicationConfigOutput{})
@@ -4319,4 +4688,10 @@ func init() {
 	pulumi.RegisterOutputType(EmrClusterVolumeClaimArrayOutput{})
 	pulumi.RegisterOutputType(EmrClusterVolumeMountOutput{})
 	pulumi.RegisterOutputType(EmrClusterVolumeMountArrayOutput{})
+	pulumi.RegisterOutputType(InstanceDataDiskOutput{})
+	pulumi.RegisterOutputType(InstanceDataDiskMapOutput{})
+	pulumi.RegisterOutputType(InstanceSystemDiskOutput{})
+	pulumi.RegisterOutputType(InstanceSystemDiskPtrOutput{})
+	pulumi.RegisterOutputType(SlbAttachmentBackendServerOutput{})
+	pulumi.RegisterOutputType(SlbAttachmentBackendServerArrayOutput{})
 }

@@ -3,7 +3,9 @@
 
 // Export sub-modules:
 import * as alicloud from "./alicloud";
+import * as gcp from "./gcp";
 
 export {
     alicloud,
+    gcp,
 };

@@ -8,5 +8,7 @@ import typing
 # Export this package's modules as members:
 from ._enums import *
 from .emr_cluster import *
+from .instance import *
+from .slb_attachment import *
 from ._inputs import *
 from . import outputs

@@ -29,6 +29,15 @@ __all__ = [
     'EmrClusterSpotStrategy',
     'EmrClusterStatistics',
     'EmrClusterTriggerType',
+    'InstanceChargeType',
+    'InstanceDesiredStatus',
+    'InstanceInternetChargeType',
+    'InstanceIoOptimization',
+    'InstancePerformanceLevel',
+    'InstancePeriodUnit',
+    'InstanceRenewalStatus',
+    'InstanceSpotStrategy',
+    'SlbAttachmentServerType',
 ]
 
 
@@ -249,3 +258,89 @@ class EmrClusterTriggerType(_builtins.str, Enum):
     """
     TIME_TRIGGER = "TIME_TRIGGER"
     METRICS_TRIGGER = "METRICS_TRIGGER"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceChargeType")
+class InstanceChargeType(_builtins.str, Enum):
+    """
+    A way to pay for an instance.
+    """
+    POST_PAID = "PostPaid"
+    PRE_PAID = "PrePaid"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceDesiredStatus")
+class InstanceDesiredStatus(_builtins.str, Enum):
+    """
+    A state in which an instance can be kept.
+    """
+    RUNNING = "Running"
+    STOPPED = "Stopped"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceInternetChargeType")
+class InstanceInternetChargeType(_builtins.str, Enum):
+    """
+    A way to pay for public traffic.
+    """
+    PAY_BY_TRAFFIC = "PayByTraffic"
+    PAY_BY_BANDWIDTH = "PayByBandwidth"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceIoOptimization")
+class InstanceIoOptimization(_builtins.str, Enum):
+    """
+    Whether an instance has a fast path to its disks.
+    """
+    OPTIMIZED = "optimized"
+    NONE = "none"
+
+
+@pulumi.type_token("clusters:alicloud:InstancePerformanceLevel")
+class InstancePerformanceLevel(_builtins.str, Enum):
+    """
+    The speed of an ESSD.
+    """
+    PL0 = "PL0"
+    PL1 = "PL1"
+    PL2 = "PL2"
+    PL3 = "PL3"
+
+
+@pulumi.type_token("clusters:alicloud:InstancePeriodUnit")
+class InstancePeriodUnit(_builtins.str, Enum):
+    """
+    The unit of a prepaid term.
+    """
+    WEEK = "Week"
+    MONTH = "Month"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceRenewalStatus")
+class InstanceRenewalStatus(_builtins.str, Enum):
+    """
+    What happens when a prepaid term ends: a renewal, a reminder, or neither.
+    """
+    AUTO_RENEWAL = "AutoRenewal"
+    NORMAL = "Normal"
+    NOT_RENEWAL = "NotRenewal"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceSpotStrategy")
+class InstanceSpotStrategy(_builtins.str, Enum):
+    """
+    A way to bid for spare capacity.
+    """
+    NO_SPOT = "NoSpot"
+    SPOT_WITH_PRICE_LIMIT = "SpotWithPriceLimit"
+    SPOT_AS_PRICE_GO = "SpotAsPriceGo"
+
+
+@pulumi.type_token("clusters:alicloud:SlbAttachmentServerType")
+class SlbAttachmentServerType(_builtins.str, Enum):
+    """
+    A kind of server: an ECS instance, a network interface or a container instance.
+    """
+    ECS = "ecs"
+    ENI = "eni"
+    ECI = "eci"

@@ -66,6 +66,10 @@ __all__ = [
     'EmrClusterVolumeClaimArgsDict',
     'EmrClusterVolumeMountArgs',
     'EmrClusterVolumeMountArgsDict',
+    'InstanceDataDiskArgs',
+    'InstanceDataDiskArgsDict',
+    'InstanceSystemDiskArgs',
+    'InstanceSystemDiskArgsDict',
 ]
 
 class EmrClusterAckConfigArgsDict(TypedDict):
@@ -3085,5 +3089,172 @@ class EmrClusterVolumeMountArgs:
     @path.setter
     def path(self, value: pulumi.Input[_builtins.str]):
         pulumi.set(self, "path", value)
+
+
+class InstanceDataDiskArgsDict(TypedDict):
+    """
+    A further disk of an instance.
+    """
+    size: pulumi.Input[_builtins.int]
+    """
+    The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+    """
+    category: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+    """
+    delete_with_instance: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+    """
+    performance_level: NotRequired[pulumi.Input[Optional['InstancePerformanceLevel']]]
+    """
+    The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+    """
+
+@pulumi.input_type
+class InstanceDataDiskArgs:
+    def __init__(__self__, *,
+                 size: pulumi.Input[_builtins.int],
+                 category: pulumi.Input[Optional[_builtins.str]] = None,
+                 delete_with_instance: pulumi.Input[Optional[_builtins.bool]] = None,
+                 performance_level: pulumi.Input[Optional['InstancePerformanceLevel']] = None):
+        """
+        A further disk of an instance.
+
+        :param pulumi.Input[_builtins.int] size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        :param pulumi.Input['InstancePerformanceLevel'] performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        pulumi.set(__self__, "size", size)
+        if category is not None:
+            pulumi.set(__self__, "category", category)
+        if delete_with_instance is not None:
+            pulumi.set(__self__, "delete_with_instance", delete_with_instance)
+        if performance_level is not None:
+            pulumi.set(__self__, "performance_level", performance_level)
+
+    @_builtins.property
+    @pulumi.getter
+    def size(self) -> pulumi.Input[_builtins.int]:
+        """
+        The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "size")
+
+    @size.setter
+    def size(self, value: pulumi.Input[_builtins.int]):
+        pulumi.set(self, "size", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def category(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "category")
+
+    @category.setter
+    def category(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "category", value)
+
+    @_builtins.property
+    @pulumi.getter(name="deleteWithInstance")
+    def delete_with_instance(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "delete_with_instance")
+
+    @delete_with_instance.setter
+    def delete_with_instance(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "delete_with_instance", value)
+
+    @_builtins.property
+    @pulumi.getter(name="performanceLevel")
+    def performance_level(self) -> pulumi.Input[Optional['InstancePerformanceLevel']]:
+        """
+        The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "performance_level")
+
+    @performance_level.setter
+    def performance_level(self, value: pulumi.Input[Optional['InstancePerformanceLevel']]):
+        pulumi.set(self, "performance_level", value)
+
+
+class InstanceSystemDiskArgsDict(TypedDict):
+    """
+    The disk that holds the operating system.
+    """
+    category: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+    """
+    performance_level: NotRequired[pulumi.Input[Optional['InstancePerformanceLevel']]]
+    """
+    The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+    """
+    size: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+    """
+
+@pulumi.input_type
+class InstanceSystemDiskArgs:
+    def __init__(__self__, *,
+                 category: pulumi.Input[Optional[_builtins.str]] = None,
+                 performance_level: pulumi.Input[Optional['InstancePerformanceLevel']] = None,
+                 size: pulumi.Input[Optional[_builtins.int]] = None):
+        """
+        The disk that holds the operating system.
+
+        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input['InstancePerformanceLevel'] performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        if category is not None:
+            pulumi.set(__self__, "category", category)
+        if performance_level is not None:
+            pulumi.set(__self__, "performance_level", performance_level)
+        if size is not None:
+            pulumi.set(__self__, "size", size)
+
+    @_builtins.property
+    @pulumi.getter
+    def category(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        """
+        return pulumi.get(self, "category")
+
+    @category.setter
+    def category(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "category", value)
+
+    @_builtins.property
+    @pulumi.getter(name="performanceLevel")
+    def performance_level(self) -> pulumi.Input[Optional['InstancePerformanceLevel']]:
+        """
+        The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "performance_level")
+
+    @performance_level.setter
+    def performance_level(self, value: pulumi.Input[Optional['InstancePerformanceLevel']]):
+        pulumi.set(self, "performance_level", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def size(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "size")
+
+    @size.setter
+    def size(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "size", value)
 
 

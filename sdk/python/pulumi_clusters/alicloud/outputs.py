@@ -42,6 +42,9 @@ __all__ = [
     'EmrClusterVolume',
     'EmrClusterVolumeClaim',
     'EmrClusterVolumeMount',
+    'InstanceDataDisk',
+    'InstanceSystemDisk',
+    'SlbAttachmentBackendServer',
 ]
 
 @pulumi.output_type
@@ -2435,5 +2438,210 @@ class EmrClusterVolumeMount(dict):
         Where it is mounted. Changing it takes effect in place.
         """
         return pulumi.get(self, "path")
+
+
+@pulumi.output_type
+class InstanceDataDisk(dict):
+    """
+    A further disk of an instance.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "deleteWithInstance":
+            suggest = "delete_with_instance"
+        elif key == "performanceLevel":
+            suggest = "performance_level"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in InstanceDataDisk. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        InstanceDataDisk.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        InstanceDataDisk.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 size: _builtins.int,
+                 category: Optional[_builtins.str] = None,
+                 delete_with_instance: Optional[_builtins.bool] = None,
+                 performance_level: Optional['InstancePerformanceLevel'] = None):
+        """
+        A further disk of an instance.
+
+        :param _builtins.int size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.bool delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        :param 'InstancePerformanceLevel' performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        pulumi.set(__self__, "size", size)
+        if category is not None:
+            pulumi.set(__self__, "category", category)
+        if delete_with_instance is not None:
+            pulumi.set(__self__, "delete_with_instance", delete_with_instance)
+        if performance_level is not None:
+            pulumi.set(__self__, "performance_level", performance_level)
+
+    @_builtins.property
+    @pulumi.getter
+    def size(self) -> _builtins.int:
+        """
+        The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "size")
+
+    @_builtins.property
+    @pulumi.getter
+    def category(self) -> Optional[_builtins.str]:
+        """
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "category")
+
+    @_builtins.property
+    @pulumi.getter(name="deleteWithInstance")
+    def delete_with_instance(self) -> Optional[_builtins.bool]:
+        """
+        Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "delete_with_instance")
+
+    @_builtins.property
+    @pulumi.getter(name="performanceLevel")
+    def performance_level(self) -> Optional['InstancePerformanceLevel']:
+        """
+        The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "performance_level")
+
+
+@pulumi.output_type
+class InstanceSystemDisk(dict):
+    """
+    The disk that holds the operating system.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "performanceLevel":
+            suggest = "performance_level"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in InstanceSystemDisk. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        InstanceSystemDisk.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        InstanceSystemDisk.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 category: Optional[_builtins.str] = None,
+                 performance_level: Optional['InstancePerformanceLevel'] = None,
+                 size: Optional[_builtins.int] = None):
+        """
+        The disk that holds the operating system.
+
+        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        :param 'InstancePerformanceLevel' performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.int size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        if category is not None:
+            pulumi.set(__self__, "category", category)
+        if performance_level is not None:
+            pulumi.set(__self__, "performance_level", performance_level)
+        if size is not None:
+            pulumi.set(__self__, "size", size)
+
+    @_builtins.property
+    @pulumi.getter
+    def category(self) -> Optional[_builtins.str]:
+        """
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        """
+        return pulumi.get(self, "category")
+
+    @_builtins.property
+    @pulumi.getter(name="performanceLevel")
+    def performance_level(self) -> Optional['InstancePerformanceLevel']:
+        """
+        The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "performance_level")
+
+    @_builtins.property
+    @pulumi.getter
+    def size(self) -> Optional[_builtins.int]:
+        """
+        The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "size")
+
+
+@pulumi.output_type
+class SlbAttachmentBackendServer(dict):
+    """
+    A server behind a balancer.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "serverId":
+            suggest = "server_id"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in SlbAttachmentBackendServer. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        SlbAttachmentBackendServer.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        SlbAttachmentBackendServer.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 server_id: _builtins.str,
+                 type: 'SlbAttachmentServerType',
+                 weight: _builtins.int):
+        """
+        A server behind a balancer.
+
+        :param _builtins.str server_id: Its ID.
+        :param 'SlbAttachmentServerType' type: What the ID stands for.
+        :param _builtins.int weight: Its share of the traffic.
+        """
+        pulumi.set(__self__, "server_id", server_id)
+        pulumi.set(__self__, "type", type)
+        pulumi.set(__self__, "weight", weight)
+
+    @_builtins.property
+    @pulumi.getter(name="serverId")
+    def server_id(self) -> _builtins.str:
+        """
+        Its ID.
+        """
+        return pulumi.get(self, "server_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> 'SlbAttachmentServerType':
+        """
+        What the ID stands for.
+        """
+        return pulumi.get(self, "type")
+
+    @_builtins.property
+    @pulumi.getter
+    def weight(self) -> _builtins.int:
+        """
+        Its share of the traffic.
+        """
+        return pulumi.get(self, "weight")
 
 

@@ -242,3 +242,98 @@ export const EmrClusterTriggerType = {
  * The kind of event that sets a rule off.
  */
 export type EmrClusterTriggerType = (typeof EmrClusterTriggerType)[keyof typeof EmrClusterTriggerType];
+
+export const InstanceChargeType = {
+    PostPaid: "PostPaid",
+    PrePaid: "PrePaid",
+} as const;
+
+/**
+ * A way to pay for an instance.
+ */
+export type InstanceChargeType = (typeof InstanceChargeType)[keyof typeof InstanceChargeType];
+
+export const InstanceDesiredStatus = {
+    Running: "Running",
+    Stopped: "Stopped",
+} as const;
+
+/**
+ * A state in which an instance can be kept.
+ */
+export type InstanceDesiredStatus = (typeof InstanceDesiredStatus)[keyof typeof InstanceDesiredStatus];
+
+export const InstanceInternetChargeType = {
+    PayByTraffic: "PayByTraffic",
+    PayByBandwidth: "PayByBandwidth",
+} as const;
+
+/**
+ * A way to pay for public traffic.
+ */
+export type InstanceInternetChargeType = (typeof InstanceInternetChargeType)[keyof typeof InstanceInternetChargeType];
+
+export const InstanceIoOptimization = {
+    Optimized: "optimized",
+    None: "none",
+} as const;
+
+/**
+ * Whether an instance has a fast path to its disks.
+ */
+export type InstanceIoOptimization = (typeof InstanceIoOptimization)[keyof typeof InstanceIoOptimization];
+
+export const InstancePerformanceLevel = {
+    Pl0: "PL0",
+    Pl1: "PL1",
+    Pl2: "PL2",
+    Pl3: "PL3",
+} as const;
+
+/**
+ * The speed of an ESSD.
+ */
+export type InstancePerformanceLevel = (typeof InstancePerformanceLevel)[keyof typeof InstancePerformanceLevel];
+
+export const InstancePeriodUnit = {
+    Week: "Week",
+    Month: "Month",
+} as const;
+
+/**
+ * The unit of a prepaid term.
+ */
+export type InstancePeriodUnit = (typeof InstancePeriodUnit)[keyof typeof InstancePeriodUnit];
+
+export const InstanceRenewalStatus = {
+    AutoRenewal: "AutoRenewal",
+    Normal: "Normal",
+    NotRenewal: "NotRenewal",
+} as const;
+
+/**
+ * What happens when a prepaid term ends: a renewal, a reminder, or neither.
+ */
+export type InstanceRenewalStatus = (typeof InstanceRenewalStatus)[keyof typeof InstanceRenewalStatus];
+
+export const InstanceSpotStrategy = {
+    NoSpot: "NoSpot",
+    SpotWithPriceLimit: "SpotWithPriceLimit",
+    SpotAsPriceGo: "SpotAsPriceGo",
+} as const;
+
+/**
+ * A way to bid for spare capacity.
+ */
+export type InstanceSpotStrategy = (typeof InstanceSpotStrategy)[keyof typeof InstanceSpotStrategy];
+
+export const SlbAttachmentServerType = {
+    Ecs: "ecs",
+    Eni: "eni",
+    Eci: "eci",
+} as const;
+
+/**
+ * A kind of server: an ECS instance, a network interface or a container instance.
+ */
+export type SlbAttachmentServerType = (typeof SlbAttachmentServerType)[keyof typeof SlbAttachmentServerType];
