@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -77,6 +78,14 @@ func (c *Config) alicloud() alicloud.Settings {
 		Region: ptr.Value(c.AlicloudRegion), Profile: ptr.Value(c.AlicloudProfile), Endpoint: ptr.Value(c.AlicloudEndpoint),
 		AccessKey: ptr.Value(c.AlicloudAccessKey), SecretKey: ptr.Value(c.AlicloudSecretKey),
 		SecurityToken: ptr.Value(c.AlicloudSecurityToken), AssumeRoleARN: ptr.Value(c.AlicloudAssumeRoleARN),
+	}
+}
+
+func (c *Config) aws() aws.Settings {
+	return aws.Settings{
+		Region: ptr.Value(c.AWSRegion), Profile: ptr.Value(c.AWSProfile), Endpoint: ptr.Value(c.AWSEndpoint),
+		AccessKey: ptr.Value(c.AWSAccessKey), SecretKey: ptr.Value(c.AWSSecretKey), Token: ptr.Value(c.AWSToken),
+		AssumeRoleARN: ptr.Value(c.AWSAssumeRoleARN), AssumeRoleExternalID: ptr.Value(c.AWSAssumeRoleExternalID),
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	aliemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/emrcluster"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/instance"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slbattachment"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	awsemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/emrcluster"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/nodepool"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
@@ -41,11 +43,13 @@ func Resources() []*lifecycle.Resource { return resources(&Config{}, nil) }
 // for the other two.
 func resources(config *Config, dial transport.Dial) []*lifecycle.Resource {
 	alibaba := sync.OnceValue(func() *alicloud.Client { return alicloud.NewClient(config.alicloud(), dial) })
+	amazon := sync.OnceValue(func() *aws.Client { return aws.NewClient(config.aws(), dial) })
 	google := sync.OnceValue(func() *gcp.Client { return gcp.NewClient(config.gcp(), dial) })
 	return []*lifecycle.Resource{
 		aliemr.New(alibaba),
 		instance.New(alibaba),
 		slbattachment.New(alibaba),
+		awsemr.New(amazon, dial),
 		nodepool.New(google),
 	}
 }

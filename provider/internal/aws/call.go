@@ -1,0 +1,87 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+// Action is a method of the SDK's client, such as (*emr.Client).DescribeCluster.
+type Action[In, Out any] func(*emr.Client, context.Context, *In, ...func(*emr.Options)) (*Out, error)
+
+// Call makes a call that is safe to repeat: a read, or an absolute value. It waits out throttling.
+func Call[In, Out any](ctx context.Context, api *API, action Action[In, Out], in *In) (*Out, error) {
+	return invoke(ctx, api, transport.Repeatable, action, in)
+}
+
+// Send is Call for an action whose reply says nothing.
+func Send[In, Out any](ctx context.Context, api *API, action Action[In, Out], in *In) error {
+	_, err := Call(ctx, api, action, in)
+	return err
+}
+
+// CallOnce makes a call that is unsafe to repeat, so its error may wrap transport.ErrUnclear.
+func CallOnce[In, Out any](ctx context.Context, api *API, action Action[In, Out], in *In) (*Out, error) {
+	return invoke(ctx, api, transport.Once, action, in)
+}
+
+// Pages makes a listing call for each page, until visit returns no marker. marker points into in.
+func Pages[In, Out any](ctx context.Context, api *API, action Action[In, Out], in *In, marker **string, visit func(*Out) *string) error {
+	for {
+		page, err := Call(ctx, api, action, in)
+		if err != nil {
+			return err
+		}
+		if *marker = visit(page); ptr.Value(*marker) == "" {
+			return nil
+		}
+	}
+}
+
+func invoke[In, Out any](ctx context.Context, api *API, safety transport.Safety, action Action[In, Out], in *In) (out *Out, err error) {
+	name := strings.TrimSuffix(reflect.TypeFor[In]().Name(), "Input")
+	err = api.send(ctx, name, safety, func(ctx context.Context, keys sdk.Credentials) (err error) {
+		out, err = action(api.emr, ctx, in, func(o *emr.Options) { o.Credentials = credentials.StaticCredentialsProvider{Value: keys} })
+		return err
+	})
+	return out, err
+}
+
+// send leaves throttling to the action's pacer, where callers queue, and all other repeating to transport.Retry.
+func (api *API) send(ctx context.Context, name string, safety transport.Safety, attempt func(context.Context, sdk.Credentials) error) error {
+	stored, _ := api.pacers.LoadOrStore(name, newPacer())
+	for renewed := false; ; {
+		err := stored.(*pacer).do(ctx, func() error {
+			keys, err := api.keys.Retrieve(ctx)
+			if err != nil {
+				return cmp.Or(errors.Unwrap(err), err) // The cache's own words add nothing.
+			}
+			return transport.Retry(ctx, safety, judge, func(ctx context.Context) error {
+				if err := attempt(ctx, keys); err != nil {
+					return redactor(keys).Error(fmt.Errorf("%s: %w", name, simplify(err)))
+				}
+				return nil
+			})
+		})
+		switch {
+		case isThrottled(err):
+			wait.Progress(ctx, "waiting for AWS's rate limit on "+name)
+		case isExpired(err) && !renewed:
+			api.keys.Invalidate()
+			renewed = true
+		default:
+			return err
+		}
+	}
+}

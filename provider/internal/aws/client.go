@@ -1,0 +1,127 @@
+// Package aws calls Amazon EMR: credentials, retries, pacing under rate limits, shared polling and error classes.
+//
+// The vendor's SDK signs and sends each request, but does not repeat it. Its retryer treats all actions alike, so a lost
+// reply would launch a second cluster, and it gives up on throttling sooner than EMR's buckets refill.
+package aws
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"sync"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+	"github.com/aws/smithy-go/logging"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// Settings is the provider's configuration for AWS. Everything is optional.
+type Settings struct {
+	Region, AccessKey, SecretKey, Token, Profile, AssumeRoleARN, AssumeRoleExternalID, Endpoint string
+}
+
+// Client is safe for concurrent use. It touches neither the environment nor the network until it is used.
+type Client struct {
+	settings Settings
+	dial     transport.Dial
+	// defaults is the configuration for no region in particular.
+	defaults func() (sdk.Config, error)
+	// regions maps each region to the func() (*API, error) that connects to it once.
+	regions sync.Map
+}
+
+// NewClient returns a client.
+func NewClient(settings Settings, dial transport.Dial) *Client {
+	c := &Client{settings: settings, dial: dial}
+	c.defaults = sync.OnceValues(func() (sdk.Config, error) { return c.load("") })
+	return c
+}
+
+var regionName = regexp.MustCompile(`^[a-z0-9-]+$`)
+
+// Region returns a resource's own region, or else the default.
+func (c *Client) Region(own *string) (*string, error) {
+	region := cmp.Or(ptr.Value(own), c.settings.Region)
+	if region == "" {
+		defaults, err := c.defaults()
+		if err != nil {
+			return nil, err
+		}
+		region = defaults.Region
+	}
+	if region == "" {
+		return nil, errors.New("no AWS region: set the resource's region, clusters:awsRegion or AWS_REGION")
+	}
+	if !regionName.MatchString(region) {
+		return nil, fmt.Errorf("region: %q is not the name of an AWS region, such as us-west-2", region)
+	}
+	return &region, nil
+}
+
+// API is EMR in one region. All resources share it, because they share its quotas.
+type API struct {
+	emr  *emr.Client
+	keys *sdk.CredentialsCache
+	// pacers maps each action to its *pacer.
+	pacers       sync.Map
+	active, busy Shared[[]types.ClusterSummary]
+}
+
+// API addresses a region.
+func (c *Client) API(region string) (*API, error) {
+	connect, _ := c.regions.LoadOrStore(region, sync.OnceValues(func() (*API, error) { return c.connect(region) }))
+	return connect.(func() (*API, error))()
+}
+
+func (c *Client) connect(region string) (*API, error) {
+	cfg, err := c.load(region)
+	if err != nil {
+		return nil, err
+	}
+	var endpoint *string
+	if c.settings.Endpoint != "" {
+		parsed, err := transport.ParseEndpoint("awsEndpoint", c.settings.Endpoint)
+		if err != nil {
+			return nil, err
+		}
+		endpoint = new(parsed.String())
+	}
+	// A service client would give an unfrozen pool a dialer of its own.
+	cfg.HTTPClient = cfg.HTTPClient.(*awshttp.BuildableClient).Freeze()
+	return &API{
+		keys: c.keys(cfg, endpoint),
+		emr: emr.NewFromConfig(cfg, func(o *emr.Options) {
+			o.BaseEndpoint = cmp.Or(endpoint, o.BaseEndpoint)
+			o.Retryer, o.RetryMaxAttempts = sdk.NopRetryer{}, 0
+		}),
+	}, nil
+}
+
+// load reads the environment and the shared files. It calls nothing.
+func (c *Client) load(region string) (sdk.Config, error) {
+	static, err := c.staticKeys()
+	if err != nil {
+		return sdk.Config{}, err
+	}
+	pool := awshttp.NewBuildableClient().WithTimeout(transport.CallTimeout).WithTransportOptions(func(t *http.Transport) {
+		if c.dial != nil {
+			t.DialContext = c.dial
+		}
+	})
+	cfg, err := config.LoadDefaultConfig(context.Background(),
+		config.WithRegion(region), config.WithSharedConfigProfile(c.settings.Profile), config.WithCredentialsProvider(static),
+		config.WithCredentialsCacheOptions(renewEarly), config.WithHTTPClient(pool), config.WithLogger(logging.Nop{}))
+	if err != nil {
+		return cfg, fmt.Errorf("reading the AWS configuration: %w", err)
+	}
+	return cfg, nil
+}

@@ -1,0 +1,60 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
+)
+
+// renewEarly leaves a margin that outlasts one call.
+func renewEarly(o *sdk.CredentialsCacheOptions) { o.ExpiryWindow = 5 * time.Minute }
+
+// staticKeys is nil if the SDK's own chain is to find the keys.
+func (c *Client) staticKeys() (sdk.CredentialsProvider, error) {
+	switch s := c.settings; {
+	case s.AccessKey != "" && s.SecretKey != "":
+		return credentials.NewStaticCredentialsProvider(s.AccessKey, s.SecretKey, s.Token), nil
+	case s.AccessKey != "" || s.SecretKey != "":
+		return nil, errors.New("set both clusters:awsAccessKey and clusters:awsSecretKey, or neither")
+	}
+	return nil, nil
+}
+
+// keys returns the source of the keys that sign calls to EMR. Its errors are not wrapped: whatever became of a call for
+// keys, the call that needed them was never sent.
+func (c *Client) keys(cfg sdk.Config, endpoint *string) *sdk.CredentialsCache {
+	return sdk.NewCredentialsCache(sdk.CredentialsProviderFunc(func(ctx context.Context) (sdk.Credentials, error) {
+		if cache, ok := cfg.Credentials.(*sdk.CredentialsCache); ok {
+			cache.Invalidate() // The outer cache asks only when what it has is no good.
+		}
+		own, err := cfg.Credentials.Retrieve(ctx)
+		if err != nil {
+			return own, errors.New("no AWS credentials: set clusters:awsAccessKey and clusters:awsSecretKey, clusters:awsProfile, " +
+				"or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (" + err.Error() + ")")
+		}
+		if c.settings.AssumeRoleARN == "" {
+			return own, nil
+		}
+		client := sts.NewFromConfig(cfg, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(endpoint, o.BaseEndpoint) })
+		role, err := stscreds.NewAssumeRoleProvider(client, c.settings.AssumeRoleARN, func(o *stscreds.AssumeRoleOptions) {
+			o.RoleSessionName, o.Duration, o.ExternalID = "pulumi-clusters", time.Hour, ptr.NonZero(c.settings.AssumeRoleExternalID)
+		}).Retrieve(ctx)
+		if err != nil {
+			return role, errors.New("assuming clusters:awsAssumeRoleArn: " + redactor(own, c.settings.AssumeRoleExternalID).Text(err.Error()))
+		}
+		return role, nil
+	}), renewEarly)
+}
+
+func redactor(keys sdk.Credentials, more ...string) *redact.Redactor {
+	return redact.New(append(more, keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken)...)
+}

@@ -1,0 +1,252 @@
+package emrcluster
+
+import (
+	"github.com/pulumi/pulumi-go-provider/infer/types"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+)
+
+// Args are the inputs of a cluster.
+type Args struct {
+	// The region. A new cluster defaults to the provider's.
+	Region *string `pulumi:"region,optional" field:"replace,cloud"`
+	// The name, which need not be unique.
+	Name *string `pulumi:"name,optional" field:"replace,autoname,max=256"`
+	// The EMR release, such as `emr-7.1.0`.
+	ReleaseLabel string `pulumi:"releaseLabel" field:"replace,fold"`
+	// The release of Amazon Linux. It excludes `customAmiId`.
+	OSReleaseLabel *string `pulumi:"osReleaseLabel,optional" field:"replace,cloud"`
+	// The applications to install, such as `Spark`.
+	Applications []string `pulumi:"applications,optional" field:"replace,set,fold,cloud"`
+	// The IAM role that EMR acts as.
+	ServiceRole string `pulumi:"serviceRole" field:"replace"`
+	// The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
+	AutoscalingRole *string `pulumi:"autoscalingRole,optional" field:"replace"`
+	// The network, key pair and instance profile of all nodes.
+	Ec2Attributes Ec2Attributes `pulumi:"ec2Attributes" field:"replace"`
+
+	// The master nodes of a cluster that is made of instance groups.
+	MasterInstanceGroup *MasterInstanceGroup `pulumi:"masterInstanceGroup,optional" field:"replace,entries=replace"`
+	// The core nodes, which hold HDFS. If it is unset or empty, there are none.
+	CoreInstanceGroup *CoreInstanceGroup `pulumi:"coreInstanceGroup,optional" field:"replace,entries=replace"`
+	// Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again.
+	// Groups that others have added are left alone.
+	TaskInstanceGroups map[string]InstanceGroup `pulumi:"taskInstanceGroups,optional" field:"refuse,entries=update,max=48"`
+	// The master nodes of a cluster that is made of instance fleets.
+	MasterInstanceFleet *MasterInstanceFleet `pulumi:"masterInstanceFleet,optional" field:"replace,entries=replace"`
+	// The core nodes, which hold HDFS.
+	CoreInstanceFleet *CoreInstanceFleet `pulumi:"coreInstanceFleet,optional" field:"replace,entries=replace"`
+	// The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again.
+	TaskInstanceFleets map[string]InstanceFleet `pulumi:"taskInstanceFleets,optional" field:"refuse,entries=update,max=1"`
+
+	// Application settings for all nodes. New and changed properties reconfigure the running nodes, which restarts
+	// applications. A property that the cluster was launched with can be changed, but removing it replaces the cluster.
+	Configurations []Configuration `pulumi:"configurations,optional" field:"update"`
+	// A file, URL or string asset that holds `configurations` in AWS's JSON form, as an alternative to that input.
+	// Formatting and key order do not matter. It may have up to 1 MiB and 8 levels of nested configurations.
+	ConfigurationsFrom *types.AssetOrArchive `pulumi:"configurationsFrom,optional" field:"purchase,into=configurations"`
+	// Scripts that each node runs before its applications start, in order.
+	BootstrapActions []BootstrapAction `pulumi:"bootstrapActions,optional" field:"replace,max=16"`
+	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others
+	// submit are left alone. An update does not wait for steps to finish.
+	Steps []Step `pulumi:"steps,optional" field:"refuse,entries=update,max=256"`
+	// How many steps may run at the same time.
+	StepConcurrencyLevel *int `pulumi:"stepConcurrencyLevel,optional" field:"update,default=1,min=1,max=256"`
+	// The runtime role of steps that are submitted from now on.
+	StepExecutionRoleArn *string `pulumi:"stepExecutionRoleArn,optional" field:"setting"`
+
+	// Lets EMR resize the core and task nodes. Their counts are then only starting sizes.
+	ManagedScalingPolicy *ManagedScalingPolicy `pulumi:"managedScalingPolicy,optional" field:"update"`
+	// Ends the cluster when it has been idle. After a refresh, the next update launches a new one.
+	AutoTerminationPolicy *AutoTerminationPolicy `pulumi:"autoTerminationPolicy,optional" field:"update"`
+	// Whether the cluster stays when it has no step left. One that ends after its last step stays in state, and is not
+	// launched again.
+	KeepJobFlowAliveWhenNoSteps *bool `pulumi:"keepJobFlowAliveWhenNoSteps,optional" field:"update,default=true"`
+	// Whether deleting or replacing the cluster is refused. It is set once the cluster runs, also with three masters.
+	TerminationProtection *bool `pulumi:"terminationProtection,optional" field:"update"`
+	// Whether EMR replaces unhealthy core nodes.
+	UnhealthyNodeReplacement *bool `pulumi:"unhealthyNodeReplacement,optional" field:"update,cloud"`
+	// When a node is released as the cluster shrinks.
+	ScaleDownBehavior *ScaleDownBehavior `pulumi:"scaleDownBehavior,optional" field:"replace,cloud"`
+	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster.
+	VisibleToAllUsers *bool `pulumi:"visibleToAllUsers,optional" field:"setting"`
+
+	// The image of all nodes.
+	CustomAmiID *string `pulumi:"customAmiId,optional" field:"replace"`
+	// Which packages of a custom image are upgraded at boot.
+	RepoUpgradeOnBoot *RepoUpgradeOnBoot `pulumi:"repoUpgradeOnBoot,optional" field:"replace,cloud"`
+	// The size of each node's root volume, in GiB.
+	EbsRootVolumeSize *int `pulumi:"ebsRootVolumeSize,optional" field:"replace,cloud,min=1"`
+	// The IOPS of each root volume. It needs release 6.15.0.
+	EbsRootVolumeIops *int `pulumi:"ebsRootVolumeIops,optional" field:"replace,cloud,min=1"`
+	// The throughput of each root volume, in MiB/s. It needs release 6.15.0.
+	EbsRootVolumeThroughput *int `pulumi:"ebsRootVolumeThroughput,optional" field:"replace,cloud,min=1"`
+	// How the nodes of each role are placed on hardware.
+	PlacementGroupConfigs []PlacementGroupConfig `pulumi:"placementGroupConfigs,optional" field:"replace,set"`
+
+	// Where logs are written, as `s3://bucket/prefix`.
+	LogURI *string `pulumi:"logUri,optional" field:"replace"`
+	// The KMS key that encrypts them.
+	LogEncryptionKmsKeyID *string `pulumi:"logEncryptionKmsKeyId,optional" field:"replace"`
+	// Which logs go to CloudWatch and to S3.
+	MonitoringConfiguration *MonitoringConfiguration `pulumi:"monitoringConfiguration,optional" field:"replace,cloud"`
+	// The name of an EMR security configuration.
+	SecurityConfiguration *string `pulumi:"securityConfiguration,optional" field:"replace"`
+	// The realm and passwords, for a security configuration that enables Kerberos.
+	KerberosAttributes *KerberosAttributes `pulumi:"kerberosAttributes,optional" field:"replace"`
+	// Whether Spark Connect sessions can be started.
+	SessionEnabled *bool `pulumi:"sessionEnabled,optional" field:"replace,cloud"`
+	// JSON text that selects further features. Formatting and key order do not matter.
+	AdditionalInfo *string `pulumi:"additionalInfo,optional" field:"replace,unread"`
+	// Tags. AWS's own are left alone.
+	Tags map[string]string `pulumi:"tags,optional" field:"update"`
+}
+
+// State is what is recorded about a cluster.
+type State struct {
+	Args
+	lifecycle.Books
+	// The cluster's ARN.
+	Arn *string `pulumi:"arn,optional"`
+	// The cluster's state, such as `WAITING`.
+	Status *string `pulumi:"status,optional" field:"volatile"`
+	// The DNS name of the master node. It is a private one in a private subnet.
+	MasterPublicDNS *string `pulumi:"masterPublicDns,optional"`
+	// The ID of each instance group, under `master`, `core` or its name.
+	InstanceGroupIDs map[string]string `pulumi:"instanceGroupIds,optional"`
+	// The ID of each instance fleet, under `master`, `core` or its name.
+	InstanceFleetIDs map[string]string `pulumi:"instanceFleetIds,optional"`
+	// The number of running nodes in each instance group.
+	RunningInstanceCounts map[string]int `pulumi:"runningInstanceCounts,optional" field:"volatile"`
+	// The On-Demand capacity that each instance fleet has.
+	ProvisionedOnDemandCapacities map[string]int `pulumi:"provisionedOnDemandCapacities,optional" field:"volatile"`
+	// The Spot capacity that each instance fleet has.
+	ProvisionedSpotCapacities map[string]int `pulumi:"provisionedSpotCapacities,optional" field:"volatile"`
+
+	// The application settings that the cluster was launched with, which can be overridden but not removed.
+	LaunchConfigurations []Configuration `pulumi:"launchConfigurations,optional"`
+	// The HDFS replication factor that EMR chose from the number of core nodes at launch. After an import it is an estimate.
+	DefaultReplicationFactor *int `pulumi:"defaultReplicationFactor,optional"`
+	// Task groups that exist but are not declared, because they were removed or someone else added them.
+	UndeclaredInstanceGroups map[string]InstanceGroup `pulumi:"undeclaredInstanceGroups,optional" field:"volatile"`
+	// The task fleet, if it exists but is not declared.
+	UndeclaredInstanceFleets map[string]InstanceFleet `pulumi:"undeclaredInstanceFleets,optional" field:"volatile"`
+	// The groups or fleets that an update has changed and has not seen finish. The next update waits for them.
+	Awaited []string `pulumi:"awaited,optional" field:"volatile"`
+}
+
+// Ec2Attributes are the network and identity of a cluster's nodes.
+type Ec2Attributes struct {
+	// The instance profile that the nodes act as.
+	InstanceProfile string `pulumi:"instanceProfile"`
+	// The EC2 key pair for SSH.
+	KeyName *string `pulumi:"keyName,optional"`
+	// The subnet.
+	SubnetID *string `pulumi:"subnetId,optional" field:"cloud"`
+	// Subnets for EMR to choose one from, instead of `subnetId`. More than one needs instance fleets.
+	SubnetIDs []string `pulumi:"subnetIds,optional" field:"set,cloud"`
+	// Zones of the default VPC for EMR to choose one from, instead of a subnet. More than one needs instance fleets.
+	AvailabilityZones []string `pulumi:"availabilityZones,optional" field:"set,cloud"`
+	// The masters' security group, whose rules EMR manages. Give both managed groups or neither.
+	EmrManagedMasterSecurityGroup *string `pulumi:"emrManagedMasterSecurityGroup,optional" field:"cloud"`
+	// The core and task nodes' security group, whose rules EMR manages.
+	EmrManagedSlaveSecurityGroup *string `pulumi:"emrManagedSlaveSecurityGroup,optional" field:"cloud"`
+	// The security group through which EMR reaches a private subnet.
+	ServiceAccessSecurityGroup *string `pulumi:"serviceAccessSecurityGroup,optional" field:"cloud"`
+	// More security groups for the masters.
+	AdditionalMasterSecurityGroups []string `pulumi:"additionalMasterSecurityGroups,optional" field:"set"`
+	// More security groups for core and task nodes.
+	AdditionalSlaveSecurityGroups []string `pulumi:"additionalSlaveSecurityGroups,optional" field:"set"`
+}
+
+// Configuration is the settings of one configuration file. Order does not matter.
+type Configuration struct {
+	// The file, such as `spark-defaults`.
+	Classification string `pulumi:"classification"`
+	// Its settings.
+	Properties map[string]string `pulumi:"properties,optional"`
+	// Nested settings, such as the `export` of an environment file.
+	Configurations []Configuration `pulumi:"configurations,optional"`
+}
+
+// BootstrapAction is a script that nodes run as they start.
+type BootstrapAction struct {
+	// The name.
+	Name string `pulumi:"name"`
+	// Where the script is, in S3 or on the node.
+	Path string `pulumi:"path" json:"ScriptPath"`
+	// Its arguments, in order.
+	Args []string `pulumi:"args,optional"`
+}
+
+// Step is a piece of work for the cluster.
+type Step struct {
+	// The name, which is unique among the declared steps.
+	Name string `pulumi:"name" field:"max=256"`
+	// What happens if it fails. Once the cluster runs steps concurrently, only `CONTINUE` can be added.
+	ActionOnFailure *ActionOnFailure `pulumi:"actionOnFailure,optional" field:"default=CONTINUE"`
+	// What it runs.
+	HadoopJarStep HadoopJarStep `pulumi:"hadoopJarStep"`
+}
+
+// HadoopJarStep is a JAR to run.
+type HadoopJarStep struct {
+	// The JAR, such as `command-runner.jar`.
+	Jar string `pulumi:"jar"`
+	// Its main class, if the manifest names none.
+	MainClass *string `pulumi:"mainClass,optional"`
+	// Its arguments, in order.
+	Args []string `pulumi:"args,optional"`
+	// Java properties.
+	Properties map[string]string `pulumi:"properties,optional"`
+}
+
+// KerberosAttributes are the realm and secrets of a cluster's KDC.
+type KerberosAttributes struct {
+	// The realm.
+	Realm string `pulumi:"realm"`
+	// The password of the KDC's administrator. A launch needs it.
+	KdcAdminPassword *string `pulumi:"kdcAdminPassword,optional" provider:"secret" field:"unread"`
+	// The user who joins nodes to an Active Directory domain.
+	AdDomainJoinUser *string `pulumi:"adDomainJoinUser,optional" field:"unread"`
+	// That user's password.
+	AdDomainJoinPassword *string `pulumi:"adDomainJoinPassword,optional" provider:"secret" field:"unread"`
+	// The password of the principal for a cross-realm trust.
+	CrossRealmTrustPrincipalPassword *string `pulumi:"crossRealmTrustPrincipalPassword,optional" provider:"secret" field:"unread"`
+}
+
+// PlacementGroupConfig is the placement of one role's nodes.
+type PlacementGroupConfig struct {
+	// The role.
+	InstanceRole InstanceRole `pulumi:"instanceRole"`
+	// The strategy.
+	PlacementStrategy *PlacementStrategy `pulumi:"placementStrategy,optional" field:"cloud"`
+}
+
+// MonitoringConfiguration is where a cluster's logs go.
+type MonitoringConfiguration struct {
+	// Logs in CloudWatch.
+	CloudWatchLogConfiguration *CloudWatchLogConfiguration `pulumi:"cloudWatchLogConfiguration,optional" field:"cloud"`
+	// Logs in S3.
+	S3LoggingConfiguration *S3LoggingConfiguration `pulumi:"s3LoggingConfiguration,optional" field:"cloud"`
+}
+
+// CloudWatchLogConfiguration is the logging to CloudWatch.
+type CloudWatchLogConfiguration struct {
+	// Whether it is on.
+	Enabled bool `pulumi:"enabled"`
+	// The log group.
+	LogGroupName *string `pulumi:"logGroupName,optional" field:"cloud"`
+	// The prefix of the streams' names.
+	LogStreamNamePrefix *string `pulumi:"logStreamNamePrefix,optional" field:"cloud"`
+	// The KMS key.
+	EncryptionKeyArn *string `pulumi:"encryptionKeyArn,optional"`
+	// The streams (`STDOUT`, `STDERR`) to publish for `STEP_LOGS`, `SPARK_DRIVER` and `SPARK_EXECUTOR`.
+	LogTypes map[string][]string `pulumi:"logTypes,optional" field:"cloud"`
+}
+
+// S3LoggingConfiguration is the logging to S3.
+type S3LoggingConfiguration struct {
+	// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`.
+	LogTypeUploadPolicy map[string]string `pulumi:"logTypeUploadPolicy"`
+}

@@ -1,0 +1,207 @@
+package emrcluster
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// A "set" is an instance group or an instance fleet. Within a cluster each has a key: one of these, or a task set's name.
+const (
+	master = "master"
+	core   = "core"
+)
+
+func isTask(key string) bool { return key != master && key != core }
+
+func roleOf(key string) string {
+	return cmp.Or(map[string]string{master: "MASTER", core: "CORE"}[key], "TASK")
+}
+
+func (a Args) usesFleets() bool { return a.MasterInstanceFleet != nil }
+
+// groups returns the groups of all roles in one shape.
+func (a Args) groups() map[string]InstanceGroup {
+	all := map[string]InstanceGroup{}
+	maps.Copy(all, a.TaskInstanceGroups)
+	if g := a.MasterInstanceGroup; g != nil {
+		all[master] = InstanceGroup{g.InstanceType, g.InstanceCount, nil, g.GroupNodes}
+	}
+	if g := a.CoreInstanceGroup; g != nil {
+		all[core] = InstanceGroup{cmp.Or(ptr.Value(g.InstanceType), all[master].InstanceType), g.InstanceCount, g.AutoscalingPolicy, g.GroupNodes}
+	}
+	return all
+}
+
+// fleets returns the fleets of all roles in one shape.
+func (a Args) fleets() map[string]InstanceFleet {
+	all := map[string]InstanceFleet{}
+	maps.Copy(all, a.TaskInstanceFleets)
+	if f := a.MasterInstanceFleet; f != nil {
+		all[master] = InstanceFleet{f.TargetOnDemandCapacity, f.TargetSpotCapacity, f.InstanceTypeConfigs, f.LaunchSpecifications, nil}
+	}
+	if f := a.CoreInstanceFleet; f != nil {
+		all[core] = f.InstanceFleet
+	}
+	return all
+}
+
+// setGroup is the inverse of groups. Like setFleet, it writes through nothing that a is sharing.
+func (a *Args) setGroup(key string, name *string, g InstanceGroup) {
+	switch key {
+	case master:
+		a.MasterInstanceGroup = &MasterInstanceGroup{name, g.InstanceType, g.InstanceCount, g.GroupNodes}
+	case core:
+		a.CoreInstanceGroup = &CoreInstanceGroup{name, &g.InstanceType, g.InstanceCount, g.AutoscalingPolicy, g.GroupNodes}
+	default:
+		a.TaskInstanceGroups = plan.With(a.TaskInstanceGroups, key, g)
+	}
+}
+
+func (a *Args) setFleet(key string, name *string, f InstanceFleet) {
+	switch key {
+	case master:
+		a.MasterInstanceFleet = &MasterInstanceFleet{name, f.TargetOnDemandCapacity, f.TargetSpotCapacity, f.InstanceTypeConfigs, f.LaunchSpecifications}
+	case core:
+		a.CoreInstanceFleet = &CoreInstanceFleet{name, f}
+	default:
+		a.TaskInstanceFleets = plan.With(a.TaskInstanceFleets, key, f)
+	}
+}
+
+func (a *Args) editGroups(edit func(key string, g *InstanceGroup)) {
+	for key, g := range a.groups() {
+		edit(key, &g)
+		a.setGroup(key, a.nameOf(key), g)
+	}
+}
+
+func (a *Args) editFleets(edit func(key string, f *InstanceFleet)) {
+	for key, f := range a.fleets() {
+		f.InstanceTypeConfigs = slices.Clone(f.InstanceTypeConfigs)
+		edit(key, &f)
+		a.setFleet(key, a.nameOf(key), f)
+	}
+}
+
+// nameOf is the name that a set has in EMR.
+func (a Args) nameOf(key string) *string {
+	switch key {
+	case master:
+		return cmp.Or(ptr.Value(a.MasterInstanceGroup).Name, ptr.Value(a.MasterInstanceFleet).Name)
+	case core:
+		return cmp.Or(ptr.Value(a.CoreInstanceGroup).Name, ptr.Value(a.CoreInstanceFleet).Name)
+	}
+	return &key
+}
+
+func (a Args) noun() string {
+	if a.usesFleets() {
+		return "fleet"
+	}
+	return "group"
+}
+
+// label is what plans and errors call a set.
+func (a Args) label(key string) string {
+	if isTask(key) {
+		return fmt.Sprintf("task %s %q", a.noun(), key)
+	}
+	return "the " + key + " " + a.noun()
+}
+
+func groupPath(key string) plan.Path {
+	if isTask(key) {
+		return plan.At("taskInstanceGroups", key)
+	}
+	return plan.At(key + "InstanceGroup")
+}
+
+func fleetPath(key string) plan.Path {
+	if isTask(key) {
+		return plan.At("taskInstanceFleets", key)
+	}
+	return plan.At(key + "InstanceFleet")
+}
+
+func (a Args) pathOf(key string) plan.Path {
+	if a.usesFleets() {
+		return fleetPath(key)
+	}
+	return groupPath(key)
+}
+
+// size is the capacity of a fleet. A group's count is held in OnDemand, whatever its market.
+type size struct{ OnDemand, Spot int }
+
+func (s size) total() int { return s.OnDemand + s.Spot }
+
+func (f InstanceFleet) size() size {
+	return size{ptr.Value(f.TargetOnDemandCapacity), ptr.Value(f.TargetSpotCapacity)}
+}
+
+// sizes has an entry for every set.
+func (a Args) sizes() map[string]size {
+	all := map[string]size{}
+	for key, g := range a.groups() {
+		all[key] = size{OnDemand: ptr.Value(g.InstanceCount)}
+	}
+	for key, f := range a.fleets() {
+		all[key] = f.size()
+	}
+	return all
+}
+
+// heaviest is the most capacity that one node provides. It is 1 for the zero fleet, as it is in a group.
+func (f InstanceFleet) heaviest() int {
+	weight := 1
+	for _, t := range f.InstanceTypeConfigs {
+		weight = max(weight, ptr.Value(t.WeightedCapacity))
+	}
+	return weight
+}
+
+// scaled reports whether a policy decides the size of a set.
+func (a Args) scaled(key string) bool {
+	return key != master && a.ManagedScalingPolicy != nil || a.groups()[key].AutoscalingPolicy != nil
+}
+
+// undeclared holds the task sets that are left alone, with the settings that they inherit.
+func (s State) undeclared() Args {
+	return Args{Configurations: s.LaunchConfigurations, TaskInstanceGroups: s.UndeclaredInstanceGroups, TaskInstanceFleets: s.UndeclaredInstanceFleets}
+}
+
+// claim moves a task set from the undeclared to the declared ones. It keeps the settings that are in force on it.
+func (s *State) claim(key string) {
+	left := s.undeclared()
+	if g, ok := left.TaskInstanceGroups[key]; ok {
+		s.setGroup(key, nil, g)
+	}
+	if f, ok := left.TaskInstanceFleets[key]; ok {
+		s.setFleet(key, nil, f)
+	}
+	s.takeSettings(key, left.effective())
+	s.UndeclaredInstanceGroups, s.UndeclaredInstanceFleets = without(left.TaskInstanceGroups, key), without(left.TaskInstanceFleets, key)
+}
+
+// disown is the inverse of claim.
+func (s *State) disown(key string) {
+	own := s.overriding(s.LaunchConfigurations)
+	if g, ok := own.TaskInstanceGroups[key]; ok {
+		s.UndeclaredInstanceGroups = plan.With(s.UndeclaredInstanceGroups, key, g)
+	}
+	if f, ok := own.TaskInstanceFleets[key]; ok {
+		s.UndeclaredInstanceFleets = plan.With(s.UndeclaredInstanceFleets, key, f)
+	}
+	s.TaskInstanceGroups, s.TaskInstanceFleets = without(s.TaskInstanceGroups, key), without(s.TaskInstanceFleets, key)
+}
+
+func without[V any](m map[string]V, key string) map[string]V {
+	m = maps.Clone(m)
+	delete(m, key)
+	return m
+}

@@ -1,0 +1,39 @@
+package emrcluster
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// release is an EMR release without its patch level. The zero value stands for a label that is unknown or of a form to
+// come. It is taken to have every feature, which leaves the verdict to EMR.
+type release struct{ major, minor int }
+
+func (a Args) release() (r release) {
+	if _, err := fmt.Sscanf(strings.ToLower(a.ReleaseLabel), "emr-%d.%d", &r.major, &r.minor); err != nil {
+		return release{}
+	}
+	return r
+}
+
+func (r release) atLeast(major, minor int) bool {
+	return r == release{} || r.major > major || r.major == major && r.minor >= minor
+}
+
+// hasPolicies covers managed scaling, auto-termination and log encryption.
+func (r release) hasPolicies() bool { return r.atLeast(5, 30) && r != release{6, 0} }
+
+// whyNotReconfigurable is empty if the cluster's settings can change while it runs.
+func (a Args) whyNotReconfigurable() string {
+	minor := 21
+	if slices.ContainsFunc(a.Applications, func(name string) bool { return strings.EqualFold(name, "HBase") }) {
+		minor = 30
+	} else if a.sizes()[master].total() == 3 {
+		minor = 27
+	}
+	if a.release().atLeast(5, minor) {
+		return ""
+	}
+	return fmt.Sprintf("release %s cannot reconfigure this cluster (that needs emr-5.%d.0)", a.ReleaseLabel, minor)
+}

@@ -1,0 +1,83 @@
+package aws
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+const (
+	// maxInFlight bounds the calls that are wasted on finding out that a bucket is empty.
+	maxInFlight = 8
+	// The gap between calls starts at firstGap, and is dropped once it has narrowed to leastGap.
+	leastGap, firstGap, longestGap = 10 * time.Millisecond, 250 * time.Millisecond, 20 * time.Second
+)
+
+// pacer spaces the calls of one action to fit a quota that it does not know, since accounts differ.
+//
+// Calls go freely until one is throttled. From then on each throttled call widens the gap by half, and each accepted one
+// narrows it by a twentieth. So the gap circles the bucket's refill time, and about one call in nine is throttled. A gap
+// that is too wide for a while loses nothing: the bucket keeps the tokens for when it is too narrow.
+type pacer struct {
+	inFlight, turn *semaphore.Weighted
+
+	mu            sync.Mutex
+	gap           time.Duration
+	sent, widened time.Time
+}
+
+func newPacer() *pacer {
+	return &pacer{inFlight: semaphore.NewWeighted(maxInFlight), turn: semaphore.NewWeighted(1)}
+}
+
+// do runs call in its turn, first come first served, and learns from the result.
+func (p *pacer) do(ctx context.Context, call func() error) error {
+	if err := p.inFlight.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer p.inFlight.Release(1)
+	if err := p.awaitTurn(ctx); err != nil {
+		return err
+	}
+	sent := time.Now()
+	err := call()
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !isThrottled(err) {
+		if p.gap -= p.gap / 20; p.gap < leastGap {
+			p.gap = 0
+		}
+	} else if sent.After(p.widened) || p.gap == 0 { // Calls that were in flight together teach one lesson.
+		p.gap, p.widened = min(max(p.gap+p.gap/2, firstGap), longestGap), time.Now()
+	}
+	return err
+}
+
+func (p *pacer) awaitTurn(ctx context.Context) error {
+	if err := p.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer p.turn.Release(1)
+	for pause := p.claim(); pause > 0; pause = p.claim() {
+		if err := wait.Sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// claim takes the next slot if it is due, and otherwise says how long that will be.
+func (p *pacer) claim() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	pause := p.gap - time.Since(p.sent)
+	if pause <= 0 {
+		p.sent = time.Now()
+	}
+	return pause
+}
