@@ -4,12 +4,8 @@ package cli
 
 import (
 	"bytes"
-	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -41,30 +37,16 @@ func cutOff(p *Project, strike func(cli *os.Process)) string {
 	return output.String()
 }
 
-// trackPlugin has each plugin leave its process ID in a file.
-func trackPlugin(p *Project) (pidFile string) {
-	plugin, err := exec.LookPath("pulumi-resource-clusters")
-	require.NoError(p.T, err)
-	dir := p.T.TempDir()
-	pidFile = filepath.Join(dir, "pid")
-	script := fmt.Sprintf("#!/bin/sh\necho $$ >>%q\nexec %q \"$@\"\n", pidFile, plugin)
-	require.NoError(p.T, os.WriteFile(filepath.Join(dir, filepath.Base(plugin)), []byte(script), 0o700))
-	p.Env = append(p.Env, "PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))
-	return pidFile
-}
-
 func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {
 	t.Parallel()
 	for _, f := range fixtures.All() {
 		t.Run(f.Name, func(t *testing.T) {
 			t.Parallel()
 			p := NewProject(t, "")
-			pidFile := trackPlugin(p)
+			plugins := p.TrackPlugins()
 			p.Program(et.Inputs{"it": Resource(f.Type, f.Minimal)})
 			cutOff(p, func(*os.Process) {
-				pids, _ := os.ReadFile(pidFile)
-				for text := range strings.FieldsSeq(string(pids)) {
-					pid, _ := strconv.Atoi(text)
+				for _, pid := range plugins() {
 					_ = syscall.Kill(pid, syscall.SIGKILL)
 				}
 			})
