@@ -1,3 +1,5 @@
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
 VERSION := $(shell cat VERSION)
 LDFLAGS := -s -w -X main.version=$(VERSION)
 # Tests on the real CLI mostly wait, so they run wider than the machine.
@@ -11,7 +13,7 @@ include $(filter-out mk/tools.mk mk/languages.mk,$(wildcard mk/*.mk))
 export CGO_ENABLED := 0
 export PATH := $(abspath bin):$(PATH):$(abspath $(TOOLS))
 
-.PHONY: help build generate demo test test-go test-cli conformance lint
+.PHONY: help build generate demo test test-go test-promises sweep test-cli conformance lint
 
 help:
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
@@ -26,12 +28,18 @@ generate: ## Rewrite schema.json, the SDKs and the reference pages
 demo: build $(PULUMI_YAML) ## Create, grow and destroy a cluster on the simulator
 	@scripts/demo.sh
 
-test: test-go test-cli ## Run all tests
+test: test-go test-promises test-cli ## Run the tests
 
-test-go: ## Run the tests that need no Pulumi CLI, with the race detector
-	CGO_ENABLED=1 go test -race -timeout 30m -run '$(RUN)' ./...
+test-go: ## Run the unit tests and each resource's own, with the race detector
+	CGO_ENABLED=1 go test -race -timeout 30m -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
 
-test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) $(if $(wildcard mk/moto.mk),.tools/moto/.installed) ## Run the tests on the real CLI
+test-promises: ## Test the promises over all resources
+	go test -timeout 30m -run '$(RUN)' -skip TestSweep ./tests/promises
+
+sweep: ## Inject a fault at every API call, and print the counts
+	@go test -count=1 -timeout 60m -v -run 'TestSweep/$(RUN)' ./tests/promises | grep -vE '^=== |--- PASS'
+
+test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) .tools/moto/.installed ## Run the tests on the real CLI
 	$(SLOW_TEST) -tags cli -run '$(RUN)' ./tests/cli
 
 conformance: build $(PULUMI_YAML) .tools/alibaba-sdk/.installed .tools/peers/.installed ## Check the simulator with outside clients

@@ -20,7 +20,7 @@ import (
 )
 
 // cutOff runs `pulumi up`, and calls strike once the cloud has carried out the first purchase and before it answers.
-func cutOff(p *Project, strike func(cli *os.Process)) string {
+func cutOff(p *Project, strike func(cli *os.Process)) {
 	up := p.Command("up", "--yes", "--skip-preview")
 	var output bytes.Buffer
 	up.Stdout, up.Stderr = &output, &output
@@ -33,8 +33,8 @@ func cutOff(p *Project, strike func(cli *os.Process)) string {
 	})
 	require.NoError(p.T, up.Start())
 	go func() { <-bought; strike(up.Process); close(struck) }()
-	require.Error(p.T, up.Wait(), output.String())
-	return output.String()
+	err := up.Wait()
+	require.Error(p.T, err, output.String())
 }
 
 func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {

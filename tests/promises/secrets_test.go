@@ -90,7 +90,9 @@ func TestSecretInputsNeverShow(t *testing.T) {
 			if text, ok := at.value.(string); ok {
 				t.Run(at.path, func(t *testing.T) {
 					et.Run(t, func(s *et.Stack) {
-						secret := func(suffix string) et.Inputs { return at.program.With(at.path, et.Secret{Value: text + marker + suffix}) }
+						secret := func(suffix string) et.Inputs {
+							return at.program.With(at.path, et.Secret{Value: text + marker + suffix})
+						}
 						exercise(s, f, launch, secret(""), secret("b"))
 					})
 				})

@@ -50,7 +50,9 @@ func (at place) enum() []schema.EnumValueSpec {
 	return pkg().Types[strings.TrimPrefix(at.kind.Ref, "#/types/")].Enum
 }
 
-func (at place) isCollection() bool { return at.kind.Items != nil || at.kind.AdditionalProperties != nil }
+func (at place) isCollection() bool {
+	return at.kind.Items != nil || at.kind.AdditionalProperties != nil
+}
 
 // places walks programs by the schema.
 func places(f fixtures.Fixture, programs ...et.Inputs) (all []place) {

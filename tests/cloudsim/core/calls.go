@@ -49,7 +49,7 @@ func (w *World) serve(call *Call, quotas []Quota, handle func() error) (fault *F
 	}
 	if fault != nil {
 		call.Error = string(fault.Kind)
-	} else if coded, ok := err.(Coded); ok { //nolint:errorlint // Handlers return their errors unwrapped.
+	} else if coded, ok := err.(Coded); ok {
 		call.Error = coded.ErrorCode()
 	} else if err != nil {
 		call.Error = err.Error()
