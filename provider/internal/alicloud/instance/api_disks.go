@@ -87,14 +87,17 @@ func (s session) diskShows(id string, changed func(liveDisk) bool) wait.Poll {
 // missed by a delete, or by an update that no longer wants it.
 func (s session) awaitOrderedDisks(ctx context.Context) error {
 	for _, pending := range ptr.Value(s.State().Bookkeeping).Pending {
-		name, isOrder := strings.CutPrefix(pending.Step, buyDisk)
-		if !isOrder {
+		name, isDataDisk := strings.CutPrefix(pending.Step, buyDisk)
+		if !isDataDisk && pending.Step != buySystemDisk {
 			continue
 		}
+		arrived := func(d liveDisk) bool {
+			return d.ready() && (isDataDisk && d.DiskName == name || !isDataDisk && d.isSystem())
+		}
 		sent, _ := time.Parse(time.RFC3339, pending.SentAt)
-		if err := wait.Until(ctx, "data disk "+name, func(ctx context.Context) (string, error) {
+		if err := wait.Until(ctx, "a new disk", func(ctx context.Context) (string, error) {
 			disks, err := s.disks(ctx)
-			if time.Since(sent) > alicloud.ShowLimit || slices.ContainsFunc(disks, func(d liveDisk) bool { return d.DiskName == name && d.ready() }) {
+			if time.Since(sent) > alicloud.ShowLimit || slices.ContainsFunc(disks, arrived) {
 				return wait.Done, err
 			}
 			return "not ready", err

@@ -29,7 +29,7 @@ func planUpdate(have State, want Args, result *plan.Plan[action]) {
 	p := planner{result, have, want}
 	p.reviewBilling()
 
-	// Only a PostPaid instance can be protected, and whatever it buys is cheap to undo.
+	// As much as possible happens while the instance is PostPaid: only then can it be protected, and no order can go unpaid.
 	p.convertTo(postPaid)
 	p.attributes()
 	p.securityGroups()

@@ -8,8 +8,11 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
-// buyDisk starts the key of each step that buys a data disk.
-const buyDisk = "add data disk "
+// The keys of the steps that buy a disk. A data disk's name follows.
+const (
+	buyDisk       = "add data disk "
+	buySystemDisk = "replace the system disk"
+)
 
 // attachDebt is open while a data disk has been bought and never attached.
 func attachDebt(name string) string { return "attach data disk " + name }

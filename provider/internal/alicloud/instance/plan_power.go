@@ -61,8 +61,8 @@ func (p planner) reimage() {
 		p.Warn("neither password nor keyName is set, so the new system disk will have no login but the image's own")
 	}
 	p.Add(step{
-		Key: "reimage", From: p.have.ImageID, Marks: plan.Irreversible | plan.Erases | markIf(p.Differs("systemDisk", "size"), plan.Spends),
-		Text:   fmt.Sprintf("replace the system disk (%s -> %s)", p.have.ImageID, p.want.ImageID),
+		Key: buySystemDisk, From: p.have.ImageID, Marks: plan.Irreversible | plan.Erases | markIf(p.Differs("systemDisk", "size"), plan.Spends),
+		Text:   fmt.Sprintf("%s (%s -> %s)", buySystemDisk, p.have.ImageID, p.want.ImageID),
 		Action: reimage{p.have.ImageID, p.want.ImageID, p.want.systemDisk().Size, p.want.Password, p.want.KeyName},
 	})
 	p.Affects("systemDiskId")

@@ -35,9 +35,9 @@ func with(t *testing.T, program et.Inputs, test func(*et.Stack, *et.Resource)) {
 
 func serving(ids ...any) et.Inputs { return base.With("instanceIds", ids) }
 
-func attached(s *et.Stack, balancer string) weights {
+func attached(s *et.Stack) weights {
 	found := weights{}
-	reply := s.Outside("slb", "DescribeLoadBalancerAttribute", et.Inputs{"LoadBalancerId": balancer})
+	reply := s.Outside("slb", "DescribeLoadBalancerAttribute", et.Inputs{"LoadBalancerId": "lb-demo"})
 	for _, entry := range et.List(reply.Get("BackendServers.BackendServer")) {
 		server := et.Inputs(et.Map(entry))
 		weight, err := strconv.Atoi(server.Text("Weight"))
@@ -94,7 +94,7 @@ func TestItAddsBeforeItRemovesAndWaitsOutBusyReplies(t *testing.T) {
 			writes = append(writes, action, action, action, action)
 		}
 		r.Up(edited).Is(et.Update).Wrote(writes...)
-		assert.Equal(t, weights{"i-b": 0, "i-c": 0}, attached(s, "lb-demo"))
+		assert.Equal(t, weights{"i-b": 0, "i-c": 0}, attached(s))
 		r.Settled(edited)
 	})
 }
@@ -118,7 +118,7 @@ func TestOneServersDriftIsNoticed(t *testing.T) {
 		outside(s, remove, `{ServerId: i-a}`, `{ServerId: i-b}`)
 		r.Refresh().Is(et.Update)
 		r.Up(base).Is(et.Update).Wrote(add)
-		assert.Equal(t, weights{"i-a": 100, "i-b": 100}, attached(s, "lb-demo"))
+		assert.Equal(t, weights{"i-a": 100, "i-b": 100}, attached(s))
 	})
 }
 
@@ -130,7 +130,7 @@ func TestOtherServersAreLeftAlone(t *testing.T) {
 		r.Settled(base)
 		other.Settled(canary)
 		r.Destroy().OK()
-		assert.Equal(t, weights{"i-c": 7, "i-d": 1}, attached(s, "lb-demo"))
+		assert.Equal(t, weights{"i-c": 7, "i-d": 1}, attached(s))
 	})
 }
 
@@ -147,7 +147,7 @@ func TestAServerMovesBetweenAttachmentsInAnyOrder(t *testing.T) {
 				programs := map[*et.Resource]et.Inputs{giver: serving("i-a"), taker: serving("i-b", "i-c")}
 				run(s, []*et.Resource{giver, taker}, func(r *et.Resource) { assert.NoError(s.T, r.Up(programs[r]).Err) })
 				giver.Destroy().OK()
-				assert.Equal(s.T, weights{"i-b": 100, "i-c": 100}, attached(s, "lb-demo"))
+				assert.Equal(s.T, weights{"i-b": 100, "i-c": 100}, attached(s))
 			})
 		})
 	}
@@ -161,12 +161,12 @@ func TestANewBalancerIsAReplacement(t *testing.T) {
 			r, bystander := s.Resource(fixture.Type, "backends"), s.Resource(fixture.Type, "bystander")
 			r.Up(base).OK()
 			r.Up(base.With("loadBalancerId", "lb-a")).Is(et.Replace).Wrote(add, remove)
-			assert.Empty(t, attached(s, "lb-demo"))
+			assert.Empty(t, attached(s))
 			bystander.Import("lb-a").OK()
 
 			s.Outside("slb", "DeleteLoadBalancer", et.Inputs{"LoadBalancerId": "lb-a"})
 			r.Up(base.With("loadBalancerId", et.Unknown{Value: "lb-demo"})).Is(et.Replace).Wrote(add)
-			assert.Len(t, attached(s, "lb-demo"), 2)
+			assert.Len(t, attached(s), 2)
 			bystander.Refresh().Is(et.Delete)
 			bystander.Up(base.With("loadBalancerId", "lb-a")).Fails("there is no load balancer lb-a in cn-hangzhou").Wrote()
 			assert.Empty(t, bystander.ID())
@@ -217,7 +217,17 @@ func TestTheNextCreateTakesOverFromAKilledOne(t *testing.T) {
 		r.Up(many).Fails()
 		r.Forget()
 		r.Up(many).Is(et.Create).Wrote(add, add, set)
-		assert.Len(t, attached(s, "lb-demo"), 45)
+		assert.Len(t, attached(s), 45)
+		r.Destroy().OK()
+		assert.Empty(t, s.Existing("backend"))
+	})
+}
+
+func TestAnUpdateTakesBackWhatAKilledReplacementTook(t *testing.T) {
+	with(t, base, func(s *et.Stack, r *et.Resource) {
+		s.Resource(fixture.Type, "backends").Up(base).OK().Wrote(set) // This successor never reaches r's state.
+		r.Refresh().Is(et.Same).Shows("has taken over i-a, i-b")
+		r.Up(serving("i-a", "i-b", "i-c")).OK().Wrote(add, set)
 		r.Destroy().OK()
 		assert.Empty(t, s.Existing("backend"))
 	})
@@ -233,7 +243,7 @@ func TestAServerThatNoReadHasShownIsStillDetached(t *testing.T) {
 			interruptAt(s, add)
 			r.Up(serving("i-a", "i-b", "i-c")).Fails()
 			next(r).OK()
-			assert.Len(t, attached(s, "lb-demo"), left)
+			assert.Len(t, attached(s), left)
 		})
 	}
 }
@@ -271,7 +281,7 @@ func TestImport(t *testing.T) {
 
 		some.Import("lb-demo:eni-1").OK()
 		some.Up(some.Inputs().With("weight", 9)).OK().Carried(set, "BackendServers[1].ServerIp", "10.0.0.2")
-		assert.Equal(t, weights{"i-c": 5, "eni-1": 9}, attached(s, "lb-demo"))
+		assert.Equal(t, weights{"i-c": 5, "eni-1": 9}, attached(s))
 	})
 }
 
@@ -285,7 +295,7 @@ func TestInstancesWhoseIDsAreUnknownAtPreview(t *testing.T) {
 
 		web.Up(fixtures.AlicloudInstance.Minimal.With("desiredStatus", "Running")).OK()
 		r.Up(program).OK().Wrote(add, remove)
-		assert.Equal(t, weights{"i-a": 100, web.ID(): 100}, attached(s, "lb-demo"))
+		assert.Equal(t, weights{"i-a": 100, web.ID(): 100}, attached(s))
 	})
 }
 

@@ -30,17 +30,18 @@ func planUpdate(have State, want Args, p *plan.Plan[action]) {
 	if !p.Known(plan.At("weight")) {
 		atWeight = ""
 	}
-	if ids := plan.Without(want.InstanceIDs, have.InstanceIDs); len(ids) > 0 {
-		p.Add(step{Key: "attach", Text: "attach " + list(ids) + atWeight, Action: attach{ids, weight}})
+	missing := plan.Without(want.InstanceIDs, have.InstanceIDs)
+	if len(missing) > 0 {
+		p.Add(step{Key: "attach", Text: "attach " + list(missing) + atWeight, Action: attach{missing, weight}})
 	}
-	owned := have.owned()
-	if ids := plan.Without(have.InstanceIDs, slices.Concat(owned, plan.Without(have.InstanceIDs, want.InstanceIDs))); len(ids) > 0 {
+	staying := plan.Without(want.InstanceIDs, missing)
+	if ids := plan.Without(staying, have.owned()); len(ids) > 0 {
 		p.Add(step{Key: "take over", Text: "take over the attached " + list(ids) + atWeight, Action: takeOver{ids, weight}})
 	}
 
 	var astray []string
 	for _, server := range have.BackendServers {
-		if server.Weight != weight && slices.Contains(want.InstanceIDs, server.ServerID) && atWeight != "" {
+		if server.Weight != weight && slices.Contains(staying, server.ServerID) && p.Known(plan.At("weight")) {
 			astray = append(astray, server.ServerID)
 		}
 	}
