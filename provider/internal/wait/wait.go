@@ -65,7 +65,7 @@ func repeat(ctx context.Context, limit time.Duration, what string, poll SharedPo
 // Interval is the pause after a poll. It keeps the delay in noticing an end under a tenth of the time waited or one
 // second, whichever is more, and always under ten seconds.
 func Interval(elapsed time.Duration) time.Duration {
-	const shortest, short, longest = 60 * time.Millisecond, 900 * time.Millisecond, 9 * time.Second
+	const shortest, short, longest = 60 * time.Millisecond, 800 * time.Millisecond, 9 * time.Second
 	return min(max(min(elapsed, short), elapsed/11, shortest), longest)
 }
 

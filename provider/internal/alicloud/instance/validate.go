@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
@@ -18,7 +19,7 @@ const (
 )
 
 var (
-	resourceName    = regexp.MustCompile(`^[\pL\d:_.-]{2,128}$`)
+	resourceName    = regexp.MustCompile(`^[\pL\d:_.-]+$`)
 	hostName        = regexp.MustCompile(`^[A-Za-z\d]+([.-][A-Za-z\d]+)*$`)
 	passwordClasses = []string{"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz", "0123456789", passwordSpecials}
 	renewalMonths   = []int{1, 2, 3, 6, 12, 24, 36, 48, 60}
@@ -31,7 +32,7 @@ func validate(a Args, r *plan.Review) {
 	validateTerms(a, r)
 	tags.Validate(a.Tags, r)
 	for _, name := range plan.Keys(a.DataDisks) {
-		if !resourceName.MatchString(name) {
+		if length := utf8.RuneCountInString(name); length < 2 || length > 128 || !resourceName.MatchString(name) {
 			r.Refuse(plan.At("dataDisks", name), "a disk's name has 2 to 128 letters, digits and :_.-")
 		}
 	}
