@@ -145,6 +145,15 @@ func marshal(properties resource.PropertyMap) *structpb.Struct {
 	return message
 }
 
+// elide is marshal for the places where the engine sends only the hash of an asset.
+func elide(properties resource.PropertyMap) *structpb.Struct {
+	options := wire
+	options.ElideAssetContents = true
+	message, err := plugin.MarshalProperties(properties, options)
+	must(err)
+	return message
+}
+
 func unmarshal(message *structpb.Struct) resource.PropertyMap {
 	properties, err := plugin.UnmarshalProperties(message, wire)
 	must(err)

@@ -4,8 +4,10 @@
 package enginetest
 
 import (
+	"cmp"
 	"context"
 	"net"
+	"net/http"
 	"os"
 	"runtime/debug"
 	"sync"
@@ -56,6 +58,7 @@ type Stack struct {
 	Config Inputs
 
 	listener *bufconn.Listener
+	hosts    map[string]*bufconn.Listener
 	mu       sync.Mutex
 	running  rpc.ResourceProviderServer
 	// shared says that one plugin serves several resources, whose calls therefore cannot be told apart.
@@ -84,6 +87,17 @@ func (s *Stack) Together(resources []*Resource, command func(*Resource)) {
 		running.Go(func() { command(r) })
 	}
 	running.Wait()
+}
+
+// Serve has handler answer at a host and port, in memory. Every other address leads to the simulator.
+func (s *Stack) Serve(address string, handler http.Handler) {
+	listener, server := bufconn.Listen(32<<10), &http.Server{Handler: handler}
+	if s.hosts == nil {
+		s.hosts = map[string]*bufconn.Listener{}
+	}
+	s.hosts[address] = listener
+	go func() { _ = server.Serve(listener) }()
+	s.T.Cleanup(func() { _ = server.Close() })
 }
 
 // Interrupt is Ctrl-C for the command that is running.
@@ -143,7 +157,9 @@ func (s *Stack) startPlugin() func() {
 	if s.shared {
 		return func() {}
 	}
-	dial := func(ctx context.Context, _, _ string) (net.Conn, error) { return s.listener.DialContext(ctx) }
+	dial := func(ctx context.Context, _, address string) (net.Conn, error) {
+		return cmp.Or(s.hosts[address], s.listener).DialContext(ctx)
+	}
 	plugin, err := p.RawServer(provider.Name, "1.0.0", provider.New(dial))(nil)
 	require.NoError(s.T, err)
 	_, err = plugin.Configure(context.Background(), &rpc.ConfigureRequest{

@@ -54,7 +54,7 @@ func (o *operation) check(olds, news resource.PropertyMap) (resource.PropertyMap
 
 func (o *operation) diff(old *entry, news resource.PropertyMap) (*rpc.DiffResponse, error) {
 	resp, err := o.plugin.Diff(o.ctx, &rpc.DiffRequest{
-		Id: old.id, Urn: string(o.urn), Olds: marshal(old.outputs), OldInputs: marshal(old.inputs), News: marshal(news),
+		Id: old.id, Urn: string(o.urn), Olds: elide(old.outputs), OldInputs: elide(old.inputs), News: elide(news),
 		IgnoreChanges: o.IgnoreChanges,
 	})
 	o.Diff = map[string]string{}
@@ -105,7 +105,7 @@ func (o *operation) update(inputs resource.PropertyMap) error {
 	o.Op = Update
 	old := o.state
 	resp, err := o.plugin.Update(o.ctx, &rpc.UpdateRequest{
-		Id: old.id, Urn: string(o.urn), Olds: marshal(old.outputs), OldInputs: marshal(old.inputs), News: marshal(inputs),
+		Id: old.id, Urn: string(o.urn), Olds: elide(old.outputs), OldInputs: elide(old.inputs), News: marshal(inputs),
 		IgnoreChanges: o.IgnoreChanges, Timeout: o.Timeout.Seconds(), Preview: o.previewing,
 	})
 	switch partial := partialState(err); {
@@ -158,7 +158,7 @@ func (o *operation) adopt(id string) error {
 }
 
 func (o *operation) read(e *entry) (*entry, error) {
-	resp, err := o.plugin.Read(o.ctx, &rpc.ReadRequest{Id: e.id, Urn: string(o.urn), Inputs: marshal(e.inputs), Properties: marshal(e.outputs)})
+	resp, err := o.plugin.Read(o.ctx, &rpc.ReadRequest{Id: e.id, Urn: string(o.urn), Inputs: elide(e.inputs), Properties: elide(e.outputs)})
 	return &entry{id: resp.GetId(), inputs: unmarshal(resp.GetInputs()), outputs: unmarshal(resp.GetProperties())}, err
 }
 
@@ -182,7 +182,7 @@ func (o *operation) deleteCondemned() error {
 
 func (o *operation) delete(e *entry) error {
 	_, err := o.plugin.Delete(o.ctx, &rpc.DeleteRequest{
-		Id: e.id, Urn: string(o.urn), Properties: marshal(e.outputs), OldInputs: marshal(e.inputs), Timeout: o.Timeout.Seconds(),
+		Id: e.id, Urn: string(o.urn), Properties: elide(e.outputs), OldInputs: elide(e.inputs), Timeout: o.Timeout.Seconds(),
 	})
 	return err
 }
