@@ -14,20 +14,21 @@ const (
 	// maxInFlight bounds the calls that are wasted on finding out that a bucket is empty.
 	maxInFlight = 8
 	// The gap between calls starts at firstGap, and is dropped once it has narrowed to leastGap.
-	leastGap, firstGap, longestGap = 10 * time.Millisecond, 250 * time.Millisecond, 20 * time.Second
+	leastGap, firstGap, longestGap = 10 * time.Millisecond, 150 * time.Millisecond, 5 * time.Second
 )
 
 // pacer spaces the calls of one action to fit a quota that it does not know, since accounts differ.
 //
-// Calls go freely until one is throttled. From then on each throttled call widens the gap by half, and each accepted one
-// narrows it by a twentieth. So the gap circles the bucket's refill time, and about one call in nine is throttled. A gap
-// that is too wide for a while loses nothing: the bucket keeps the tokens for when it is too narrow.
+// Calls go freely until one is throttled. From then on each throttled call widens the gap by half, and accepted calls
+// narrow it, the faster the longer their streak. So the gap circles the bucket's refill time, and soon follows a quota that
+// has room again. A gap that is too wide for a while loses nothing: the bucket keeps the tokens for when it is too narrow.
 type pacer struct {
 	inFlight, turn *semaphore.Weighted
 
 	mu            sync.Mutex
 	gap           time.Duration
 	sent, widened time.Time
+	streak        int
 }
 
 func newPacer() *pacer {
@@ -49,11 +50,12 @@ func (p *pacer) do(ctx context.Context, call func() error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !isThrottled(err) {
-		if p.gap -= p.gap / 20; p.gap < leastGap {
+		p.streak = min(p.streak+1, 15)
+		if p.gap -= p.gap * time.Duration(p.streak) / 30; p.gap < leastGap {
 			p.gap = 0
 		}
 	} else if sent.After(p.widened) || p.gap == 0 { // Calls that were in flight together teach one lesson.
-		p.gap, p.widened = min(max(p.gap+p.gap/2, firstGap), longestGap), time.Now()
+		p.gap, p.widened, p.streak = min(max(p.gap+p.gap/2, firstGap), longestGap), time.Now(), 0
 	}
 	return err
 }

@@ -71,6 +71,14 @@ func (a awaitSet) apply(ctx context.Context, s session) error {
 	return s.resize(ctx, a.Key, before, before.requested)
 }
 
+// forgetSet gives up on a set that an earlier run asked for, and that is no longer declared.
+type forgetSet struct{ Key string }
+
+func (a forgetSet) apply(_ context.Context, s session) error {
+	s.Repay(a.Key)
+	return nil
+}
+
 type retireSet struct{ Key string }
 
 func (a retireSet) apply(ctx context.Context, s session) error {

@@ -131,8 +131,6 @@ type State struct {
 	UndeclaredInstanceGroups map[string]InstanceGroup `pulumi:"undeclaredInstanceGroups,optional" field:"volatile"`
 	// The task fleet, if it exists but is not declared.
 	UndeclaredInstanceFleets map[string]InstanceFleet `pulumi:"undeclaredInstanceFleets,optional" field:"volatile"`
-	// The groups or fleets that an update has changed and has not seen finish. The next update waits for them.
-	Awaited []string `pulumi:"awaited,optional" field:"volatile"`
 }
 
 // Ec2Attributes are the network and identity of a cluster's nodes.
@@ -174,7 +172,7 @@ type BootstrapAction struct {
 	// The name.
 	Name string `pulumi:"name"`
 	// Where the script is, in S3 or on the node.
-	Path string `pulumi:"path" json:"ScriptPath"`
+	Path string `pulumi:"path"`
 	// Its arguments, in order.
 	Args []string `pulumi:"args,optional"`
 }

@@ -103,6 +103,7 @@ func (c *cloud) Launch(ctx context.Context, t target, mark lifecycle.Mark) (id s
 	}
 	args, started := t.State().Args, time.Now()
 	t.Record(func(state *State) {
+		alignNodes(args, &state.Args) // The cluster may end before it is ever read, so defaults are spelt out now.
 		state.LaunchConfigurations, state.DefaultReplicationFactor = args.Configurations, new(args.launchReplicationFactor())
 	})
 	request := args.launchRequest(plan.With(args.Tags, mark.Key, mark.Token))

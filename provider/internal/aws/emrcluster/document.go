@@ -82,7 +82,9 @@ func (d documents) open(ctx context.Context, source *asset.Asset) (io.ReadCloser
 	}
 	where := request.URL.Host + request.URL.Path
 	response, err := d.http.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
+	if failure, ok := errors.AsType[*url.Error](err); ok && failure.Timeout() {
+		return nil, fmt.Errorf("fetching %s: no answer within %s", where, fetchTimeout)
+	} else if ok {
 		return nil, fmt.Errorf("fetching %s: %w", where, failure.Err)
 	}
 	if response.StatusCode != http.StatusOK {

@@ -82,7 +82,8 @@ func (s session) observeFinished(ctx context.Context, cluster *types.Cluster) (o
 	state := s.State()
 	sets, err := s.listSets(ctx, state.usesFleets())
 	state.describe(cluster, sets)
-	state.KeepJobFlowAliveWhenNoSteps, state.Awaited = new(false), nil
+	state.KeepJobFlowAliveWhenNoSteps = new(false)
+	s.Repay(ptr.Value(state.Bookkeeping).Debts...)
 	return observation{State: state}, err
 }
 
@@ -94,7 +95,7 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declar
 	}
 	live := &seen.State
 	live.Args = argsOf(cluster, declared)
-	live.Region, live.BootstrapActions, live.Awaited = prior.Region, prior.BootstrapActions, prior.Awaited
+	live.Region, live.BootstrapActions = prior.Region, prior.BootstrapActions
 
 	var others Args
 	own, left, wanted := prior.sizes(), prior.undeclared().sizes(), declared.sizes()
@@ -267,7 +268,9 @@ func (s session) completeImport(ctx context.Context, cluster *types.Cluster, see
 	}
 	in := &emr.ListBootstrapActionsInput{ClusterId: &s.ID}
 	return aws.Pages(ctx, s.api, (*emr.Client).ListBootstrapActions, in, &in.Marker, func(page *emr.ListBootstrapActionsOutput) *string {
-		seen.State.BootstrapActions = append(seen.State.BootstrapActions, recast[[]BootstrapAction](page.BootstrapActions)...)
+		for _, script := range page.BootstrapActions {
+			seen.State.BootstrapActions = append(seen.State.BootstrapActions, BootstrapAction{ptr.Value(script.Name), ptr.Value(script.ScriptPath), script.Args})
+		}
 		return page.Marker
 	})
 }

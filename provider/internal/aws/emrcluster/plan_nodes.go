@@ -43,6 +43,11 @@ func (p planner) sets() {
 			setPlanner{planner: p, key: key, label: p.have.label(key)}.retire(have[key])
 		}
 	}
+	for _, key := range ptr.Value(p.have.Bookkeeping).Debts {
+		if !slices.Contains(plan.Keys(have, want), key) {
+			p.Add(step{Key: "forget " + key, Text: "stop waiting for " + p.have.label(key), Lane: key, Action: forgetSet{key}})
+		}
+	}
 }
 
 // reviewRoom counts removed sets too, since EMR cannot delete them.
@@ -126,7 +131,7 @@ func (p setPlanner) change(old, target size) {
 	p.modify(old) // New nodes should start with the new settings, and a lower replication factor lets more of them go.
 	if old != target {
 		p.resize(old, target)
-	} else if slices.Contains(p.have.Awaited, p.key) {
+	} else if p.have.Owes(p.key) {
 		p.step("await", "wait for "+p.label+" to finish an earlier change", 0, awaitSet{p.key})
 	}
 	if policy != nil && !reflect.DeepEqual(before, policy) {

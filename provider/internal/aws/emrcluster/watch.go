@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -101,21 +100,13 @@ func (s session) watch(ctx context.Context, key string, before liveSet, done fun
 	})
 }
 
-// begin notes that a set is at work, unless the request was rejected. It returns the request's error.
+// begin owes a wait for the set, unless the request was rejected, so a timeout is not followed by a false success.
+// It returns the request's error.
 func (s session) begin(key string, err error) error {
 	if err == nil || errors.Is(err, transport.ErrUnclear) {
-		s.setAwaited(key, true)
+		s.Owe(key)
 	}
 	return err
-}
-
-func (s session) setAwaited(key string, awaited bool) {
-	s.Record(func(state *State) {
-		state.Awaited = slices.DeleteFunc(slices.Clone(state.Awaited), func(other string) bool { return other == key })
-		if awaited {
-			state.Awaited = append(state.Awaited, key)
-		}
-	})
 }
 
 // awaitSize waits for a set to have the nodes that it asks for, since the state RUNNING alone proves nothing.
@@ -132,7 +123,7 @@ func (s session) awaitSize(ctx context.Context, key string, before liveSet) erro
 		return false, nil
 	})
 	if err == nil {
-		s.setAwaited(key, false)
+		s.Repay(key)
 	}
 	return err
 }

@@ -1,0 +1,124 @@
+package emrcluster_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+var likeAWS = core.Settings{RateLimits: true, RealDurations: true}
+
+func many(s *et.Stack, count int) (clusters []*et.Resource) {
+	for i := range count {
+		clusters = append(clusters, s.Resource(kind, fmt.Sprint("c", i)))
+	}
+	return clusters
+}
+
+// together runs a command on all clusters in one plugin, and measures it.
+func together(s *et.Stack, clusters []*et.Resource, command func(*et.Resource) *et.Result) (took time.Duration, answered, throttled int) {
+	start, before := time.Now(), s.World.CallCount()
+	s.Together(clusters, func(r *et.Resource) {
+		assert.NoError(s.T, command(r).Err)
+		assert.NotEmpty(s.T, r.ID())
+	})
+	for _, call := range s.World.CallsSince(before) {
+		if call.Error == string(core.Throttle) {
+			throttled++
+		} else {
+			answered++
+		}
+	}
+	s.T.Logf("%d clusters: %s, %d calls answered, %d throttled", len(clusters), time.Since(start), answered, throttled)
+	return time.Since(start), answered, throttled
+}
+
+func up(r *et.Resource) *et.Result { return r.Up(base) }
+
+func TestCreatingFiftyClusters(t *testing.T) {
+	et.Run(t, func(s *et.Stack) {
+		s.Configure(likeAWS)
+		took, answered, throttled := together(s, many(s, 50), up)
+		// RunJobFlow's bucket lets the last launch out after 80 s, and it takes 6 minutes to start.
+		assert.Less(t, took, (80*time.Second+6*time.Minute)*106/100)
+		// Terraform launches, polls every 10 s after the first 30, and reads with six calls.
+		assert.Less(t, answered+throttled, 50*(1+33+6)/2)
+	})
+}
+
+func TestRefreshingFitsAnyQuota(t *testing.T) {
+	for name, c := range map[string]struct {
+		settings core.Settings
+		clusters int
+		floor    time.Duration
+	}{
+		"the defaults": {likeAWS, 50, (50 - 10) * time.Second},
+		"a lower one":  {core.Settings{Limit: &core.Rate{Burst: 5, PerSecond: 1}}, 30, (4*30 - 5) * time.Second},
+		"a higher one": {core.Settings{Limit: &core.Rate{Burst: 50, PerSecond: 15}}, 50, (4*50 - 50) / 15 * time.Second},
+		"none":         {core.Settings{}, 50, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			et.Run(t, func(s *et.Stack) {
+				clusters := many(s, c.clusters)
+				together(s, clusters, up)
+				s.Configure(c.settings)
+				took, answered, throttled := together(s, clusters, (*et.Resource).Refresh)
+				assert.LessOrEqual(t, took, c.floor*115/100)
+				assert.Equal(t, 4*c.clusters, answered)
+				assert.Less(t, throttled, answered/2)
+			})
+		})
+	}
+}
+
+func TestAnEndIsNoticedSoon(t *testing.T) {
+	for _, length := range []time.Duration{5 * time.Second, time.Minute, 10 * time.Minute} {
+		et.Run(t, func(s *et.Stack) {
+			s.Configure(core.Settings{Durations: map[string]time.Duration{"aws-emr.create": length, "aws-emr.resize": length, "aws-emr.terminate": length}})
+			clusters, grown := many(s, 5), base.With("coreInstanceGroup.instanceCount", 3)
+			for _, command := range []func(*et.Resource) *et.Result{up, func(r *et.Resource) *et.Result { return r.Up(grown) }, (*et.Resource).Destroy} {
+				s.Together(clusters, func(r *et.Resource) {
+					time.Sleep(time.Duration(slices.Index(clusters, r)) * length / 7)
+					start := time.Now()
+					assert.NoError(t, command(r).Err)
+					assert.LessOrEqual(t, time.Since(start)-length, min(max(length/10, time.Second), 10*time.Second))
+				})
+			}
+		})
+	}
+}
+
+func TestGroupsResizeSideBySide(t *testing.T) {
+	sized := func(count int) et.Inputs {
+		program := base
+		for i := range 5 {
+			program = program.With(fmt.Sprintf("taskInstanceGroups.g%d", i), group(count))
+		}
+		return program
+	}
+	with(t, sized(1), func(s *et.Stack, cluster *et.Resource) {
+		s.Configure(likeAWS)
+		start := time.Now()
+		assert.Less(t, len(cluster.Up(sized(2)).OK().Sent("ListInstanceGroups")), 80, "the groups share their polls")
+		assert.Less(t, time.Since(start), 4*time.Minute+15*time.Second)
+	})
+}
+
+func TestStepHistoryCostsARefreshNothing(t *testing.T) {
+	program := base.With("steps", []any{step("load")})
+	with(t, program, func(s *et.Stack, cluster *et.Resource) {
+		time.Sleep(time.Minute)
+		cluster.Refresh().OK()
+		before := cluster.Outputs()
+		outside(s, "AddOutsideSteps", "ClusterId", cluster.ID(), "Count", 25000)
+		assert.Len(t, cluster.Refresh().Is(et.Same).Calls, 4)
+		assert.Equal(t, before, cluster.Outputs())
+		cluster.Preview(program).Is(et.Same)
+	})
+}
