@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -28,7 +29,7 @@ func (c *controller[A, S, X]) observe(ctx context.Context, t Target[S], declared
 	return seen, nil
 }
 
-// survey waits for the resource to settle and observes it. One that is gone or broken is a Failure.
+// survey waits for the resource to settle and observes it. One that is broken, or was lost in its creation, is a Failure.
 func (c *controller[A, S, X]) survey(ctx context.Context, t Target[S], declared A) error {
 	err := c.onceVisible(ctx, t, func() error {
 		if err := c.Cloud.Settle(ctx, t); err != nil {
@@ -38,8 +39,12 @@ func (c *controller[A, S, X]) survey(ctx context.Context, t Target[S], declared 
 		return err
 	})
 	switch {
-	case errors.Is(err, ErrGone):
+	case errors.Is(err, ErrGone) && t.book.CreatingSince != nil:
 		return Failed("the %s %s no longer exists.", c.Noun, t.ID)
+	case errors.Is(err, ErrGone):
+		// No Failure: another account's keys get this answer too, and the replacement would delete a healthy resource.
+		return fmt.Errorf("the %s %s no longer exists, or these credentials cannot see it. "+
+			"If it is really gone, run `pulumi refresh`, and then `pulumi up` creates a new one", c.Noun, t.ID)
 	case err == nil && t.book.Failed != nil:
 		return Failure{*t.book.Failed}
 	}
