@@ -60,6 +60,8 @@ func Retry(ctx context.Context, safety Safety, judge func(error) Verdict, attemp
 		switch {
 		case verdict == Unsent || neverSent(err):
 			failures++
+		case verdict == Rejected && doubt:
+			return fmt.Errorf("%w (%w)", err, ErrUnclear) // The earlier attempt may be the very reason.
 		case verdict == Rejected:
 			return err
 		case verdict == Later:
