@@ -87,6 +87,10 @@ func (d *differ) mergeObject(f *Field, path plan.Path, have, want any) any {
 	if have != nil && want != nil {
 		return members
 	}
+	if f.Presence && (have != nil || want != nil) {
+		d.changes = append(d.changes[:first], Change{Path: path, Effect: f.Effect, Old: have, New: want})
+		return want
+	}
 	inner := d.changes[first:]
 	if len(inner) == 0 {
 		return f.object(members)

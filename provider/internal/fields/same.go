@@ -15,6 +15,9 @@ func (f *Field) same(have, want any) bool {
 	}
 	switch f.Kind {
 	case Object:
+		if f.Presence && (have == nil) != (want == nil) {
+			return false
+		}
 		return !slices.ContainsFunc(f.Fields, func(m *Field) bool { return !m.same(asMap(have)[m.Name], asMap(want)[m.Name]) })
 	case Map:
 		if len(asMap(have)) != len(asMap(want)) {

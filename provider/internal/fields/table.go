@@ -20,6 +20,7 @@
 //	fold       letter case does not matter (enums always fold)
 //	set        order does not matter, nor do repeats of a plain value
 //	blank      a required string that may be empty
+//	presence   an object that means something even if its members do not, such as one that ends an inheritance
 //	default=V  the value when unset
 //	min=N      with max=N: the range of a number, the length of a string, or the size of a collection
 //	into=NAME  Check rewrites it into the input NAME, which is then as secret or as unknown as it is
@@ -86,7 +87,7 @@ type Field struct {
 	Min, Max        *float64
 	Into            string
 
-	Cloud, Derived, AutoName, Unread, Fold, Set, Blank, Volatile bool
+	Cloud, Derived, AutoName, Unread, Fold, Set, Blank, Presence, Volatile bool
 
 	index []int
 }
@@ -192,7 +193,7 @@ func (b builder) members(of usage) []*Field {
 func (f *Field) apply(word string) error {
 	flags := map[string]*bool{
 		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "unread": &f.Unread,
-		"fold": &f.Fold, "set": &f.Set, "blank": &f.Blank, "volatile": &f.Volatile,
+		"fold": &f.Fold, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "volatile": &f.Volatile,
 	}
 	switch key, value, _ := strings.Cut(word, "="); {
 	case effects[key] != 0:

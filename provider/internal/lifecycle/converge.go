@@ -58,13 +58,7 @@ func (run *convergence[A, S, X]) next(ctx context.Context) (steps []plan.Step[X]
 		return nil, "", err
 	}
 	_, planned := run.plan(ctx, run.target.State(), run.declared)
-	run.target.editPending(func(all []PendingStep) []PendingStep {
-		return slices.DeleteFunc(all, func(pending PendingStep) bool {
-			return !slices.ContainsFunc(planned.Steps, func(step plan.Step[X]) bool {
-				return step.Key == pending.Step && step.From == ptr.Value(pending.StartedFrom)
-			})
-		})
-	})
+	run.target.editPending(func(all []PendingStep) []PendingStep { return stillOpen(all, planned) })
 
 	objection := errors.Join(planned.Err(), run.unforeseen(planned))
 	if objection != nil && run.lastWrite.IsZero() {
@@ -84,6 +78,15 @@ func (run *convergence[A, S, X]) next(ctx context.Context) (steps []plan.Step[X]
 		return nil, "", objection
 	}
 	return nil, "reads are behind", nil
+}
+
+// stillOpen returns the pending steps that the plan holds from the same starting point. The others have ended.
+func stillOpen[X any](all []PendingStep, planned *plan.Plan[X]) []PendingStep {
+	return slices.DeleteFunc(slices.Clone(all), func(pending PendingStep) bool {
+		return !slices.ContainsFunc(planned.Steps, func(step plan.Step[X]) bool {
+			return step.Key == pending.Step && step.From == ptr.Value(pending.StartedFrom)
+		})
+	})
 }
 
 // unforeseen objects to marked steps that only drift calls for: nobody has agreed to them.

@@ -44,14 +44,24 @@ func (c *controller[A, S, X]) Diff(ctx context.Context, req infer.DiffRequest[A,
 
 // compare returns the target to plan for, and how it differs from have.
 func (c *controller[A, S, X]) compare(ctx context.Context, have S, declared A) (A, []fields.Change) {
-	want := c.table.Complete(declared)
-	if c.Align != nil {
-		c.Align(have, &want)
-	}
 	r := requestOf(ctx)
-	want, changes := c.table.Diff(*argsOf[A](&have), want, fields.Options{
-		Unknown: r.unknown, Ignored: r.ignored, Imported: ptr.Value(booksOf(&have).Bookkeeping).Imported != nil,
-	})
+	diff := func(want A) (A, []fields.Change) {
+		if c.Align != nil {
+			c.Align(have, &want)
+		}
+		return c.table.Diff(*argsOf[A](&have), want, fields.Options{
+			Unknown: r.unknown, Ignored: r.ignored, Imported: ptr.Value(booksOf(&have).Bookkeeping).Imported != nil,
+		})
+	}
+	want, changes := diff(c.table.Complete(declared))
+	if len(r.ignored) > 0 {
+		// Only now does want hold the ignored values, which may explain other differences: a policy owns its group's size.
+		var left []fields.Change
+		want, left = diff(want)
+		changes = slices.DeleteFunc(changes, func(change fields.Change) bool {
+			return !change.Unknown && !slices.ContainsFunc(left, func(l fields.Change) bool { return slices.Equal(l.Path, change.Path) })
+		})
+	}
 	if c.Classify != nil {
 		for i, change := range changes {
 			changes[i].Effect = c.Classify(have, want, change)

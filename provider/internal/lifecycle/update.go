@@ -78,7 +78,7 @@ func (c *controller[A, S, X]) preview(ctx context.Context, t Target[S], planned 
 	if len(lines) > 0 {
 		p.GetLogger(ctx).Info(strings.Join(lines, "\n"))
 	}
-	for _, pending := range t.book.Pending {
+	for _, pending := range stillOpen(t.book.Pending, planned) {
 		planned.Warn("the request to %s was sent at %s and will not be sent again while its outcome is open", pending.Step, pending.SentAt)
 	}
 	warnAll(ctx, planned.Warnings)

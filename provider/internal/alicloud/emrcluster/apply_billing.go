@@ -98,7 +98,9 @@ func (a setRenewal) apply(ctx context.Context, s session) error {
 		return errors.New("UpdateClusterAutoRenew: EMR answered that it did not change the renewal")
 	}
 	for _, g := range a.Groups {
-		s.recordGroup(g.Name, func(recorded *NodeGroup) { recorded.SubscriptionConfig = g.Own })
+		s.recordGroup(g.Name, func(recorded *NodeGroup) {
+			recorded.PaymentType, recorded.SubscriptionConfig = new(subscription), g.Own // It may have just been converted.
+		})
 	}
 	return nil
 }

@@ -21,10 +21,11 @@ type addGroup struct {
 }
 
 // apply creates the group. Whether that starts its nodes is undocumented, so it asks for none where the API allows
-// that, and the resize that follows buys only what is missing.
+// that, and the resize that follows buys only what is missing. Nor does it ask for nodes whose order would stay unpaid:
+// no read shows such an order, so the resize would place a second.
 func (a addGroup) apply(ctx context.Context, s session) error {
 	config := a.Config
-	if config.NodeGroupType.elastic() {
+	if config.NodeGroupType.elastic() || !ptr.Value(config.SubscriptionConfig).autoPay() {
 		config.NodeCount = 0
 	}
 	var reply struct{ NodeGroupID string }

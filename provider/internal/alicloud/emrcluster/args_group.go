@@ -17,7 +17,7 @@ type NodeGroup struct {
 	// they say so. It can only change to `Subscription`.
 	PaymentType *PaymentType `pulumi:"paymentType,optional"`
 	// The group's own terms and renewal, instead of the cluster's.
-	SubscriptionConfig *SubscriptionConfig `pulumi:"subscriptionConfig,optional"`
+	SubscriptionConfig *SubscriptionConfig `pulumi:"subscriptionConfig,optional" field:"presence"`
 	// The vSwitches of the nodes.
 	VSwitchIDs []string `pulumi:"vswitchIds,optional" field:"refuse,cloud,set,max=20"`
 	// Security groups besides the cluster's.

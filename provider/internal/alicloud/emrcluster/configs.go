@@ -93,12 +93,13 @@ func (a editConfigs) apply(ctx context.Context, s session) error {
 			"ConfigItemValue": config.ConfigItemValue, "ConfigDescription": config.ConfigDescription,
 		})
 	}
-	// Recorded first, so that a key which the program has dropped by the next run is still known to be ours.
-	s.Record(func(state *State) {
-		set := indexConfigs(a.Set, ids)
-		others := slices.DeleteFunc(slices.Clone(state.ApplicationConfigs), func(c ApplicationConfig) bool { _, ok := set[c.key(ids)]; return ok })
-		state.ApplicationConfigs = append(others, a.Set...)
-	})
+	// Keys are recorded first, so that one which the program has dropped by the next run is still known to be ours.
+	// Values are recorded last, since no read corrects one that the cloud masks.
+	recorded := indexConfigs(s.State().ApplicationConfigs, ids)
+	s.recordConfigs(ptr.Map(a.Set, func(config ApplicationConfig) ApplicationConfig {
+		config.ConfigItemValue = recorded[config.key(ids)].ConfigItemValue
+		return config
+	}))
 	for _, verb := range plan.Keys(items) {
 		params := alicloud.Params{
 			"ApplicationName": target.Application, "ApplicationConfigs": items[verb], "ConfigAction": verb,
@@ -112,8 +113,21 @@ func (a editConfigs) apply(ctx context.Context, s session) error {
 			return err
 		}
 	}
+	s.recordConfigs(a.Set)
 	return nil
 }
+
+func (s session) recordConfigs(configs []ApplicationConfig) {
+	s.Record(func(state *State) {
+		ids := state.NodeGroupIDs
+		set := indexConfigs(configs, ids)
+		others := slices.DeleteFunc(slices.Clone(state.ApplicationConfigs), func(c ApplicationConfig) bool { _, ok := set[c.key(ids)]; return ok })
+		state.ApplicationConfigs = slices.Concat(others, configs)
+	})
+}
+
+// masked recognises a hidden password. A single star is Hadoop's wildcard.
+func masked(value string) bool { return len(value) > 1 && strings.Trim(value, "*") == "" }
 
 type liveConfig struct {
 	ApplicationName, ConfigFileName, ConfigItemKey, ConfigItemValue, InitValue, NodeGroupID string
@@ -153,8 +167,8 @@ func (s session) observeConfigs(ctx context.Context, declared, recorded []Applic
 			continue
 		}
 		config.ConfigItemValue = live.ConfigItemValue
-		if old, ok := prior[key]; ok && live.ConfigItemValue != "" && strings.Trim(live.ConfigItemValue, "*") == "" {
-			config.ConfigItemValue = old.ConfigItemValue // The cloud masks passwords.
+		if old, ok := prior[key]; ok && masked(live.ConfigItemValue) {
+			config.ConfigItemValue = old.ConfigItemValue
 		}
 		configs = append(configs, config)
 	}

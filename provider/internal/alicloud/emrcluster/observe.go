@@ -132,10 +132,9 @@ func (s session) observeGroups(ctx context.Context, groups []liveGroup, declared
 			continue
 		}
 		g := live.inputs(state.Args, wanted)
-		// The cloud returns no group's terms. Once a group is prepaid they change only through a step.
 		g.SubscriptionConfig = wanted.SubscriptionConfig
-		if old, ok := prior.NodeGroups[name]; ok && prior.prepaid(old) && state.terms(old).renewal() != state.terms(wanted).renewal() {
-			g.SubscriptionConfig = old.SubscriptionConfig
+		if state.prepaid(g) {
+			g.SubscriptionConfig = ownTerms(prior, state.Args, name, wanted)
 		}
 		if len(g.DataDisks) > 1 {
 			seen.Warnings = append(seen.Warnings, fmt.Sprintf("group %s has %d kinds of data disk; only the first is managed", name, len(g.DataDisks)))
@@ -150,6 +149,36 @@ func (s session) observeGroups(ctx context.Context, groups []liveGroup, declared
 		state.NodeGroups[name], state.NodeGroupIDs[name], state.RunningNodeCounts[name] = g, live.NodeGroupID, live.RunningNodeCount
 	}
 	return nil
+}
+
+// ownTerms works out the terms of a prepaid group, which the cloud does not return. Its renewal changes only through a step.
+func ownTerms(prior State, cluster Args, name string, wanted NodeGroup) *SubscriptionConfig {
+	old, known := prior.NodeGroups[name]
+	switch {
+	case !known || prior.prepaid(old):
+	case prior.sent(convertCluster):
+		old.SubscriptionConfig = cluster.terms(NodeGroup{}).afterConversion()
+	case prior.sent(convertGroup + name):
+		old.SubscriptionConfig = prior.terms(old).afterConversion()
+	default:
+		known = false // Someone else converted it.
+	}
+	own := wanted.SubscriptionConfig
+	if known && cluster.terms(old).renewal() != cluster.terms(wanted).renewal() {
+		own = old.SubscriptionConfig
+	}
+	if own == nil {
+		return nil
+	}
+	// Spelt out, because terms that held only values for a purchase would vanish once the program drops them.
+	terms := *own
+	terms.AutoRenew = new(ptr.Value(terms.AutoRenew))
+	return &terms
+}
+
+// sent reports whether a step was sent after the last look at the cluster.
+func (s State) sent(key string) bool {
+	return slices.ContainsFunc(ptr.Value(s.Bookkeeping).Pending, func(p lifecycle.PendingStep) bool { return p.Step == key })
 }
 
 // inputs drops what the cloud remembers but no longer uses, and a payment type that goes without saying.

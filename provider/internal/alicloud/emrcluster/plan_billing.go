@@ -10,6 +10,12 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
+// The keys of the steps that convert. A group's name completes the second.
+const (
+	convertCluster = "convert the cluster"
+	convertGroup   = "convert "
+)
+
 // prepaid reports whether a group of this cluster is on Subscription.
 func (a Args) prepaid(g NodeGroup) bool {
 	if g.PaymentType != nil || g.NodeGroupType.elastic() {
@@ -26,7 +32,15 @@ func (a Args) terms(g NodeGroup) *SubscriptionConfig {
 func (c SubscriptionConfig) autoPay() bool { return c.AutoPayOrder == nil || *c.AutoPayOrder }
 
 func (c SubscriptionConfig) term() string {
-	return plan.Count(ptr.Value(c.PaymentDuration), strings.ToLower(string(ptr.Value(c.PaymentDurationUnit))))
+	if ptr.Value(c.PaymentDuration) == 0 {
+		return "a term not known yet"
+	}
+	return plan.Count(*c.PaymentDuration, strings.ToLower(string(ptr.Value(c.PaymentDurationUnit))))
+}
+
+// afterConversion is what a conversion makes of the renewal. It can only switch it on, month by month, and for all its groups alike.
+func (c SubscriptionConfig) afterConversion() *SubscriptionConfig {
+	return &SubscriptionConfig{AutoRenew: c.AutoRenew}
 }
 
 // renewal is the part of the terms that can change after the purchase.
@@ -94,6 +108,8 @@ func (p planner) conversions() {
 		case was: // It follows the cluster, which has been refused.
 		case g.have.NodeCount == 0 || g.want.NodeCount == 0:
 			p.Refuse(path, "a group without nodes cannot convert (PayAsYouGo -> Subscription).\nGive it nodes in one update, and convert it in the next.")
+		case *g.have.SpotStrategy != noSpot && *g.want.SpotStrategy == noSpot: // One that stays on spot has been refused already.
+			p.Refuse(path, "a spot group cannot convert (PayAsYouGo -> Subscription).\nDeclare a new Subscription group beside it, and move the work there.")
 		case g.want.AutoScalingPolicy != nil && p.Known(groupPath(g.name, "autoScalingPolicy")):
 			p.Refuse(path, "a group with a scaling policy cannot convert (PayAsYouGo -> Subscription).\nRemove its autoScalingPolicy in the same update.")
 		default:
@@ -106,12 +122,12 @@ func (p planner) conversions() {
 	if !clusterWas && clusterWill {
 		demandTerms(p.want, "", &p.Review)
 		action := convert{Groups: converting, WithCluster: true, Terms: *p.want.terms(NodeGroup{})}
-		p.Add(step{Key: "convert the cluster", Text: describeConversion(converting), Marks: marks, Action: action})
+		p.Add(step{Key: convertCluster, Text: describeConversion(converting), Marks: marks, Action: action})
 		return
 	}
 	for _, g := range converting {
 		one := []groupTerms{g}
-		p.Add(step{Key: "convert " + g.Name, Text: describeConversion(one), Marks: marks, Action: convert{Groups: one, Terms: g.Terms}})
+		p.Add(step{Key: convertGroup + g.Name, Text: describeConversion(one), Marks: marks, Action: convert{Groups: one, Terms: g.Terms}})
 	}
 }
 
@@ -130,13 +146,10 @@ func (p planner) renewal() {
 		return
 	}
 	cluster := *p.want.terms(NodeGroup{})
-	// A conversion can only switch renewal on, month by month, and for all its groups alike.
-	afterConversion := func(with SubscriptionConfig) renewal { return SubscriptionConfig{AutoRenew: with.AutoRenew}.renewal() }
-
 	withCluster := *p.have.PaymentType != subscription
 	current := p.have.terms(NodeGroup{}).renewal()
 	if withCluster {
-		current = afterConversion(cluster)
+		current = cluster.afterConversion().renewal()
 	}
 	needed := current != cluster.renewal()
 	action := setRenewal{Cluster: cluster.renewal()}
@@ -148,9 +161,9 @@ func (p planner) renewal() {
 		action.Groups = append(action.Groups, groupRenewal{g.name, terms.renewal(), g.want.SubscriptionConfig})
 		current := p.have.terms(*g.have).renewal()
 		if withCluster {
-			current = afterConversion(cluster)
+			current = cluster.afterConversion().renewal()
 		} else if !p.have.prepaid(*g.have) {
-			current = afterConversion(terms)
+			current = terms.afterConversion().renewal()
 		}
 		needed = needed || current != terms.renewal()
 	})

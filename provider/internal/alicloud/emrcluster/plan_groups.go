@@ -20,6 +20,11 @@ type groupPair struct {
 
 func (g groupPair) stays() bool { return g.have != nil && g.want != nil }
 
+// autoscaled reports whether a policy owns the group's size. Align sees to that, except while the policy is unknown.
+func (g groupPair) autoscaled() bool {
+	return g.stays() && g.have.AutoScalingPolicy != nil && g.want.AutoScalingPolicy != nil
+}
+
 func (p planner) eachGroup(planners ...func(groupPair)) {
 	for _, name := range plan.Keys(p.have.NodeGroups, p.want.NodeGroups) {
 		pair := groupPair{name: name}
@@ -72,7 +77,7 @@ func (p planner) removeGroup(g groupPair) {
 }
 
 func (p planner) shrink(g groupPair) {
-	if !g.stays() || g.want.NodeCount >= g.have.NodeCount {
+	if !g.stays() || g.autoscaled() || g.want.NodeCount >= g.have.NodeCount {
 		return
 	}
 	from, to := g.have.NodeCount, g.want.NodeCount
@@ -94,7 +99,7 @@ func (p planner) shrink(g groupPair) {
 
 func (p planner) grow(g groupPair) {
 	from := ptr.Value(g.have).NodeCount
-	if g.want == nil || g.want.NodeCount <= from {
+	if g.want == nil || g.autoscaled() || g.want.NodeCount <= from {
 		return
 	}
 	if g.want.NodeGroupType == master && g.have != nil {

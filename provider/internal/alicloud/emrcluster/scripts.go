@@ -43,9 +43,10 @@ func (p planner) scripts() {
 	}
 	if added := want[len(kept):]; len(added) > 0 {
 		names := ptr.Map(added, func(script BootstrapScript) string { return strconv.Quote(script.ScriptName) })
+		after := strings.Join(ptr.Map(kept, id), ",")
 		p.Add(step{
-			Key: "add bootstrap scripts", From: strconv.Itoa(len(kept)),
-			Text: "add bootstrap script " + strings.Join(names, ", "), Action: appendScripts{len(kept), added},
+			Key: "add bootstrap scripts", From: after,
+			Text: "add bootstrap script " + strings.Join(names, ", "), Action: appendScripts{after, added},
 		})
 	}
 	p.Affects("bootstrapScriptIds")
@@ -125,13 +126,14 @@ func (a updateScript) apply(ctx context.Context, s session) error {
 }
 
 type appendScripts struct {
-	After   int
+	// After lists the IDs of the scripts that come first.
+	After   string
 	Scripts []BootstrapScript
 }
 
 func (a appendScripts) apply(ctx context.Context, s session) error {
 	return alicloud.WhenFree(ctx, func() error {
-		return s.Once(strconv.Itoa(a.After), func() error {
+		return s.Once(a.After, func() error {
 			return s.emr.CallOnce(ctx, "CreateScript", s.scriptParams(alicloud.Params{"Scripts": a.Scripts}), nil)
 		})
 	})

@@ -271,3 +271,64 @@ func TestAPreviewPromisesOnlyWhatItKnows(t *testing.T) {
 		cluster.Up(base.With("nodeGroups.core.nodeCount", et.Unknown{Value: 1}, "description", "new")).Fails("cannot shrink (3 -> 1)").Wrote()
 	})
 }
+
+func TestAGroupsOwnTermsDecideItsRenewal(t *testing.T) {
+	inheriting := prepaid.With("subscriptionConfig.autoRenew", true, "subscriptionConfig.autoRenewDuration", 6)
+	lapsing := inheriting.With("nodeGroups.core.subscriptionConfig", terms)
+	for name, test := range map[string]struct {
+		from, to et.Inputs
+		renews   bool
+	}{
+		"adding terms without a renewal":   {inheriting, lapsing, false},
+		"removing terms without a renewal": {lapsing, inheriting, true},
+		"removing terms with a renewal": {
+			inheriting.With("nodeGroups.core.subscriptionConfig", terms.With("autoRenew", true, "autoRenewDuration", 2)), inheriting, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			with(t, test.from, func(_ *et.Stack, cluster *et.Resource) {
+				cluster.Up(test.to).Is(et.Update).Shows("update the automatic renewal").Wrote("UpdateClusterAutoRenew").
+					Carried("UpdateClusterAutoRenew", "AutoRenewInstances[0].AutoRenew", test.renews)
+				cluster.Settled(test.to)
+			})
+		})
+	}
+}
+
+func TestAnIgnoredOrUnknownPolicyStillOwnsTheCount(t *testing.T) {
+	with(t, withPolicy, func(s *et.Stack, cluster *et.Resource) {
+		setNodeCount(s, cluster, "burst", 9)
+		cluster.Refresh().OK()
+		assert.NotContains(t, cluster.Preview(withPolicy.With("nodeGroups.burst.autoScalingPolicy", et.Unknown{Value: policy})).OK().Log, "remove")
+	})
+	with(t, withTask, func(s *et.Stack, cluster *et.Resource) {
+		cluster.IgnoreChanges = []string{"nodeGroups.burst.autoScalingPolicy"}
+		s.Outside("emr", "PutAutoScalingPolicy", et.Inputs{
+			"ClusterId": cluster.ID(), "NodeGroupId": cluster.Outputs().Get("nodeGroupIds.burst"), "Constraints": et.Inputs{"MaxCapacity": 10},
+		})
+		setNodeCount(s, cluster, "burst", 9)
+		program := withTask.With("description", "new")
+		cluster.Up(program).OK().Wrote("UpdateClusterAttribute")
+		cluster.Preview(program).Is(et.Same)
+	})
+}
+
+func TestAPreviewDoesNotMakeUpAnUnknownTerm(t *testing.T) {
+	with(t, base, func(_ *et.Stack, cluster *et.Resource) {
+		for _, program := range []et.Inputs{
+			prepaid.With("subscriptionConfig", et.Unknown{Value: terms}), prepaid.With("subscriptionConfig.paymentDuration", et.Unknown{Value: 12}),
+		} {
+			cluster.Preview(program).OK().Shows("convert core, master to Subscription for a term not known yet")
+		}
+	})
+}
+
+func TestAWildcardSettingIsNoMask(t *testing.T) {
+	program := base.With("applicationConfigs[0]", config("hadoop.proxyuser.hive.hosts", "gateway"))
+	with(t, program, func(s *et.Stack, cluster *et.Resource) {
+		s.Outside("emr", "UpdateApplicationConfigs", et.Inputs{"ClusterId": cluster.ID(), "ApplicationName": "HDFS", "ApplicationConfigs": []any{
+			et.Inputs{"ConfigFileName": "hdfs-site.xml", "ConfigItemKey": "hadoop.proxyuser.hive.hosts", "ConfigItemValue": "*"},
+		}})
+		cluster.Refresh().Is(et.Update)
+		cluster.Up(program).OK().Wrote("UpdateApplicationConfigs")
+	})
+}

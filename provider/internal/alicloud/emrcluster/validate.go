@@ -1,6 +1,7 @@
 package emrcluster
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -82,6 +83,11 @@ func validateGroup(name string, g NodeGroup, r *plan.Review) {
 	}
 	if r.Known(at("spotStrategy")) && (ptr.Value(g.SpotStrategy) == spotWithPriceLimit) != (len(g.SpotBidPrices) > 0) {
 		r.Refuse(at("spotBidPrices"), "is needed with the spotStrategy SpotWithPriceLimit, and only then")
+	}
+	for i, bid := range g.SpotBidPrices {
+		if math.Round(bid.BidPrice*1000)/1000 != bid.BidPrice { // EMR would round it, and it would never read back.
+			r.Refuse(at("spotBidPrices", i, "bidPrice"), "may have at most three decimals, not %v", bid.BidPrice)
+		}
 	}
 	if r.Known(at("nodeResizeStrategy")) && g.CostOptimizedConfig != nil && ptr.Value(g.NodeResizeStrategy) != costOptimized {
 		r.Refuse(at("costOptimizedConfig"), "needs the nodeResizeStrategy COST_OPTIMIZED")
