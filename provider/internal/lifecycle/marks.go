@@ -9,6 +9,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
 )
 
@@ -17,7 +18,7 @@ func (c call) outputs(state property.Map) property.Map {
 	var unknown plan.Paths
 	for _, path := range c.unknown {
 		// A list in state may be shorter than the input, so it is unknown as a whole.
-		if i := slices.IndexFunc(path, func(element any) bool { _, isIndex := element.(int); return isIndex }); i >= 0 {
+		if i := slices.IndexFunc(path, isIndex); i >= 0 {
 			path = path[:i]
 		}
 		unknown = append(unknown, path)
@@ -70,6 +71,26 @@ func markSecrets(values property.Map, table *fields.Field, paths plan.Paths, tex
 	}
 	return mark(table, nil, property.New(values)).AsMap()
 }
+
+// followSecrets widens a secret in a list that has drifted to the same place in every element. The secret may have
+// both moved and changed, and then neither its path nor its text finds it.
+func followSecrets(secret plan.Paths, before, after property.Map) plan.Paths {
+	at := func(values property.Map, path plan.Path) resource.PropertyValue {
+		v, _ := resource.PropertyPath(path).Get(resource.NewProperty(resource.ToResourcePropertyMap(values)))
+		return v
+	}
+	return ptr.Map(secret, func(path plan.Path) plan.Path {
+		widened := slices.Clone(path)
+		for i, element := range path {
+			if isIndex(element) && !at(before, path[:i]).DeepEquals(at(after, path[:i])) {
+				widened[i] = "*"
+			}
+		}
+		return widened
+	})
+}
+
+func isIndex(element any) bool { _, ok := element.(int); return ok }
 
 // guardSecrets keeps a diff from naming keys inside a secret. It also reports a value that has only become secret:
 // without an update, state would keep it in plain text.

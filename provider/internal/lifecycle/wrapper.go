@@ -111,6 +111,7 @@ func (r *Resource) Read(ctx context.Context, req p.ReadRequest) (p.ReadResponse,
 	if err != nil || resp.ID == "" {
 		return p.ReadResponse{}, c.secrets.Error(err)
 	}
+	c.inputs.Secret = followSecrets(c.inputs.Secret, c.state.Values, resp.Properties)
 	resp.Inputs = markSecrets(resp.Inputs, r.Inputs, c.inputs.Secret, c.secrets)
 	resp.Properties = c.outputs(resp.Properties)
 	return resp, nil
