@@ -11,6 +11,12 @@ func align(have State, want *Args) {
 	if containsAll(want.Applications, have.Applications) && containsAll(have.InstalledApplications, want.Applications) {
 		want.Applications = have.Applications
 	}
+	// An unset subscriptionConfig keeps the renewal, but names no term for the next purchase.
+	if want.SubscriptionConfig == nil && have.SubscriptionConfig != nil {
+		kept := *have.SubscriptionConfig
+		kept.PaymentDuration = nil
+		want.SubscriptionConfig = &kept
+	}
 	for name, wanted := range want.NodeGroups {
 		had, exists := have.NodeGroups[name]
 		if !exists {

@@ -21,19 +21,25 @@ type addGroup struct {
 }
 
 // apply creates the group. Whether that starts its nodes is undocumented, so it asks for none where the API allows
-// that, and the resize that follows buys only what is missing. Nor does it ask for nodes whose order would stay unpaid:
-// no read shows such an order, so the resize would place a second.
+// that, and the resize that follows buys only what is missing. A prepaid group tries that whatever its type: no read
+// would show an unpaid order for its nodes, and the resize would place a second.
 func (a addGroup) apply(ctx context.Context, s session) error {
-	config := a.Config
-	if config.NodeGroupType.elastic() || !ptr.Value(config.SubscriptionConfig).autoPay() {
+	config, terms := a.Config, a.Config.SubscriptionConfig
+	if config.NodeGroupType.elastic() || terms != nil {
 		config.NodeCount = 0
 	}
 	var reply struct{ NodeGroupID string }
-	err := alicloud.WhenFree(ctx, func() error {
+	create := func() error {
 		return s.Once("", func() error {
 			return s.emr.CallOnce(ctx, "CreateNodeGroup", s.params(alicloud.Params{"NodeGroup": config}), &reply)
 		})
-	})
+	}
+	err := alicloud.WhenFree(ctx, create)
+	mayNeedNodes := !config.NodeGroupType.elastic() && alicloud.HasCode(err, "InvalidParameter", "InvalidParameterValue", "MissingParameter")
+	if mayNeedNodes && terms != nil && terms.autoPay() {
+		config.NodeCount = a.Config.NodeCount
+		err = alicloud.WhenFree(ctx, create)
+	}
 	if err != nil {
 		return err
 	}

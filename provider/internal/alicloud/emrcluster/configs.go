@@ -47,8 +47,12 @@ func (p planner) configs() {
 		edits[subject] = cmp.Or(edits[subject], &editConfigs{})
 		return edits[subject]
 	}
-	for _, config := range p.want.ApplicationConfigs {
+	for i, config := range p.want.ApplicationConfigs {
 		if old, ok := have[config.key(ids)]; !ok || old.ConfigItemValue != config.ConfigItemValue {
+			if installed := p.have.InstalledApplications; len(installed) > 0 && !containsFold(installed, config.ApplicationName) {
+				p.Refuse(plan.At("applicationConfigs", i, "applicationName"), "%s is not installed; the cluster has %s.\n"+
+					"If it was added outside Pulumi, run `pulumi refresh`.", config.ApplicationName, strings.Join(installed, ", "))
+			}
 			edit := editFor(config)
 			edit.Set = append(edit.Set, config)
 		}

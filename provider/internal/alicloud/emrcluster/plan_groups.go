@@ -51,6 +51,9 @@ func (p planner) addGroup(g groupPair) {
 		return
 	}
 	s := step{Text: fmt.Sprintf("add %s group %s", g.want.NodeGroupType, g.name), Action: addGroup{g.name, p.want.groupConfig(g.name)}}
+	if !p.Known(groupPath(g.name, "nodeGroupType")) {
+		s.Text = "add group " + g.name
+	}
 	if !g.want.NodeGroupType.elastic() {
 		s.Marks = plan.Spends | plan.Irreversible
 	}

@@ -75,16 +75,26 @@ func TestStepsThatFinishedBeforeAFailureAreNotOpen(t *testing.T) {
 }
 
 func TestANewPrepaidGroupIsOrderedOnce(t *testing.T) {
-	manual := prepaid.With("subscriptionConfig.autoPayOrder", false, "nodeGroups.store", group("CORE", 2))
 	for _, startsNodes := range []string{"no", "yes"} {
-		with(t, prepaid, func(s *et.Stack, cluster *et.Resource) {
-			s.Configure(core.Settings{Switches: map[string]string{"emr.createNodeGroupStartsNodes": startsNodes}})
-			cluster.Up(manual).Fails("unpaid")
-			cluster.Up(manual).Fails("unpaid")
-			assert.Equal(t, "1", s.Outside("emr", "PayOrders", nil).Text("Count"), startsNodes)
-			time.Sleep(time.Minute)
-			cluster.Up(manual).OK()
-			cluster.Settled(manual)
-		})
+		for _, autoPay := range []bool{false, true} {
+			program := prepaid.With("subscriptionConfig.autoPayOrder", autoPay, "nodeGroups.store", group("CORE", 2))
+			with(t, prepaid, func(s *et.Stack, cluster *et.Resource) {
+				s.Configure(core.Settings{Switches: map[string]string{"emr.createNodeGroupStartsNodes": startsNodes, "emr.orders": "unpaid"}})
+				cluster.Up(program).Fails("unpaid")
+				cluster.Up(program).Fails("unpaid").Wrote()
+				assert.Equal(t, "1", s.Outside("emr", "PayOrders", nil).Text("Count"))
+				time.Sleep(time.Minute)
+				cluster.Up(program).OK()
+				cluster.Settled(program)
+			})
+		}
 	}
+}
+
+func TestAPrepaidGroupThatCannotStartEmptyIsCreatedWithItsCount(t *testing.T) {
+	with(t, prepaid, func(s *et.Stack, cluster *et.Resource) {
+		s.Inject(reject("CreateNodeGroup", "InvalidParameter"))
+		cluster.Up(prepaid.With("nodeGroups.store", group("CORE", 2))).OK().Carried("CreateNodeGroup", "NodeGroup.NodeCount", 2)
+		assert.Equal(t, "2", cluster.Outputs().Text("runningNodeCounts.store"))
+	})
 }

@@ -266,6 +266,7 @@ func TestAPreviewPromisesOnlyWhatItKnows(t *testing.T) {
 		assert.Equal(t, cluster.Outputs().Get("nodeGroupIds"), previewed.Get("nodeGroupIds"))
 		assert.Equal(t, et.Unknown{}, previewed.Get("nodeGroups.core.nodeCount"))
 		assert.Equal(t, et.Unknown{}, previewed.Get("runningNodeCounts"))
+		cluster.Preview(base.With("nodeGroups.burst", et.Unknown{})).Shows("add group burst")
 		assert.Equal(t, et.Unknown{}, cluster.Preview(withTask).OK().Previewed.Get("nodeGroupIds"))
 
 		cluster.Up(base.With("nodeGroups.core.nodeCount", et.Unknown{Value: 1}, "description", "new")).Fails("cannot shrink (3 -> 1)").Wrote()
@@ -330,5 +331,20 @@ func TestAWildcardSettingIsNoMask(t *testing.T) {
 		}})
 		cluster.Refresh().Is(et.Update)
 		cluster.Up(program).OK().Wrote("UpdateApplicationConfigs")
+	})
+}
+
+func TestASecretSettingThatDriftsStaysSecret(t *testing.T) {
+	program := base.With("applicationConfigs", []any{config("password", "").With("configItemValue", et.Secret{Value: "first-pass"}), config("k", "1")})
+	with(t, program, func(s *et.Stack, cluster *et.Resource) {
+		s.Outside("emr", "UpdateApplicationConfigs", et.Inputs{"ClusterId": cluster.ID(), "ApplicationName": "HDFS", "ApplicationConfigs": []any{
+			et.Inputs{"ConfigFileName": "hdfs-site.xml", "ConfigItemKey": "password", "ConfigItemValue": "rotated-pass"},
+		}})
+		cluster.Refresh().Is(et.Update)
+		for _, recorded := range []et.Inputs{cluster.Inputs(), cluster.Outputs()} {
+			assert.Equal(t, et.Secret{Value: "rotated-pass"}, recorded.Get("applicationConfigs[1].configItemValue"))
+		}
+		cluster.Up(program).Is(et.Update).Wrote("UpdateApplicationConfigs")
+		cluster.Settled(program)
 	})
 }
