@@ -13,12 +13,14 @@ utilities.lazyLoad(exports, ["Provider"], () => require("./provider"));
 
 // Export sub-modules:
 import * as alicloud from "./alicloud";
+import * as aws from "./aws";
 import * as config from "./config";
 import * as gcp from "./gcp";
 import * as types from "./types";
 
 export {
     alicloud,
+    aws,
     config,
     gcp,
     types,

@@ -743,6 +743,812 @@ export namespace alicloud {
 
 }
 
+export namespace aws {
+    /**
+     * A CloudWatch alarm.
+     */
+    export interface EmrClusterAlarmDefinitionArgs {
+        /**
+         * How that is compared with the threshold. Changing it takes effect in place.
+         */
+        comparisonOperator: pulumi.Input<enums.aws.EmrClusterComparisonOperator>;
+        /**
+         * Its dimensions. EMR adds `JobFlowId`. Order does not matter. Changing it takes effect in place.
+         */
+        dimensions?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterMetricDimensionArgs>[] | undefined>;
+        /**
+         * For how many periods the comparison must hold. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
+         */
+        evaluationPeriods?: pulumi.Input<number | undefined>;
+        /**
+         * The metric, such as `YARNMemoryAvailablePercentage`. Changing it takes effect in place.
+         */
+        metricName: pulumi.Input<string>;
+        /**
+         * Its namespace. Defaults to `AWS/ElasticMapReduce`. Changing it takes effect in place.
+         */
+        namespace?: pulumi.Input<string | undefined>;
+        /**
+         * The length of a period in seconds. Range: at least 1. Changing it takes effect in place.
+         */
+        period: pulumi.Input<number>;
+        /**
+         * How a period's values are summed up. Defaults to `AVERAGE`. Changing it takes effect in place.
+         */
+        statistic?: pulumi.Input<enums.aws.EmrClusterStatistic | undefined>;
+        /**
+         * The threshold. Changing it takes effect in place.
+         */
+        threshold: pulumi.Input<number>;
+        /**
+         * Its unit, such as `PERCENT`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        unit?: pulumi.Input<string | undefined>;
+    }
+
+    /**
+     * The end of an idle cluster.
+     */
+    export interface EmrClusterAutoTerminationPolicyArgs {
+        /**
+         * The idle time in seconds. Range: 60 to 604800. Changing it takes effect in place.
+         */
+        idleTimeout: pulumi.Input<number>;
+    }
+
+    /**
+     * The scaling of one instance group by CloudWatch alarms, in the shape of AWS's JSON.
+     */
+    export interface EmrClusterAutoscalingPolicyArgs {
+        /**
+         * The bounds of the group. Changing it takes effect in place.
+         */
+        constraints: pulumi.Input<inputs.aws.EmrClusterScalingConstraintsArgs>;
+        /**
+         * The rules. Order does not matter. Changing it takes effect in place.
+         */
+        rules: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterScalingRuleArgs>[]>;
+    }
+
+    /**
+     * A script that nodes run as they start.
+     */
+    export interface EmrClusterBootstrapActionArgs {
+        /**
+         * Its arguments, in order. Changing it replaces the cluster.
+         */
+        args?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+        /**
+         * The name. Changing it replaces the cluster.
+         */
+        name: pulumi.Input<string>;
+        /**
+         * Where the script is, in S3 or on the node. Changing it replaces the cluster.
+         */
+        path: pulumi.Input<string>;
+    }
+
+    /**
+     * A fleet's use of EC2 capacity reservations.
+     */
+    export interface EmrClusterCapacityReservationOptionsArgs {
+        /**
+         * Whether open reservations are used. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`, `coreInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it replaces the cluster. In `coreInstanceFleet.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`, `taskInstanceFleets.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`: changing it takes effect in place.
+         */
+        capacityReservationPreference?: pulumi.Input<enums.aws.EmrClusterReservationPreference | undefined>;
+        /**
+         * A resource group of targeted reservations. In `taskInstanceFleets.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`, `coreInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it replaces the cluster. In `coreInstanceFleet.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`, `taskInstanceFleets.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`: changing it takes effect in place.
+         */
+        capacityReservationResourceGroupArn?: pulumi.Input<string | undefined>;
+        /**
+         * Whether reservations come before the allocation strategy. In `taskInstanceFleets.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`, `coreInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it replaces the cluster. In `coreInstanceFleet.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`, `taskInstanceFleets.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`: changing it takes effect in place.
+         */
+        usageStrategy?: pulumi.Input<enums.aws.EmrClusterReservationUsage | undefined>;
+    }
+
+    /**
+     * The logging to CloudWatch.
+     */
+    export interface EmrClusterCloudWatchLogConfigurationArgs {
+        /**
+         * Whether it is on. Changing it replaces the cluster.
+         */
+        enabled: pulumi.Input<boolean>;
+        /**
+         * The KMS key. Changing it replaces the cluster.
+         */
+        encryptionKeyArn?: pulumi.Input<string | undefined>;
+        /**
+         * The log group. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        logGroupName?: pulumi.Input<string | undefined>;
+        /**
+         * The prefix of the streams' names. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        logStreamNamePrefix?: pulumi.Input<string | undefined>;
+        /**
+         * The streams (`STDOUT`, `STDERR`) to publish for `STEP_LOGS`, `SPARK_DRIVER` and `SPARK_EXECUTOR`. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        logTypes?: pulumi.Input<{[key: string]: pulumi.Input<pulumi.Input<string>[]>} | undefined>;
+    }
+
+    /**
+     * The bounds of managed scaling.
+     */
+    export interface EmrClusterComputeLimitsArgs {
+        /**
+         * The most capacity. Range: at least 1. Changing it takes effect in place.
+         */
+        maximumCapacityUnits: pulumi.Input<number>;
+        /**
+         * The most core capacity. It follows `maximumCapacityUnits` until it is set to less. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        maximumCoreCapacityUnits?: pulumi.Input<number | undefined>;
+        /**
+         * The most On-Demand capacity. It follows `maximumCapacityUnits` until it is set to less. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        maximumOndemandCapacityUnits?: pulumi.Input<number | undefined>;
+        /**
+         * The least capacity. Range: at least 1. Changing it takes effect in place.
+         */
+        minimumCapacityUnits: pulumi.Input<number>;
+        /**
+         * What is counted: `Instances` or `VCPU` for groups, `InstanceFleetUnits` or `VCPU` for fleets. Changing it takes effect in place.
+         */
+        unitType: pulumi.Input<enums.aws.EmrClusterComputeUnit>;
+    }
+
+    /**
+     * The settings of one configuration file. Order does not matter.
+     */
+    export interface EmrClusterConfigurationArgs {
+        /**
+         * The file, such as `spark-defaults`. Changing it takes effect in place.
+         */
+        classification: pulumi.Input<string>;
+        /**
+         * Nested settings, such as the `export` of an environment file. Changing it takes effect in place.
+         */
+        configurations?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterConfigurationArgs>[] | undefined>;
+        /**
+         * Its settings. Changing it takes effect in place.
+         */
+        properties?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+    }
+
+    /**
+     * The core nodes.
+     */
+    export interface EmrClusterCoreInstanceFleetArgs {
+        /**
+         * The instance types to choose from: up to 5, or 30 with an allocation strategy. Running nodes keep their hardware. Entries: at most 30. Order does not matter. Changing it takes effect in place.
+         */
+        instanceTypeConfigs: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterInstanceTypeConfigArgs>[]>;
+        /**
+         * How capacity is found at launch. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        launchSpecifications?: pulumi.Input<inputs.aws.EmrClusterLaunchSpecificationsArgs | undefined>;
+        /**
+         * The fleet's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: pulumi.Input<string | undefined>;
+        /**
+         * How capacity is found when the fleet grows. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        resizeSpecifications?: pulumi.Input<inputs.aws.EmrClusterResizeSpecificationsArgs | undefined>;
+        /**
+         * The On-Demand capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetOnDemandCapacity?: pulumi.Input<number | undefined>;
+        /**
+         * The Spot capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetSpotCapacity?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The core nodes.
+     */
+    export interface EmrClusterCoreInstanceGroupArgs {
+        /**
+         * Rules that resize the group. They need `autoscalingRole`. Changing it takes effect in place.
+         */
+        autoscalingPolicy?: pulumi.Input<inputs.aws.EmrClusterAutoscalingPolicyArgs | undefined>;
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. Changing it replaces the cluster.
+         */
+        bidPrice?: pulumi.Input<string | undefined>;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterConfigurationArgs>[] | undefined>;
+        /**
+         * The image of these nodes, instead of the cluster's. Changing it replaces the cluster.
+         */
+        customAmiId?: pulumi.Input<string | undefined>;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        ebsConfigs?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterEbsConfigArgs>[] | undefined>;
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        ebsOptimized?: pulumi.Input<boolean | undefined>;
+        /**
+         * The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+         */
+        instanceCount?: pulumi.Input<number | undefined>;
+        /**
+         * The EC2 instance type. Defaults to the master's. Changing it replaces the cluster.
+         */
+        instanceType?: pulumi.Input<string | undefined>;
+        /**
+         * Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it replaces the cluster.
+         */
+        market?: pulumi.Input<enums.aws.EmrClusterMarket | undefined>;
+        /**
+         * The group's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: pulumi.Input<string | undefined>;
+    }
+
+    /**
+     * One or more equal EBS volumes.
+     */
+    export interface EmrClusterEbsConfigArgs {
+        /**
+         * The IOPS, for `gp3`, `io1` and `io2`. Range: at least 1. If unset, the current value is kept. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        iops?: pulumi.Input<number | undefined>;
+        /**
+         * The size in GiB. Range: at least 1. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        size: pulumi.Input<number>;
+        /**
+         * The throughput in MiB/s, for `gp3`. Range: at least 1. If unset, the current value is kept. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        throughput?: pulumi.Input<number | undefined>;
+        /**
+         * The volume type, such as `gp3`. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        type: pulumi.Input<string>;
+        /**
+         * How many each node has. Range: 1 to 25. Defaults to `1`. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        volumesPerInstance?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The network and identity of a cluster's nodes.
+     */
+    export interface EmrClusterEc2AttributesArgs {
+        /**
+         * More security groups for the masters. Order does not matter. Changing it replaces the cluster.
+         */
+        additionalMasterSecurityGroups?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+        /**
+         * More security groups for core and task nodes. Order does not matter. Changing it replaces the cluster.
+         */
+        additionalSlaveSecurityGroups?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+        /**
+         * Zones of the default VPC for EMR to choose one from, instead of a subnet. More than one needs instance fleets. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        availabilityZones?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+        /**
+         * The masters' security group, whose rules EMR manages. Give both managed groups or neither. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        emrManagedMasterSecurityGroup?: pulumi.Input<string | undefined>;
+        /**
+         * The core and task nodes' security group, whose rules EMR manages. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        emrManagedSlaveSecurityGroup?: pulumi.Input<string | undefined>;
+        /**
+         * The instance profile that the nodes act as. Changing it replaces the cluster.
+         */
+        instanceProfile: pulumi.Input<string>;
+        /**
+         * The EC2 key pair for SSH. Changing it replaces the cluster.
+         */
+        keyName?: pulumi.Input<string | undefined>;
+        /**
+         * The security group through which EMR reaches a private subnet. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        serviceAccessSecurityGroup?: pulumi.Input<string | undefined>;
+        /**
+         * The subnet. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        subnetId?: pulumi.Input<string | undefined>;
+        /**
+         * Subnets for EMR to choose one from, instead of `subnetId`. More than one needs instance fleets. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        subnetIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    }
+
+    /**
+     * A JAR to run.
+     */
+    export interface EmrClusterHadoopJarStepArgs {
+        /**
+         * Its arguments, in order. Changing it is refused.
+         */
+        args?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+        /**
+         * The JAR, such as `command-runner.jar`. Changing it is refused.
+         */
+        jar: pulumi.Input<string>;
+        /**
+         * Its main class, if the manifest names none. Changing it is refused.
+         */
+        mainClass?: pulumi.Input<string | undefined>;
+        /**
+         * Java properties. Changing it is refused.
+         */
+        properties?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+    }
+
+    /**
+     * A fleet of task nodes.
+     */
+    export interface EmrClusterInstanceFleetArgs {
+        /**
+         * The instance types to choose from: up to 5, or 30 with an allocation strategy. Running nodes keep their hardware. Entries: at most 30. Order does not matter. Changing it takes effect in place.
+         */
+        instanceTypeConfigs: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterInstanceTypeConfigArgs>[]>;
+        /**
+         * How capacity is found at launch. If unset, the current value is kept. Changing it is refused.
+         */
+        launchSpecifications?: pulumi.Input<inputs.aws.EmrClusterLaunchSpecificationsArgs | undefined>;
+        /**
+         * How capacity is found when the fleet grows. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        resizeSpecifications?: pulumi.Input<inputs.aws.EmrClusterResizeSpecificationsArgs | undefined>;
+        /**
+         * The On-Demand capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetOnDemandCapacity?: pulumi.Input<number | undefined>;
+        /**
+         * The Spot capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetSpotCapacity?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * A group of task nodes.
+     */
+    export interface EmrClusterInstanceGroupArgs {
+        /**
+         * Rules that resize the group. They need `autoscalingRole`. Changing it takes effect in place.
+         */
+        autoscalingPolicy?: pulumi.Input<inputs.aws.EmrClusterAutoscalingPolicyArgs | undefined>;
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. Changing it is refused.
+         */
+        bidPrice?: pulumi.Input<string | undefined>;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterConfigurationArgs>[] | undefined>;
+        /**
+         * The image of these nodes, instead of the cluster's. Changing it is refused.
+         */
+        customAmiId?: pulumi.Input<string | undefined>;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it is refused.
+         */
+        ebsConfigs?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterEbsConfigArgs>[] | undefined>;
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it is refused.
+         */
+        ebsOptimized?: pulumi.Input<boolean | undefined>;
+        /**
+         * The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+         */
+        instanceCount?: pulumi.Input<number | undefined>;
+        /**
+         * The EC2 instance type. Changing it is refused.
+         */
+        instanceType: pulumi.Input<string>;
+        /**
+         * Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it is refused.
+         */
+        market?: pulumi.Input<enums.aws.EmrClusterMarket | undefined>;
+    }
+
+    /**
+     * One instance type of a fleet.
+     */
+    export interface EmrClusterInstanceTypeConfigArgs {
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        bidPrice?: pulumi.Input<string | undefined>;
+        /**
+         * The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        bidPriceAsPercentageOfOnDemandPrice?: pulumi.Input<number | undefined>;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterConfigurationArgs>[] | undefined>;
+        /**
+         * The image of these nodes, instead of the cluster's. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        customAmiId?: pulumi.Input<string | undefined>;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        ebsConfigs?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterEbsConfigArgs>[] | undefined>;
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        ebsOptimized?: pulumi.Input<boolean | undefined>;
+        /**
+         * The EC2 instance type, which is unique in the fleet. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        instanceType: pulumi.Input<string>;
+        /**
+         * The rank under a prioritized allocation strategy, where 0 is the first. Range: at least 0. If unset, the current value is kept. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        priority?: pulumi.Input<number | undefined>;
+        /**
+         * The units of capacity that one such node provides. Range: at least 1. Defaults to `1`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        weightedCapacity?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The realm and secrets of a cluster's KDC.
+     */
+    export interface EmrClusterKerberosAttributesArgs {
+        /**
+         * That user's password. The cloud never returns it. Changing it replaces the cluster.
+         */
+        adDomainJoinPassword?: pulumi.Input<string | undefined>;
+        /**
+         * The user who joins nodes to an Active Directory domain. The cloud never returns it. Changing it replaces the cluster.
+         */
+        adDomainJoinUser?: pulumi.Input<string | undefined>;
+        /**
+         * The password of the principal for a cross-realm trust. The cloud never returns it. Changing it replaces the cluster.
+         */
+        crossRealmTrustPrincipalPassword?: pulumi.Input<string | undefined>;
+        /**
+         * The password of the KDC's administrator. A launch needs it. The cloud never returns it. Changing it replaces the cluster.
+         */
+        kdcAdminPassword?: pulumi.Input<string | undefined>;
+        /**
+         * The realm. Changing it replaces the cluster.
+         */
+        realm: pulumi.Input<string>;
+    }
+
+    /**
+     * The ways to find a fleet's first nodes.
+     */
+    export interface EmrClusterLaunchSpecificationsArgs {
+        /**
+         * For On-Demand nodes. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications`: changing it is refused. In `masterInstanceFleet.launchSpecifications`, `coreInstanceFleet.launchSpecifications`: changing it replaces the cluster.
+         */
+        onDemandSpecification?: pulumi.Input<inputs.aws.EmrClusterOnDemandSpecificationArgs | undefined>;
+        /**
+         * For Spot nodes. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications`: changing it is refused. In `masterInstanceFleet.launchSpecifications`, `coreInstanceFleet.launchSpecifications`: changing it replaces the cluster.
+         */
+        spotSpecification?: pulumi.Input<inputs.aws.EmrClusterSpotSpecificationArgs | undefined>;
+    }
+
+    /**
+     * The scaling of a whole cluster by EMR.
+     */
+    export interface EmrClusterManagedScalingPolicyArgs {
+        /**
+         * The bounds of the core and task nodes together. Changing it takes effect in place.
+         */
+        computeLimits: pulumi.Input<inputs.aws.EmrClusterComputeLimitsArgs>;
+        /**
+         * Whether `utilizationPerformanceIndex` applies. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        scalingStrategy?: pulumi.Input<enums.aws.EmrClusterScalingStrategy | undefined>;
+        /**
+         * 1, 25, 50, 75 or 100, from the best utilization to the best performance. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        utilizationPerformanceIndex?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The master nodes.
+     */
+    export interface EmrClusterMasterInstanceFleetArgs {
+        /**
+         * The instance types to choose from. Their `configurations` change in place. Entries: at most 30. Order does not matter. Changing it replaces the cluster, unless the member says otherwise.
+         */
+        instanceTypeConfigs: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterInstanceTypeConfigArgs>[]>;
+        /**
+         * How capacity is found at launch. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        launchSpecifications?: pulumi.Input<inputs.aws.EmrClusterLaunchSpecificationsArgs | undefined>;
+        /**
+         * The fleet's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: pulumi.Input<string | undefined>;
+        /**
+         * 1 or 3 for On-Demand masters. Range: at least 0. Changing it replaces the cluster.
+         */
+        targetOnDemandCapacity?: pulumi.Input<number | undefined>;
+        /**
+         * 1 or 3 for Spot masters. Range: at least 0. Changing it replaces the cluster.
+         */
+        targetSpotCapacity?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The master nodes.
+     */
+    export interface EmrClusterMasterInstanceGroupArgs {
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. Changing it replaces the cluster.
+         */
+        bidPrice?: pulumi.Input<string | undefined>;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterConfigurationArgs>[] | undefined>;
+        /**
+         * The image of these nodes, instead of the cluster's. Changing it replaces the cluster.
+         */
+        customAmiId?: pulumi.Input<string | undefined>;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        ebsConfigs?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterEbsConfigArgs>[] | undefined>;
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        ebsOptimized?: pulumi.Input<boolean | undefined>;
+        /**
+         * 1, or 3 for high availability. Defaults to `1`. Changing it replaces the cluster.
+         */
+        instanceCount?: pulumi.Input<number | undefined>;
+        /**
+         * The EC2 instance type. Changing it replaces the cluster.
+         */
+        instanceType: pulumi.Input<string>;
+        /**
+         * Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it replaces the cluster.
+         */
+        market?: pulumi.Input<enums.aws.EmrClusterMarket | undefined>;
+        /**
+         * The group's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: pulumi.Input<string | undefined>;
+    }
+
+    /**
+     * One dimension of a metric.
+     */
+    export interface EmrClusterMetricDimensionArgs {
+        /**
+         * The name. Changing it takes effect in place.
+         */
+        key: pulumi.Input<string>;
+        /**
+         * The value. Changing it takes effect in place.
+         */
+        value: pulumi.Input<string>;
+    }
+
+    /**
+     * Where a cluster's logs go.
+     */
+    export interface EmrClusterMonitoringConfigurationArgs {
+        /**
+         * Logs in CloudWatch. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        cloudWatchLogConfiguration?: pulumi.Input<inputs.aws.EmrClusterCloudWatchLogConfigurationArgs | undefined>;
+        /**
+         * Logs in S3. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        s3LoggingConfiguration?: pulumi.Input<inputs.aws.EmrClusterS3LoggingConfigurationArgs | undefined>;
+    }
+
+    /**
+     * The way to find more On-Demand nodes.
+     */
+    export interface EmrClusterOnDemandResizeSpecificationArgs {
+        /**
+         * How instance types are chosen. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        allocationStrategy?: pulumi.Input<enums.aws.EmrClusterOnDemandAllocationStrategy | undefined>;
+        /**
+         * The use of capacity reservations. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        capacityReservationOptions?: pulumi.Input<inputs.aws.EmrClusterCapacityReservationOptionsArgs | undefined>;
+        /**
+         * How long to look for capacity. Range: 5 to 10080. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        timeoutDurationMinutes?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The way to find On-Demand nodes at launch.
+     */
+    export interface EmrClusterOnDemandSpecificationArgs {
+        /**
+         * How instance types are chosen. In `taskInstanceFleets.launchSpecifications.onDemandSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification`, `coreInstanceFleet.launchSpecifications.onDemandSpecification`: changing it replaces the cluster.
+         */
+        allocationStrategy: pulumi.Input<enums.aws.EmrClusterOnDemandAllocationStrategy>;
+        /**
+         * The use of capacity reservations. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications.onDemandSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification`, `coreInstanceFleet.launchSpecifications.onDemandSpecification`: changing it replaces the cluster.
+         */
+        capacityReservationOptions?: pulumi.Input<inputs.aws.EmrClusterCapacityReservationOptionsArgs | undefined>;
+    }
+
+    /**
+     * The placement of one role's nodes.
+     */
+    export interface EmrClusterPlacementGroupConfigArgs {
+        /**
+         * The role. Changing it replaces the cluster.
+         */
+        instanceRole: pulumi.Input<enums.aws.EmrClusterInstanceRole>;
+        /**
+         * The strategy. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        placementStrategy?: pulumi.Input<enums.aws.EmrClusterPlacementStrategy | undefined>;
+    }
+
+    /**
+     * The ways to find nodes for a growing fleet.
+     */
+    export interface EmrClusterResizeSpecificationsArgs {
+        /**
+         * For On-Demand nodes. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        onDemandResizeSpecification?: pulumi.Input<inputs.aws.EmrClusterOnDemandResizeSpecificationArgs | undefined>;
+        /**
+         * For Spot nodes. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        spotResizeSpecification?: pulumi.Input<inputs.aws.EmrClusterSpotResizeSpecificationArgs | undefined>;
+    }
+
+    /**
+     * The logging to S3.
+     */
+    export interface EmrClusterS3LoggingConfigurationArgs {
+        /**
+         * The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+         */
+        logTypeUploadPolicy: pulumi.Input<{[key: string]: pulumi.Input<string>}>;
+    }
+
+    /**
+     * What a rule does.
+     */
+    export interface EmrClusterScalingActionArgs {
+        /**
+         * The change in size. Changing it takes effect in place.
+         */
+        simpleScalingPolicyConfiguration: pulumi.Input<inputs.aws.EmrClusterScalingAdjustmentArgs>;
+    }
+
+    /**
+     * A change in a group's size.
+     */
+    export interface EmrClusterScalingAdjustmentArgs {
+        /**
+         * How `scalingAdjustment` is meant. Defaults to `CHANGE_IN_CAPACITY`. Changing it takes effect in place.
+         */
+        adjustmentType?: pulumi.Input<enums.aws.EmrClusterAdjustmentType | undefined>;
+        /**
+         * The seconds until the next rule may act. Range: at least 0. Changing it takes effect in place.
+         */
+        coolDown?: pulumi.Input<number | undefined>;
+        /**
+         * The amount, which is negative to shrink. Changing it takes effect in place.
+         */
+        scalingAdjustment: pulumi.Input<number>;
+    }
+
+    /**
+     * The bounds of an instance group.
+     */
+    export interface EmrClusterScalingConstraintsArgs {
+        /**
+         * The most nodes. Range: at least 0. Changing it takes effect in place.
+         */
+        maxCapacity: pulumi.Input<number>;
+        /**
+         * The fewest nodes. Range: at least 0. Changing it takes effect in place.
+         */
+        minCapacity: pulumi.Input<number>;
+    }
+
+    /**
+     * A resize and the alarm that sets it off.
+     */
+    export interface EmrClusterScalingRuleArgs {
+        /**
+         * The resize. Changing it takes effect in place.
+         */
+        action: pulumi.Input<inputs.aws.EmrClusterScalingActionArgs>;
+        /**
+         * A description. Changing it takes effect in place.
+         */
+        description?: pulumi.Input<string | undefined>;
+        /**
+         * The name. Changing it takes effect in place.
+         */
+        name: pulumi.Input<string>;
+        /**
+         * The alarm. Changing it takes effect in place.
+         */
+        trigger: pulumi.Input<inputs.aws.EmrClusterScalingTriggerArgs>;
+    }
+
+    /**
+     * When a rule acts.
+     */
+    export interface EmrClusterScalingTriggerArgs {
+        /**
+         * The alarm. Changing it takes effect in place.
+         */
+        cloudWatchAlarmDefinition: pulumi.Input<inputs.aws.EmrClusterAlarmDefinitionArgs>;
+    }
+
+    /**
+     * The way to find more Spot nodes.
+     */
+    export interface EmrClusterSpotResizeSpecificationArgs {
+        /**
+         * How instance types are chosen. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        allocationStrategy?: pulumi.Input<enums.aws.EmrClusterSpotAllocationStrategy | undefined>;
+        /**
+         * How long to look for capacity. Range: 5 to 10080. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        timeoutDurationMinutes?: pulumi.Input<number | undefined>;
+    }
+
+    /**
+     * The way to find Spot nodes at launch.
+     */
+    export interface EmrClusterSpotSpecificationArgs {
+        /**
+         * How instance types are chosen. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        allocationStrategy?: pulumi.Input<enums.aws.EmrClusterSpotAllocationStrategy | undefined>;
+        /**
+         * The length of a Spot block, for accounts that still have them. Range: at least 0. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        blockDurationMinutes?: pulumi.Input<number | undefined>;
+        /**
+         * What happens after that. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        timeoutAction: pulumi.Input<enums.aws.EmrClusterSpotTimeoutAction>;
+        /**
+         * How long to look for Spot capacity. Range: 5 to 1440. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        timeoutDurationMinutes: pulumi.Input<number>;
+    }
+
+    /**
+     * A piece of work for the cluster.
+     */
+    export interface EmrClusterStepArgs {
+        /**
+         * What happens if it fails. Once the cluster runs steps concurrently, only `CONTINUE` can be added. Defaults to `CONTINUE`. Changing it is refused.
+         */
+        actionOnFailure?: pulumi.Input<enums.aws.EmrClusterActionOnFailure | undefined>;
+        /**
+         * What it runs. Changing it is refused.
+         */
+        hadoopJarStep: pulumi.Input<inputs.aws.EmrClusterHadoopJarStepArgs>;
+        /**
+         * The name, which is unique among the declared steps. Length: at most 256. Changing it is refused.
+         */
+        name: pulumi.Input<string>;
+    }
+}
+
 export namespace gcp {
     /**
      * The range of a pool's size.

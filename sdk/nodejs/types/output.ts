@@ -813,6 +813,813 @@ export namespace alicloud {
 
 }
 
+export namespace aws {
+    /**
+     * A CloudWatch alarm.
+     */
+    export interface EmrClusterAlarmDefinition {
+        /**
+         * How that is compared with the threshold. Changing it takes effect in place.
+         */
+        comparisonOperator: enums.aws.EmrClusterComparisonOperator;
+        /**
+         * Its dimensions. EMR adds `JobFlowId`. Order does not matter. Changing it takes effect in place.
+         */
+        dimensions?: outputs.aws.EmrClusterMetricDimension[];
+        /**
+         * For how many periods the comparison must hold. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
+         */
+        evaluationPeriods?: number;
+        /**
+         * The metric, such as `YARNMemoryAvailablePercentage`. Changing it takes effect in place.
+         */
+        metricName: string;
+        /**
+         * Its namespace. Defaults to `AWS/ElasticMapReduce`. Changing it takes effect in place.
+         */
+        namespace?: string;
+        /**
+         * The length of a period in seconds. Range: at least 1. Changing it takes effect in place.
+         */
+        period: number;
+        /**
+         * How a period's values are summed up. Defaults to `AVERAGE`. Changing it takes effect in place.
+         */
+        statistic?: enums.aws.EmrClusterStatistic;
+        /**
+         * The threshold. Changing it takes effect in place.
+         */
+        threshold: number;
+        /**
+         * Its unit, such as `PERCENT`. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        unit?: string;
+    }
+
+    /**
+     * The end of an idle cluster.
+     */
+    export interface EmrClusterAutoTerminationPolicy {
+        /**
+         * The idle time in seconds. Range: 60 to 604800. Changing it takes effect in place.
+         */
+        idleTimeout: number;
+    }
+
+    /**
+     * The scaling of one instance group by CloudWatch alarms, in the shape of AWS's JSON.
+     */
+    export interface EmrClusterAutoscalingPolicy {
+        /**
+         * The bounds of the group. Changing it takes effect in place.
+         */
+        constraints: outputs.aws.EmrClusterScalingConstraints;
+        /**
+         * The rules. Order does not matter. Changing it takes effect in place.
+         */
+        rules: outputs.aws.EmrClusterScalingRule[];
+    }
+
+    /**
+     * A script that nodes run as they start.
+     */
+    export interface EmrClusterBootstrapAction {
+        /**
+         * Its arguments, in order. Changing it replaces the cluster.
+         */
+        args?: string[];
+        /**
+         * The name. Changing it replaces the cluster.
+         */
+        name: string;
+        /**
+         * Where the script is, in S3 or on the node. Changing it replaces the cluster.
+         */
+        path: string;
+    }
+
+    /**
+     * A fleet's use of EC2 capacity reservations.
+     */
+    export interface EmrClusterCapacityReservationOptions {
+        /**
+         * Whether open reservations are used. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`, `coreInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it replaces the cluster. In `coreInstanceFleet.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`, `taskInstanceFleets.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`: changing it takes effect in place.
+         */
+        capacityReservationPreference?: enums.aws.EmrClusterReservationPreference;
+        /**
+         * A resource group of targeted reservations. In `taskInstanceFleets.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`, `coreInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it replaces the cluster. In `coreInstanceFleet.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`, `taskInstanceFleets.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`: changing it takes effect in place.
+         */
+        capacityReservationResourceGroupArn?: string;
+        /**
+         * Whether reservations come before the allocation strategy. In `taskInstanceFleets.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`, `coreInstanceFleet.launchSpecifications.onDemandSpecification.capacityReservationOptions`: changing it replaces the cluster. In `coreInstanceFleet.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`, `taskInstanceFleets.resizeSpecifications.onDemandResizeSpecification.capacityReservationOptions`: changing it takes effect in place.
+         */
+        usageStrategy?: enums.aws.EmrClusterReservationUsage;
+    }
+
+    /**
+     * The logging to CloudWatch.
+     */
+    export interface EmrClusterCloudWatchLogConfiguration {
+        /**
+         * Whether it is on. Changing it replaces the cluster.
+         */
+        enabled: boolean;
+        /**
+         * The KMS key. Changing it replaces the cluster.
+         */
+        encryptionKeyArn?: string;
+        /**
+         * The log group. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        logGroupName?: string;
+        /**
+         * The prefix of the streams' names. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        logStreamNamePrefix?: string;
+        /**
+         * The streams (`STDOUT`, `STDERR`) to publish for `STEP_LOGS`, `SPARK_DRIVER` and `SPARK_EXECUTOR`. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        logTypes?: {[key: string]: string[]};
+    }
+
+    /**
+     * The bounds of managed scaling.
+     */
+    export interface EmrClusterComputeLimits {
+        /**
+         * The most capacity. Range: at least 1. Changing it takes effect in place.
+         */
+        maximumCapacityUnits: number;
+        /**
+         * The most core capacity. It follows `maximumCapacityUnits` until it is set to less. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        maximumCoreCapacityUnits?: number;
+        /**
+         * The most On-Demand capacity. It follows `maximumCapacityUnits` until it is set to less. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        maximumOndemandCapacityUnits?: number;
+        /**
+         * The least capacity. Range: at least 1. Changing it takes effect in place.
+         */
+        minimumCapacityUnits: number;
+        /**
+         * What is counted: `Instances` or `VCPU` for groups, `InstanceFleetUnits` or `VCPU` for fleets. Changing it takes effect in place.
+         */
+        unitType: enums.aws.EmrClusterComputeUnit;
+    }
+
+    /**
+     * The settings of one configuration file. Order does not matter.
+     */
+    export interface EmrClusterConfiguration {
+        /**
+         * The file, such as `spark-defaults`. Changing it takes effect in place.
+         */
+        classification: string;
+        /**
+         * Nested settings, such as the `export` of an environment file. Changing it takes effect in place.
+         */
+        configurations?: outputs.aws.EmrClusterConfiguration[];
+        /**
+         * Its settings. Changing it takes effect in place.
+         */
+        properties?: {[key: string]: string};
+    }
+
+    /**
+     * The core nodes.
+     */
+    export interface EmrClusterCoreInstanceFleet {
+        /**
+         * The instance types to choose from: up to 5, or 30 with an allocation strategy. Running nodes keep their hardware. Entries: at most 30. Order does not matter. Changing it takes effect in place.
+         */
+        instanceTypeConfigs: outputs.aws.EmrClusterInstanceTypeConfig[];
+        /**
+         * How capacity is found at launch. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        launchSpecifications?: outputs.aws.EmrClusterLaunchSpecifications;
+        /**
+         * The fleet's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: string;
+        /**
+         * How capacity is found when the fleet grows. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        resizeSpecifications?: outputs.aws.EmrClusterResizeSpecifications;
+        /**
+         * The On-Demand capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetOnDemandCapacity?: number;
+        /**
+         * The Spot capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetSpotCapacity?: number;
+    }
+
+    /**
+     * The core nodes.
+     */
+    export interface EmrClusterCoreInstanceGroup {
+        /**
+         * Rules that resize the group. They need `autoscalingRole`. Changing it takes effect in place.
+         */
+        autoscalingPolicy?: outputs.aws.EmrClusterAutoscalingPolicy;
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. Changing it replaces the cluster.
+         */
+        bidPrice?: string;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: outputs.aws.EmrClusterConfiguration[];
+        /**
+         * The image of these nodes, instead of the cluster's. Changing it replaces the cluster.
+         */
+        customAmiId?: string;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        ebsConfigs?: outputs.aws.EmrClusterEbsConfig[];
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        ebsOptimized?: boolean;
+        /**
+         * The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+         */
+        instanceCount?: number;
+        /**
+         * The EC2 instance type. Defaults to the master's. Changing it replaces the cluster.
+         */
+        instanceType?: string;
+        /**
+         * Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it replaces the cluster.
+         */
+        market?: enums.aws.EmrClusterMarket;
+        /**
+         * The group's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: string;
+    }
+
+    /**
+     * One or more equal EBS volumes.
+     */
+    export interface EmrClusterEbsConfig {
+        /**
+         * The IOPS, for `gp3`, `io1` and `io2`. Range: at least 1. If unset, the current value is kept. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        iops?: number;
+        /**
+         * The size in GiB. Range: at least 1. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        size: number;
+        /**
+         * The throughput in MiB/s, for `gp3`. Range: at least 1. If unset, the current value is kept. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        throughput?: number;
+        /**
+         * The volume type, such as `gp3`. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        type: string;
+        /**
+         * How many each node has. Range: 1 to 25. Defaults to `1`. In `taskInstanceGroups.ebsConfigs`: changing it is refused. In `masterInstanceGroup.ebsConfigs`, `coreInstanceGroup.ebsConfigs`, `masterInstanceFleet.instanceTypeConfigs.ebsConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs.ebsConfigs`, `taskInstanceFleets.instanceTypeConfigs.ebsConfigs`: changing it takes effect in place.
+         */
+        volumesPerInstance?: number;
+    }
+
+    /**
+     * The network and identity of a cluster's nodes.
+     */
+    export interface EmrClusterEc2Attributes {
+        /**
+         * More security groups for the masters. Order does not matter. Changing it replaces the cluster.
+         */
+        additionalMasterSecurityGroups?: string[];
+        /**
+         * More security groups for core and task nodes. Order does not matter. Changing it replaces the cluster.
+         */
+        additionalSlaveSecurityGroups?: string[];
+        /**
+         * Zones of the default VPC for EMR to choose one from, instead of a subnet. More than one needs instance fleets. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        availabilityZones?: string[];
+        /**
+         * The masters' security group, whose rules EMR manages. Give both managed groups or neither. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        emrManagedMasterSecurityGroup?: string;
+        /**
+         * The core and task nodes' security group, whose rules EMR manages. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        emrManagedSlaveSecurityGroup?: string;
+        /**
+         * The instance profile that the nodes act as. Changing it replaces the cluster.
+         */
+        instanceProfile: string;
+        /**
+         * The EC2 key pair for SSH. Changing it replaces the cluster.
+         */
+        keyName?: string;
+        /**
+         * The security group through which EMR reaches a private subnet. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        serviceAccessSecurityGroup?: string;
+        /**
+         * The subnet. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        subnetId?: string;
+        /**
+         * Subnets for EMR to choose one from, instead of `subnetId`. More than one needs instance fleets. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        subnetIds?: string[];
+    }
+
+    /**
+     * A JAR to run.
+     */
+    export interface EmrClusterHadoopJarStep {
+        /**
+         * Its arguments, in order. Changing it is refused.
+         */
+        args?: string[];
+        /**
+         * The JAR, such as `command-runner.jar`. Changing it is refused.
+         */
+        jar: string;
+        /**
+         * Its main class, if the manifest names none. Changing it is refused.
+         */
+        mainClass?: string;
+        /**
+         * Java properties. Changing it is refused.
+         */
+        properties?: {[key: string]: string};
+    }
+
+    /**
+     * A fleet of task nodes.
+     */
+    export interface EmrClusterInstanceFleet {
+        /**
+         * The instance types to choose from: up to 5, or 30 with an allocation strategy. Running nodes keep their hardware. Entries: at most 30. Order does not matter. Changing it takes effect in place.
+         */
+        instanceTypeConfigs: outputs.aws.EmrClusterInstanceTypeConfig[];
+        /**
+         * How capacity is found at launch. If unset, the current value is kept. Changing it is refused.
+         */
+        launchSpecifications?: outputs.aws.EmrClusterLaunchSpecifications;
+        /**
+         * How capacity is found when the fleet grows. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        resizeSpecifications?: outputs.aws.EmrClusterResizeSpecifications;
+        /**
+         * The On-Demand capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetOnDemandCapacity?: number;
+        /**
+         * The Spot capacity, in the units of `weightedCapacity`. Under managed scaling it is only the starting size. Range: at least 0. Changing it takes effect in place.
+         */
+        targetSpotCapacity?: number;
+    }
+
+    /**
+     * A group of task nodes.
+     */
+    export interface EmrClusterInstanceGroup {
+        /**
+         * Rules that resize the group. They need `autoscalingRole`. Changing it takes effect in place.
+         */
+        autoscalingPolicy?: outputs.aws.EmrClusterAutoscalingPolicy;
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. Changing it is refused.
+         */
+        bidPrice?: string;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: outputs.aws.EmrClusterConfiguration[];
+        /**
+         * The image of these nodes, instead of the cluster's. Changing it is refused.
+         */
+        customAmiId?: string;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it is refused.
+         */
+        ebsConfigs?: outputs.aws.EmrClusterEbsConfig[];
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it is refused.
+         */
+        ebsOptimized?: boolean;
+        /**
+         * The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+         */
+        instanceCount?: number;
+        /**
+         * The EC2 instance type. Changing it is refused.
+         */
+        instanceType: string;
+        /**
+         * Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it is refused.
+         */
+        market?: enums.aws.EmrClusterMarket;
+    }
+
+    /**
+     * One instance type of a fleet.
+     */
+    export interface EmrClusterInstanceTypeConfig {
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        bidPrice?: string;
+        /**
+         * The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        bidPriceAsPercentageOfOnDemandPrice?: number;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: outputs.aws.EmrClusterConfiguration[];
+        /**
+         * The image of these nodes, instead of the cluster's. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        customAmiId?: string;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        ebsConfigs?: outputs.aws.EmrClusterEbsConfig[];
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        ebsOptimized?: boolean;
+        /**
+         * The EC2 instance type, which is unique in the fleet. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        instanceType: string;
+        /**
+         * The rank under a prioritized allocation strategy, where 0 is the first. Range: at least 0. If unset, the current value is kept. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        priority?: number;
+        /**
+         * The units of capacity that one such node provides. Range: at least 1. Defaults to `1`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         */
+        weightedCapacity?: number;
+    }
+
+    /**
+     * The realm and secrets of a cluster's KDC.
+     */
+    export interface EmrClusterKerberosAttributes {
+        /**
+         * That user's password. The cloud never returns it. Changing it replaces the cluster.
+         */
+        adDomainJoinPassword?: string;
+        /**
+         * The user who joins nodes to an Active Directory domain. The cloud never returns it. Changing it replaces the cluster.
+         */
+        adDomainJoinUser?: string;
+        /**
+         * The password of the principal for a cross-realm trust. The cloud never returns it. Changing it replaces the cluster.
+         */
+        crossRealmTrustPrincipalPassword?: string;
+        /**
+         * The password of the KDC's administrator. A launch needs it. The cloud never returns it. Changing it replaces the cluster.
+         */
+        kdcAdminPassword?: string;
+        /**
+         * The realm. Changing it replaces the cluster.
+         */
+        realm: string;
+    }
+
+    /**
+     * The ways to find a fleet's first nodes.
+     */
+    export interface EmrClusterLaunchSpecifications {
+        /**
+         * For On-Demand nodes. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications`: changing it is refused. In `masterInstanceFleet.launchSpecifications`, `coreInstanceFleet.launchSpecifications`: changing it replaces the cluster.
+         */
+        onDemandSpecification?: outputs.aws.EmrClusterOnDemandSpecification;
+        /**
+         * For Spot nodes. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications`: changing it is refused. In `masterInstanceFleet.launchSpecifications`, `coreInstanceFleet.launchSpecifications`: changing it replaces the cluster.
+         */
+        spotSpecification?: outputs.aws.EmrClusterSpotSpecification;
+    }
+
+    /**
+     * The scaling of a whole cluster by EMR.
+     */
+    export interface EmrClusterManagedScalingPolicy {
+        /**
+         * The bounds of the core and task nodes together. Changing it takes effect in place.
+         */
+        computeLimits: outputs.aws.EmrClusterComputeLimits;
+        /**
+         * Whether `utilizationPerformanceIndex` applies. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        scalingStrategy?: enums.aws.EmrClusterScalingStrategy;
+        /**
+         * 1, 25, 50, 75 or 100, from the best utilization to the best performance. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        utilizationPerformanceIndex?: number;
+    }
+
+    /**
+     * The master nodes.
+     */
+    export interface EmrClusterMasterInstanceFleet {
+        /**
+         * The instance types to choose from. Their `configurations` change in place. Entries: at most 30. Order does not matter. Changing it replaces the cluster, unless the member says otherwise.
+         */
+        instanceTypeConfigs: outputs.aws.EmrClusterInstanceTypeConfig[];
+        /**
+         * How capacity is found at launch. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        launchSpecifications?: outputs.aws.EmrClusterLaunchSpecifications;
+        /**
+         * The fleet's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: string;
+        /**
+         * 1 or 3 for On-Demand masters. Range: at least 0. Changing it replaces the cluster.
+         */
+        targetOnDemandCapacity?: number;
+        /**
+         * 1 or 3 for Spot masters. Range: at least 0. Changing it replaces the cluster.
+         */
+        targetSpotCapacity?: number;
+    }
+
+    /**
+     * The master nodes.
+     */
+    export interface EmrClusterMasterInstanceGroup {
+        /**
+         * The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. Changing it replaces the cluster.
+         */
+        bidPrice?: string;
+        /**
+         * Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
+         */
+        configurations?: outputs.aws.EmrClusterConfiguration[];
+        /**
+         * The image of these nodes, instead of the cluster's. Changing it replaces the cluster.
+         */
+        customAmiId?: string;
+        /**
+         * The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
+         */
+        ebsConfigs?: outputs.aws.EmrClusterEbsConfig[];
+        /**
+         * Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        ebsOptimized?: boolean;
+        /**
+         * 1, or 3 for high availability. Defaults to `1`. Changing it replaces the cluster.
+         */
+        instanceCount?: number;
+        /**
+         * The EC2 instance type. Changing it replaces the cluster.
+         */
+        instanceType: string;
+        /**
+         * Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it replaces the cluster.
+         */
+        market?: enums.aws.EmrClusterMarket;
+        /**
+         * The group's name. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        name?: string;
+    }
+
+    /**
+     * One dimension of a metric.
+     */
+    export interface EmrClusterMetricDimension {
+        /**
+         * The name. Changing it takes effect in place.
+         */
+        key: string;
+        /**
+         * The value. Changing it takes effect in place.
+         */
+        value: string;
+    }
+
+    /**
+     * Where a cluster's logs go.
+     */
+    export interface EmrClusterMonitoringConfiguration {
+        /**
+         * Logs in CloudWatch. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        cloudWatchLogConfiguration?: outputs.aws.EmrClusterCloudWatchLogConfiguration;
+        /**
+         * Logs in S3. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        s3LoggingConfiguration?: outputs.aws.EmrClusterS3LoggingConfiguration;
+    }
+
+    /**
+     * The way to find more On-Demand nodes.
+     */
+    export interface EmrClusterOnDemandResizeSpecification {
+        /**
+         * How instance types are chosen. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        allocationStrategy?: enums.aws.EmrClusterOnDemandAllocationStrategy;
+        /**
+         * The use of capacity reservations. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        capacityReservationOptions?: outputs.aws.EmrClusterCapacityReservationOptions;
+        /**
+         * How long to look for capacity. Range: 5 to 10080. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        timeoutDurationMinutes?: number;
+    }
+
+    /**
+     * The way to find On-Demand nodes at launch.
+     */
+    export interface EmrClusterOnDemandSpecification {
+        /**
+         * How instance types are chosen. In `taskInstanceFleets.launchSpecifications.onDemandSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification`, `coreInstanceFleet.launchSpecifications.onDemandSpecification`: changing it replaces the cluster.
+         */
+        allocationStrategy: enums.aws.EmrClusterOnDemandAllocationStrategy;
+        /**
+         * The use of capacity reservations. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications.onDemandSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.onDemandSpecification`, `coreInstanceFleet.launchSpecifications.onDemandSpecification`: changing it replaces the cluster.
+         */
+        capacityReservationOptions?: outputs.aws.EmrClusterCapacityReservationOptions;
+    }
+
+    /**
+     * The placement of one role's nodes.
+     */
+    export interface EmrClusterPlacementGroupConfig {
+        /**
+         * The role. Changing it replaces the cluster.
+         */
+        instanceRole: enums.aws.EmrClusterInstanceRole;
+        /**
+         * The strategy. If unset, the current value is kept. Changing it replaces the cluster.
+         */
+        placementStrategy?: enums.aws.EmrClusterPlacementStrategy;
+    }
+
+    /**
+     * The ways to find nodes for a growing fleet.
+     */
+    export interface EmrClusterResizeSpecifications {
+        /**
+         * For On-Demand nodes. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        onDemandResizeSpecification?: outputs.aws.EmrClusterOnDemandResizeSpecification;
+        /**
+         * For Spot nodes. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        spotResizeSpecification?: outputs.aws.EmrClusterSpotResizeSpecification;
+    }
+
+    /**
+     * The logging to S3.
+     */
+    export interface EmrClusterS3LoggingConfiguration {
+        /**
+         * The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+         */
+        logTypeUploadPolicy: {[key: string]: string};
+    }
+
+    /**
+     * What a rule does.
+     */
+    export interface EmrClusterScalingAction {
+        /**
+         * The change in size. Changing it takes effect in place.
+         */
+        simpleScalingPolicyConfiguration: outputs.aws.EmrClusterScalingAdjustment;
+    }
+
+    /**
+     * A change in a group's size.
+     */
+    export interface EmrClusterScalingAdjustment {
+        /**
+         * How `scalingAdjustment` is meant. Defaults to `CHANGE_IN_CAPACITY`. Changing it takes effect in place.
+         */
+        adjustmentType?: enums.aws.EmrClusterAdjustmentType;
+        /**
+         * The seconds until the next rule may act. Range: at least 0. Changing it takes effect in place.
+         */
+        coolDown?: number;
+        /**
+         * The amount, which is negative to shrink. Changing it takes effect in place.
+         */
+        scalingAdjustment: number;
+    }
+
+    /**
+     * The bounds of an instance group.
+     */
+    export interface EmrClusterScalingConstraints {
+        /**
+         * The most nodes. Range: at least 0. Changing it takes effect in place.
+         */
+        maxCapacity: number;
+        /**
+         * The fewest nodes. Range: at least 0. Changing it takes effect in place.
+         */
+        minCapacity: number;
+    }
+
+    /**
+     * A resize and the alarm that sets it off.
+     */
+    export interface EmrClusterScalingRule {
+        /**
+         * The resize. Changing it takes effect in place.
+         */
+        action: outputs.aws.EmrClusterScalingAction;
+        /**
+         * A description. Changing it takes effect in place.
+         */
+        description?: string;
+        /**
+         * The name. Changing it takes effect in place.
+         */
+        name: string;
+        /**
+         * The alarm. Changing it takes effect in place.
+         */
+        trigger: outputs.aws.EmrClusterScalingTrigger;
+    }
+
+    /**
+     * When a rule acts.
+     */
+    export interface EmrClusterScalingTrigger {
+        /**
+         * The alarm. Changing it takes effect in place.
+         */
+        cloudWatchAlarmDefinition: outputs.aws.EmrClusterAlarmDefinition;
+    }
+
+    /**
+     * The way to find more Spot nodes.
+     */
+    export interface EmrClusterSpotResizeSpecification {
+        /**
+         * How instance types are chosen. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        allocationStrategy?: enums.aws.EmrClusterSpotAllocationStrategy;
+        /**
+         * How long to look for capacity. Range: 5 to 10080. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        timeoutDurationMinutes?: number;
+    }
+
+    /**
+     * The way to find Spot nodes at launch.
+     */
+    export interface EmrClusterSpotSpecification {
+        /**
+         * How instance types are chosen. If unset, the current value is kept. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        allocationStrategy?: enums.aws.EmrClusterSpotAllocationStrategy;
+        /**
+         * The length of a Spot block, for accounts that still have them. Range: at least 0. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        blockDurationMinutes?: number;
+        /**
+         * What happens after that. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        timeoutAction: enums.aws.EmrClusterSpotTimeoutAction;
+        /**
+         * How long to look for Spot capacity. Range: 5 to 1440. In `taskInstanceFleets.launchSpecifications.spotSpecification`: changing it is refused. In `masterInstanceFleet.launchSpecifications.spotSpecification`, `coreInstanceFleet.launchSpecifications.spotSpecification`: changing it replaces the cluster.
+         */
+        timeoutDurationMinutes: number;
+    }
+
+    /**
+     * A piece of work for the cluster.
+     */
+    export interface EmrClusterStep {
+        /**
+         * What happens if it fails. Once the cluster runs steps concurrently, only `CONTINUE` can be added. Defaults to `CONTINUE`. Changing it is refused.
+         */
+        actionOnFailure?: enums.aws.EmrClusterActionOnFailure;
+        /**
+         * What it runs. Changing it is refused.
+         */
+        hadoopJarStep: outputs.aws.EmrClusterHadoopJarStep;
+        /**
+         * The name, which is unique among the declared steps. Length: at most 256. Changing it is refused.
+         */
+        name: string;
+    }
+
+}
+
 export namespace gcp {
     /**
      * The range of a pool's size.

@@ -13,12 +13,15 @@ from . import outputs
 if typing.TYPE_CHECKING:
     import pulumi_clusters.alicloud as __alicloud
     alicloud = __alicloud
+    import pulumi_clusters.aws as __aws
+    aws = __aws
     import pulumi_clusters.config as __config
     config = __config
     import pulumi_clusters.gcp as __gcp
     gcp = __gcp
 else:
     alicloud = _utilities.lazy_import('pulumi_clusters.alicloud')
+    aws = _utilities.lazy_import('pulumi_clusters.aws')
     config = _utilities.lazy_import('pulumi_clusters.config')
     gcp = _utilities.lazy_import('pulumi_clusters.gcp')
 
@@ -33,6 +36,14 @@ _utilities.register(
    "clusters:alicloud:EmrCluster": "EmrCluster",
    "clusters:alicloud:Instance": "Instance",
    "clusters:alicloud:SlbAttachment": "SlbAttachment"
+  }
+ },
+ {
+  "pkg": "clusters",
+  "mod": "aws",
+  "fqn": "pulumi_clusters.aws",
+  "classes": {
+   "clusters:aws:EmrCluster": "EmrCluster"
   }
  },
  {

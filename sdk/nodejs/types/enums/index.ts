@@ -3,9 +3,11 @@
 
 // Export sub-modules:
 import * as alicloud from "./alicloud";
+import * as aws from "./aws";
 import * as gcp from "./gcp";
 
 export {
     alicloud,
+    aws,
     gcp,
 };

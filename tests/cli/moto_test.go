@@ -1,0 +1,97 @@
+//go:build cli
+
+package cli
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
+)
+
+// motoLacks lists the actions that the provider needs and moto does not have. The test answers "no policy" for them.
+var motoLacks = []string{"GetManagedScalingPolicy", "GetAutoTerminationPolicy"}
+
+// startMoto returns the endpoint of a fresh moto.
+func startMoto(t *testing.T) string {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	address := free.Addr().String()
+	require.NoError(t, free.Close())
+	host, port, _ := net.SplitHostPort(address)
+
+	server := exec.CommandContext(t.Context(), Root(".tools", "moto", "bin", "moto_server"), "--host", host, "--port", port)
+	require.NoError(t, server.Start(), "`make test-cli` installs moto")
+	t.Cleanup(func() { _ = server.Wait() })
+	require.Eventually(t, func() bool {
+		conn, err := net.Dial("tcp", address)
+		return err == nil && conn.Close() == nil
+	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
+
+	moto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	front := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		if slices.Contains(motoLacks, strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "ElasticMapReduce.")) {
+			_, _ = io.WriteString(rw, "{}")
+		} else {
+			moto.ServeHTTP(rw, r)
+		}
+	}))
+	t.Cleanup(front.Close)
+	return front.URL
+}
+
+func TestAgainstMoto(t *testing.T) {
+	t.Parallel()
+	endpoint := startMoto(t)
+	project := func(cluster et.Inputs) *Project {
+		p := NewProject(t, "")
+		p.Configure(et.Inputs{"clusters:awsEndpoint": endpoint, "clusters:awsRegion": "us-east-1"})
+		if cluster != nil {
+			p.Program(et.Inputs{"spark": Resource(fixtures.AwsEmr.Type, cluster)})
+		}
+		return p
+	}
+	program := fixtures.AwsEmr.Minimal.With(
+		"name", "spark", "applications", []any{"Spark"}, "logUri", "s3://logs/spark",
+		"tags", et.Inputs{"team": "data", "old": "yes"},
+		"taskInstanceGroups.burst", fixtures.AwsGroup(1),
+		"configurations", []any{fixtures.AwsSetting("spark-defaults", "spark.executor.cores", "2")},
+		"bootstrapActions", []any{et.Inputs{"name": "tune", "path": "s3://scripts/tune.sh", "args": []any{"-x", "1"}}},
+	)
+	p := project(program)
+	p.Up()
+	id := p.State("spark").Text("id")
+
+	program = program.With("coreInstanceGroup.instanceCount", 4, "tags", et.Inputs{"team": "platform"})
+	p.Program(et.Inputs{"spark": Resource(fixtures.AwsEmr.Type, program)})
+	p.Up()
+	p.Run("refresh", "--yes", "--skip-preview", "--expect-no-changes")
+	p.Unchanged()
+
+	// An import starts from nothing, so all that it knows has come from moto.
+	twin := project(nil)
+	twin.Run("import", "--yes", "--skip-preview", "--protect=false", "--generate-code=false", "clusters:"+fixtures.AwsEmr.Type, "spark", id)
+	imported := twin.State("spark")
+	assert.Equal(t, "4", imported.Text("outputs.runningInstanceCounts.core"))
+	assert.Equal(t, "map[team:platform]", imported.Text("outputs.tags"))
+	twin.Program(et.Inputs{"spark": Resource(fixtures.AwsEmr.Type, program)})
+	twin.Unchanged()
+
+	p.Destroy()
+	twin.Run("refresh", "--yes", "--skip-preview")
+	assert.Nil(t, twin.State("spark"), "moto still has the cluster")
+	assert.Zero(t, p.World.CallCount()+twin.World.CallCount(), "the simulator answered for moto")
+}
