@@ -1,0 +1,166 @@
+package converter
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected reports")
+
+// secret is the value of every secret in the test data.
+const secret = "hunter2"
+
+func convert(t *testing.T, content string) (imports []*pulumirpc.ResourceImport, report string, _ error) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "state")
+	require.NoError(t, os.WriteFile(file, []byte(content), 0o600))
+	var printed strings.Builder
+	response, err := (&plugin{version: "1.2.3", report: &printed}).ConvertState(t.Context(), &pulumirpc.ConvertStateRequest{Args: []string{file}})
+	return response.GetResources(), printed.String(), err
+}
+
+func testdata(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	return string(content)
+}
+
+func TestConvertState(t *testing.T) {
+	const pool = "clusters:gcp:AwsNodePool projects/acme/locations/us-west1/awsClusters/demo/awsNodePools/workers"
+	for sample, want := range map[string]map[string]string{
+		"terraform": {
+			"etl":                "clusters:alicloud:EmrCluster cn-hangzhou/c-1",
+			"etl-2":              "clusters:aws:EmrCluster eu-west-1/j-ETL",
+			"team-data-emr-this": "clusters:aws:EmrCluster ap-northeast-1/j-ADHOC",
+			"web-blue":           "clusters:alicloud:Instance ap-southeast-1/i-1",
+			"web-o-neil":         "clusters:alicloud:Instance ap-southeast-1/i-2",
+			"web":                "clusters:alicloud:SlbAttachment ap-southeast-1/lb-1:i-1,i-2",
+			"lone":               "clusters:alicloud:SlbAttachment lb-2:i-9",
+			"workers":            pool,
+		},
+		"export": {
+			"etl":      "clusters:aws:EmrCluster us-west-2/j-ML",
+			"etl-2":    "clusters:aws:EmrCluster eu-west-1/j-ETL",
+			"lake":     "clusters:alicloud:EmrCluster cn-shanghai-finance-1/c-1",
+			"web":      "clusters:alicloud:Instance cn-beijing/i-1",
+			"backends": "clusters:alicloud:SlbAttachment cn-beijing/lb-1:i-1",
+			"workers":  pool,
+		},
+	} {
+		t.Run(sample, func(t *testing.T) {
+			imports, report, err := convert(t, testdata(t, sample+".json"))
+			require.NoError(t, err)
+			got := map[string]string{}
+			for _, resource := range imports {
+				got[resource.LogicalName] = resource.Type + " " + resource.Id
+				assert.Regexp(t, `^[a-z]\w*$`, resource.Name)
+				assert.Equal(t, "1.2.3", resource.Version)
+			}
+			assert.Equal(t, want, got)
+			assert.Len(t, imports, len(want))
+			assert.NotContains(t, report, secret)
+
+			if *update {
+				require.NoError(t, os.WriteFile(filepath.Join("testdata", sample+".txt"), []byte(report), 0o600))
+			}
+			assert.Equal(t, testdata(t, sample+".txt"), report)
+		})
+	}
+}
+
+func TestFilesWrittenOnWindows(t *testing.T) {
+	for name, e := range map[string]encoding.Encoding{
+		"UTF-8 with a mark": unicode.UTF8BOM,
+		"UTF-16LE":          unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":          unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		content, err := e.NewEncoder().String(strings.ReplaceAll(testdata(t, "terraform.json"), "\n", "\r\n"))
+		require.NoError(t, err)
+		_, report, err := convert(t, content)
+		require.NoError(t, err, name)
+		assert.Equal(t, testdata(t, "terraform.txt"), report, name)
+	}
+}
+
+func TestOtherFilesAreNamed(t *testing.T) {
+	for content, want := range map[string]string{
+		" \n":                                      "is empty",
+		`variable "hunter2" {}`:                    "is not JSON, or is cut short (line 1)",
+		"PK\x03\x04\xff":                           "is not JSON",
+		"{\n\"password\": \"hunter2":               "is not JSON, or is cut short (line 2)",
+		`["hunter2"]`:                              "neither Terraform state nor a Pulumi stack export",
+		`null`:                                     "neither Terraform state nor a Pulumi stack export",
+		`{"name": "app", "version": "1.0.0"}`:      "neither Terraform state nor a Pulumi stack export",
+		`{"version": 3, "lineage": "a"}`:           "Terraform state of version 3",
+		`{"version": 9, "deployment": {}}`:         "stack export of version 9",
+		`{"version": 3, "checkpoint": {}}`:         "backend's own checkpoint",
+		`{"lineage": "a", "backend": {}}`:          "where Terraform keeps its state",
+		`{"lineage": "a", "encrypted_data": ""}`:   "encrypted OpenTofu state",
+		`{"format_version": "1.0"}`:                "terraform show -json",
+		`{"lineage": "a", "resources": "hunter2"}`: "is damaged: Resources has the wrong type",
+		`{"lineage": "a", "version": 4}`:           "holds nothing that can be adopted",
+
+		`{"lineage": "a", "version": 4, "resources": [{"mode": "managed", "type": "aws_vpc", "name": "main", "instances": [{}]}]}`:        "aws_vpc.main",
+		`{"lineage": "a", "version": 4, "resources": [{"mode": "managed", "type": "aws_emr_cluster", "name": "etl", "instances": [{}]}]}`: "its ID is missing",
+	} {
+		_, report, err := convert(t, content)
+		require.ErrorContains(t, err, want, content)
+		assert.NotContains(t, err.Error(), secret)
+		assert.Empty(t, report)
+	}
+}
+
+func TestMisuse(t *testing.T) {
+	p := &plugin{}
+	_, err := p.ConvertState(t.Context(), &pulumirpc.ConvertStateRequest{})
+	assert.ErrorContains(t, err, "name one file")
+	_, err = p.ConvertState(t.Context(), &pulumirpc.ConvertStateRequest{Args: []string{"testdata/absent"}})
+	assert.ErrorIs(t, err, os.ErrNotExist)
+	_, err = p.ConvertProgram(t.Context(), &pulumirpc.ConvertProgramRequest{})
+	assert.ErrorContains(t, err, "reads state, not programs")
+}
+
+func TestAddressesSurviveTheShell(t *testing.T) {
+	for key, want := range map[string]string{
+		"o'neil":   `a.b["o'neil"]`,
+		`say "hi"`: `a.b["say \"hi\""]`,
+		"${HOME}":  `a.b["$${HOME}"]`,
+		"杭州 *":     `a.b["杭州 *"]`,
+	} {
+		received, err := exec.Command("sh", "-c", "printf %s "+shellWord("a.b"+indexSuffix(key))).Output()
+		require.NoError(t, err)
+		assert.Equal(t, want, string(received))
+	}
+}
+
+func TestNamesAreUnique(t *testing.T) {
+	var adopted []*adoption
+	for _, name := range []string{"web", "Web", "web-2", "web_2", "1st", "杭州", "北京", "::"} {
+		adopted = append(adopted, &adoption{sources: []entry{{name: name}}})
+	}
+	assignNames(adopted)
+	var names, variables []string
+	for _, a := range adopted {
+		names, variables = append(names, a.name), append(variables, identifier(a.name))
+	}
+	assert.Equal(t, []string{"web", "Web-3", "web-2", "web_2-2", "1st", "杭州", "北京-2", "resource"}, names)
+	assert.Equal(t, []string{"web", "Web_3", "web_2", "web_2_2", "r1st", "r__", "r___2", "resource"}, variables)
+}
+
+func TestImportsOnlyTypesInTheSchema(t *testing.T) {
+	schema := testdata(t, "../../schema.json")
+	for _, kind := range kinds {
+		assert.True(t, strings.Contains(schema, `"`+kind.token+`": {`), kind.token)
+	}
+}

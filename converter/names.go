@@ -1,0 +1,47 @@
+package converter
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var (
+	punctuation     = regexp.MustCompile(`[^\pL\pN_-]+`)
+	notInIdentifier = regexp.MustCompile(`[^A-Za-z0-9_]`)
+	startsWell      = regexp.MustCompile(`^[A-Za-z]`)
+)
+
+// assignNames makes names unique across all types, since each is also a variable in the generated program.
+// Numbered names are handed out last, so that none takes the name that another resource had all along.
+func assignNames(adopted []*adoption) {
+	taken := map[string]bool{}
+	claim := func(name string) bool {
+		variable := strings.ToLower(identifier(name))
+		free := !taken[variable]
+		taken[variable] = true
+		return free
+	}
+	var clashing []*adoption
+	for _, a := range adopted {
+		a.name = cmp.Or(strings.Trim(punctuation.ReplaceAllString(a.sources[0].name, "-"), "-"), "resource")
+		if !claim(a.name) {
+			clashing = append(clashing, a)
+		}
+	}
+	for _, a := range clashing {
+		stem := a.name
+		for n := 2; !claim(a.name); n++ {
+			a.name = fmt.Sprintf("%s-%d", stem, n)
+		}
+	}
+}
+
+// identifier is the name of a resource's variable, valid in every language.
+func identifier(name string) string {
+	if !startsWell.MatchString(name) {
+		name = "r" + name
+	}
+	return notInIdentifier.ReplaceAllString(name, "_")
+}

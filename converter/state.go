@@ -1,0 +1,111 @@
+package converter
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// state is what either tool has recorded, in common terms.
+type state struct {
+	// entries are in the order in which they can be released.
+	entries []entry
+	// providerRegions holds the regions that providers are configured with. Terraform does not record them.
+	providerRegions map[string]string
+	warnings        []string
+}
+
+// entry is one resource instance.
+type entry struct {
+	// address is the old tool's name for it: a Terraform address or a URN.
+	address string
+	// name is a suggestion for its new name.
+	name       string
+	typ, id    string
+	provider   string
+	attributes attributes
+	// dependencies are addresses that the old tool will not release while this entry stays.
+	dependencies []string
+	// release is the command that makes the old tool forget it.
+	release string
+	// unfit, if set, is why it must not be adopted, whatever its type.
+	unfit string
+	// tainted, if set, says how to stop the old tool from meaning to replace it.
+	tainted string
+}
+
+const readOnly = "Only looked up, not managed"
+
+func readState(path string) (*state, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	old, err := parseState(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	return old, nil
+}
+
+// parseState's errors continue a sentence about the file. They never quote it, since it is full of secrets.
+func parseState(content []byte) (*state, error) {
+	// Redirection in Windows PowerShell writes UTF-16 with a byte order mark.
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	if err != nil {
+		return nil, wrongKind("is not text")
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, wrongKind("is empty")
+	}
+	var keys map[string]json.RawMessage
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &keys)); ok {
+		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return nil, wrongKind(fmt.Sprintf("is not JSON, or is cut short (line %d)", line))
+	}
+	switch {
+	case keys["deployment"] != nil:
+		return parseExport(text)
+	case keys["encrypted_data"] != nil:
+		return nil, errors.New("is encrypted OpenTofu state; decrypt it with `tofu state pull`")
+	case keys["checkpoint"] != nil:
+		return nil, wrongKind("is a Pulumi backend's own checkpoint")
+	case keys["format_version"] != nil:
+		return nil, wrongKind("is the output of `terraform show -json`")
+	case keys["backend"] != nil:
+		return nil, wrongKind("only says where Terraform keeps its state")
+	case keys["lineage"] != nil, keys["terraform_version"] != nil:
+		return parseTerraform(text)
+	}
+	return nil, wrongKind("is JSON, but neither Terraform state nor a Pulumi stack export")
+}
+
+func wrongKind(finding string) error {
+	return errors.New(finding + "; give the output of `terraform state pull` or `pulumi stack export`")
+}
+
+// decode reports valid JSON of the wrong shape.
+func decode(text []byte, into any) error {
+	err := json.Unmarshal(text, into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("is damaged: %s has the wrong type", mismatch.Field)
+	}
+	return err
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+// shellWord quotes for a POSIX shell.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
