@@ -17,11 +17,7 @@ func addSDKs(all files, spec schema.PackageSpec) error {
 		"sdk/go":     func(pkg *schema.Package) (files, error) { return gogen.GeneratePackage(tool, pkg, nil) },
 		"sdk/python": func(pkg *schema.Package) (files, error) { return python.GeneratePackage(tool, pkg, nil, nil) },
 		"sdk/nodejs": func(pkg *schema.Package) (files, error) {
-			sdk, err := nodejs.GeneratePackage(tool, pkg, nil, nil, false, nil)
-			if err == nil {
-				sdk["package.json"], err = installable(sdk["package.json"])
-			}
-			return sdk, err
+			return nodejs.GeneratePackage(tool, pkg, nil, nil, false, nil)
 		},
 	} {
 		// Each generator gets a package of its own, since they write to it.
@@ -40,16 +36,31 @@ func addSDKs(all files, spec schema.PackageSpec) error {
 	}
 	readme := fmt.Appendf(nil, "# %s\n\n%s\n\nThis SDK needs the plugin of the same version: see %s.\n", spec.Name, spec.Description, spec.Repository)
 	all["sdk/nodejs/README.md"], all["sdk/python/README.md"] = readme, readme
-	return nil
+	return addManifests(all)
 }
 
-// installable lets npm install the SDK from its folder. As generated, it can only be published from its build output.
-func installable(manifest []byte) ([]byte, error) {
+// addManifests lets npm install the SDK from its folder, and from a git URL, where npm looks only at the root.
+// As generated, the SDK can only be published from its build output.
+func addManifests(all files) error {
 	var fields map[string]any
-	if err := json.Unmarshal(manifest, &fields); err != nil {
-		return nil, err
+	if err := json.Unmarshal(all["sdk/nodejs/package.json"], &fields); err != nil {
+		return err
 	}
-	fields["main"], fields["types"], fields["files"] = "bin/index.js", "bin/index.d.ts", []string{"bin/**/*.js", "bin/**/*.d.ts", "bin/package.json"}
-	fields["scripts"] = map[string]string{"prepare": `tsc && node -e "require('fs').copyFileSync('package.json', 'bin/package.json')"`}
-	return indented(fields)
+	for _, manifest := range []struct{ path, compile, out string }{
+		{"sdk/nodejs/package.json", "tsc", "bin"},
+		// The SDK's own .gitignore would keep its bin folder out of this package.
+		{"package.json", "tsc --project sdk/nodejs --outDir bin/nodejs", "bin/nodejs"},
+	} {
+		out := manifest.out
+		fields["main"], fields["types"] = out+"/index.js", out+"/index.d.ts"
+		fields["files"] = []string{out + "/**/*.js", out + "/**/*.d.ts", out + "/package.json"}
+		fields["scripts"] = map[string]string{
+			"prepare": fmt.Sprintf(`%s && node -e "require('fs').copyFileSync('package.json', '%s/package.json')"`, manifest.compile, out),
+		}
+		var err error
+		if all[manifest.path], err = indented(fields); err != nil {
+			return err
+		}
+	}
+	return nil
 }
