@@ -50,7 +50,11 @@ func (cloud) Marked(context.Context, Args, lifecycle.Mark) ([]lifecycle.Marked, 
 func (cloud) Unmark(context.Context, target, string) error { return nil }
 
 // Settle has nothing to wait for: a balancer shows that it is busy only by turning a write away.
-func (cloud) Settle(context.Context, target) error { return nil }
+// It begins each round of an update, whose plan deals with uneven weights.
+func (cloud) Settle(_ context.Context, t target) error {
+	t.Repay(evenOut)
+	return nil
+}
 
 // Launch writes nothing. The steps that follow attach the servers, so the token is in state whatever becomes of them.
 func (c cloud) Launch(ctx context.Context, t target, _ lifecycle.Mark) (string, error) {

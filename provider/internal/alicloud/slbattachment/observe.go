@@ -25,8 +25,14 @@ func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen obser
 	owned := b.backends(state.owns)
 	// A declared server that has another owner is attached all the same. Reporting it missing would start a tug of war.
 	attached := slices.Concat(owned, b.backends(state.among(declared.InstanceIDs)))
+	drifted := slices.ContainsFunc(owned, state.knowsAtAnotherWeight)
 	state.describe(owned, attached)
 	t.Repay(debtsFor(state.InstanceIDs)...)
+	if len(state.weights()) < 2 {
+		t.Repay(evenOut)
+	} else if drifted {
+		t.Owe(evenOut)
+	}
 
 	state.Weight = declared.Weight
 	if i := slices.IndexFunc(owned, func(entry backend) bool { return entry.Weight != ptr.Value(declared.Weight) }); i >= 0 {
@@ -37,6 +43,10 @@ func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen obser
 	}
 	seen.State = state
 	return seen, nil
+}
+
+func (s State) knowsAtAnotherWeight(b backend) bool {
+	return slices.Contains(s.owned(), b.ServerID) && !slices.Contains(s.BackendServers, BackendServer{b.ServerID, b.Weight, b.Type})
 }
 
 func (s *State) describe(owned, attached []backend) {

@@ -29,6 +29,10 @@ func planUpdate(have State, want Args, p *plan.Plan[action]) {
 	atWeight := fmt.Sprintf(" at weight %d", weight)
 	if !p.Known(plan.At("weight")) {
 		atWeight = ""
+	} else if weights := have.weights(); len(weights) > 1 && !p.Differs("weight") {
+		// At apply this means ignoreChanges, and want holds one server's stray weight, which may be that of a drained one.
+		p.Warn("the servers differ in weight. Unless weight is under ignoreChanges, this update will set the weight of each to %d", weight)
+		weight, atWeight = slices.Max(weights), ""
 	}
 	missing := plan.Without(want.InstanceIDs, have.InstanceIDs)
 	if len(missing) > 0 {
@@ -41,7 +45,7 @@ func planUpdate(have State, want Args, p *plan.Plan[action]) {
 
 	var astray []string
 	for _, server := range have.BackendServers {
-		if server.Weight != weight && slices.Contains(staying, server.ServerID) && p.Known(plan.At("weight")) {
+		if server.Weight != weight && slices.Contains(staying, server.ServerID) && p.Differs("weight") {
 			astray = append(astray, server.ServerID)
 		}
 	}
@@ -58,6 +62,17 @@ func (s State) owned() []string {
 	return ptr.Map(s.BackendServers, func(server BackendServer) string { return server.ServerID })
 }
 
+// weights lists the different weights that the servers have.
+func (s State) weights() []int {
+	weights := ptr.Map(s.BackendServers, func(server BackendServer) int { return server.Weight })
+	slices.Sort(weights)
+	return slices.Compact(weights)
+}
+
+// evenOut is a debt from when the weights drift apart until the next update. State has room for only one of them, so
+// a program that names that one would otherwise show no diff.
+const evenOut = "even out the weights"
+
 // unconfirmed starts a debt for a server that was sent to the balancer and has not been seen there.
 const unconfirmed = "confirm "
 
@@ -69,7 +84,9 @@ func debtsFor(ids []string) []string {
 func (s State) held() []string {
 	ids := s.owned()
 	for _, debt := range ptr.Value(s.Bookkeeping).Debts {
-		ids = append(ids, strings.TrimPrefix(debt, unconfirmed))
+		if id, ok := strings.CutPrefix(debt, unconfirmed); ok {
+			ids = append(ids, id)
+		}
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
