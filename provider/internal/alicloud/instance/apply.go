@@ -3,11 +3,13 @@ package instance
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
@@ -27,9 +29,17 @@ type setGuestSettings struct{ HostName, Password, UserData *string }
 
 func (a setGuestSettings) apply(ctx context.Context, s session) error {
 	params := alicloud.Params{"HostName": a.HostName, "Password": a.Password, "UserData": encodeUserData(a.UserData)}
-	if err := s.ecs.Call(ctx, "ModifyInstanceAttribute", s.params(params), nil); err != nil {
+	err := s.ecs.Call(ctx, "ModifyInstanceAttribute", s.params(params), nil)
+	if errors.Is(err, transport.ErrUnclear) {
+		s.doubtPassword(a.Password)
+		if a.UserData != nil {
+			s.Owe(resendDebt("userData"))
+		}
+	}
+	if err != nil {
 		return err
 	}
+	s.Repay(resendDebt("password"), resendDebt("userData"))
 	s.Record(func(state *State) {
 		if a.Password != nil {
 			state.Password = a.Password
@@ -39,6 +49,13 @@ func (a setGuestSettings) apply(ctx context.Context, s session) error {
 		}
 	})
 	return nil
+}
+
+// doubtPassword notes that the cloud may have the password that was sent instead of the recorded one.
+func (s session) doubtPassword(sent *string) {
+	if recorded := s.State().Password; sent != nil && recorded != nil && *sent != *recorded {
+		s.Owe(resendDebt("password"))
+	}
 }
 
 type joinResourceGroup struct{ ID string }

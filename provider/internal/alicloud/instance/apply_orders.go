@@ -2,6 +2,7 @@ package instance
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // isPrepaid looks afresh, because an earlier step may have converted the instance.
@@ -68,7 +70,11 @@ type reimage struct {
 func (a reimage) apply(ctx context.Context, s session) error {
 	params := alicloud.Params{"ImageId": a.To, "SystemDisk.Size": ptr.NonZero(a.Size), "Password": a.Password, "KeyPairName": a.KeyName}
 	var reply struct{ DiskID string }
-	if err := s.buy(ctx, a.From, "ReplaceSystemDisk", s.params(params), &reply); err != nil {
+	err := s.buy(ctx, a.From, "ReplaceSystemDisk", s.params(params), &reply)
+	if err == nil || errors.Is(err, transport.ErrUnclear) {
+		s.doubtPassword(a.Password)
+	}
+	if err != nil {
 		return err
 	}
 	s.Record(func(state *State) { state.SystemDiskID = &reply.DiskID })

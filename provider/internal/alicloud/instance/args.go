@@ -116,6 +116,6 @@ type DataDisk struct {
 	Size int `pulumi:"size" field:"min=1,max=65536"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`.
 	PerformanceLevel *PerformanceLevel `pulumi:"performanceLevel,optional" field:"cloud"`
-	// Whether the disk is deleted when the instance is deleted or replaced.
+	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that.
 	DeleteWithInstance *bool `pulumi:"deleteWithInstance,optional" field:"default=true"`
 }

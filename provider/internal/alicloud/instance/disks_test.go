@@ -130,3 +130,18 @@ func TestADiskThatWasNeverAttachedIsNotOrphaned(t *testing.T) {
 		})
 	}
 }
+
+func TestABasicDiskGrowsBeforeItChangesCategory(t *testing.T) {
+	with(t, oneDisk.With("dataDisks.data.category", "cloud"), func(m machine) {
+		edited := base.With("dataDisks.data", et.YAML(`{size: 500, category: cloud_essd, performanceLevel: PL2}`))
+		m.Up(edited).OK().Wrote("StopInstance", "ResizeDisk", "StartInstance", "ModifyDiskSpec")
+		m.Settled(edited)
+	})
+}
+
+func TestAReplacementSaysThatItIsTooLateToKeepADisk(t *testing.T) {
+	with(t, oneDisk, func(m machine) {
+		m.Preview(oneDisk.With("imageId", "ubuntu_24_04_x64", "dataDisks.data.deleteWithInstance", false)).
+			Is(et.Replace).Shows("unless an earlier update has set their deleteWithInstance to false")
+	})
+}

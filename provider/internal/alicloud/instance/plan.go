@@ -36,6 +36,7 @@ func planUpdate(have State, want Args, result *plan.Plan[action]) {
 	p.role()
 	p.dataDisks()
 	p.whileStopped(p.reimage, p.offlineGrowth, p.instanceType, p.address, p.guestSettings, p.keyPair)
+	p.basicDataDisks()
 	p.systemDisk()
 
 	// The cloud may ask for a pause between a new type and a new bandwidth, which the instance should not spend stopped.

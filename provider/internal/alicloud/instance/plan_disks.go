@@ -73,7 +73,18 @@ func (p planner) editDataDisk(name string) {
 			Action: setDiskFate{id, deleteWithInstance},
 		})
 	}
-	p.editDisk(p.have.dataDisk(name), p.want.dataDisk(name))
+	if have := p.have.dataDisk(name); have.Category != basic {
+		p.editDisk(have, p.want.dataDisk(name))
+	}
+}
+
+// basicDataDisks come after the stop in which they grow, because their new category may need the new size.
+func (p planner) basicDataDisks() {
+	for _, name := range plan.Keys(p.want.DataDisks) {
+		if have := p.have.dataDisk(name); have.Category == basic {
+			p.editDisk(have, p.want.dataDisk(name))
+		}
+	}
 }
 
 func (p planner) systemDisk() { p.editDisk(p.have.systemDisk(), p.want.systemDisk()) }

@@ -91,8 +91,16 @@ func (p planner) address() {
 	p.Add(step{Key: "move", Text: text, Action: to})
 }
 
+// resendDebt is open while an input that a read cannot be trusted to show may have another value than the recorded one.
+func resendDebt(input string) string { return "send " + input + " again" }
+
 // guestSettings are those that the operating system learns of only when it starts.
 func (p planner) guestSettings() {
+	for _, input := range []string{"password", "userData"} {
+		if p.have.Owes(resendDebt(input)) {
+			p.Changed = append(p.Changed, plan.At(input))
+		}
+	}
 	if changed := p.changed("hostName", "password", "userData"); len(changed) > 0 {
 		p.Add(step{Key: "set guest settings", Text: "update " + strings.Join(changed, ", "), Action: setGuestSettings{
 			HostName: ifChanged(p, "hostName", p.want.HostName),

@@ -25,7 +25,7 @@ func New(client func() *alicloud.Client) *lifecycle.Resource {
 	return lifecycle.New(lifecycle.Spec[Args, State, action]{
 		Module: "alicloud", Name: "Instance", Noun: "instance",
 		Description: description, Source: source,
-		DataLoss:  "its system disk will be lost, and so will its data disks unless deleteWithInstance is false",
+		DataLoss:  "its system disk will be lost, and so will its data disks, unless an earlier update has set their deleteWithInstance to false",
 		Timeout:   30 * time.Minute,
 		Exclusive: "privateIp",
 

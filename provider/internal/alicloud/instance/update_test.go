@@ -227,3 +227,26 @@ func TestDriftIsUndone(t *testing.T) {
 		m.Up(program).OK().Wrote("LeaveSecurityGroup", "StartInstance")
 	})
 }
+
+func TestWhatCannotBeReadIsSentAgainAfterAnUnclearChange(t *testing.T) {
+	program := base.With("password", "Old-pass-1", "userData", "one", "reimageInPlace", true)
+	for _, status := range []string{"Running", "Stopped"} {
+		program := program.With("desiredStatus", status)
+		with(t, program, func(m machine) {
+			m.interruptAt("ModifyInstanceAttribute")
+			m.Up(program.With("password", "New-pass-2", "userData", "two")).Fails()
+			m.Refresh().OK()
+			m.Up(program).Is(et.Update).Shows("update password, userData").Carried("ModifyInstanceAttribute", "UserData", "b25l")
+			assert.Equal(m.T, "Old-pass-1", m.secret("Password"))
+			m.Settled(program)
+		})
+	}
+	with(t, program, func(m machine) {
+		reimaged := program.With("imageId", "ubuntu_24_04_x64")
+		m.deny("ModifyInstanceAttribute")
+		m.Up(reimaged.With("password", "New-pass-2")).Fails("Forbidden.RAM")
+		m.Up(reimaged).Is(et.Update)
+		assert.Equal(m.T, "Old-pass-1", m.secret("Password"))
+		m.Settled(reimaged)
+	})
+}
