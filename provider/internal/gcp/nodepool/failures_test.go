@@ -280,3 +280,34 @@ func TestADeniedReadIsNotGone(t *testing.T) {
 		pool.Destroy().Fails("PERMISSION_DENIED")
 	})
 }
+
+func TestAPoolThatDegradesAfterAnInterruptedCreateIsJudgedByItsOperation(t *testing.T) {
+	et.Run(t, func(s *et.Stack) {
+		pool := s.Resource(fixture.Type, "pool")
+		cutShort(s, pool, base)
+		passTime()
+		s.Outside("gke", "SetState", et.Inputs{"name": pool.ID(), "state": "DEGRADED", "message": reason})
+		pool.Refresh().OK().Shows(reason)
+		pool.Up(base).Is(et.Update).Wrote(update)
+		pool.Settled(base)
+	})
+	et.Run(t, func(s *et.Stack) {
+		pool := s.Resource(fixture.Type, "pool")
+		failNext(s, "create", "state", "DEGRADED")
+		cutShort(s, pool, base)
+		passTime()
+		pool.Refresh().OK()
+		pool.Up(base).Fails("failed to start", reason).Wrote()
+		pool.Up(base).Is(et.Replace)
+	})
+}
+
+func TestNewSurgeSettingsDoNotHideAFailedRoll(t *testing.T) {
+	with(t, base, func(s *et.Stack, pool *et.Resource) {
+		failNext(s, "update", "state", "DEGRADED", "applied", true)
+		pool.Up(upgraded).Fails(reason)
+		paced := upgraded.With("updateSettings.surgeSettings.maxSurge", 3)
+		pool.Up(paced).OK().Wrote(update).Carried(update, "updateMask", "version,updateSettings.surgeSettings")
+		pool.Settled(paced)
+	})
+}

@@ -34,9 +34,7 @@ func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen lifec
 		seen.State.Annotations = seen.State.ownAnnotations(prior.Annotations, declared.Annotations)
 	}
 
-	// A pool that still has its mark has never been seen to work.
-	abandoned := prior.Operation == nil && seen.Mark != "" && pool.State == pb.AwsNodePool_ERROR
-	if abandoned || unhealthy(pool) && ptr.Value(prior.Operation).CreateToken != nil {
+	if failedToStart(pool, prior.Operation) {
 		seen.Failed = fmt.Sprintf("the node pool failed to start, and is %s.", condition(pool))
 	}
 	if unhealthy(pool) {
@@ -47,6 +45,14 @@ func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen lifec
 			"Writing the ID in the program would replace the pool; import it by that ID to avoid this")
 	}
 	return seen, nil
+}
+
+// failedToStart leaves a degraded pool to its create's operation, while there is one to ask: it may have worked since.
+func failedToStart(pool *pb.AwsNodePool, open *Operation) bool {
+	if open == nil {
+		return pool.State == pb.AwsNodePool_ERROR && markOn(pool) != "" // With its mark, it has never been seen to work.
+	}
+	return open.CreateToken != nil && (pool.State == pb.AwsNodePool_ERROR || unhealthy(pool) && open.Name == nil)
 }
 
 // succeeded reports whether the pool shows that there is nothing left to wait for or to send again.

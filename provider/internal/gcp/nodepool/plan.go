@@ -19,10 +19,11 @@ type patch struct {
 // planUpdate puts all changes into one update, so that the nodes are rolled once.
 func planUpdate(have State, want Args, p *plan.Plan[patch]) {
 	// After a failed update the pool may show values that not every node has, so those are sent again.
-	mask := maskBetween(have.encode(), want.encode(), ptr.Value(have.Operation).UpdateMask)
+	again := ptr.Value(have.Operation).UpdateMask
+	mask := maskBetween(have.encode(), want.encode(), again)
 
-	if i := slices.Index(mask, surgePath); i >= 0 && slices.ContainsFunc(mask, rollsNodes) {
-		// The pace of a roll is only certain if it was set beforehand.
+	// The pace of a roll is only certain if it was set beforehand. But an update in between would hide that a roll has failed.
+	if i := slices.Index(mask, surgePath); i >= 0 && slices.ContainsFunc(mask, rollsNodes) && !slices.ContainsFunc(again, rollsNodes) {
 		p.Add(patch{Mask: []string{surgePath}, Want: want}.step("set the pace", have.Args))
 		mask = slices.Delete(mask, i, i+1)
 	}
