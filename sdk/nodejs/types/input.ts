@@ -710,7 +710,7 @@ export namespace alicloud {
          */
         category?: pulumi.Input<string | undefined>;
         /**
-         * Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+         * Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
          */
         deleteWithInstance?: pulumi.Input<boolean | undefined>;
         /**

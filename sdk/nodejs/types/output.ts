@@ -762,7 +762,7 @@ export namespace alicloud {
          */
         category?: string;
         /**
-         * Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+         * Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
          */
         deleteWithInstance?: boolean;
         /**

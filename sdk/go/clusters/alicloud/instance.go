@@ -84,7 +84,7 @@ import (
 //
 // A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start, and an instance that was stopped stays stopped. If the cloud turns a change down, the instance is started again at once; after Ctrl-C or a timeout, by the next `pulumi up`. A killed process cannot record that it stopped the instance: set `desiredStatus: Running` to cover that too. While an instance is stopped, a refresh does not read its user data.
 //
-// A new `imageId` replaces the instance. With `reimageInPlace` it erases and replaces only the system disk, and the password and key pair are applied to the new one.
+// A new `imageId` replaces the instance. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
 //
 // A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
 //

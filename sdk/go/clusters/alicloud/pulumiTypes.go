@@ -4226,7 +4226,7 @@ func (o EmrClusterVolumeMountArrayOutput) Index(i pulumi.IntInput) EmrClusterVol
 type InstanceDataDisk struct {
 	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
 	Category *string `pulumi:"category"`
-	// Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
 	DeleteWithInstance *bool `pulumi:"deleteWithInstance"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel *InstancePerformanceLevel `pulumi:"performanceLevel"`
@@ -4249,7 +4249,7 @@ type InstanceDataDiskInput interface {
 type InstanceDataDiskArgs struct {
 	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
 	Category pulumi.StringPtrInput `pulumi:"category"`
-	// Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
 	DeleteWithInstance pulumi.BoolPtrInput `pulumi:"deleteWithInstance"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel InstancePerformanceLevelPtrInput `pulumi:"performanceLevel"`
@@ -4314,7 +4314,7 @@ func (o InstanceDataDiskOutput) Category() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v InstanceDataDisk) *string { return v.Category }).(pulumi.StringPtrOutput)
 }
 
-// Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
 func (o InstanceDataDiskOutput) DeleteWithInstance() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v InstanceDataDisk) *bool { return v.DeleteWithInstance }).(pulumi.BoolPtrOutput)
 }

@@ -3105,7 +3105,7 @@ class InstanceDataDiskArgsDict(TypedDict):
     """
     delete_with_instance: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
-    Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+    Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
     """
     performance_level: NotRequired[pulumi.Input[Optional['InstancePerformanceLevel']]]
     """
@@ -3124,7 +3124,7 @@ class InstanceDataDiskArgs:
 
         :param pulumi.Input[_builtins.int] size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.bool] delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
         :param pulumi.Input['InstancePerformanceLevel'] performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         """
         pulumi.set(__self__, "size", size)
@@ -3163,7 +3163,7 @@ class InstanceDataDiskArgs:
     @pulumi.getter(name="deleteWithInstance")
     def delete_with_instance(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
         """
         return pulumi.get(self, "delete_with_instance")
 

@@ -2474,7 +2474,7 @@ class InstanceDataDisk(dict):
 
         :param _builtins.int size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
         :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
-        :param _builtins.bool delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        :param _builtins.bool delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
         :param 'InstancePerformanceLevel' performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         """
         pulumi.set(__self__, "size", size)
@@ -2505,7 +2505,7 @@ class InstanceDataDisk(dict):
     @pulumi.getter(name="deleteWithInstance")
     def delete_with_instance(self) -> Optional[_builtins.bool]:
         """
-        Whether the disk is deleted when the instance is deleted or replaced. Defaults to `true`. Changing it takes effect in place.
+        Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
         """
         return pulumi.get(self, "delete_with_instance")
 

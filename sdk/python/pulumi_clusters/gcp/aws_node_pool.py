@@ -314,7 +314,7 @@ class AwsNodePool(pulumi.CustomResource):
         - `spotConfig` together with `instanceType`.
         - `iops` or `throughput` on a volume that is not GP3.
 
-        An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics, rolls every node, and the preview says so. New surge settings are applied first, so that the roll follows them. An update may take 9 hours unless `customTimeouts` says otherwise.
+        An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics, rolls every node, and the preview says so. New surge settings are applied first, so that the roll follows them; only when a failed roll is sent again do they travel with it. An update may take 9 hours unless `customTimeouts` says otherwise.
 
         A removed input returns to its default. The exceptions are `instanceType`, `iops` and `throughput`, whose defaults Google picks: they keep their values, except that a move to GP2 clears the last two.
 
@@ -417,7 +417,7 @@ class AwsNodePool(pulumi.CustomResource):
         - `spotConfig` together with `instanceType`.
         - `iops` or `throughput` on a volume that is not GP3.
 
-        An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics, rolls every node, and the preview says so. New surge settings are applied first, so that the roll follows them. An update may take 9 hours unless `customTimeouts` says otherwise.
+        An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics, rolls every node, and the preview says so. New surge settings are applied first, so that the roll follows them; only when a failed roll is sent again do they travel with it. An update may take 9 hours unless `customTimeouts` says otherwise.
 
         A removed input returns to its default. The exceptions are `instanceType`, `iops` and `throughput`, whose defaults Google picks: they keep their values, except that a move to GP2 clears the last two.
 
