@@ -24,13 +24,35 @@ func align(have State, want *Args) {
 	}
 	if have.finished() {
 		want.TerminationProtection = have.TerminationProtection // It may have ended before that could be set.
+		if !slices.ContainsFunc(want.Steps, func(s Step) bool { return !reflect.DeepEqual(stepNamed(have.Steps, s.Name), &s) }) {
+			want.Steps = have.Steps // Its state no longer changes, so a removed or moved step would be a diff for ever.
+		}
 	}
+	alignOmitted(have.Args, want)
 	if want.ManagedScalingPolicy != nil {
 		alignLimits(ptr.Value(have.ManagedScalingPolicy).ComputeLimits, &want.ManagedScalingPolicy.ComputeLimits)
 	}
 	alignNodes(have.Args, want)
 	alignSizes(have.Args, want)
 	alignSettings(have, want)
+}
+
+// alignOmitted knows the defaults that EMR does not report, so that spelling one out replaces nothing.
+func alignOmitted(have Args, want *Args) {
+	want.SessionEnabled = unlessImplied(have.SessionEnabled, want.SessionEnabled, false)
+	want.RepoUpgradeOnBoot = unlessImplied(have.RepoUpgradeOnBoot, want.RepoUpgradeOnBoot, securityUpgrades)
+	logs := ptr.Value(want.MonitoringConfiguration).CloudWatchLogConfiguration
+	if logs != nil && !logs.Enabled && ptr.Value(have.MonitoringConfiguration).CloudWatchLogConfiguration == nil {
+		want.MonitoringConfiguration.CloudWatchLogConfiguration = nil
+	}
+}
+
+// unlessImplied returns want, or nil if that is only what an absent have stands for.
+func unlessImplied[T comparable](have, want *T, implied T) *T {
+	if have == nil && want != nil && *want == implied {
+		return nil
+	}
+	return want
 }
 
 // logLocation undoes EMR's rewriting of s3://b/logs to s3n://b/logs/.
@@ -73,14 +95,16 @@ func alignNodes(have Args, want *Args) {
 		g.AutoscalingPolicy = g.AutoscalingPolicy.withoutClusterDimension()
 	})
 	want.editMachines(func(at place, m *Machine) {
-		old := machines[at]
+		old, exists := machines[at]
 		if price(m.BidPrice) == price(old.BidPrice) {
 			m.BidPrice = old.BidPrice
 		}
 		if m.EbsConfigs == nil || sameVolumes(old.EbsConfigs, m.EbsConfigs) {
 			m.EbsConfigs = old.EbsConfigs
 		}
-		m.EbsOptimized = cmp.Or(m.EbsOptimized, old.EbsOptimized)
+		if exists {
+			m.EbsOptimized = cmp.Or(unlessImplied(old.EbsOptimized, m.EbsOptimized, false), old.EbsOptimized)
+		}
 		if maps.Equal(flatten(m.Configurations), flatten(old.Configurations)) {
 			m.Configurations = old.Configurations
 		}
@@ -161,7 +185,7 @@ func classify(have State, want Args, change fields.Change) fields.Effect {
 	switch {
 	case input == "steps":
 		return fields.Update // They are matched by name, not by position, and Plan refuses an edit.
-	case strings.HasPrefix(input, "task"):
+	case strings.HasPrefix(input, "task"), input == "tags":
 		return change.Effect
 	case input == "configurations":
 		shared := want.Configurations
@@ -182,7 +206,8 @@ func classify(have State, want Args, change fields.Change) fields.Effect {
 	case !slices.Contains(change.Path, "configurations") && !slices.Contains(change.Path, "instanceTypeConfigs"):
 		return change.Effect
 	}
-	if changed := reconfigured(have.Args, want); have.whyNotReconfigurable() != "" && len(changed[master])+len(changed[core]) > 0 {
+	changed := reconfigured(have.Args, want)
+	if have.whyNotReconfigurable() != "" && (change.Unknown || len(changed[master])+len(changed[core]) > 0) {
 		return fields.Replace
 	}
 	return fields.Update

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
+	"maps"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
@@ -72,10 +72,10 @@ func (a awaitSet) apply(ctx context.Context, s session) error {
 }
 
 // forgetSet gives up on a set that an earlier run asked for, and that is no longer declared.
-type forgetSet struct{ Key string }
+type forgetSet struct{ Debt string }
 
 func (a forgetSet) apply(_ context.Context, s session) error {
-	s.Repay(a.Key)
+	s.Repay(a.Debt)
 	return nil
 }
 
@@ -124,14 +124,14 @@ type reconfigureGroup struct {
 }
 
 func (a reconfigureGroup) apply(ctx context.Context, s session) error {
-	overrides := a.Sending.groups()[a.Key].Configurations
-	before, waited, err := s.lookOnceReconfigured(ctx, a.Key)
+	before, err := s.lookOnceReconfigured(ctx, a.Key)
 	if err != nil {
 		return err
 	}
-	if waited && reflect.DeepEqual(flatten(before.group.Configurations), flatten(overrides)) {
-		return nil // An interrupted run had asked for the same.
+	if before.holdsSettings(a.Key, a.Sending) {
+		return s.recordSettings(ctx, a.Key, a.Sending, nil)
 	}
+	overrides := a.Sending.groups()[a.Key].Configurations
 	err = s.modifyGroup(ctx, types.InstanceGroupModifyConfig{
 		InstanceGroupId: &before.id, ReconfigurationType: types.ReconfigurationTypeOverwrite,
 		Configurations: append([]types.Configuration{}, configurationsRequest(overrides)...), // Only an empty list clears them.
@@ -148,27 +148,30 @@ func (a reconfigureGroup) apply(ctx context.Context, s session) error {
 		}
 		return false, nil
 	})
-	return s.recordSettings(a.Key, a.Sending, err)
+	return s.recordSettings(ctx, a.Key, a.Sending, err)
 }
 
 type modifyFleet struct {
-	Key                    string
-	Sending                Args
-	NewTypes, Reconfigures bool
+	Key                                 string
+	Sending                             Args
+	NewTypes, NewResizing, Reconfigures bool
 }
 
 // A fleet's settings have no version, so a rollback shows only in the values and in the reason for its state.
 func (a modifyFleet) apply(ctx context.Context, s session) error {
-	before, _, err := s.lookOnceReconfigured(ctx, a.Key)
+	before, err := s.lookOnceReconfigured(ctx, a.Key)
 	if err != nil {
 		return err
+	}
+	if !a.NewTypes && !a.NewResizing && before.holdsSettings(a.Key, a.Sending) {
+		return s.recordSettings(ctx, a.Key, a.Sending, nil)
 	}
 	wanted := a.Sending.fleets()[a.Key].request(a.Key, nil)
 	change := types.InstanceFleetModifyConfig{
 		InstanceFleetId: &before.id, ResizeSpecifications: wanted.ResizeSpecifications,
 		TargetOnDemandCapacity: new(int32(before.requested.OnDemand)), TargetSpotCapacity: new(int32(before.requested.Spot)),
 	}
-	if a.NewTypes {
+	if a.NewTypes || a.Reconfigures {
 		change.InstanceTypeConfigs = wanted.InstanceTypeConfigs
 	}
 	if err := s.modifyFleet(ctx, change); err != nil || !a.Reconfigures {
@@ -185,13 +188,32 @@ func (a modifyFleet) apply(ctx context.Context, s session) error {
 		}
 		return true, nil
 	})
-	return s.recordSettings(a.Key, a.Sending, err)
+	return s.recordSettings(ctx, a.Key, a.Sending, err)
 }
 
+// holdsSettings reports whether an interrupted run has already put the settings in force. A masked password never proves it.
+func (l liveSet) holdsSettings(key string, sending Args) bool {
+	live, wanted := Args{Configurations: sending.Configurations}, sending.effective()
+	l.addTo(&live, key)
+	for at, inForce := range live.effective() {
+		if !maps.Equal(inForce, wanted[at]) {
+			return false
+		}
+	}
+	return !l.stuck()
+}
+
+// settingsDebt follows a set's key in the debt of a reconfiguration whose end nobody saw. The key alone owes a size.
+const settingsDebt = " (settings)"
+
 // recordSettings notes what is in force after a reconfiguration without an error, since reads mask passwords.
-func (s session) recordSettings(key string, sent Args, err error) error {
+// One that was cut short may still take effect or roll back, so the next update must settle it, whatever is declared then.
+func (s session) recordSettings(ctx context.Context, key string, sent Args, err error) error {
 	if err == nil {
 		s.Record(func(state *State) { state.takeSettings(key, sent.effective()) })
+		s.Repay(key + settingsDebt)
+	} else if ctx.Err() != nil {
+		s.Owe(key + settingsDebt)
 	}
 	return err
 }

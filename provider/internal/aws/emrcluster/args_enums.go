@@ -28,9 +28,11 @@ func (ScaleDownBehavior) Values() []infer.EnumValue[ScaleDownBehavior] {
 // RepoUpgradeOnBoot is the packages that are upgraded at boot.
 type RepoUpgradeOnBoot string
 
+const securityUpgrades RepoUpgradeOnBoot = "SECURITY"
+
 // Values implements infer.Enum.
 func (RepoUpgradeOnBoot) Values() []infer.EnumValue[RepoUpgradeOnBoot] {
-	return fields.Enum[RepoUpgradeOnBoot]("SECURITY", "NONE")
+	return fields.Enum(securityUpgrades, "NONE")
 }
 
 // ActionOnFailure is what a failed step leads to.

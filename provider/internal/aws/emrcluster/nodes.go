@@ -165,6 +165,15 @@ func (f InstanceFleet) heaviest() int {
 	return weight
 }
 
+// mostNodes is how many nodes a size comes to if all are of the fleet's lightest type. For the zero fleet it is the size.
+func (f InstanceFleet) mostNodes(s size) int {
+	weight := f.heaviest()
+	for _, t := range f.InstanceTypeConfigs {
+		weight = min(weight, max(1, ptr.Value(t.WeightedCapacity)))
+	}
+	return (s.OnDemand+weight-1)/weight + (s.Spot+weight-1)/weight
+}
+
 // scaled reports whether a policy decides the size of a set.
 func (a Args) scaled(key string) bool {
 	return key != master && a.ManagedScalingPolicy != nil || a.groups()[key].AutoscalingPolicy != nil

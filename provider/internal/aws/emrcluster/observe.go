@@ -55,7 +55,7 @@ func (c *cloud) Observe(ctx context.Context, t target, declared Args) (observati
 	case !isEnding(cluster.Status.State):
 		return s.observeLive(ctx, cluster, declared)
 	case !t.Importing && ptr.Value(cluster.Status.StateChangeReason).Code == types.ClusterStateChangeReasonCodeAllStepsCompleted:
-		return s.observeFinished(ctx, cluster)
+		return s.observeFinished(ctx, cluster, declared)
 	case creating:
 		prior.describe(cluster, nil)
 		return observation{State: prior, Failed: fmt.Sprintf("the cluster %s %s", t.ID, explain(cluster.Status))}, nil
@@ -78,8 +78,14 @@ func explain(status *types.ClusterStatus) string {
 }
 
 // observeFinished keeps the inputs as they were, since an ended cluster no longer shows them all.
-func (s session) observeFinished(ctx context.Context, cluster *types.Cluster) (observation, error) {
+func (s session) observeFinished(ctx context.Context, cluster *types.Cluster, declared Args) (observation, error) {
 	state := s.State()
+	unrecorded := slices.DeleteFunc(slices.Clone(declared.Steps), func(step Step) bool { return stepNamed(state.Steps, step.Name) != nil })
+	found, err := s.submitted(ctx, nil, unrecorded)
+	if err != nil {
+		return observation{}, err
+	}
+	state.Steps = slices.Concat(state.Steps, found)
 	sets, err := s.listSets(ctx, state.usesFleets())
 	state.describe(cluster, sets)
 	state.KeepJobFlowAliveWhenNoSteps = new(false)
@@ -101,6 +107,7 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declar
 	own, left, wanted := prior.sizes(), prior.undeclared().sizes(), declared.sizes()
 	for _, key := range plan.Keys(sets) {
 		_, isOwn := own[key]
+		isOwn = isOwn || prior.Owes(key) // It was bought by a run that ended before it was listed.
 		_, isLeft := left[key]
 		if _, isWanted := wanted[key]; s.Importing || !isTask(key) || isOwn || isWanted && !isLeft {
 			sets[key].addTo(&live.Args, key)

@@ -1,10 +1,12 @@
 package emrcluster
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -43,9 +45,9 @@ func (p planner) sets() {
 			setPlanner{planner: p, key: key, label: p.have.label(key)}.retire(have[key])
 		}
 	}
-	for _, key := range ptr.Value(p.have.Bookkeeping).Debts {
-		if !slices.Contains(plan.Keys(have, want), key) {
-			p.Add(step{Key: "forget " + key, Text: "stop waiting for " + p.have.label(key), Lane: key, Action: forgetSet{key}})
+	for _, debt := range ptr.Value(p.have.Bookkeeping).Debts {
+		if key := strings.TrimSuffix(debt, settingsDebt); !slices.Contains(plan.Keys(have, want), key) {
+			p.Add(step{Key: "forget " + debt, Text: "stop waiting for " + p.have.label(key), Lane: key, Action: forgetSet{debt}})
 		}
 	}
 }
@@ -149,13 +151,13 @@ func (p setPlanner) modify(current size) {
 	old, fleet := p.have.fleets()[p.key], p.want.fleets()[p.key]
 	newTypes := !sameHardware(old.InstanceTypeConfigs, fleet.InstanceTypeConfigs)
 	newResizing := !reflect.DeepEqual(old.ResizeSpecifications, fleet.ResizeSpecifications)
-	reconfigures := len(p.reconfigured) > 0
+	reconfigures := len(p.reconfigured) > 0 || p.have.Owes(p.key+settingsDebt)
 	if !reconfigures && !newTypes && !newResizing {
 		return
 	}
 	text := "update the instance types or resize specifications of " + p.label
 	if reconfigures {
-		text = fmt.Sprintf("reconfigure %s (%s)", p.label, named(p.reconfigured))
+		text = fmt.Sprintf("reconfigure %s (%s)", p.label, cmp.Or(named(p.reconfigured), "to finish an earlier change"))
 		if newTypes || newResizing {
 			text += ", and update its instance types or resize specifications"
 		}
@@ -168,19 +170,20 @@ func (p setPlanner) modify(current size) {
 	}
 	var a action = reconfigureGroup{p.key, p.sending}
 	if p.want.usesFleets() {
-		a = modifyFleet{p.key, p.sending, reconfigures || newTypes, reconfigures}
+		a = modifyFleet{p.key, p.sending, newTypes, newResizing, reconfigures}
 	}
 	p.step("modify", text, markIf(reconfigures && current.total() > 0, plan.Interrupts), a)
 }
 
 func (p setPlanner) resize(old, target size) {
-	if factor := p.replicationFactor(); p.key == core && target.total() < min(old.total(), factor) {
+	nodes := p.have.fleets()[p.key].mostNodes
+	if factor := p.replicationFactor(); p.key == core && nodes(target) < min(nodes(old), factor) {
 		path := groupPath(core).At("instanceCount")
 		if p.want.usesFleets() {
 			path = fleetPath(core)
 		}
 		p.Refuse(path, "core nodes cannot shrink below the HDFS replication factor, %d (%s -> %s).\n"+
-			"Keep %[1]d, or lower dfs.replication in hdfs-site and the replication of existing files first.", factor, p.amount(old), p.amount(target))
+			"Keep %[1]d nodes, or lower dfs.replication in hdfs-site and the replication of existing files first.", factor, p.amount(old), p.amount(target))
 	}
 	marks := markIf(target.OnDemand > old.OnDemand || target.Spot > old.Spot, plan.Spends) |
 		markIf(target.OnDemand < old.OnDemand || target.Spot < old.Spot, plan.Interrupts)

@@ -40,6 +40,9 @@ func admit(a Args, r *plan.Review) {
 	if k := a.KerberosAttributes; k != nil && k.KdcAdminPassword == nil {
 		r.Refuse(plan.At("kerberosAttributes", "kdcAdminPassword"), "is required to launch a cluster")
 	}
+	if _, hasCore := a.sizes()[core]; !hasCore && r.Known(a.pathOf(core)) {
+		r.Warn("the cluster will have no core nodes and cannot gain any. An empty %s counts as none; set its size to get some", a.pathOf(core))
+	}
 	configured := false
 	effective := a.effective()
 	for _, key := range plan.Keys(a.sizes()) {
@@ -67,7 +70,7 @@ func refuseMasks(sending map[place]settings, key string, path plan.Path, r *plan
 }
 
 // given reports whether an input is set, or will be once it is known.
-func (r rules) given(set bool, path ...any) bool { return set || r.Unknown.Covers(path) }
+func (r rules) given(set bool, path ...any) bool { return set || !r.Known(path) }
 
 func (r rules) layout() {
 	grouped, fleeted := len(r.groups()) > 0, len(r.fleets()) > 0

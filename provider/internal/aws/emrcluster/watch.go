@@ -54,16 +54,16 @@ func (s session) look(ctx context.Context, key string) (set liveSet, err error) 
 	return set, err
 }
 
-// lookOnceReconfigured is look after any reconfiguration that is under way, and reports whether there was one.
-func (s session) lookOnceReconfigured(ctx context.Context, key string) (set liveSet, waited bool, err error) {
+// lookOnceReconfigured is look after any reconfiguration that is under way.
+func (s session) lookOnceReconfigured(ctx context.Context, key string) (set liveSet, err error) {
 	if set, err = s.look(ctx, key); err != nil || set.state != "RECONFIGURING" {
-		return set, false, err
+		return set, err
 	}
 	err = s.watch(ctx, key, liveSet{}, func(now liveSet, _ history) (bool, error) {
 		set = now
 		return now.state != "RECONFIGURING", nil
 	})
-	return set, true, err
+	return set, err
 }
 
 // history is what a watch has seen since the request.
