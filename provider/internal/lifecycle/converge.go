@@ -94,11 +94,19 @@ func (run *convergence[A, S, X]) unforeseen(planned *plan.Plan[X]) error {
 	if run.previewed == nil {
 		return nil
 	}
-	shown := map[string]plan.Marks{}
+	shown := map[string]plan.Step[X]{}
 	for _, step := range run.previewed.Steps {
-		shown[step.Key] = step.Marks
+		shown[step.Key] = step
 	}
-	surprises := slices.DeleteFunc(slices.Clone(planned.Steps), func(step plan.Step[X]) bool { return step.Marks&^shown[step.Key] == 0 })
+	var agreed plan.Marks
+	if run.target.book.CreatingSince != nil {
+		agreed = plan.Spends | plan.Irreversible // State may still hold wishes, which the create's own preview agreed to buy.
+	}
+	surprises := slices.DeleteFunc(slices.Clone(planned.Steps), func(step plan.Step[X]) bool {
+		// Agreeing to remove one node of two is not agreeing to remove 49 of 50.
+		harmsMore := step.Marks&plan.Interrupts != 0 && step.From != shown[step.Key].From && run.lastWrite.IsZero()
+		return step.Marks&^(agreed|shown[step.Key].Marks) == 0 && !harmsMore
+	})
 	if len(surprises) == 0 {
 		return nil
 	}

@@ -30,9 +30,6 @@ func (c *controller[A, S, X]) Update(ctx context.Context, req infer.UpdateReques
 
 	ctx, cancel := withDefaultTimeout(ctx, c.Timeout)
 	defer cancel()
-	if t.book.CreatingSince != nil {
-		previewed = nil // State may still hold wishes, and the create's own preview covered all of them.
-	}
 	wrote, err := c.converge(ctx, t, req.Inputs, previewed)
 	if _, failed := errors.AsType[Failure](err); err != nil && !wrote && !failed {
 		return none, err

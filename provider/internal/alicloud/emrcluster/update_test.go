@@ -194,6 +194,23 @@ func TestDriftThatCostsMoneyNeedsARefresh(t *testing.T) {
 	})
 }
 
+func TestAShrinkNeverRemovesMoreThanThePreviewShowed(t *testing.T) {
+	with(t, withTask, func(s *et.Stack, cluster *et.Resource) {
+		setNodeCount(s, cluster, "burst", 50)
+		cluster.Up(withTask.With("nodeGroups.burst.nodeCount", 1)).Fails("remove 49 nodes from burst", "pulumi refresh").Wrote()
+	})
+}
+
+func TestFinishingACreateRemovesNoNodesUnasked(t *testing.T) {
+	et.Run(t, func(s *et.Stack) {
+		cluster, program := s.Resource(fixture.Type, "etl"), withTask.With("deletionProtection", true)
+		s.Inject(core.Fault{Kind: core.Reject, Action: "UpdateClusterAttribute", Code: "NotAuthorized"})
+		cluster.Up(program).Fails("NotAuthorized")
+		setNodeCount(s, cluster, "burst", 20)
+		cluster.Up(program).Fails("remove 18 nodes from burst", "pulumi refresh").Wrote()
+	})
+}
+
 func TestAFailedScaleOutGivesItsReasonAndResumes(t *testing.T) {
 	with(t, base, func(s *et.Stack, cluster *et.Resource) {
 		s.Outside("emr", "FailNext", et.Inputs{"Code": "OutOfStock", "State": "PARTIAL_COMPLETED", "Delivered": 1})
