@@ -81,7 +81,7 @@ func (c *Conformed) walk(f *Field, path plan.Path, v property.Value, secret bool
 }
 
 func (c *Conformed) walkObject(f *Field, path plan.Path, raw property.Map, secret bool) property.Value {
-	if raw.Len() == 0 && !f.Required {
+	if raw.Len() == 0 && !f.Required && !f.Blank {
 		return property.Value{}
 	}
 	for name := range raw.AllStable {

@@ -80,7 +80,7 @@ func (f *Field) tidy(tree any) any {
 		for _, m := range f.Fields {
 			put(members, m.Name, m.tidy(asMap(tree)[m.Name]))
 		}
-		if f.Required {
+		if f.Required || f.Blank {
 			return members
 		}
 		return orNil(members)

@@ -19,14 +19,14 @@
 //	unread     the cloud never returns it
 //	fold       letter case does not matter (enums always fold)
 //	set        order does not matter, nor do repeats of a plain value
-//	blank      a required string that may be empty
+//	blank      a required string, or an optional object, that counts even when it is empty
 //	presence   an object that means something even if its members do not, such as one that ends an inheritance
 //	default=V  the value when unset
 //	min=N      with max=N: the range of a number, the length of a string, or the size of a collection
 //	into=NAME  Check rewrites it into the input NAME, which is then as secret or as unknown as it is
 //	volatile   an output that any step may change
 //
-// Absent, null and empty always mean the same; so do false and 0 for an optional field without a default.
+// Otherwise absent, null and empty mean the same; so do false and 0 for an optional field without a default.
 package fields
 
 import (

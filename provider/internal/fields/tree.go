@@ -55,7 +55,7 @@ func (f *Field) tree(v reflect.Value) any {
 
 // object finishes an Object: an optional one without members is absent, and a present one gets its defaults.
 func (f *Field) object(members map[string]any) any {
-	if len(members) == 0 && !f.Required {
+	if len(members) == 0 && !f.Required && !f.Blank {
 		return nil
 	}
 	for _, member := range f.Fields {

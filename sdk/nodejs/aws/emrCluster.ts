@@ -147,7 +147,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly coreInstanceFleet: pulumi.Output<outputs.aws.EmrClusterCoreInstanceFleet | undefined>;
     /**
-     * The core nodes, which hold HDFS. If it is unset or empty, there are none.
+     * The core nodes, which hold HDFS. If it is unset, there are none.
      */
     declare public readonly coreInstanceGroup: pulumi.Output<outputs.aws.EmrClusterCoreInstanceGroup | undefined>;
     /**
@@ -495,7 +495,7 @@ export interface EmrClusterArgs {
      */
     coreInstanceFleet?: pulumi.Input<inputs.aws.EmrClusterCoreInstanceFleetArgs | undefined>;
     /**
-     * The core nodes, which hold HDFS. If it is unset or empty, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
+     * The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
      */
     coreInstanceGroup?: pulumi.Input<inputs.aws.EmrClusterCoreInstanceGroupArgs | undefined>;
     /**

@@ -27,8 +27,8 @@ type Args struct {
 
 	// The master nodes of a cluster that is made of instance groups.
 	MasterInstanceGroup *MasterInstanceGroup `pulumi:"masterInstanceGroup,optional" field:"replace,entries=replace"`
-	// The core nodes, which hold HDFS. If it is unset or empty, there are none.
-	CoreInstanceGroup *CoreInstanceGroup `pulumi:"coreInstanceGroup,optional" field:"replace,entries=replace"`
+	// The core nodes, which hold HDFS. If it is unset, there are none.
+	CoreInstanceGroup *CoreInstanceGroup `pulumi:"coreInstanceGroup,optional" field:"replace,entries=replace,presence,blank"`
 	// Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again.
 	// Groups that others have added are left alone.
 	TaskInstanceGroups map[string]InstanceGroup `pulumi:"taskInstanceGroups,optional" field:"refuse,entries=update,max=48"`

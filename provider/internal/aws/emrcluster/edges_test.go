@@ -39,7 +39,10 @@ func TestACoreGroupNeedsOnlyItsCount(t *testing.T) {
 		cluster.Settled(counted(1))
 		cluster.Up(counted(et.Unknown{Value: 2})).Is(et.Update).Wrote("ModifyInstanceGroups")
 		cluster.Settled(counted(2))
-		cluster.Preview(base.With("coreInstanceGroup", et.Inputs{})).Is(et.Replace).Shows("no core nodes", "will be lost")
+		empty := base.With("coreInstanceGroup", et.Inputs{})
+		cluster.Up(empty).Is(et.Update).Carried("ModifyInstanceGroups", "InstanceGroups[0].InstanceCount", 1)
+		cluster.Settled(empty)
+		cluster.Preview(base.With("coreInstanceGroup", nil)).Is(et.Replace).Shows("no core nodes", "will be lost")
 	})
 }
 

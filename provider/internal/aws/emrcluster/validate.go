@@ -41,7 +41,7 @@ func admit(a Args, r *plan.Review) {
 		r.Refuse(plan.At("kerberosAttributes", "kdcAdminPassword"), "is required to launch a cluster")
 	}
 	if _, hasCore := a.sizes()[core]; !hasCore && r.Known(a.pathOf(core)) {
-		r.Warn("the cluster will have no core nodes and cannot gain any. An empty %s counts as none; set its size to get some", a.pathOf(core))
+		r.Warn("the cluster will have no core nodes and cannot gain any. Set %s to get some", a.pathOf(core))
 	}
 	configured := false
 	effective := a.effective()

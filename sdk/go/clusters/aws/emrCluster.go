@@ -125,7 +125,7 @@ type EmrCluster struct {
 	ConfigurationsFrom pulumi.AssetOrArchiveOutput `pulumi:"configurationsFrom"`
 	// The core nodes, which hold HDFS.
 	CoreInstanceFleet EmrClusterCoreInstanceFleetPtrOutput `pulumi:"coreInstanceFleet"`
-	// The core nodes, which hold HDFS. If it is unset or empty, there are none.
+	// The core nodes, which hold HDFS. If it is unset, there are none.
 	CoreInstanceGroup EmrClusterCoreInstanceGroupPtrOutput `pulumi:"coreInstanceGroup"`
 	// The image of all nodes.
 	CustomAmiId pulumi.StringPtrOutput `pulumi:"customAmiId"`
@@ -286,7 +286,7 @@ type emrClusterArgs struct {
 	ConfigurationsFrom pulumi.AssetOrArchive `pulumi:"configurationsFrom"`
 	// The core nodes, which hold HDFS. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
 	CoreInstanceFleet *EmrClusterCoreInstanceFleet `pulumi:"coreInstanceFleet"`
-	// The core nodes, which hold HDFS. If it is unset or empty, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
+	// The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
 	CoreInstanceGroup *EmrClusterCoreInstanceGroup `pulumi:"coreInstanceGroup"`
 	// The image of all nodes. Changing it replaces the cluster.
 	CustomAmiId *string `pulumi:"customAmiId"`
@@ -372,7 +372,7 @@ type EmrClusterArgs struct {
 	ConfigurationsFrom pulumi.AssetOrArchiveInput
 	// The core nodes, which hold HDFS. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
 	CoreInstanceFleet EmrClusterCoreInstanceFleetPtrInput
-	// The core nodes, which hold HDFS. If it is unset or empty, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
+	// The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
 	CoreInstanceGroup EmrClusterCoreInstanceGroupPtrInput
 	// The image of all nodes. Changing it replaces the cluster.
 	CustomAmiId pulumi.StringPtrInput
@@ -527,7 +527,7 @@ func (o EmrClusterOutput) CoreInstanceFleet() EmrClusterCoreInstanceFleetPtrOutp
 	return o.ApplyT(func(v *EmrCluster) EmrClusterCoreInstanceFleetPtrOutput { return v.CoreInstanceFleet }).(EmrClusterCoreInstanceFleetPtrOutput)
 }
 
-// The core nodes, which hold HDFS. If it is unset or empty, there are none.
+// The core nodes, which hold HDFS. If it is unset, there are none.
 func (o EmrClusterOutput) CoreInstanceGroup() EmrClusterCoreInstanceGroupPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterCoreInstanceGroupPtrOutput { return v.CoreInstanceGroup }).(EmrClusterCoreInstanceGroupPtrOutput)
 }

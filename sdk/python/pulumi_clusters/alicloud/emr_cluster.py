@@ -411,7 +411,7 @@ class EmrCluster(pulumi.CustomResource):
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
         - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
 
-        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one.
+        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 
@@ -515,7 +515,7 @@ class EmrCluster(pulumi.CustomResource):
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
         - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
 
-        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one.
+        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 

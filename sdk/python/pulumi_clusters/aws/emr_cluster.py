@@ -78,7 +78,7 @@ class EmrClusterArgs:
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterConfigurationArgs']]] configurations: Application settings for all nodes. New and changed properties reconfigure the running nodes, which restarts applications. A property that the cluster was launched with can be changed, but removing it replaces the cluster. Changing it takes effect in place.
         :param pulumi.Input[Union[pulumi.Asset, pulumi.Archive]] configurations_from: A file, URL or string asset that holds `configurations` in AWS's JSON form, as an alternative to that input. Formatting and key order do not matter. It may have up to 1 MiB and 8 levels of nested configurations. Changing its content has the effect of changing `configurations`.
         :param pulumi.Input['EmrClusterCoreInstanceFleetArgs'] core_instance_fleet: The core nodes, which hold HDFS. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
-        :param pulumi.Input['EmrClusterCoreInstanceGroupArgs'] core_instance_group: The core nodes, which hold HDFS. If it is unset or empty, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
+        :param pulumi.Input['EmrClusterCoreInstanceGroupArgs'] core_instance_group: The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
         :param pulumi.Input[_builtins.str] custom_ami_id: The image of all nodes. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_iops: The IOPS of each root volume. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_size: The size of each node's root volume, in GiB. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
@@ -325,7 +325,7 @@ class EmrClusterArgs:
     @pulumi.getter(name="coreInstanceGroup")
     def core_instance_group(self) -> pulumi.Input[Optional['EmrClusterCoreInstanceGroupArgs']]:
         """
-        The core nodes, which hold HDFS. If it is unset or empty, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
+        The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
         """
         return pulumi.get(self, "core_instance_group")
 
@@ -810,7 +810,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterConfigurationArgs', 'EmrClusterConfigurationArgsDict', 'outputs.EmrClusterConfiguration']]]] configurations: Application settings for all nodes. New and changed properties reconfigure the running nodes, which restarts applications. A property that the cluster was launched with can be changed, but removing it replaces the cluster. Changing it takes effect in place.
         :param pulumi.Input[Union[pulumi.Asset, pulumi.Archive]] configurations_from: A file, URL or string asset that holds `configurations` in AWS's JSON form, as an alternative to that input. Formatting and key order do not matter. It may have up to 1 MiB and 8 levels of nested configurations. Changing its content has the effect of changing `configurations`.
         :param pulumi.Input[Union['EmrClusterCoreInstanceFleetArgs', 'EmrClusterCoreInstanceFleetArgsDict', 'outputs.EmrClusterCoreInstanceFleet']] core_instance_fleet: The core nodes, which hold HDFS. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
-        :param pulumi.Input[Union['EmrClusterCoreInstanceGroupArgs', 'EmrClusterCoreInstanceGroupArgsDict', 'outputs.EmrClusterCoreInstanceGroup']] core_instance_group: The core nodes, which hold HDFS. If it is unset or empty, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
+        :param pulumi.Input[Union['EmrClusterCoreInstanceGroupArgs', 'EmrClusterCoreInstanceGroupArgsDict', 'outputs.EmrClusterCoreInstanceGroup']] core_instance_group: The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
         :param pulumi.Input[_builtins.str] custom_ami_id: The image of all nodes. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_iops: The IOPS of each root volume. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_size: The size of each node's root volume, in GiB. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
@@ -1213,7 +1213,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="coreInstanceGroup")
     def core_instance_group(self) -> pulumi.Output[Optional['outputs.EmrClusterCoreInstanceGroup']]:
         """
-        The core nodes, which hold HDFS. If it is unset or empty, there are none.
+        The core nodes, which hold HDFS. If it is unset, there are none.
         """
         return pulumi.get(self, "core_instance_group")
 
