@@ -33,8 +33,8 @@ test: test-go test-promises test-cli ## Run the tests
 test-go: ## Run the unit tests and each resource's own, with the race detector
 	CGO_ENABLED=1 go test -race -timeout 30m -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
 
-test-promises: ## Test the promises over all resources
-	go test -timeout 30m -run '$(RUN)' -skip TestSweep ./tests/promises
+test-promises: ## Test the promises over all resources; RACE=1 adds the race detector
+	$(if $(RACE),CGO_ENABLED=1 go test -race,go test) -timeout 30m -run '$(RUN)' -skip TestSweep ./tests/promises
 
 sweep: ## Inject a fault at every API call, and print the counts
 	@go test -count=1 -timeout 60m -v -run 'TestSweep/$(RUN)' ./tests/promises | grep -vE '^=== |--- PASS'
@@ -47,7 +47,7 @@ conformance: build $(PULUMI_YAML) .tools/alibaba-sdk/.installed .tools/peers/.in
 
 lint: $(TOOLS)/golangci-lint $(NODE_MODULES) $(PYTHON) .tools/alibaba-sdk/.installed ## Run the linters and type checkers, and fail on stale generated files
 	go run ./tools/generate -check
-	$(TOOLS)/golangci-lint run --build-tags cli,conformance,packages
+	$(TOOLS)/golangci-lint run --build-tags cli,conformance,packages,bench
 	cd examples && ../$(TOOLS)/golangci-lint run
 	go build -C sdk/go ./...
 	.tools/python/bin/ruff check
