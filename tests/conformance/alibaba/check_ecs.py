@@ -24,9 +24,7 @@ class Instance:
 
     def __init__(self, ecs: Api, **launch: Any) -> None:
         self.ecs = ecs
-        self.id: str = ecs("RunInstances", **launch)["InstanceIdSets"]["InstanceIdSet"][
-            0
-        ]
+        self.id: str = ecs("RunInstances", **launch)["InstanceIdSets"]["InstanceIdSet"][0]
         self.one: Fields = {"InstanceId": self.id}
         self.many: Fields = {"InstanceIds": json.dumps([self.id])}
 
