@@ -18,8 +18,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/stretchr/testify/require"
-	"google.golang.org/grpc/test/bufconn"
 	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/memnet"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim"
@@ -57,8 +58,8 @@ type Stack struct {
 	// Config is read at the start of each command.
 	Config Inputs
 
-	listener *bufconn.Listener
-	hosts    map[string]*bufconn.Listener
+	listener *memnet.Listener
+	hosts    map[string]*memnet.Listener
 	mu       sync.Mutex
 	running  rpc.ResourceProviderServer
 	// shared says that one plugin serves several resources, whose calls therefore cannot be told apart.
@@ -70,7 +71,7 @@ func Run(t *testing.T, test func(*Stack)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		world, server := cloudsim.New()
-		s := &Stack{T: t, World: world, Config: Config("http://127.0.0.1:1"), listener: bufconn.Listen(32 << 10)}
+		s := &Stack{T: t, World: world, Config: Config("http://127.0.0.1:1"), listener: memnet.Listen()}
 		go func() { _ = server.Serve(s.listener) }()
 		defer server.Close()
 		test(s)
@@ -91,9 +92,9 @@ func (s *Stack) Together(resources []*Resource, command func(*Resource)) {
 
 // Serve has handler answer at a host and port, in memory. Every other address leads to the simulator.
 func (s *Stack) Serve(address string, handler http.Handler) {
-	listener, server := bufconn.Listen(32<<10), &http.Server{Handler: handler}
+	listener, server := memnet.Listen(), &http.Server{Handler: handler}
 	if s.hosts == nil {
-		s.hosts = map[string]*bufconn.Listener{}
+		s.hosts = map[string]*memnet.Listener{}
 	}
 	s.hosts[address] = listener
 	go func() { _ = server.Serve(listener) }()

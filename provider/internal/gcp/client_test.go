@@ -19,7 +19,8 @@ import (
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"google.golang.org/grpc/test/bufconn"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/memnet"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim"
@@ -171,7 +172,7 @@ func TestCallsGoToTheRegionalEndpoint(t *testing.T) {
 // simulated returns a client that reaches a simulator in memory, and the number of connections that it has opened.
 func simulated(t *testing.T, endpoint string) (*Client, *atomic.Int32) {
 	_, server := cloudsim.New()
-	listener, dials := bufconn.Listen(32<<10), new(atomic.Int32)
+	listener, dials := memnet.Listen(), new(atomic.Int32)
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { _ = server.Close() })
 	return isolated(t, Settings{AccessToken: "test", Endpoint: endpoint}, func(ctx context.Context, _, _ string) (net.Conn, error) {

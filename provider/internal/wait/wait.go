@@ -71,6 +71,9 @@ func Interval(elapsed time.Duration) time.Duration {
 
 // Sleep pauses unless ctx ends first.
 func Sleep(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return ctx.Err()
+	}
 	timer := time.NewTimer(d)
 	defer timer.Stop()
 	select {

@@ -19,8 +19,9 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
-	"google.golang.org/grpc/test/bufconn"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/memnet"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/gcp"
@@ -43,7 +44,7 @@ type sim struct {
 
 func simulate(t *testing.T, settings core.Settings, test func(*sim)) {
 	synctest.Test(t, func(t *testing.T) {
-		world, listener := core.NewWorld(), bufconn.Listen(1<<16)
+		world, listener := core.NewWorld(), memnet.Listen()
 		cloud := gcp.New(world)
 		settings.RealDurations = true
 		require.NoError(t, world.Configure(settings))
