@@ -1,37 +1,53 @@
 // Package memnet gives tests in-memory connections, which unlike sockets let a fake clock advance.
+//
+// It uses net.Pipe and not gRPC's bufconn. An HTTP server sets a past deadline after each request, and bufconn applies
+// that from a timer: it can fire late and cut off the next request, and in a synctest bubble it can crash the race detector.
 package memnet
 
 import (
+	"context"
 	"net"
 	"sync"
-	"time"
-
-	"google.golang.org/grpc/test/bufconn"
 )
 
 // Listener accepts what is dialled with its DialContext.
-type Listener struct{ *bufconn.Listener }
+type Listener struct {
+	dialled chan net.Conn
+	closed  chan struct{}
+	closing sync.Once
+}
 
 // Listen returns a new listener.
-func Listen() *Listener { return &Listener{bufconn.Listen(32 << 10)} }
+func Listen() *Listener { return &Listener{dialled: make(chan net.Conn), closed: make(chan struct{})} }
+
+// DialContext opens a connection to the listener.
+func (l *Listener) DialContext(ctx context.Context) (net.Conn, error) {
+	client, server := net.Pipe()
+	select {
+	case l.dialled <- server:
+		return client, nil
+	case <-l.closed:
+		return nil, net.ErrClosed
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
 
 // Accept implements net.Listener.
 func (l *Listener) Accept() (net.Conn, error) {
-	accepted, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
+	select {
+	case conn := <-l.dialled:
+		return conn, nil
+	case <-l.closed:
+		return nil, net.ErrClosed
 	}
-	return conn{accepted}, nil
 }
 
-type conn struct{ net.Conn }
-
-var overdueTimers sync.Mutex
-
-// SetReadDeadline takes turns. An HTTP server sets a past deadline after each request, which bufconn turns into a timer
-// that is already due, and Go 1.26's race detector crashes when two threads start such timers in one synctest bubble.
-func (c conn) SetReadDeadline(deadline time.Time) error {
-	overdueTimers.Lock()
-	defer overdueTimers.Unlock()
-	return c.Conn.SetReadDeadline(deadline)
+// Close implements net.Listener.
+func (l *Listener) Close() error {
+	l.closing.Do(func() { close(l.closed) })
+	return nil
 }
+
+// Addr implements net.Listener.
+func (*Listener) Addr() net.Addr { return &net.UnixAddr{Name: "memory", Net: "memory"} }

@@ -96,7 +96,7 @@ func (c *Client) connect(region string) (*API, error) {
 		endpoint = new(parsed.String())
 	}
 	// A service client would give an unfrozen pool a dialer of its own.
-	cfg.HTTPClient = cfg.HTTPClient.(*awshttp.BuildableClient).Freeze()
+	cfg.HTTPClient = plainBodies{cfg.HTTPClient.(*awshttp.BuildableClient).Freeze()}
 	return &API{
 		keys: c.keys(cfg, endpoint),
 		emr: emr.NewFromConfig(cfg, func(o *emr.Options) {
