@@ -7,7 +7,10 @@ import (
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
 	"github.com/pulumi/pulumi-go-provider/middleware/schema"
+	engine "github.com/pulumi/pulumi/sdk/v3/go/pulumi/provider"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	aliemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/emrcluster"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/instance"
@@ -16,7 +19,6 @@ import (
 	awsemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/emrcluster"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/nodepool"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
@@ -30,22 +32,28 @@ func New(dial transport.Dial) p.Provider {
 	provider := infer.Provider(infer.Options{
 		Metadata:  metadata,
 		Config:    infer.Config(config),
-		Resources: ptr.Map(resources(config, dial), func(r *lifecycle.Resource) infer.InferredResource { return r }),
+		Resources: ptr.Map(resources(config, dial), func(r *adapter.Resource) infer.InferredResource { return r }),
 	})
 	provider.DiffConfig = diffConfig
 	return provider
 }
 
+// NewServer returns the provider as the engine calls it. host is nil where there is no engine to send messages to.
+func NewServer(version string, host *engine.HostClient, dial transport.Dial) (rpc.ResourceProviderServer, error) {
+	server, err := p.RawServer(Name, version, New(dial))(host)
+	return adapter.Server{ResourceProviderServer: server}, err
+}
+
 // Resources describes the resources, for generating their documentation.
-func Resources() []*lifecycle.Resource { return resources(&Config{}, nil) }
+func Resources() []*adapter.Resource { return resources(&Config{}, nil) }
 
 // resources builds each cloud's client on first use: by then config is filled in, and a user of one cloud never pays
 // for the other two.
-func resources(config *Config, dial transport.Dial) []*lifecycle.Resource {
+func resources(config *Config, dial transport.Dial) []*adapter.Resource {
 	alibaba := sync.OnceValue(func() *alicloud.Client { return alicloud.NewClient(config.alicloud(), dial) })
 	amazon := sync.OnceValue(func() *aws.Client { return aws.NewClient(config.aws(), dial) })
 	google := sync.OnceValue(func() *gcp.Client { return gcp.NewClient(config.gcp(), dial) })
-	return []*lifecycle.Resource{
+	return []*adapter.Resource{
 		aliemr.New(alibaba),
 		instance.New(alibaba),
 		slbattachment.New(alibaba),

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 
+	engine "github.com/pulumi/pulumi/sdk/v3/go/pulumi/provider"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
 	"github.com/pulumi-clusters/pulumi-clusters/provider"
 )
 
@@ -13,7 +16,10 @@ import (
 var version = "0.0.0-dev"
 
 func main() {
-	if err := provider.New(nil).Run(context.Background(), provider.Name, version); err != nil {
+	serve := func(host *engine.HostClient) (rpc.ResourceProviderServer, error) {
+		return provider.NewServer(version, host, nil)
+	}
+	if err := engine.MainContext(context.Background(), provider.Name, serve); err != nil {
 		fmt.Fprintln(os.Stderr, "pulumi-resource-clusters:", err)
 		os.Exit(1)
 	}

@@ -14,7 +14,6 @@ import (
 	"testing"
 	"testing/synctest"
 
-	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/stretchr/testify/require"
@@ -161,7 +160,7 @@ func (s *Stack) startPlugin() func() {
 	dial := func(ctx context.Context, _, address string) (net.Conn, error) {
 		return cmp.Or(s.hosts[address], s.listener).DialContext(ctx)
 	}
-	plugin, err := p.RawServer(provider.Name, "1.0.0", provider.New(dial))(nil)
+	plugin, err := provider.NewServer("1.0.0", nil, dial)
 	require.NoError(s.T, err)
 	_, err = plugin.Configure(context.Background(), &rpc.ConfigureRequest{
 		Args: marshal(s.Config.properties(false)), SendsOldInputs: true, SendsOldInputsToDelete: true,

@@ -77,7 +77,7 @@ func (a API) Call(ctx context.Context, action string, params Params, reply any) 
 }
 
 // CallOnce makes a call that is unsafe to repeat, so its error may wrap transport.ErrUnclear.
-// A busy reply is returned (IsBusy): the request may be out of date by the time the resource is free.
+// A busy reply is returned (transport.ErrBusy): the request may be out of date by the time the resource is free.
 func (a API) CallOnce(ctx context.Context, action string, params Params, reply any) error {
 	return a.retry(ctx, transport.Once, action, params, reply)
 }

@@ -22,16 +22,21 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s: %s (request %s)", e.Code, e.Message, e.RequestID)
 }
 
+// Is makes a busy answer match transport.ErrBusy.
+func (e *Error) Is(target error) bool { return e.busy && target == transport.ErrBusy }
+
 // HasCode reports whether err is the API's answer with one of the codes.
 func HasCode(err error, codes ...string) bool {
 	answer, ok := errors.AsType[*Error](err)
 	return ok && slices.Contains(codes, answer.Code)
 }
 
-// IsBusy reports whether a call was turned away because another operation is under way.
-func IsBusy(err error) bool {
-	answer, ok := errors.AsType[*Error](err)
-	return ok && answer.busy
+// Unless drops an error whose code says that the call had nothing left to do.
+func Unless(err error, codes ...string) error {
+	if HasCode(err, codes...) {
+		return nil
+	}
+	return err
 }
 
 func (a API) replyError(status int, body []byte) error {

@@ -3,16 +3,12 @@ package alicloud
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
-
-// NewToken returns a client token, which makes one purchase safe to repeat.
-func NewToken() string { return rand.Text() }
 
 // ParseTime reads one of ECS's times, which lack seconds. It returns the zero time for anything else.
 func ParseTime(text string) time.Time {
@@ -20,47 +16,35 @@ func ParseTime(text string) time.Time {
 	return parsed
 }
 
-// ReleaseInstances deletes ECS instances in order, and waits until they are gone. Prepaid ones are first converted to
+// ReleaseInstances returns the writes that delete ECS instances, in order. Prepaid ones are first converted to
 // pay-as-you-go, which refunds them out of the account's monthly quota. Instances that are gone already are no error.
-func ReleaseInstances(ctx context.Context, ecs API, ids []string) error {
+func ReleaseInstances(ctx context.Context, ecs API, ids []string) (writes []reconcile.Write, _ error) {
 	existing, prepaid, err := findInstances(ctx, ecs, ids)
-	if err != nil {
-		return err
-	}
 	const conversionBatch = 20
 	for batch := range slices.Chunk(prepaid, conversionBatch) {
-		if err := refund(ctx, ecs, batch); err != nil {
-			return err
-		}
+		writes = append(writes, refund(ecs, batch))
 	}
 	for _, id := range existing {
-		err := ecs.Call(ctx, "DeleteInstance", Params{"InstanceId": id, "Force": true, "TerminateSubscription": true}, nil)
-		if err != nil && !HasCode(err, "InvalidInstanceId.NotFound", "Forbidden.InstanceNotFound") {
-			return err
-		}
+		params := Params{"InstanceId": id, "Force": true, "TerminateSubscription": true}
+		writes = append(writes, ecs.Set("DeleteInstance", params, "InvalidInstanceId.NotFound", "Forbidden.InstanceNotFound"))
 	}
-	return wait.Until(ctx, "the release", func(ctx context.Context) (string, error) {
+	return append(writes, reconcile.Write{Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
 		left, _, err := findInstances(ctx, ecs, existing)
-		return remaining(left, "left"), err
-	})
+		return reconcile.LandedIf(len(left) == 0, fmt.Sprintf("%d left", len(left))), err
+	}}), err
 }
 
 // refund converts instances to pay-as-you-go.
-func refund(ctx context.Context, ecs API, ids []string) error {
-	params := Params{"InstanceIds": JSON(ids), "InstanceChargeType": "PostPaid", "IncludeDataDisks": true, "AutoPay": true, "ClientToken": NewToken()}
+func refund(ecs API, ids []string) reconcile.Write {
+	params := Params{"InstanceIds": JSON(ids), "InstanceChargeType": "PostPaid", "IncludeDataDisks": true, "AutoPay": true, "ClientToken": rand.Text()}
 	// An interrupted run's conversion may be under way, which shows only as this rejection.
-	rejection := ecs.Call(ctx, "ModifyInstanceChargeType", params, nil)
-	if rejection != nil && !HasCode(rejection, "InvalidInstanceChargeType.ValueNotSupported") {
-		return rejection
-	}
-	err := wait.AtMost(ctx, 5*time.Minute, "the refund", func(ctx context.Context) (string, error) {
+	write := ecs.Set("ModifyInstanceChargeType", params, "InvalidInstanceChargeType.ValueNotSupported")
+	write.Patience = OrderLimit
+	write.Look = func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
 		_, left, err := findInstances(ctx, ecs, ids)
-		return remaining(left, "still prepaid"), err
-	})
-	if err != nil {
-		return errors.Join(rejection, err)
+		return reconcile.LandedIf(len(left) == 0, fmt.Sprintf("%d still prepaid", len(left))), err
 	}
-	return nil
+	return write
 }
 
 // findInstances returns those of ids that exist, and those that have prepaid time left, in the order given.
@@ -82,13 +66,6 @@ func findInstances(ctx context.Context, ecs API, ids []string) (existing, prepai
 		}
 	}
 	return existing, prepaid, nil
-}
-
-func remaining(ids []string, condition string) string {
-	if len(ids) == 0 {
-		return wait.Done
-	}
-	return fmt.Sprintf("%d %s", len(ids), condition)
 }
 
 func expired(expiry string) bool {

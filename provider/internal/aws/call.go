@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
@@ -29,6 +30,11 @@ func Call[In, Out any](ctx context.Context, api *API, action Action[In, Out], in
 func Send[In, Out any](ctx context.Context, api *API, action Action[In, Out], in *In) error {
 	_, err := Call(ctx, api, action, in)
 	return err
+}
+
+// Set is the write of a call that sets absolute values.
+func Set[In, Out any](api *API, action Action[In, Out], in *In) reconcile.Write {
+	return reconcile.Write{Send: func(ctx context.Context, _ *reconcile.Attempt) error { return Send(ctx, api, action, in) }}
 }
 
 // CallOnce makes a call that is unsafe to repeat, so its error may wrap transport.ErrUnclear.

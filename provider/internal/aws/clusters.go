@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
 var (
@@ -56,32 +55,37 @@ func (api *API) list(ctx context.Context, in *emr.ListClustersInput) (all []type
 	return all, err
 }
 
-// Await returns a cluster once it is neither starting nor terminating, and is in one of the given states if there are any.
+// Watch follows one cluster while it starts or terminates.
 //
-// All waiters of a region share one listing of its busy clusters, which is short however many others there are. Only
+// All watches of a region share one listing of its busy clusters, which is short however many others there are. Only
 // a cluster that is missing from it is described, so the listing never decides that a wait is over.
-func (api *API) Await(ctx context.Context, id, what string, states ...types.ClusterState) (cluster *types.Cluster, err error) {
-	var seen time.Time
-	err = wait.UntilShared(ctx, what, func(ctx context.Context) (_ string, age time.Duration, err error) {
-		if cluster != nil {
-			var busy []types.ClusterSummary
-			if busy, seen, err = api.busy.After(ctx, seen, api.inStates(busyStates)); err != nil {
-				return "", 0, err
+type Watch struct {
+	api *API
+	// seen is when the cluster was last seen busy, or zero.
+	seen time.Time
+}
+
+// Watch returns a new watch.
+func (api *API) Watch() *Watch { return &Watch{api: api} }
+
+// Look returns the cluster if it is at rest. Otherwise it returns its state, and how old that answer is.
+func (w *Watch) Look(ctx context.Context, id string) (_ *types.Cluster, busy string, age time.Duration, _ error) {
+	if !w.seen.IsZero() {
+		listed, at, err := w.api.busy.After(ctx, w.seen, w.api.inStates(busyStates))
+		if err != nil {
+			return nil, "", 0, err
+		}
+		for _, summary := range listed {
+			if state := ptr.Value(summary.Status).State; ptr.Value(summary.Id) == id && slices.Contains(busyStates, state) {
+				w.seen = at
+				return nil, string(state), time.Since(at), nil
 			}
-			for _, summary := range busy {
-				if state := ptr.Value(summary.Status).State; ptr.Value(summary.Id) == id && slices.Contains(busyStates, state) {
-					return string(state), time.Since(seen), nil
-				}
-			}
 		}
-		if cluster, err = api.Describe(ctx, id); err != nil {
-			return "", 0, err
-		}
-		seen = time.Now()
-		if state := cluster.Status.State; slices.Contains(busyStates, state) || states != nil && !slices.Contains(states, state) {
-			return string(state), 0, nil
-		}
-		return wait.Done, 0, nil
-	})
-	return cluster, err
+	}
+	cluster, err := w.api.Describe(ctx, id)
+	if w.seen = (time.Time{}); err == nil && slices.Contains(busyStates, cluster.Status.State) {
+		w.seen = time.Now()
+		return nil, string(cluster.Status.State), 0, nil
+	}
+	return cluster, "", 0, err
 }

@@ -39,8 +39,8 @@ type Options struct {
 	Imported         bool
 }
 
-// Diff lists the changes from have to want, and returns the target to plan for. That is want, except that it holds
-// have's very value wherever the two mean the same or want is ignored or unknown. So planners compare with plain equality.
+// Diff lists the changes from have to want, and returns the target to plan for. The target is a copy of want that has
+// have's value wherever the two mean the same, or want is ignored or unknown. So planners can compare with plain equality.
 func (t Table[A]) Diff(have, want A, options Options) (target A, changes []Change) {
 	d := differ{Options: options}
 	return t.from(d.merge(t.Field, nil, t.to(have), t.to(want))), d.changes
@@ -95,14 +95,14 @@ func (d *differ) mergeObject(f *Field, path plan.Path, have, want any) any {
 	if len(inner) == 0 {
 		return f.object(members)
 	}
-	// An object that appears or vanishes is one change, as grave as the gravest inside it.
+	// An object that appears or vanishes is one change, with the greatest effect of those inside it.
 	whole := Change{Path: path, Old: have, New: want, Unknown: !slices.ContainsFunc(inner, func(c Change) bool { return !c.Unknown })}
 	whole.Effect = cmp.Or(f.Entries, slices.MaxFunc(inner, func(a, b Change) int { return cmp.Compare(a.Effect, b.Effect) }).Effect)
 	d.changes = append(d.changes[:first], whole)
 	if have == nil || slices.ContainsFunc(f.Fields, func(m *Field) bool { return m.Required }) {
 		return want
 	}
-	return f.object(members) // What the cloud chose outlives the block that held it.
+	return f.object(members) // Values that the cloud chose are kept although their block was removed.
 }
 
 func (d *differ) mergeMap(f *Field, path plan.Path, have, want map[string]any) any {
@@ -135,7 +135,7 @@ func (d *differ) mergeList(f *Field, path plan.Path, have, want []any) any {
 	return orNil(elements)
 }
 
-// worst is the gravest effect of any change at or below f.
+// worst is the greatest effect of any change at or below f.
 func (f *Field) worst(above []*Field) Effect {
 	if slices.Contains(above, f) {
 		return 0

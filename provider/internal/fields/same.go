@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/pulumi/pulumi-go-provider/infer/types"
 )
 
 // same reports whether have satisfies want. It is not symmetric: an unset want accepts whatever the cloud chose.
@@ -35,9 +33,7 @@ func (f *Field) same(have, want any) bool {
 		}
 		return len(asList(have)) == len(asList(want)) && !slices.Contains(f.Elem.match(asList(have), asList(want)), -1)
 	case Asset:
-		had, _ := have.(types.AssetOrArchive)
-		wanted, _ := want.(types.AssetOrArchive)
-		return reflect.DeepEqual(had, wanted)
+		return reflect.DeepEqual(have, want)
 	}
 	have, want = f.orUnset(have), f.orUnset(want)
 	if f.Fold && have != nil && want != nil {
@@ -62,7 +58,7 @@ func (f *Field) orUnset(tree any) any {
 }
 
 // match gives each wanted element the index of a different element of have that satisfies it, or -1.
-// An element that is taken is handed over if its holder can use another, since a vague wish may fit several.
+// An element that is taken is handed over if its holder can use another, since a wanted element with unset members may fit several.
 func (f *Field) match(have, want []any) []int {
 	partner, holder := slices.Repeat([]int{-1}, len(want)), slices.Repeat([]int{-1}, len(have))
 	var place func(w int, tried map[int]bool) bool

@@ -21,6 +21,7 @@
 //	set        order does not matter, nor do repeats of a plain value
 //	blank      a required string, or an optional object, that counts even when it is empty
 //	presence   an object that means something even if its members do not, such as one that ends an inheritance
+//	key        one of the members by which an element of a list is told from the others
 //	default=V  the value when unset
 //	min=N      with max=N: the range of a number, the length of a string, or the size of a collection
 //	into=NAME  Check rewrites it into the input NAME, which is then as secret or as unknown as it is
@@ -35,9 +36,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/pulumi/pulumi-go-provider/infer"
-	"github.com/pulumi/pulumi-go-provider/infer/types"
 )
 
 // Effect is what a change does. Greater effects outweigh lesser ones.
@@ -87,7 +85,7 @@ type Field struct {
 	Min, Max        *float64
 	Into            string
 
-	Cloud, Derived, AutoName, Unread, Fold, Set, Blank, Presence, Volatile bool
+	Cloud, Derived, AutoName, Unread, Fold, Set, Blank, Presence, Key, Volatile bool
 
 	index []int
 }
@@ -107,19 +105,18 @@ func (f *Field) Member(name string) *Field {
 	return nil
 }
 
-// Enum lists the values of an enum type, for its Values method.
-func Enum[T ~string](values ...T) []infer.EnumValue[T] {
-	listed := make([]infer.EnumValue[T], len(values))
-	for i, value := range values {
-		listed[i].Value = value
-		for word := range strings.FieldsFuncSeq(string(value), func(r rune) bool { return r == '_' || r == '-' }) {
-			if word == strings.ToUpper(word) {
-				word = strings.ToLower(word)
-			}
-			listed[i].Name += strings.ToUpper(word[:1]) + word[1:]
-		}
+// Range puts Min and Max into words, or returns "".
+func (f *Field) Range() string {
+	format := func(n *float64) string { return strconv.FormatFloat(*n, 'f', -1, 64) }
+	switch {
+	case f.Min != nil && f.Max != nil:
+		return format(f.Min) + " to " + format(f.Max)
+	case f.Min != nil:
+		return "at least " + format(f.Min)
+	case f.Max != nil:
+		return "at most " + format(f.Max)
 	}
-	return listed
+	return ""
 }
 
 // builder remembers the members of each struct under each inherited effect, which ends the descent into recursive types.
@@ -153,7 +150,7 @@ func (b builder) shape(f *Field, t reflect.Type) {
 		f.Elem = &Field{Effect: f.Effect, Fold: f.Fold, Required: true, Blank: true}
 		b.shape(f.Elem, t.Elem())
 	case reflect.Struct:
-		if f.Kind = Asset; t != reflect.TypeFor[types.AssetOrArchive]() {
+		if f.Kind = Asset; t.Name() != "AssetOrArchive" {
 			f.Kind, f.Fields = Object, b.members(usage{t, f.Effect})
 		}
 	default:
@@ -193,7 +190,7 @@ func (b builder) members(of usage) []*Field {
 func (f *Field) apply(word string) error {
 	flags := map[string]*bool{
 		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "unread": &f.Unread,
-		"fold": &f.Fold, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "volatile": &f.Volatile,
+		"fold": &f.Fold, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
 	}
 	switch key, value, _ := strings.Cut(word, "="); {
 	case effects[key] != 0:

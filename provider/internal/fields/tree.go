@@ -21,7 +21,7 @@ func (f *Field) tree(v reflect.Value) any {
 		if v.Len() == 0 && !f.Required {
 			return nil
 		}
-		return f.spell(v.String())
+		return f.Spell(v.String())
 	case Bool:
 		return v.Bool()
 	case Int:
@@ -97,8 +97,8 @@ func (f *Field) store(tree any, v reflect.Value) {
 	}
 }
 
-// spell gives an enum value its declared letter case.
-func (f *Field) spell(value string) string {
+// Spell gives an enum value its declared letter case.
+func (f *Field) Spell(value string) string {
 	if i := slices.IndexFunc(f.Enum, func(e string) bool { return strings.EqualFold(e, value) }); i >= 0 {
 		return f.Enum[i]
 	}
@@ -145,12 +145,24 @@ func (t Table[A]) from(tree any) (args A) {
 	return args
 }
 
-// AutoName returns the value of the input that is tagged autoname, or "".
-func (t Table[A]) AutoName(args A) (name string) {
-	if i := slices.IndexFunc(t.Fields, func(f *Field) bool { return f.AutoName }); i >= 0 {
-		name, _ = t.Fields[i].tree(reflect.ValueOf(args).FieldByIndex(t.Fields[i].index)).(string)
+// WithoutName returns args with the input that is tagged autoname unset.
+func (t Table[A]) WithoutName(args A) A {
+	for _, f := range t.Fields {
+		if f.AutoName {
+			reflect.ValueOf(&args).Elem().FieldByIndex(f.index).SetZero()
+		}
 	}
-	return name
+	return args
+}
+
+// CopyEdits copies into args each top-level input that differs between before and after.
+func (t Table[A]) CopyEdits(args *A, before, after A) {
+	for _, f := range t.Fields {
+		edited := reflect.ValueOf(after).FieldByIndex(f.index)
+		if !reflect.DeepEqual(reflect.ValueOf(before).FieldByIndex(f.index).Interface(), edited.Interface()) {
+			reflect.ValueOf(args).Elem().FieldByIndex(f.index).Set(edited)
+		}
+	}
 }
 
 // LeftToCloud names the outputs that a create's inputs do not determine.
@@ -163,3 +175,6 @@ func (t Table[A]) LeftToCloud(args A, outputs *Field) (names []string) {
 	}
 	return names
 }
+
+// IsZero reports whether no input is set, as before a create.
+func (Table[A]) IsZero(args A) bool { return reflect.ValueOf(args).IsZero() }

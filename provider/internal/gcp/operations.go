@@ -9,41 +9,39 @@ import (
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
 	"cloud.google.com/go/longrunning/autogen/longrunningpb"
 	"google.golang.org/genproto/googleapis/rpc/code"
-
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"google.golang.org/grpc/codes"
 )
 
-// Operation is a long-running operation. Its name is enough to resume waiting for it.
-type Operation = longrunningpb.Operation
+// Operation is one look at a long-running operation.
+type Operation struct {
+	// Running says what it is doing. It is empty once the operation has ended or expired.
+	Running string
+	// Expired says that the service has forgotten it, so that only the resource can tell how it ended.
+	Expired bool
+	// Failure is why it failed, as opposed to an error in asking about it.
+	Failure error
+}
 
-// OperationError is the error of an operation that has ended in failure, as opposed to one of waiting for it.
-type OperationError struct{ name, reason string }
-
-func (e *OperationError) Error() string { return fmt.Sprintf("%s (%s)", e.reason, e.name) }
-
-// Await polls an operation to its end, showing its progress. what completes "waiting for ...".
-func (a API) Await(ctx context.Context, what string, operation *Operation) (*Operation, error) {
-	var progress pb.OperationMetadata
-	err := wait.Until(ctx, what, func(ctx context.Context) (string, error) {
-		if !operation.Done {
-			polled, err := a.operations.GetOperation(ctx, &longrunningpb.GetOperationRequest{Name: operation.Name})
-			if err != nil {
-				return "", err
-			}
-			operation = polled
-		}
-		_ = operation.Metadata.UnmarshalTo(&progress) // It only adds detail.
-		if operation.Done {
-			return wait.Done, nil
-		}
-		return cmp.Or(progress.StatusDetail, "running"), nil
-	})
-	if failure := operation.GetError(); err == nil && failure != nil {
-		reason := code.Code(failure.Code).String() + ": " + failure.Message
-		if !strings.Contains(reason, progress.ErrorDetail) {
-			reason += ": " + progress.ErrorDetail
-		}
-		err = &OperationError{operation.Name, reason}
+// Operation looks at the operation with a name.
+func (a API) Operation(ctx context.Context, name string) (Operation, error) {
+	operation, err := a.operations.GetOperation(ctx, &longrunningpb.GetOperationRequest{Name: name})
+	if HasCode(err, codes.NotFound) {
+		return Operation{Expired: true}, nil
+	} else if err != nil {
+		return Operation{}, err
 	}
-	return operation, err
+	var progress pb.OperationMetadata
+	_ = operation.Metadata.UnmarshalTo(&progress) // It only adds detail.
+	if !operation.Done {
+		return Operation{Running: cmp.Or(progress.StatusDetail, "running")}, nil
+	}
+	failure := operation.GetError()
+	if failure == nil {
+		return Operation{}, nil
+	}
+	reason := code.Code(failure.Code).String() + ": " + failure.Message
+	if !strings.Contains(reason, progress.ErrorDetail) {
+		reason += ": " + progress.ErrorDetail
+	}
+	return Operation{Failure: fmt.Errorf("%s (%s)", reason, name)}, nil
 }

@@ -52,11 +52,18 @@ func (e MapEdit) String() string {
 }
 
 // With returns a copy of m that also holds key.
-func With[V any](m map[string]V, key string, value V) map[string]V {
-	extended := make(map[string]V, len(m)+1)
+func With[K comparable, V any](m map[K]V, key K, value V) map[K]V {
+	extended := make(map[K]V, len(m)+1)
 	maps.Copy(extended, m)
 	extended[key] = value
 	return extended
+}
+
+// WithoutKey returns a copy of m that lacks key.
+func WithoutKey[V any](m map[string]V, key string) map[string]V {
+	m = maps.Clone(m)
+	delete(m, key)
+	return m
 }
 
 // Without returns the elements of list that are not in others, in order.

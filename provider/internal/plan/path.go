@@ -1,13 +1,17 @@
 package plan
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
-
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"strings"
 )
 
-// Path names a property by its keys (strings) and indices (ints).
+// Path names a property by its keys (strings) and indices (ints). A key is plain text, whatever it holds.
 type Path []any
+
+// Wildcard is the element of a Path that matches any key or index.
+type Wildcard struct{}
 
 // At makes a path.
 func At(elements ...any) Path { return elements }
@@ -15,20 +19,36 @@ func At(elements ...any) Path { return elements }
 // At extends a path. The result shares no storage with p, so siblings cannot overwrite each other.
 func (p Path) At(elements ...any) Path { return slices.Concat(p, Path(elements)) }
 
-// Contains reports whether other is p or lies below it. A "*" in p matches any element.
+// Contains reports whether other is p or lies below it.
 func (p Path) Contains(other Path) bool {
 	if len(other) < len(p) {
 		return false
 	}
 	for i, element := range p {
-		if element != "*" && element != other[i] {
+		if element != (Wildcard{}) && element != other[i] {
 			return false
 		}
 	}
 	return true
 }
 
-func (p Path) String() string { return resource.PropertyPath(p).String() }
+var plainKey = regexp.MustCompile(`^\w+$`)
+
+// String writes a path as Pulumi does: a.b[0]["c.d"].
+func (p Path) String() string {
+	var text strings.Builder
+	for _, element := range p {
+		switch key, isKey := element.(string); {
+		case element == Wildcard{}:
+			text.WriteString("[*]")
+		case isKey && plainKey.MatchString(key):
+			text.WriteString("." + key)
+		default:
+			fmt.Fprintf(&text, "[%#v]", element)
+		}
+	}
+	return strings.TrimPrefix(text.String(), ".")
+}
 
 // Paths is a set of paths.
 type Paths []Path
@@ -41,4 +61,16 @@ func (set Paths) Covers(path Path) bool {
 // Overlaps reports whether path is one of the set, or lies below or above one.
 func (set Paths) Overlaps(path Path) bool {
 	return slices.ContainsFunc(set, func(p Path) bool { return p.Contains(path) || path.Contains(p) })
+}
+
+// Meets reports whether any path of one set overlaps the other set.
+func (set Paths) Meets(other Paths) bool { return slices.ContainsFunc(other, set.Overlaps) }
+
+func (set Paths) String() string {
+	texts := make([]string, len(set))
+	for i, path := range set {
+		texts[i] = path.String()
+	}
+	slices.Sort(texts)
+	return strings.Join(slices.Compact(texts), ", ")
 }

@@ -24,8 +24,10 @@ type Review struct {
 
 // Refuse objects to the value at path. If that value is unknown, the verdict is left to the apply.
 func (r *Review) Refuse(path Path, format string, args ...any) {
-	if !r.Unknown.Covers(path) {
-		r.Refusals = append(r.Refusals, Refusal{path, fmt.Sprintf(format, args...)})
+	refusal := Refusal{path, fmt.Sprintf(format, args...)}
+	repeated := slices.ContainsFunc(r.Refusals, func(other Refusal) bool { return other.Reason == refusal.Reason && slices.Equal(other.Path, path) })
+	if !repeated && !r.Unknown.Covers(path) {
+		r.Refusals = append(r.Refusals, refusal)
 	}
 }
 
@@ -37,6 +39,14 @@ func (r *Review) Warn(format string, args ...any) {
 // Known reports whether the values at all paths are wholly known.
 // A rule needs it for the inputs that it reads besides the one that it refuses.
 func (r *Review) Known(paths ...Path) bool { return !slices.ContainsFunc(paths, r.Unknown.Overlaps) }
+
+// KnownNumber returns n, which is the value at path, or NotKnown.
+func (r *Review) KnownNumber(n int, path Path) int {
+	if r.Unknown.Covers(path) {
+		return NotKnown
+	}
+	return n
+}
 
 // Err returns the refusals as one error, or nil.
 func (r *Review) Err() error {

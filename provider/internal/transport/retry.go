@@ -15,6 +15,9 @@ import (
 // ErrUnclear is wrapped by the error of a call that may or may not have taken effect.
 var ErrUnclear = errors.New("outcome unknown")
 
+// ErrBusy is matched by the error of a call that was turned away because another operation is under way.
+var ErrBusy = errors.New("busy")
+
 // Verdict says what a failed attempt means.
 type Verdict int
 

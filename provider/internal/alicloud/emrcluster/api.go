@@ -1,6 +1,7 @@
 package emrcluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 const (
@@ -18,12 +18,6 @@ const (
 	// orderLimit is how long a paid order may take to show any effect.
 	orderLimit = 10 * time.Minute
 )
-
-// session is the API as seen from one cluster.
-type session struct {
-	lifecycle.Target[State]
-	emr, ecs alicloud.API
-}
 
 func (s session) params(params alicloud.Params) alicloud.Params {
 	params["ClusterId"] = s.ID
@@ -64,10 +58,14 @@ func (c liveCluster) starting() bool {
 	return c.ClusterState == "STARTING" || c.ClusterState == "BOOTSTRAPPING"
 }
 
+func (c liveCluster) failure() string {
+	return fmt.Sprintf("the cluster %s is %s (%s).", c.ClusterID, c.ClusterState, c.StateChangeReason)
+}
+
 // goneIfUnknown knows every spelling of "no such cluster": the references disagree on which is used.
 func goneIfUnknown(err error) error {
 	if alicloud.HasCode(err, "NotFound.Cluster", "InvalidParameter.ClusterId", "ClusterNotFound", "InvalidClusterId") {
-		return lifecycle.ErrGone
+		return reconcile.ErrGone
 	}
 	return err
 }
@@ -97,30 +95,20 @@ func (s session) groupParams(name string, params alicloud.Params) alicloud.Param
 	return s.params(params)
 }
 
-// awaitGroup waits until a group is at rest and, if ready is given, satisfies it.
-func (s session) awaitGroup(ctx context.Context, name string, ready func(liveGroup) bool) (group liveGroup, _ error) {
-	id, lastSeen := s.State().NodeGroupIDs[name], time.Now()
-	err := wait.Until(ctx, "group "+name, func(ctx context.Context) (string, error) {
+// groupShows looks for a group that is at rest, with a change in place.
+func (s session) groupShows(name string, changed func(liveGroup) bool) reconcile.Look {
+	return func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
+		id := s.State().NodeGroupIDs[name]
 		found, err := s.groups(ctx, id)
-		switch {
-		case err != nil:
-			return "", err
-		case len(found) == 0 && time.Since(lastSeen) > alicloud.ShowLimit:
-			return "", fmt.Errorf("the group %s (%s) does not exist", name, id)
-		case len(found) == 0:
-			return "not listed yet", nil
+		if err != nil || len(found) == 0 {
+			return reconcile.Progress{}, cmp.Or(err, fmt.Errorf("the group %s (%s) does not exist", name, id))
 		}
-		group = found[0]
-		if group.NodeGroupState != running {
-			lastSeen = time.Now()
-		} else if ready == nil || ready(group) {
-			return wait.Done, nil
-		} else if time.Since(lastSeen) > orderLimit {
-			return "", fmt.Errorf("%w waiting for group %s to show the change", wait.ErrTooLong, name)
+		status := fmt.Sprintf("%s with %d nodes", found[0].NodeGroupState, found[0].RunningNodeCount)
+		if found[0].NodeGroupState != running {
+			return reconcile.Underway(status), nil
 		}
-		return fmt.Sprintf("%s with %d nodes", group.NodeGroupState, group.RunningNodeCount), nil
-	})
-	return group, err
+		return reconcile.LandedIf(changed(found[0]), status), nil
+	}
 }
 
 type liveNode struct{ NodeID, NodeGroupID, NodeState string }
@@ -130,36 +118,29 @@ func (s session) nodes(ctx context.Context, groupIDs ...string) ([]liveNode, err
 	return slices.DeleteFunc(nodes, func(n liveNode) bool { return n.NodeState == "Terminated" }), err
 }
 
-// errOperationFailed is wrapped when an operation is over, and did not do all that was asked.
-var errOperationFailed = errors.New("the operation ended as")
-
-// awaitOperation waits for an operation. One that has an order behind it may never start, so that wait is bounded.
-func (s session) awaitOperation(ctx context.Context, id string, ordered bool) error {
-	start := time.Now()
-	return wait.Until(ctx, "operation "+id, func(ctx context.Context) (string, error) {
-		var reply struct {
-			Operation struct {
-				OperationState    string
-				StateChangeReason reason
-			}
+// operation looks at an operation. One that has an order behind it may never start, so that counts as silence.
+func (s session) operation(ctx context.Context, id string, ordered bool) (reconcile.Progress, error) {
+	var reply struct {
+		Operation struct {
+			OperationState    string
+			StateChangeReason reason
 		}
-		err := s.emr.Call(ctx, "GetOperation", s.params(alicloud.Params{"OperationId": id}), &reply)
-		if alicloud.IsNotFound(err) && time.Since(start) < alicloud.ShowLimit {
-			return "not visible yet", nil
-		}
-		switch state, why := reply.Operation.OperationState, reply.Operation.StateChangeReason; {
-		case err != nil || state == "COMPLETED":
-			return wait.Done, err
-		case state == "HUMAN_PROCESSING":
-			return "", fmt.Errorf("operation %s is waiting for Alibaba's support (%s)", id, why)
-		case state == "FAILED" || state == "PARTIAL_COMPLETED" || state == "TERMINATED":
-			return "", fmt.Errorf("%w %s (%s)", errOperationFailed, state, why)
-		case ordered && time.Since(start) > 6*orderLimit:
-			return "", fmt.Errorf("%w waiting for operation %s", wait.ErrTooLong, id)
-		default:
-			return state, nil
-		}
-	})
+	}
+	err := s.emr.Call(ctx, "GetOperation", s.params(alicloud.Params{"OperationId": id}), &reply)
+	switch state, why := reply.Operation.OperationState, reply.Operation.StateChangeReason; {
+	case alicloud.IsNotFound(err):
+		return reconcile.Absent("operation " + id + " is not visible yet"), nil
+	case err != nil || state == "COMPLETED":
+		return reconcile.Landed(), err
+	case state == "HUMAN_PROCESSING":
+		return reconcile.Progress{}, fmt.Errorf("operation %s is waiting for Alibaba's support (%s)", id, why)
+	case state == "FAILED" || state == "PARTIAL_COMPLETED" || state == "TERMINATED":
+		return reconcile.Progress{}, reconcile.Abandoned(fmt.Errorf("the operation ended as %s (%s)", state, why))
+	case ordered:
+		return reconcile.Absent("operation " + id + " is " + state), nil
+	default:
+		return reconcile.Underway("operation " + id + " is " + state), nil
+	}
 }
 
 func instant(milliseconds int64) *string {

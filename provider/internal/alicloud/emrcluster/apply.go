@@ -1,8 +1,6 @@
 package emrcluster
 
 import (
-	"context"
-
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 )
@@ -13,20 +11,20 @@ type setAttributes struct {
 	DeletionProtection                           *bool
 }
 
-func (a setAttributes) apply(ctx context.Context, s session) error {
-	return s.emr.Call(ctx, "UpdateClusterAttribute", s.params(alicloud.Fields(a)), nil)
+func (a setAttributes) Writes(s session) []write {
+	return []write{s.emr.Set("UpdateClusterAttribute", s.params(alicloud.Fields(a)))}
 }
 
 type joinResourceGroup struct{ ID string }
 
-func (a joinResourceGroup) apply(ctx context.Context, s session) error {
-	return s.emr.Call(ctx, "JoinResourceGroup", alicloud.Params{"ResourceType": "cluster", "ResourceId": s.ID, "ResourceGroupId": a.ID}, nil)
+func (a joinResourceGroup) Writes(s session) []write {
+	return []write{s.emr.Set("JoinResourceGroup", alicloud.Params{"ResourceType": "cluster", "ResourceId": s.ID, "ResourceGroupId": a.ID})}
 }
 
 type editTags struct{ tags.Edit }
 
-func (a editTags) apply(ctx context.Context, s session) error {
-	return a.Send(s.State().Books, "TagKeys", "Tags", func(action, name string, value any) error {
-		return s.emr.Call(ctx, action, alicloud.Params{"ResourceType": "cluster", "ResourceIds": []string{s.ID}, name: value}, nil)
+func (a editTags) Writes(s session) []write {
+	return a.Edit.Writes(s.State().Journal, "TagKeys", "Tags", func(action, name string, value any) write {
+		return s.emr.Set(action, alicloud.Params{"ResourceType": "cluster", "ResourceIds": []string{s.ID}, name: value})
 	})
 }

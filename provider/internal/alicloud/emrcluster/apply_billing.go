@@ -7,7 +7,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 type groupTerms struct {
@@ -22,7 +22,7 @@ type convert struct {
 	Terms       SubscriptionConfig
 }
 
-func (a convert) apply(ctx context.Context, s session) error {
+func (a convert) Writes(s session) []write {
 	ids := s.State().NodeGroupIDs
 	groups := ptr.Map(a.Groups, func(g groupTerms) alicloud.Params {
 		return alicloud.Params{
@@ -39,23 +39,28 @@ func (a convert) apply(ctx context.Context, s session) error {
 	} else {
 		call, params["NodeGroup"] = "UpdateNodeGroupPaymentType", groups[0]
 	}
-
-	err := alicloud.WhenFree(ctx, func() error { return s.Once("", func() error { return s.emr.CallOnce(ctx, call, params, nil) }) })
-	if err != nil {
-		return err
+	order := write{Once: true, Prepaid: true, Patience: orderLimit}
+	order.Send = func(ctx context.Context, _ *reconcile.Attempt) error {
+		return unpaidUnless(autoPay, s.emr.CallOnce(ctx, call, params, nil))
 	}
-	if !autoPay {
-		return s.Unpaid()
-	}
-	for _, g := range a.Groups {
-		_, err := s.awaitGroup(ctx, g.Name, func(live liveGroup) bool { return ptr.Value(live.PaymentType) == subscription })
-		if errors.Is(err, wait.ErrTooLong) {
-			return s.Unpaid()
-		} else if err != nil {
-			return err
+	order.Look = func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+		for _, g := range a.Groups {
+			converted := s.groupShows(g.Name, func(live liveGroup) bool { return ptr.Value(live.PaymentType) == subscription })
+			if progress, err := converted(ctx, attempt); err != nil || progress != reconcile.Landed() {
+				return progress, err
+			}
 		}
+		return reconcile.Landed(), nil
 	}
-	return nil
+	return []write{order}
+}
+
+// unpaidUnless is the outcome of an order whose call has returned err.
+func unpaidUnless(autoPay bool, err error) error {
+	if err == nil && !autoPay {
+		return reconcile.ErrUnpaid
+	}
+	return err
 }
 
 type groupRenewal struct {
@@ -71,11 +76,16 @@ type setRenewal struct {
 	Groups  []groupRenewal
 }
 
-func (a setRenewal) apply(ctx context.Context, s session) error {
-	nodes, err := s.nodes(ctx)
-	if err != nil {
-		return err
+func (a setRenewal) Writes(s session) []write {
+	var nodes []liveNode
+	list := func(ctx context.Context, _ reconcile.Attempt) (_ reconcile.Progress, err error) {
+		nodes, err = s.nodes(ctx)
+		return reconcile.Landed(), err
 	}
+	return []write{{Look: list}, {Send: func(ctx context.Context, _ *reconcile.Attempt) error { return a.send(ctx, s, nodes) }}}
+}
+
+func (a setRenewal) send(ctx context.Context, s session, nodes []liveNode) error {
 	var instances []alicloud.Params
 	for _, g := range a.Groups {
 		id := s.State().NodeGroupIDs[g.Name]

@@ -1,9 +1,9 @@
 package emrcluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,148 +12,149 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
+
+// takeOver only records the ID of a group that someone else has added.
+type takeOver struct{ Group string }
+
+func (a takeOver) Writes(s session) []write {
+	return []write{{Patience: orderLimit, Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
+		return s.adoptGroup(ctx, a.Group, s.State().UndeclaredNodeGroups[a.Group])
+	}}}
+}
+
+// adoptGroup finds a group by its name, and records it with the inputs that cannot be read back.
+func (s session) adoptGroup(ctx context.Context, name string, inputs NodeGroup) (reconcile.Progress, error) {
+	groups, err := s.groups(ctx)
+	i := slices.IndexFunc(groups, func(g liveGroup) bool { return g.NodeGroupName == name })
+	if err != nil || i < 0 {
+		return reconcile.Absent("not listed"), err
+	}
+	s.Record(func(state *State) { state.NodeGroupIDs = plan.With(state.NodeGroupIDs, name, groups[i].NodeGroupID) })
+	s.recordGroup(name, func(g *NodeGroup) { *g = inputs })
+	if groups[i].NodeGroupState != running {
+		return reconcile.Underway(groups[i].NodeGroupState), nil
+	}
+	return reconcile.Landed(), nil
+}
 
 type addGroup struct {
 	Group  string
 	Config groupConfig
 }
 
-// apply creates the group. Whether that starts its nodes is undocumented, so it asks for none where the API allows
-// that, and the resize that follows buys only what is missing. A prepaid group tries that whatever its type: no read
-// would show an unpaid order for its nodes, and the resize would place a second.
-func (a addGroup) apply(ctx context.Context, s session) error {
-	config, terms := a.Config, a.Config.SubscriptionConfig
-	if config.NodeGroupType.elastic() || terms != nil {
-		config.NodeCount = 0
+// Writes asks for no nodes where the API allows that, since it is undocumented whether a new group starts them; the
+// resize that follows buys what is missing. A prepaid group tries that whatever its type: no read would show an unpaid
+// order for its nodes, and the resize would place a second.
+func (a addGroup) Writes(s session) []write {
+	terms, empty := a.Config.SubscriptionConfig, a.Config
+	empty.NodeCount, empty.AutoScalingPolicy = 0, nil
+	create := func(ctx context.Context, config groupConfig) error {
+		return s.emr.CallOnce(ctx, "CreateNodeGroup", s.params(alicloud.Params{"NodeGroup": config}), nil)
 	}
-	var reply struct{ NodeGroupID string }
-	create := func() error {
-		return s.Once("", func() error {
-			return s.emr.CallOnce(ctx, "CreateNodeGroup", s.params(alicloud.Params{"NodeGroup": config}), &reply)
-		})
-	}
-	err := alicloud.WhenFree(ctx, create)
-	mayNeedNodes := !config.NodeGroupType.elastic() && alicloud.HasCode(err, "InvalidParameter", "InvalidParameterValue", "MissingParameter")
-	if mayNeedNodes && terms != nil && terms.autoPay() {
-		config.NodeCount = a.Config.NodeCount
-		err = alicloud.WhenFree(ctx, create)
-	}
-	if err != nil {
-		return err
-	}
-	s.Record(func(state *State) { state.NodeGroupIDs = plan.With(state.NodeGroupIDs, a.Group, reply.NodeGroupID) })
-	s.recordGroup(a.Group, func(g *NodeGroup) {
-		*g = config.NodeGroup
-		g.NodeCount, g.AutoScalingPolicy = 0, nil
-	})
-	_, err = s.awaitGroup(ctx, a.Group, nil)
-	return err
+	return []write{{
+		Once: true, Patience: orderLimit,
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+			elastic := a.Config.NodeGroupType.elastic()
+			if !elastic && terms == nil {
+				return create(ctx, a.Config)
+			}
+			err := create(ctx, empty)
+			if !elastic && terms.autoPay() && alicloud.HasCode(err, "InvalidParameter", "InvalidParameterValue", "MissingParameter") {
+				return create(ctx, a.Config)
+			}
+			return err
+		},
+		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+			if !attempt.Sent {
+				return reconcile.Absent("not sent"), nil // A group of that name would be someone else's.
+			}
+			return s.adoptGroup(ctx, a.Group, empty.NodeGroup)
+		},
+	}}
 }
 
 type removeGroup struct{ Group string }
 
-func (a removeGroup) apply(ctx context.Context, s session) error {
-	var reply struct{ Success bool }
-	err := s.emr.Call(ctx, "DeleteNodeGroup", s.groupParams(a.Group, alicloud.Params{}), &reply)
-	switch {
-	case alicloud.IsNotFound(err):
-		return nil
-	case err == nil && !reply.Success:
-		return errors.New("DeleteNodeGroup: EMR answered that it did not delete the group")
-	}
-	return err
+func (a removeGroup) Writes(s session) []write {
+	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		var reply struct{ Success bool }
+		err := s.emr.Call(ctx, "DeleteNodeGroup", s.groupParams(a.Group, alicloud.Params{}), &reply)
+		switch {
+		case alicloud.IsNotFound(err):
+			return nil
+		case err == nil && !reply.Success:
+			return errors.New("DeleteNodeGroup: EMR answered that it did not delete the group")
+		}
+		return err
+	}}}
 }
 
-// resize moves a group towards a size, in one direction only.
 type resize struct {
-	Group string
-	To    int
-	Grow  bool
+	Group    string
+	From, To int
 	// Terms is set if new nodes are prepaid.
 	Terms *SubscriptionConfig
 }
 
-func (a resize) apply(ctx context.Context, s session) error {
-	for done := false; !done; {
-		if err := alicloud.WhenFree(ctx, func() (err error) { done, err = a.batch(ctx, s); return err }); err != nil {
-			return err
-		}
+func (a resize) Writes(s session) (writes []write) {
+	const largestDelta = 500
+	for from := a.From; from != a.To; {
+		to := min(max(a.To, from-largestDelta), from+largestDelta)
+		writes, from = append(writes, resize{a.Group, from, to, a.Terms}.batch(s)), to
 	}
-	return nil
+	return writes
 }
 
-// batch sends one delta. The API knows no absolute size, so the delta always comes from a fresh read.
-func (a resize) batch(ctx context.Context, s session) (done bool, _ error) {
-	const largestDelta = 500
-	group, err := s.awaitGroup(ctx, a.Group, nil)
-	if err != nil {
-		return false, err
+// batch sends one delta. The API knows no absolute size, so it is sent only to a group that is seen at the planned one.
+func (a resize) batch(s session) write {
+	action, params := "DecreaseNodes", alicloud.Params{"DecreaseNodeCount": a.From - a.To}
+	if a.To > a.From {
+		action, params = "IncreaseNodes", alicloud.Params{"IncreaseNodeCount": a.To - a.From}
 	}
-	from := group.RunningNodeCount
-	missing, verb := from-a.To, "Decrease"
-	if a.Grow {
-		missing, verb = -missing, "Increase"
-	}
-	if missing <= 0 {
-		return true, nil
-	}
-	params := alicloud.Params{verb + "NodeCount": min(missing, largestDelta)}
+	w := write{Once: true, From: strconv.Itoa(a.From), Patience: orderLimit}
 	if terms := a.Terms; terms != nil {
+		w.Prepaid, w.Patience = true, time.Hour // This has to cover the whole operation.
 		maps.Copy(params, alicloud.Params{
 			"AutoPayOrder": terms.autoPay(), "AutoRenew": ptr.Value(terms.AutoRenew),
 			"PaymentDuration": terms.PaymentDuration, "PaymentDurationUnit": terms.PaymentDurationUnit,
 		})
 	}
-
-	var reply struct{ OperationID string }
-	err = s.Once(strconv.Itoa(from), func() error { return s.emr.CallOnce(ctx, verb+"Nodes", s.groupParams(a.Group, params), &reply) })
-	if err != nil {
-		return false, err
+	w.Send = func(ctx context.Context, attempt *reconcile.Attempt) error {
+		var reply struct{ OperationID string }
+		err := s.emr.CallOnce(ctx, action, s.groupParams(a.Group, params), &reply)
+		attempt.Operation = reply.OperationID
+		return unpaidUnless(ptr.Value(a.Terms).autoPay(), err)
 	}
-	if a.Terms != nil && !a.Terms.autoPay() {
-		return false, s.Unpaid()
+	w.Look = func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+		if attempt.Operation != "" {
+			if progress, err := s.operation(ctx, attempt.Operation, w.Prepaid); err != nil || progress != reconcile.Landed() {
+				return progress, err
+			}
+		}
+		var count int
+		progress, err := s.groupShows(a.Group, func(g liveGroup) bool { count = g.RunningNodeCount; return count != a.From })(ctx, attempt)
+		if progress == reconcile.Landed() && !attempt.Sent && count != a.To {
+			err = fmt.Errorf("the group has %s by now, so this was not sent. Run `pulumi refresh`, then preview again", plan.Count(count, "node"))
+		}
+		return progress, err
 	}
-	switch err := s.awaitOperation(ctx, reply.OperationID, a.Terms != nil); {
-	case errors.Is(err, errOperationFailed):
-		s.Void()
-		return false, err
-	case errors.Is(err, wait.ErrTooLong):
-		return false, s.Unpaid()
-	case err != nil:
-		return false, err
-	}
-	_, err = s.awaitGroup(ctx, a.Group, func(g liveGroup) bool { return g.RunningNodeCount != from })
-	return missing <= largestDelta, err
+	return w
 }
 
 type growDisks struct {
 	Group, Category string
-	Size            int
+	From, To        int
 }
 
-func (a growDisks) apply(ctx context.Context, s session) error {
-	size := func(g liveGroup) int {
-		if len(g.DataDisks) == 0 {
-			return 0
-		}
-		return g.DataDisks[0].Size
-	}
-	err := alicloud.WhenFree(ctx, func() error {
-		group, err := s.awaitGroup(ctx, a.Group, nil)
-		if err != nil || size(group) >= a.Size {
-			return err
-		}
-		params := alicloud.Params{"DataDiskSizes": []alicloud.Params{{"Category": a.Category, "Size": a.Size}}}
-		return s.Once(strconv.Itoa(size(group)), func() error {
-			return s.emr.CallOnce(ctx, "IncreaseNodesDiskSize", s.groupParams(a.Group, params), nil)
-		})
-	})
-	if err == nil {
-		_, err = s.awaitGroup(ctx, a.Group, func(g liveGroup) bool { return size(g) >= a.Size })
-	}
-	return err
+func (a growDisks) Writes(s session) []write {
+	params := s.groupParams(a.Group, alicloud.Params{"DataDiskSizes": []alicloud.Params{{"Category": a.Category, "Size": a.To}}})
+	w := s.emr.Transition("IncreaseNodesDiskSize", params, s.groupShows(a.Group, func(g liveGroup) bool {
+		return len(g.DataDisks) > 0 && g.DataDisks[0].Size >= a.To
+	}))
+	w.Once, w.From, w.Patience = true, strconv.Itoa(a.From), orderLimit
+	return []write{w}
 }
 
 type setGroupAttributes struct {
@@ -161,8 +162,8 @@ type setGroupAttributes struct {
 	Values alicloud.Params
 }
 
-func (a setGroupAttributes) apply(ctx context.Context, s session) error {
-	return s.emr.Call(ctx, "UpdateNodeGroupAttributes", s.groupParams(a.Group, maps.Clone(a.Values)), nil)
+func (a setGroupAttributes) Writes(s session) []write {
+	return []write{s.emr.Set("UpdateNodeGroupAttributes", s.groupParams(a.Group, maps.Clone(a.Values)))}
 }
 
 type putPolicy struct {
@@ -170,10 +171,8 @@ type putPolicy struct {
 	Policy AutoScalingPolicy
 }
 
-func (a putPolicy) apply(ctx context.Context, s session) error {
-	policy := a.Policy
-	policy.Constraints = cmp.Or(policy.Constraints, &ScalingConstraints{MinCapacity: new(0), MaxCapacity: new(2000)})
-	policy.ScalingRules = slices.Clone(policy.ScalingRules)
+func (a putPolicy) Writes(s session) []write {
+	policy := AutoScalingPolicy{a.Policy.constraints(), slices.Clone(a.Policy.ScalingRules)}
 	for i, rule := range policy.ScalingRules {
 		if rule.TimeTrigger != nil && rule.TimeTrigger.StartTime == nil {
 			trigger := *rule.TimeTrigger
@@ -181,20 +180,24 @@ func (a putPolicy) apply(ctx context.Context, s session) error {
 			policy.ScalingRules[i].TimeTrigger = &trigger
 		}
 	}
-	if err := s.emr.Call(ctx, "PutAutoScalingPolicy", s.groupParams(a.Group, alicloud.Fields(policy)), nil); err != nil {
+	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		err := s.emr.Call(ctx, "PutAutoScalingPolicy", s.groupParams(a.Group, alicloud.Fields(policy)), nil)
+		if err == nil {
+			s.recordGroup(a.Group, func(g *NodeGroup) { g.AutoScalingPolicy = &a.Policy })
+		}
 		return err
-	}
-	s.recordGroup(a.Group, func(g *NodeGroup) { g.AutoScalingPolicy = &a.Policy })
-	return nil
+	}}}
 }
 
 type removePolicy struct{ Group string }
 
-func (a removePolicy) apply(ctx context.Context, s session) error {
-	if err := s.emr.Call(ctx, "RemoveAutoScalingPolicy", s.groupParams(a.Group, alicloud.Params{}), nil); !alicloud.IsNotFound(err) {
-		return err
-	}
-	return nil
+func (a removePolicy) Writes(s session) []write {
+	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		if err := s.emr.Call(ctx, "RemoveAutoScalingPolicy", s.groupParams(a.Group, alicloud.Params{}), nil); !alicloud.IsNotFound(err) {
+			return err
+		}
+		return nil
+	}}}
 }
 
 // recordGroup notes those values of a group that cannot be read back.

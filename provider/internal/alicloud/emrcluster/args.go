@@ -1,6 +1,6 @@
 package emrcluster
 
-import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 
 // Args are the inputs of a cluster.
 type Args struct {
@@ -48,13 +48,15 @@ type Args struct {
 // State is what is recorded about a cluster.
 type State struct {
 	Args
-	lifecycle.Books
+	reconcile.Journaled
 	// The cluster's state, such as `RUNNING`.
 	Status *string `pulumi:"status,optional"`
 	// The ID of each node group, by name.
 	NodeGroupIDs map[string]string `pulumi:"nodeGroupIds,optional"`
 	// The number of running nodes in each group, by name.
 	RunningNodeCounts map[string]int `pulumi:"runningNodeCounts,optional" field:"volatile"`
+	// The groups that others have added, by name. Declaring one takes it over.
+	UndeclaredNodeGroups map[string]NodeGroup `pulumi:"undeclaredNodeGroups,optional" field:"volatile"`
 	// The IDs of the bootstrap scripts, in order.
 	BootstrapScriptIDs []string `pulumi:"bootstrapScriptIds,optional"`
 	// Every installed application, including the components that EMR adds.
@@ -92,19 +94,19 @@ type LogCollectStrategy struct {
 // ApplicationConfig is one setting of an application.
 type ApplicationConfig struct {
 	// The application, such as `HDFS`.
-	ApplicationName string `pulumi:"applicationName" field:"fold"`
+	ApplicationName string `pulumi:"applicationName" field:"fold,key"`
 	// The file, such as `hdfs-site.xml`.
-	ConfigFileName string `pulumi:"configFileName"`
+	ConfigFileName string `pulumi:"configFileName" field:"key"`
 	// The setting's key.
-	ConfigItemKey string `pulumi:"configItemKey"`
+	ConfigItemKey string `pulumi:"configItemKey" field:"key"`
 	// The setting's value.
 	ConfigItemValue string `pulumi:"configItemValue" field:"blank"`
 	// Whether the setting is for the whole cluster or for one group.
 	ConfigScope *ConfigScope `pulumi:"configScope,optional" field:"default=CLUSTER"`
 	// The group's name, for the scope `NODE_GROUP`.
-	NodeGroupName *string `pulumi:"nodeGroupName,optional"`
+	NodeGroupName *string `pulumi:"nodeGroupName,optional" field:"key"`
 	// The group's ID, for the scope `NODE_GROUP`. It wins over the name.
-	NodeGroupID *string `pulumi:"nodeGroupId,optional"`
+	NodeGroupID *string `pulumi:"nodeGroupId,optional" field:"key"`
 	// A note, which is sent along whenever the value changes.
 	ConfigDescription *string `pulumi:"configDescription,optional" field:"setting" wire:"-"`
 }
@@ -136,7 +138,7 @@ type NodeAttributes struct {
 // BootstrapScript is a script that nodes run when they join the cluster.
 type BootstrapScript struct {
 	// The name: letters, Chinese characters, digits, `_` and `-`.
-	ScriptName string `pulumi:"scriptName" field:"max=64"`
+	ScriptName string `pulumi:"scriptName" field:"key,max=64"`
 	// Where the script is, as `oss://bucket/key`.
 	ScriptPath string `pulumi:"scriptPath"`
 	// Its arguments, as one command line.

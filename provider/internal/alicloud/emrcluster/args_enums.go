@@ -3,7 +3,7 @@ package emrcluster
 import (
 	"github.com/pulumi/pulumi-go-provider/infer"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 )
 
 // The values that rules refer to.
@@ -32,7 +32,7 @@ type ClusterType string
 
 // Values lists the choices.
 func (ClusterType) Values() []infer.EnumValue[ClusterType] {
-	return fields.Enum[ClusterType]("DATALAKE", "OLAP", "DATAFLOW", "DATASERVING", "CUSTOM")
+	return adapter.Enum[ClusterType]("DATALAKE", "OLAP", "DATAFLOW", "DATASERVING", "CUSTOM")
 }
 
 // DeployMode is the layout of the masters.
@@ -40,7 +40,7 @@ type DeployMode string
 
 // Values lists the choices.
 func (DeployMode) Values() []infer.EnumValue[DeployMode] {
-	return fields.Enum[DeployMode]("NORMAL", "HA")
+	return adapter.Enum[DeployMode]("NORMAL", "HA")
 }
 
 // SecurityMode is the way users are authenticated.
@@ -48,7 +48,7 @@ type SecurityMode string
 
 // Values lists the choices.
 func (SecurityMode) Values() []infer.EnumValue[SecurityMode] {
-	return fields.Enum[SecurityMode]("NORMAL", "KERBEROS")
+	return adapter.Enum[SecurityMode]("NORMAL", "KERBEROS")
 }
 
 // PaymentType is a way to pay.
@@ -56,7 +56,7 @@ type PaymentType string
 
 // Values lists the choices.
 func (PaymentType) Values() []infer.EnumValue[PaymentType] {
-	return fields.Enum(payAsYouGo, subscription)
+	return adapter.Enum(payAsYouGo, subscription)
 }
 
 // DurationUnit is the unit of a term.
@@ -64,7 +64,7 @@ type DurationUnit string
 
 // Values lists the choices.
 func (DurationUnit) Values() []infer.EnumValue[DurationUnit] {
-	return fields.Enum[DurationUnit]("Month", "Year")
+	return adapter.Enum[DurationUnit]("Month", "Year")
 }
 
 // ConfigScope is the reach of a setting.
@@ -72,7 +72,7 @@ type ConfigScope string
 
 // Values lists the choices.
 func (ConfigScope) Values() []infer.EnumValue[ConfigScope] {
-	return fields.Enum("CLUSTER", groupScope)
+	return adapter.Enum("CLUSTER", groupScope)
 }
 
 // ExecutionMoment is the point at which a script runs.
@@ -80,7 +80,7 @@ type ExecutionMoment string
 
 // Values lists the choices.
 func (ExecutionMoment) Values() []infer.EnumValue[ExecutionMoment] {
-	return fields.Enum[ExecutionMoment]("BEFORE_INSTALL", "BEFORE_START", "AFTER_STARTED")
+	return adapter.Enum[ExecutionMoment]("BEFORE_INSTALL", "BEFORE_START", "AFTER_STARTED")
 }
 
 // ExecutionFailStrategy is the consequence of a script's failure.
@@ -88,7 +88,7 @@ type ExecutionFailStrategy string
 
 // Values lists the choices.
 func (ExecutionFailStrategy) Values() []infer.EnumValue[ExecutionFailStrategy] {
-	return fields.Enum[ExecutionFailStrategy]("FAILED_CONTINUE", "FAILED_BLOCK")
+	return adapter.Enum[ExecutionFailStrategy]("FAILED_CONTINUE", "FAILED_BLOCK")
 }
 
 // NodeSelectType is a way to choose nodes.
@@ -96,7 +96,7 @@ type NodeSelectType string
 
 // Values lists the choices.
 func (NodeSelectType) Values() []infer.EnumValue[NodeSelectType] {
-	return fields.Enum[NodeSelectType]("CLUSTER", "NODE_GROUP", "NODE")
+	return adapter.Enum[NodeSelectType]("CLUSTER", "NODE_GROUP", "NODE")
 }
 
 // NodeGroupType is the role of a group.
@@ -104,7 +104,7 @@ type NodeGroupType string
 
 // Values lists the choices.
 func (NodeGroupType) Values() []infer.EnumValue[NodeGroupType] {
-	return fields.Enum(master, masterExtend, core, task, gateway)
+	return adapter.Enum(master, masterExtend, core, task, gateway)
 }
 
 // DeploymentSetStrategy is a way to spread nodes over physical servers.
@@ -112,7 +112,7 @@ type DeploymentSetStrategy string
 
 // Values lists the choices.
 func (DeploymentSetStrategy) Values() []infer.EnumValue[DeploymentSetStrategy] {
-	return fields.Enum[DeploymentSetStrategy]("NONE", "CLUSTER", "NODE_GROUP")
+	return adapter.Enum[DeploymentSetStrategy]("NONE", "CLUSTER", "NODE_GROUP")
 }
 
 // NodeResizeStrategy is a way to choose the type of a new node.
@@ -120,7 +120,7 @@ type NodeResizeStrategy string
 
 // Values lists the choices.
 func (NodeResizeStrategy) Values() []infer.EnumValue[NodeResizeStrategy] {
-	return fields.Enum("PRIORITY", costOptimized)
+	return adapter.Enum("PRIORITY", costOptimized)
 }
 
 // SpotStrategy is a way to bid for spot instances.
@@ -128,7 +128,7 @@ type SpotStrategy string
 
 // Values lists the choices.
 func (SpotStrategy) Values() []infer.EnumValue[SpotStrategy] {
-	return fields.Enum(noSpot, spotWithPriceLimit, "SpotAsPriceGo")
+	return adapter.Enum(noSpot, spotWithPriceLimit, "SpotAsPriceGo")
 }
 
 // PerformanceLevel is the performance level of an ESSD.
@@ -136,7 +136,7 @@ type PerformanceLevel string
 
 // Values lists the choices.
 func (PerformanceLevel) Values() []infer.EnumValue[PerformanceLevel] {
-	return fields.Enum[PerformanceLevel]("PL0", "PL1", "PL2", "PL3")
+	return adapter.Enum[PerformanceLevel]("PL0", "PL1", "PL2", "PL3")
 }
 
 // MatchCriteria is a way to choose private pools.
@@ -144,7 +144,7 @@ type MatchCriteria string
 
 // Values lists the choices.
 func (MatchCriteria) Values() []infer.EnumValue[MatchCriteria] {
-	return fields.Enum[MatchCriteria]("Open", "Target", "None")
+	return adapter.Enum[MatchCriteria]("Open", "Target", "None")
 }
 
 // TriggerType is the kind of event that sets a rule off.
@@ -152,7 +152,7 @@ type TriggerType string
 
 // Values lists the choices.
 func (TriggerType) Values() []infer.EnumValue[TriggerType] {
-	return fields.Enum(timeTrigger, metricsTrigger)
+	return adapter.Enum(timeTrigger, metricsTrigger)
 }
 
 // ActivityType is the direction of a rule.
@@ -160,7 +160,7 @@ type ActivityType string
 
 // Values lists the choices.
 func (ActivityType) Values() []infer.EnumValue[ActivityType] {
-	return fields.Enum[ActivityType]("SCALE_OUT", "SCALE_IN")
+	return adapter.Enum[ActivityType]("SCALE_OUT", "SCALE_IN")
 }
 
 // AdjustmentType is the meaning of a rule's number.
@@ -168,7 +168,7 @@ type AdjustmentType string
 
 // Values lists the choices.
 func (AdjustmentType) Values() []infer.EnumValue[AdjustmentType] {
-	return fields.Enum[AdjustmentType]("CHANGE_IN_CAPACITY", "EXACT_CAPACITY")
+	return adapter.Enum[AdjustmentType]("CHANGE_IN_CAPACITY", "EXACT_CAPACITY")
 }
 
 // RecurrenceType is the period of a schedule.
@@ -176,7 +176,7 @@ type RecurrenceType string
 
 // Values lists the choices.
 func (RecurrenceType) Values() []infer.EnumValue[RecurrenceType] {
-	return fields.Enum[RecurrenceType]("MINUTELY", "HOURLY", "DAILY", "WEEKLY", "MONTHLY")
+	return adapter.Enum[RecurrenceType]("MINUTELY", "HOURLY", "DAILY", "WEEKLY", "MONTHLY")
 }
 
 // LogicOperator is a way to combine conditions.
@@ -184,7 +184,7 @@ type LogicOperator string
 
 // Values lists the choices.
 func (LogicOperator) Values() []infer.EnumValue[LogicOperator] {
-	return fields.Enum[LogicOperator]("And", "Or")
+	return adapter.Enum[LogicOperator]("And", "Or")
 }
 
 // Statistics is a way to combine samples.
@@ -192,7 +192,7 @@ type Statistics string
 
 // Values lists the choices.
 func (Statistics) Values() []infer.EnumValue[Statistics] {
-	return fields.Enum[Statistics]("MAX", "MIN", "AVG")
+	return adapter.Enum[Statistics]("MAX", "MIN", "AVG")
 }
 
 // ComparisonOperator is a comparison.
@@ -200,5 +200,5 @@ type ComparisonOperator string
 
 // Values lists the choices.
 func (ComparisonOperator) Values() []infer.EnumValue[ComparisonOperator] {
-	return fields.Enum[ComparisonOperator]("EQ", "NE", "GT", "LT", "GE", "LE")
+	return adapter.Enum[ComparisonOperator]("EQ", "NE", "GT", "LT", "GE", "LE")
 }

@@ -7,7 +7,7 @@ type NodeGroup struct {
 	// The number of nodes. MASTER groups keep their size, and only pay-as-you-go TASK and GATEWAY groups can shrink.
 	// Under a scaling policy it is the starting size only.
 	NodeCount int `pulumi:"nodeCount" field:"min=0,max=1000"`
-	// The ECS instance types for new nodes. Required unless the group runs on ACK.
+	// The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK.
 	InstanceTypes []string `pulumi:"instanceTypes,optional" field:"set,fold,max=100"`
 	// The system disk of each node. Required unless the group runs on ACK.
 	SystemDisk *SystemDisk `pulumi:"systemDisk,optional" field:"refuse,cloud"`

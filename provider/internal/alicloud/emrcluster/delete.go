@@ -7,8 +7,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 var (
@@ -16,10 +15,8 @@ var (
 	errPrepaid   = errors.New("the cluster is prepaid. To refund and release its nodes, set forceDelete to true and run `pulumi up` first")
 )
 
-func undeletable(state State) error {
+func (resource) Undeletable(state State) error {
 	switch {
-	case ptr.Value(state.Bookkeeping).Failed != nil:
-		return nil
 	case ptr.Value(state.DeletionProtection):
 		return errProtected
 	case ptr.Value(state.PaymentType) == subscription && !ptr.Value(state.ForceDelete):
@@ -28,53 +25,44 @@ func undeletable(state State) error {
 	return nil
 }
 
-func (c cloud) Delete(ctx context.Context, t target) error {
-	s := c.open(t)
+func (resource) Delete(ctx context.Context, s session) (writes []write, _ error) {
 	cluster, err := s.cluster(ctx)
 	switch {
 	case err != nil || cluster.ended():
-		return err
+		return nil, err
 	case cluster.DeletionProtection:
-		return errProtected
+		return nil, errProtected
 	case ptr.Value(cluster.PaymentType) == subscription && cluster.ClusterState != "TERMINATING":
-		if err := s.releasePrepaid(ctx); err != nil {
-			return err
-		}
+		writes, err = s.releasePrepaid(ctx)
 	}
+	return append(writes, write{
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+			return goneIfUnknown(s.emr.CallOnce(ctx, "DeleteCluster", s.params(alicloud.Params{}), nil))
+		},
+		Look: s.lookForEnd, Patience: 2 * time.Minute,
+	}), err
+}
 
-	// The request is repeated from here, after a fresh look: EMR calls a cluster that is already ending "busy".
-	var requested time.Time
-	retries := 0
-	return wait.Until(ctx, "cluster "+t.ID+" to end", func(ctx context.Context) (string, error) {
-		cluster, err := s.cluster(ctx)
-		switch {
-		case err != nil || cluster.ended():
-			return wait.Done, err
-		case cluster.ClusterState == "TERMINATING":
-			requested = time.Now().Add(-alicloud.ShowLimit) // Reads have caught up with the request.
-		case requested.IsZero():
-			err = s.emr.CallOnce(ctx, "DeleteCluster", s.params(alicloud.Params{}), nil)
-			if err == nil {
-				requested = time.Now()
-			} else if retries++; !alicloud.IsBusy(err) && (!errors.Is(err, transport.ErrUnclear) || retries > 5) {
-				return "", goneIfUnknown(err)
-			}
-		case cluster.ClusterState == "TERMINATE_FAILED" && time.Since(requested) >= alicloud.ShowLimit:
-			return "", errors.New(cluster.failure())
-		}
-		return cluster.ClusterState, nil
-	})
+func (s session) lookForEnd(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+	cluster, err := s.cluster(ctx)
+	switch {
+	case cluster.ClusterState == "TERMINATING":
+		return reconcile.Underway(cluster.ClusterState), nil
+	case cluster.ClusterState == "TERMINATE_FAILED" && (attempt.Started || attempt.Overdue): // Until then it may be an earlier failure.
+		err = errors.New(cluster.failure())
+	}
+	return reconcile.LandedIf(cluster.ended(), cluster.ClusterState), err
 }
 
 // releasePrepaid goes round EMR, which deletes only pay-as-you-go nodes, and releases the prepaid ones through ECS.
-func (s session) releasePrepaid(ctx context.Context) error {
+func (s session) releasePrepaid(ctx context.Context) ([]write, error) {
 	groups, err := s.groups(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	nodes, err := s.nodes(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var workers, masters []string
 	for _, g := range groups {
@@ -89,7 +77,7 @@ func (s session) releasePrepaid(ctx context.Context) error {
 		}
 	}
 	if len(workers)+len(masters) > 0 && !ptr.Value(s.State().ForceDelete) {
-		return errPrepaid
+		return nil, errPrepaid
 	}
 	// The masters go last: the cluster may end with them, and then lists no nodes to resume from.
 	return alicloud.ReleaseInstances(ctx, s.ecs, append(workers, masters...))

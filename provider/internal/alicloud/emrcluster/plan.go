@@ -1,75 +1,81 @@
 package emrcluster
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// action is the plain data of a step, with the way to carry it out.
-type action interface {
-	apply(context.Context, session) error
-}
+const (
+	attributesKind    plan.Kind = "set-attributes"
+	resourceGroupKind plan.Kind = "join-resource-group"
+	tagsKind          plan.Kind = "edit-tags"
+)
 
-type step = plan.Step[action]
+type (
+	action = reconcile.Action[session]
+	step   = plan.Step[action]
+	write  = reconcile.Write
+)
 
-// planner holds one planning run. Each of its methods adds one kind of step, or the refusals that go with it.
+// planner has a method for each kind of step, which also makes the refusals that go with it.
 type planner struct {
-	*plan.Plan[action]
-	have State
-	want Args
+	*reconcile.Planner[Args, State, session]
 }
 
-func planUpdate(have State, want Args, result *plan.Plan[action]) {
-	p := planner{result, have, want}
-	reviewPaymentMix(want, &p.Review)
+func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
+	p := planner{run}
+	if !p.Exists {
+		p.launch()
+	}
+	p.eachGroup(p.takeOver)
+	p.reviewPaymentMix()
 	p.attributes()
 
 	// A group that is to be prepaid must lose its policy and its surplus nodes first.
-	p.eachGroup(p.removePolicy, p.shrink)
+	p.eachGroup(p.removePolicy, p.makeRoom)
 	p.conversions()
 	p.renewal()
 
 	// Settings and scripts may name new groups, and must be in place before new nodes start.
+	p.Barrier()
 	p.eachGroup(p.addGroup)
 	p.configs()
 	p.scripts()
-	p.eachGroup(p.groupAttributes, p.growDisks, p.grow, p.putPolicy, p.removeGroup)
+
+	// No capacity goes until all that is added has come.
+	p.eachGroup(p.groupAttributes, p.growDisks, p.grow, p.raisePolicy)
+	p.Barrier()
+	p.eachGroup(p.shrink, p.putPolicy, p.removeGroup)
 }
 
 func (p planner) attributes() {
-	var changed []string
-	var set setAttributes
-	differs := func(input string) bool {
-		if p.Differs(input) {
-			changed = append(changed, input)
+	if names, changes := p.Changed(nil, "clusterName", "description", "logCollectStrategy", "deletionProtection"); len(names) > 0 {
+		var set setAttributes
+		if p.Differs("clusterName") {
+			set.ClusterName = p.Want.ClusterName
 		}
-		return p.Differs(input)
+		if p.Differs("description") {
+			set.Description = new(ptr.Value(p.Want.Description))
+		}
+		if p.Differs("logCollectStrategy") {
+			set.LogCollectStrategy = p.Want.LogCollectStrategy.text()
+		}
+		if p.Differs("deletionProtection") {
+			set.DeletionProtection = new(ptr.Value(p.Want.DeletionProtection))
+		}
+		risks := plan.Unprotects.If(set.DeletionProtection != nil && !*set.DeletionProtection)
+		p.Add(step{ID: attributesKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Risks: risks, Action: set})
 	}
-	if differs("clusterName") {
-		set.ClusterName = p.want.ClusterName
+	if changes := p.Changes("resourceGroupId"); len(changes) > 0 {
+		id := *p.Want.ResourceGroupID
+		p.Add(step{ID: resourceGroupKind.ID(), Text: "move to resource group " + id, Changes: changes, Action: joinResourceGroup{id}})
 	}
-	if differs("description") {
-		set.Description = new(ptr.Value(p.want.Description))
-	}
-	if differs("logCollectStrategy") {
-		set.LogCollectStrategy = p.want.LogCollectStrategy.text()
-	}
-	if differs("deletionProtection") {
-		set.DeletionProtection = new(ptr.Value(p.want.DeletionProtection))
-	}
-	if len(changed) > 0 {
-		p.Add(step{Key: "set attributes", Text: "update " + strings.Join(changed, ", "), Action: set})
-	}
-	if p.Differs("resourceGroupId") {
-		id := *p.want.ResourceGroupID
-		p.Add(step{Key: "join resource group", Text: "move to resource group " + id, Action: joinResourceGroup{id}})
-	}
-	if edit := tags.Between(p.have.Tags, p.want.Tags); !edit.Empty() {
-		p.Add(step{Key: "edit tags", Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit}})
+	if edit := tags.Between(p.Have.Tags, p.Want.Tags); !edit.Empty() {
+		p.Add(step{ID: tagsKind.ID(), Text: fmt.Sprintf("update tags (%s)", edit), Changes: p.Changes("tags"), Action: editTags{edit}})
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-// The keys of the steps that convert. A group's name completes the second.
 const (
-	convertCluster = "convert the cluster"
-	convertGroup   = "convert "
+	convertClusterKind plan.Kind = "convert-cluster"
+	convertGroupKind   plan.Kind = "convert-group"
+	renewalKind        plan.Kind = "set-renewal"
 )
 
 // prepaid reports whether a group of this cluster is on Subscription.
@@ -58,49 +58,88 @@ func (c SubscriptionConfig) renewal() renewal {
 }
 
 // reviewPaymentMix refuses payment types that cannot exist together.
-func reviewPaymentMix(want Args, r *plan.Review) {
-	clusterPrepaid := ptr.Value(want.PaymentType) == subscription
-	for _, name := range plan.Keys(want.NodeGroups) {
-		g, path := want.NodeGroups[name], groupPath(name, "paymentType")
-		switch prepaid := want.prepaid(g); {
-		case !r.Known(plan.At("paymentType"), path, groupPath(name, "nodeGroupType")):
+func (p planner) reviewPaymentMix() {
+	clusterPrepaid := ptr.Value(p.Want.PaymentType) == subscription
+	for _, name := range plan.Keys(p.Want.NodeGroups) {
+		g, path := p.Want.NodeGroups[name], groupPath(name, "paymentType")
+		switch prepaid := p.Want.prepaid(g); {
+		case !p.Known(plan.At("paymentType"), path, groupPath(name, "nodeGroupType")):
 		case clusterPrepaid && !prepaid && !g.NodeGroupType.elastic():
-			r.Refuse(path, "a %s group cannot be PayAsYouGo in a Subscription cluster.\nRemove its paymentType, so that it follows the cluster.", g.NodeGroupType)
+			p.Refuse(path, "a %s group cannot be PayAsYouGo in a Subscription cluster.\nRemove its paymentType, so that it follows the cluster.", g.NodeGroupType)
 		case prepaid && !clusterPrepaid:
-			r.Refuse(path, "a group cannot be Subscription in a PayAsYouGo cluster.\nSet the cluster's paymentType to Subscription too, or remove the group's.")
+			p.Refuse(path, "a group cannot be Subscription in a PayAsYouGo cluster.\nSet the cluster's paymentType to Subscription too, or remove the group's.")
 		case prepaid && cmp.Or(ptr.Value(g.SpotStrategy), noSpot) != noSpot:
-			r.Refuse(groupPath(name, "spotStrategy"), "a Subscription group cannot use spot instances (%s).\nSet NoSpot, or make the group PayAsYouGo.", *g.SpotStrategy)
+			p.Refuse(groupPath(name, "spotStrategy"), "a Subscription group cannot use spot instances (%s).\nSet NoSpot, or make the group PayAsYouGo.", *g.SpotStrategy)
 		case prepaid && g.PrivatePoolOptions != nil:
-			r.Refuse(groupPath(name, "privatePoolOptions"), "a Subscription group cannot use private pools.\nMake the group PayAsYouGo.")
+			p.Refuse(groupPath(name, "privatePoolOptions"), "a Subscription group cannot use private pools.\nMake the group PayAsYouGo.")
 		}
 	}
 }
 
-// demandTerms refuses a purchase for a group, or for the cluster if name is empty, whose length is not given.
-func demandTerms(want Args, name string, r *plan.Review) {
-	g, path := want.NodeGroups[name], plan.At("subscriptionConfig", "paymentDuration")
-	if g.SubscriptionConfig != nil || name != "" && !r.Known(groupPath(name, "subscriptionConfig")) {
+// requireTerms refuses a purchase for a group, or for the cluster if name is empty, whose length is not given.
+func (p planner) requireTerms(name string) {
+	g, path := p.Want.NodeGroups[name], plan.At("subscriptionConfig", "paymentDuration")
+	if g.SubscriptionConfig != nil || name != "" && !p.Known(groupPath(name, "subscriptionConfig")) {
 		path = groupPath(name, path...)
 	}
-	told := slices.ContainsFunc(r.Refusals, func(refusal plan.Refusal) bool { return slices.Equal(refusal.Path, path) })
-	if want.terms(g).PaymentDuration == nil && !told {
-		r.Refuse(path, "is unset, but this buys a Subscription.\nSet it to the length of the term, such as 12 (months).")
+	if p.Want.terms(g).PaymentDuration == nil {
+		p.Refuse(path, "is unset, but this buys a Subscription.\nSet it to the length of the term, such as 12 (months).")
 	}
+}
+
+// nodeItem is some nodes of a group, as the program would have them bought.
+func (p planner) nodeItem(g groupPair, count int) plan.LineItem {
+	item := plan.LineItem{For: g.name, Count: count, Terms: plan.PayAsYouGo}
+	if g.want.AckConfig != nil {
+		item.Type = "ACK pod"
+	} else if p.Known(groupPath(g.name, "instanceTypes")) {
+		item.Type = strings.Join(slices.Sorted(slices.Values(ptr.Map(g.want.InstanceTypes, strings.ToLower))), " or ")
+	}
+	switch {
+	case !p.Known(plan.At("paymentType"), groupPath(g.name, "paymentType"), groupPath(g.name, "spotStrategy")):
+		item.Terms = plan.UnknownTerms
+	case p.Want.prepaid(*g.want):
+		item.Terms = p.Want.terms(*g.want).term()
+	case ptr.Value(g.want.SpotStrategy) != noSpot:
+		item.Terms = plan.Spot
+	}
+	return item
+}
+
+// diskItems are the disks that come with some nodes.
+func (p planner) diskItems(g groupPair, nodes plan.LineItem) (items []plan.LineItem) {
+	add := func(label, category string, size int, each *int, path plan.Path) {
+		item := plan.LineItem{For: label + " of " + g.name, Count: plan.NotKnown, Type: category, GiB: p.KnownNumber(size, path.At("size")), Terms: nodes.Terms}
+		if nodes.Count != plan.NotKnown && p.Known(path.At("count")) {
+			item.Count = nodes.Count * max(1, ptr.Value(each))
+		}
+		if item.Terms == plan.Spot {
+			item.Terms = plan.PayAsYouGo
+		}
+		items = append(items, item)
+	}
+	if d := g.want.SystemDisk; d != nil {
+		add("system disks", d.Category, d.Size, d.Count, groupPath(g.name, "systemDisk"))
+	}
+	for i, d := range g.want.DataDisks {
+		add("data disks", d.Category, d.Size, d.Count, groupPath(g.name, "dataDisks", i))
+	}
+	return items
 }
 
 func (p planner) conversions() {
 	const oneWay = "a Subscription cannot go back to PayAsYouGo (Subscription -> PayAsYouGo).\n"
-	clusterWas, clusterWill := *p.have.PaymentType == subscription, *p.want.PaymentType == subscription
+	clusterWas, clusterWill := *p.Have.PaymentType == subscription, *p.Want.PaymentType == subscription
 	if clusterWas && !clusterWill {
 		p.Refuse(plan.At("paymentType"), oneWay+"Set Subscription again, and switch autoRenew off to let it expire.")
 	}
 
-	var converting []groupTerms
+	var converting []groupPair
 	p.eachGroup(func(g groupPair) {
 		if !g.stays() || !p.Known(plan.At("paymentType")) {
 			return
 		}
-		was, will, path := p.have.prepaid(*g.have), p.want.prepaid(*g.want), groupPath(g.name, "paymentType")
+		was, will, path := p.Have.prepaid(*g.have), p.Want.prepaid(*g.want), groupPath(g.name, "paymentType")
 		switch {
 		case was == will || will && !clusterWill:
 		case was && (clusterWill || g.want.NodeGroupType.elastic()):
@@ -113,61 +152,64 @@ func (p planner) conversions() {
 		case g.want.AutoScalingPolicy != nil && p.Known(groupPath(g.name, "autoScalingPolicy")):
 			p.Refuse(path, "a group with a scaling policy cannot convert (PayAsYouGo -> Subscription).\nRemove its autoScalingPolicy in the same update.")
 		default:
-			demandTerms(p.want, g.name, &p.Review)
-			converting = append(converting, groupTerms{g.name, *p.want.terms(*g.want)})
+			p.requireTerms(g.name)
+			converting = append(converting, g)
 		}
 	})
 
-	const marks = plan.Spends | plan.Irreversible
 	if !clusterWas && clusterWill {
-		demandTerms(p.want, "", &p.Review)
-		action := convert{Groups: converting, WithCluster: true, Terms: *p.want.terms(NodeGroup{})}
-		p.Add(step{Key: convertCluster, Text: describeConversion(converting), Marks: marks, Action: action})
+		p.requireTerms("")
+		p.convert(convertClusterKind.ID(), convert{WithCluster: true, Terms: *p.Want.terms(NodeGroup{})}, converting...)
 		return
 	}
 	for _, g := range converting {
-		one := []groupTerms{g}
-		p.Add(step{Key: convertGroup + g.Name, Text: describeConversion(one), Marks: marks, Action: convert{Groups: one, Terms: g.Terms}})
+		p.convert(convertGroupKind.Of(g.name), convert{Terms: *p.Want.terms(*g.want)}, g)
 	}
 }
 
-func describeConversion(groups []groupTerms) string {
-	byTerm := map[string][]string{}
+func (p planner) convert(id plan.StepID, order convert, groups ...groupPair) {
+	s, byTerm := step{ID: id, Changes: p.Changes("paymentType"), Risks: plan.Spends | plan.Irreversible}, map[string][]string{}
 	for _, g := range groups {
-		byTerm[g.Terms.term()] = append(byTerm[g.Terms.term()], g.Name)
+		terms := *p.Want.terms(*g.want)
+		order.Groups, byTerm[terms.term()] = append(order.Groups, groupTerms{g.name, terms}), append(byTerm[terms.term()], g.name)
+		s.Changes = append(s.Changes, p.Changes(groupPath(g.name, "paymentType")...)...)
+		s.Buys = append(s.Buys, p.nodeItem(g, min(g.have.NodeCount, g.want.NodeCount)))
 	}
-	return "convert " + strings.Join(ptr.Map(plan.Keys(byTerm), func(term string) string {
+	s.Action, s.Text = order, "convert "+strings.Join(ptr.Map(plan.Keys(byTerm), func(term string) string {
 		return fmt.Sprintf("%s to Subscription for %s", strings.Join(byTerm[term], ", "), term)
 	}), " and ")
+	p.Add(s)
 }
 
 func (p planner) renewal() {
-	if *p.want.PaymentType != subscription {
+	if *p.Want.PaymentType != subscription {
 		return
 	}
-	cluster := *p.want.terms(NodeGroup{})
-	withCluster := *p.have.PaymentType != subscription
-	current := p.have.terms(NodeGroup{}).renewal()
+	cluster := *p.Want.terms(NodeGroup{})
+	withCluster := *p.Have.PaymentType != subscription
+	current, changes := p.Have.terms(NodeGroup{}).renewal(), p.Changes("subscriptionConfig")
 	if withCluster {
-		current = cluster.afterConversion().renewal()
+		current, changes = cluster.afterConversion().renewal(), plan.Overwrite("subscriptionConfig")
 	}
 	needed := current != cluster.renewal()
-	action := setRenewal{Cluster: cluster.renewal()}
+	set := setRenewal{Cluster: cluster.renewal()}
 	p.eachGroup(func(g groupPair) {
-		if !g.stays() || !p.want.prepaid(*g.want) {
+		if !g.stays() || !p.Want.prepaid(*g.want) {
 			return
 		}
-		terms := *p.want.terms(*g.want)
-		action.Groups = append(action.Groups, groupRenewal{g.name, terms.renewal(), g.want.SubscriptionConfig})
-		current := p.have.terms(*g.have).renewal()
+		terms := *p.Want.terms(*g.want)
+		set.Groups = append(set.Groups, groupRenewal{g.name, terms.renewal(), g.want.SubscriptionConfig})
+		current := p.Have.terms(*g.have).renewal()
 		if withCluster {
 			current = cluster.afterConversion().renewal()
-		} else if !p.have.prepaid(*g.have) {
+		} else if !p.Have.prepaid(*g.have) {
 			current = terms.afterConversion().renewal()
 		}
-		needed = needed || current != terms.renewal()
+		if current != terms.renewal() {
+			needed, changes = true, append(changes, plan.Overwrite(groupPath(g.name, "subscriptionConfig")...)...)
+		}
 	})
 	if needed {
-		p.Add(step{Key: "set renewal", Text: "update the automatic renewal", Action: action})
+		p.Add(step{ID: renewalKind.ID(), Text: "update the automatic renewal", Changes: changes, Action: set})
 	}
 }

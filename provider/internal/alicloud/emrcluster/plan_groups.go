@@ -2,12 +2,26 @@ package emrcluster
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
+
+// The subject of these is a group's name.
+const (
+	takeOverKind        plan.Kind = "take-over-group"
+	addGroupKind        plan.Kind = "add-group"
+	removeGroupKind     plan.Kind = "remove-group"
+	growKind            plan.Kind = "grow-group"
+	shrinkKind          plan.Kind = "shrink-group"
+	growDisksKind       plan.Kind = "grow-disks"
+	groupAttributesKind plan.Kind = "set-group-attributes"
+	putPolicyKind       plan.Kind = "put-policy"
+	removePolicyKind    plan.Kind = "remove-policy"
+)
+
+const maxGroups = 100
 
 // elastic groups hold no cluster state: they may shrink, and choose their own payment type.
 func (t NodeGroupType) elastic() bool { return t == task || t == gateway }
@@ -20,18 +34,18 @@ type groupPair struct {
 
 func (g groupPair) stays() bool { return g.have != nil && g.want != nil }
 
-// autoscaled reports whether a policy owns the group's size. Align sees to that, except while the policy is unknown.
+// autoscaled reports whether a policy owns the group's size. Normalize sees to that, except while the policy is unknown.
 func (g groupPair) autoscaled() bool {
 	return g.stays() && g.have.AutoScalingPolicy != nil && g.want.AutoScalingPolicy != nil
 }
 
 func (p planner) eachGroup(planners ...func(groupPair)) {
-	for _, name := range plan.Keys(p.have.NodeGroups, p.want.NodeGroups) {
+	for _, name := range plan.Keys(p.Have.NodeGroups, p.Want.NodeGroups) {
 		pair := groupPair{name: name}
-		if g, ok := p.have.NodeGroups[name]; ok {
+		if g, ok := p.Have.NodeGroups[name]; ok {
 			pair.have = &g
 		}
-		if g, ok := p.want.NodeGroups[name]; ok {
+		if g, ok := p.Want.NodeGroups[name]; ok {
 			pair.want = &g
 		}
 		for _, planOne := range planners {
@@ -40,27 +54,50 @@ func (p planner) eachGroup(planners ...func(groupPair)) {
 	}
 }
 
-// addFor adds a step in the group's own lane, so that groups change side by side.
-func (p planner) addFor(g groupPair, verb string, s step) {
-	s.Key, s.Lane = verb+" "+g.name, "group "+g.name
-	p.Add(s)
+// addFor adds a step in the group's own lane, so that groups change side by side. One that is planned already is skipped.
+func (p planner) addFor(g groupPair, kind plan.Kind, s step) {
+	if s.ID = kind.Of(g.name); p.Step(s.ID) == nil {
+		p.AddInLane(g.name, s)
+	}
+}
+
+func (p planner) takeOver(g groupPair) {
+	theirs, exists := p.Have.UndeclaredNodeGroups[g.name]
+	if g.have != nil || !exists {
+		return
+	}
+	p.addFor(g, takeOverKind, step{Text: "take over the existing group " + g.name, Changes: plan.Overwrite(groupPath(g.name)...), Action: takeOver{g.name}})
+	p.Affects("nodeGroupIds")
+	have := p.Have
+	have.NodeGroups = plan.With(have.NodeGroups, g.name, theirs)
+	p.StartFrom(have, p.Want)
+}
+
+// makeRoom brings forward the removals that cannot wait until all is added.
+func (p planner) makeRoom(g groupPair) {
+	if g.stays() && p.Want.prepaid(*g.want) {
+		p.shrink(g)
+	}
+	if len(plan.Keys(p.Have.NodeGroups, p.Want.NodeGroups, p.Have.UndeclaredNodeGroups)) > maxGroups {
+		p.removeGroup(g)
+	}
 }
 
 func (p planner) addGroup(g groupPair) {
 	if g.have != nil {
 		return
 	}
-	s := step{Text: fmt.Sprintf("add %s group %s", g.want.NodeGroupType, g.name), Action: addGroup{g.name, p.want.groupConfig(g.name)}}
+	s := step{
+		Text: fmt.Sprintf("add %s group %s", g.want.NodeGroupType, g.name), Changes: plan.Overwrite(groupPath(g.name)...),
+		Risks: (plan.Spends | plan.Irreversible).If(!g.want.NodeGroupType.elastic()), Action: addGroup{g.name, p.Want.groupConfig(g.name)},
+	}
 	if !p.Known(groupPath(g.name, "nodeGroupType")) {
 		s.Text = "add group " + g.name
 	}
-	if !g.want.NodeGroupType.elastic() {
-		s.Marks = plan.Spends | plan.Irreversible
+	if p.Want.prepaid(*g.want) {
+		p.requireTerms(g.name)
 	}
-	if p.want.prepaid(*g.want) {
-		demandTerms(p.want, g.name, &p.Review)
-	}
-	p.addFor(g, "add the group", s)
+	p.addFor(g, addGroupKind, s)
 	p.Affects("nodeGroupIds")
 }
 
@@ -68,9 +105,9 @@ func (p planner) removeGroup(g groupPair) {
 	switch {
 	case g.want != nil:
 	case g.have.NodeCount == 0:
-		p.addFor(g, "remove the group", step{Text: "remove the empty group " + g.name, Action: removeGroup{g.name}})
+		p.addFor(g, removeGroupKind, step{Text: "remove the empty group " + g.name, Changes: plan.Overwrite(groupPath(g.name)...), Action: removeGroup{g.name}})
 		p.Affects("nodeGroupIds")
-	case g.have.NodeGroupType.elastic() && !p.have.prepaid(*g.have):
+	case g.have.NodeGroupType.elastic() && !p.Have.prepaid(*g.have):
 		p.Refuse(groupPath(g.name), "a group that still has nodes cannot be removed (%s -> removed).\n"+
 			"Set its nodeCount to 0, without a scaling policy, and run `pulumi up`; then remove it.", plan.Count(g.have.NodeCount, "node"))
 	default:
@@ -84,19 +121,17 @@ func (p planner) shrink(g groupPair) {
 		return
 	}
 	from, to := g.have.NodeCount, g.want.NodeCount
-	wayOut := fmt.Sprintf("If it was grown outside Pulumi, run `pulumi refresh` and set %d.", from)
+	advice := fmt.Sprintf("If it was grown outside Pulumi, run `pulumi refresh` and set %d.", from)
 	switch path := groupPath(g.name, "nodeCount"); {
 	case g.have.NodeGroupType == master:
 		p.refuseMasterResize(g)
 	case !g.have.NodeGroupType.elastic():
-		p.Refuse(path, "a %s group cannot shrink (%d -> %d); only TASK and GATEWAY groups can.\n%s", g.have.NodeGroupType, from, to, wayOut)
-	case p.have.prepaid(*g.have):
-		p.Refuse(path, "a Subscription group cannot shrink (%d -> %d); release its nodes in the console, or let them expire.\n%s", from, to, wayOut)
+		p.Refuse(path, "a %s group cannot shrink (%d -> %d); only TASK and GATEWAY groups can.\n%s", g.have.NodeGroupType, from, to, advice)
+	case p.Have.prepaid(*g.have):
+		p.Refuse(path, "a Subscription group cannot shrink (%d -> %d); release its nodes in the console, or let them expire.\n%s", from, to, advice)
 	default:
-		p.addFor(g, "shrink", step{
-			Text: fmt.Sprintf("remove %s from %s (%d -> %d)", plan.Count(from-to, "node"), g.name, from, to),
-			From: strconv.Itoa(from), Marks: plan.Interrupts, Action: resize{Group: g.name, To: to},
-		})
+		text := fmt.Sprintf("remove %s from %s (%d -> %d)", plan.Count(from-to, "node"), g.name, from, to)
+		p.addFor(g, shrinkKind, step{Text: text, Changes: p.Changes(path...), Risks: plan.Interrupts, Action: resize{Group: g.name, From: from, To: to}})
 	}
 }
 
@@ -109,15 +144,16 @@ func (p planner) grow(g groupPair) {
 		p.refuseMasterResize(g)
 		return
 	}
-	to, marks := g.want.NodeCount, plan.Spends
-	action := resize{Group: g.name, To: to, Grow: true}
-	if p.want.prepaid(*g.want) {
-		demandTerms(p.want, g.name, &p.Review)
-		action.Terms, marks = p.want.terms(*g.want), marks|plan.Irreversible
+	to, prepaid := g.want.NodeCount, p.Want.prepaid(*g.want)
+	order, text := resize{Group: g.name, From: from, To: to}, fmt.Sprintf("add %s to %s (%d -> %d)", plan.Count(to-from, "node"), g.name, from, to)
+	if prepaid {
+		p.requireTerms(g.name)
+		order.Terms = p.Want.terms(*g.want)
+		text += " for " + order.Terms.term()
 	}
-	p.addFor(g, "grow", step{
-		Text: fmt.Sprintf("add %s to %s (%d -> %d)", plan.Count(to-from, "node"), g.name, from, to),
-		From: strconv.Itoa(from), Marks: marks, Action: action,
+	p.addFor(g, growKind, step{
+		Text: text, Changes: p.Changes(groupPath(g.name, "nodeCount")...), Action: order,
+		Risks: plan.Spends | plan.Irreversible.If(prepaid || !g.want.NodeGroupType.elastic()), Buys: []plan.LineItem{p.nodeItem(g, to-from)},
 	})
 }
 
@@ -138,10 +174,15 @@ func (p planner) growDisks(g groupPair) {
 	case strings.HasPrefix(strings.ToLower(disk.Category), "local"):
 		p.Refuse(path, "a %s disk is part of its machine and cannot grow (%d -> %d GiB).\nSet %[2]d again, and add nodes instead.", disk.Category, disk.Size, to)
 	default:
-		p.addFor(g, "grow the disks of", step{
-			Text: fmt.Sprintf("grow the data disks of %s (%d -> %d GiB)", g.name, disk.Size, to),
-			From: strconv.Itoa(disk.Size), Marks: plan.Spends | plan.Irreversible, Action: growDisks{g.name, disk.Category, to},
-		})
+		s := step{
+			Text:    fmt.Sprintf("grow the data disks of %s (%d -> %d GiB)", g.name, disk.Size, to),
+			Changes: p.Changes(groupPath(g.name, "dataDisks", "size")...), Risks: plan.Spends | plan.Irreversible, Action: growDisks{g.name, disk.Category, disk.Size, to},
+		}
+		if !g.autoscaled() {
+			items := p.diskItems(g, p.nodeItem(g, g.have.NodeCount))
+			s.Buys = items[len(items)-1:]
+		}
+		p.addFor(g, growDisksKind, s)
 	}
 }
 
@@ -149,7 +190,8 @@ func (p planner) groupAttributes(g groupPair) {
 	if !g.stays() {
 		return
 	}
-	var changed []string
+	var names []string
+	var all []plan.Change
 	set := setGroupAttributes{Group: g.name, Values: map[string]any{}}
 	for _, attribute := range []struct {
 		input, wire string
@@ -164,24 +206,23 @@ func (p planner) groupAttributes(g groupPair) {
 		{"gracefulShutdown", "EnableGracefulDecommission", ptr.Value(g.want.GracefulShutdown)},
 		{"ackConfig", "AckConfig", g.want.AckConfig},
 	} {
-		if p.Differs(groupPath(g.name, attribute.input)...) {
-			changed = append(changed, attribute.input)
+		if changes := p.Changes(groupPath(g.name, attribute.input)...); len(changes) > 0 {
+			names, all = append(names, attribute.input), append(all, changes...)
 			set.Values[attribute.wire] = attribute.value
 		}
 	}
-	if len(changed) > 0 {
-		p.addFor(g, "update the group", step{Text: fmt.Sprintf("update %s of %s", strings.Join(changed, ", "), g.name), Action: set})
+	if len(names) == 0 {
+		return
 	}
-}
-
-func (p planner) removePolicy(g groupPair) {
-	if ptr.Value(g.have).AutoScalingPolicy != nil && ptr.Value(g.want).AutoScalingPolicy == nil {
-		p.addFor(g, "remove the policy of", step{Text: "remove the scaling policy of " + g.name, Action: removePolicy{g.name}})
+	text := fmt.Sprintf("update %s of %s", strings.Join(names, ", "), g.name)
+	if later := plan.Without(names, []string{"spotInstanceRemedy", "gracefulShutdown", "ackConfig"}); len(later) == len(names) {
+		text += " (new nodes only)"
+	} else if len(later) > 0 {
+		text += fmt.Sprintf(" (%s: new nodes only)", strings.Join(later, ", "))
 	}
-}
-
-func (p planner) putPolicy(g groupPair) {
-	if policy := ptr.Value(g.want).AutoScalingPolicy; policy != nil && p.Differs(groupPath(g.name, "autoScalingPolicy")...) {
-		p.addFor(g, "put the policy of", step{Text: "put the scaling policy of " + g.name, Action: putPolicy{g.name, *policy}})
+	if path := groupPath(g.name, "instanceTypes"); g.have.NodeGroupType == master && p.Differs(path...) {
+		p.Refuse(path, "it applies to new nodes only, and a MASTER group never gets any (%s -> %s).\nRestore the old value; other masters need a new cluster.",
+			strings.Join(g.have.InstanceTypes, ", "), strings.Join(g.want.InstanceTypes, ", "))
 	}
+	p.addFor(g, groupAttributesKind, step{Text: text, Changes: all, Action: set})
 }

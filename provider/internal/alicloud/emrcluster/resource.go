@@ -2,13 +2,15 @@
 package emrcluster
 
 import (
+	"context"
 	"embed"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/regional"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 var (
@@ -18,22 +20,42 @@ var (
 	source embed.FS
 )
 
-// New returns the resource. client is first called when the cloud is needed.
-func New(client func() *alicloud.Client) *lifecycle.Resource {
-	return lifecycle.New(lifecycle.Spec[Args, State, action]{
-		Module: "alicloud", Name: "EmrCluster", Noun: "cluster",
-		Description: description, Source: source,
-		DataLoss: "all data on its nodes, HDFS included, will be lost",
-		Timeout:  2 * time.Hour,
+type resource struct{ client func() *alicloud.Client }
 
-		Validate:    validate,
-		Admit:       admit,
-		Align:       align,
-		Plan:        planUpdate,
-		Undeletable: undeletable,
-		WayOut: func(plan.Path) string {
-			return "Restore the old value, or declare a new group under another name and move the work there."
-		},
-		Cloud: cloud{regional.New(client, func(a *Args) **string { return &a.Region })},
-	})
+var _ interface {
+	reconcile.Normalizer[Args, State]
+	reconcile.Adviser
+	reconcile.Protected[State]
+	reconcile.Tagger[session]
+	reconcile.Migrator[State]
+} = resource{}
+
+// New returns the resource. client is first called when the cloud is needed.
+func New(client func() *alicloud.Client) *adapter.Resource {
+	return adapter.New(resource{client}, adapter.Schema{Module: "alicloud", Name: "EmrCluster", Description: description, Source: source})
+}
+
+func (resource) Describe() reconcile.Description {
+	return reconcile.Description{Noun: "cluster", DataLoss: "all data on its nodes, HDFS included, will be lost", Timeout: 2 * time.Hour}
+}
+
+func (resource) ParseImportID(importID string) (id string, args Args, err error) {
+	args.Region, id, err = reconcile.SplitRegion(importID)
+	return id, args, err
+}
+
+// session is one cluster with the APIs of its region.
+type session struct {
+	*reconcile.Target[State]
+	emr, ecs alicloud.API
+}
+
+func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
+	region, err := r.client().Region(t.State().Region)
+	t.Record(func(state *State) { state.Region = region })
+	return session{t, r.client().API(alicloud.EMR, ptr.Value(region)), r.client().API(alicloud.ECS, ptr.Value(region))}, err
+}
+
+func (resource) Advise(plan.Path) string {
+	return "Restore the old value, or declare a new group under another name and move the work there."
 }

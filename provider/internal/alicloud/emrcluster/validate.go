@@ -1,6 +1,7 @@
 package emrcluster
 
 import (
+	"context"
 	"math"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 var (
@@ -21,7 +23,8 @@ var (
 
 func groupPath(name string, below ...any) plan.Path { return plan.At("nodeGroups", name).At(below...) }
 
-func validate(a Args, r *plan.Review) {
+func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
+	a, r := *in.Args, in.Review
 	if a.ClusterName != nil && !clusterName.MatchString(*a.ClusterName) {
 		r.Refuse(plan.At("clusterName"), "must start with a letter or Chinese character, followed by those, digits and :_.-")
 	}
@@ -30,7 +33,11 @@ func validate(a Args, r *plan.Review) {
 	validateMasters(a, r)
 	validateConfigs(a, r)
 	for _, name := range plan.Keys(a.NodeGroups) {
-		validateGroup(name, a.NodeGroups[name], r)
+		g, old, count := a.NodeGroups[name], in.Previous.NodeGroups[name], groupPath(name, "nodeCount")
+		validateGroup(name, g, r)
+		if g.AutoScalingPolicy != nil && old.AutoScalingPolicy != nil && g.NodeCount != old.NodeCount && r.Known(count) {
+			r.Warn("changing %s does nothing, because the group's scaling policy owns its size. Change the policy's constraints instead", count)
+		}
 	}
 	for i, script := range a.BootstrapScripts {
 		if !scriptName.MatchString(script.ScriptName) {
@@ -145,26 +152,5 @@ func validateConfigs(a Args, r *plan.Review) {
 		if config.NodeGroupID == nil && config.NodeGroupName != nil && !declared && !r.Unknown.Covers(plan.At("nodeGroups")) {
 			r.Refuse(path.At("nodeGroupName"), "%q is not one of nodeGroups", *config.NodeGroupName)
 		}
-	}
-}
-
-// admit holds the rules for a new cluster.
-func admit(want Args, r *plan.Review) {
-	reviewPaymentMix(want, r)
-	for _, name := range plan.Keys(want.NodeGroups) {
-		g := want.NodeGroups[name]
-		if want.prepaid(g) {
-			demandTerms(want, name, r)
-		}
-		if g.NodeGroupType == master && r.Known(plan.At("deployMode")) {
-			if *want.DeployMode == "HA" && g.NodeCount < 3 {
-				r.Refuse(groupPath(name, "nodeCount"), "the deployMode HA needs at least 3 masters, not %d", g.NodeCount)
-			} else if *want.DeployMode != "HA" && g.NodeCount != 1 {
-				r.Refuse(groupPath(name, "nodeCount"), "the deployMode NORMAL has 1 master, not %d; set deployMode to HA", g.NodeCount)
-			}
-		}
-	}
-	if ptr.Value(want.PaymentType) == subscription {
-		demandTerms(want, "", r)
 	}
 }

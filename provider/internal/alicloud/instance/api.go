@@ -2,26 +2,15 @@ package instance
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
-
-// orderLimit is how long a paid order may take to show. It is short, since the instance may be stopped meanwhile.
-const orderLimit = 5 * time.Minute
-
-// session is one instance with the API of its region.
-type session struct {
-	target
-	ecs alicloud.API
-}
 
 func (s session) params(more alicloud.Params) alicloud.Params {
 	more["InstanceId"] = s.ID
@@ -69,7 +58,7 @@ type liveInstance struct {
 	Tags             struct{ Tag []liveTag }
 }
 
-func (i liveInstance) tags() (user map[string]string, mark tags.Tag) {
+func (i liveInstance) tags() (user map[string]string, creation tags.Tag) {
 	return tags.Split(ptr.Map(i.Tags.Tag, func(tag liveTag) tags.Tag { return tags.Tag{Key: tag.TagKey, Value: tag.TagValue} }))
 }
 
@@ -82,7 +71,7 @@ func (i liveInstance) lock() (reason string, lasting bool) {
 	return reason, slices.Contains([]string{"financial", "security", "dedicatedhostfinancial", "refunded"}, reason)
 }
 
-// activity says what the instance is in the middle of, or wait.Done.
+// activity says what the instance is in the middle of, if anything.
 func (i liveInstance) activity() string {
 	if i.Status != running && i.Status != stopped {
 		return string(i.Status)
@@ -90,35 +79,32 @@ func (i liveInstance) activity() string {
 	if reason, lasting := i.lock(); reason != "" && !lasting {
 		return "locked for " + reason
 	}
-	return wait.Done
+	return ""
 }
 
-func listInstances(ctx context.Context, ecs alicloud.API, filter alicloud.Params) ([]liveInstance, error) {
-	return alicloud.List[liveInstance](ctx, ecs, "DescribeInstances", filter, "Instances.Instance")
+func (s session) listInstances(ctx context.Context, filter alicloud.Params) ([]liveInstance, error) {
+	return alicloud.List[liveInstance](ctx, s.ecs, "DescribeInstances", filter, "Instances.Instance")
 }
 
 func (s session) instance(ctx context.Context) (liveInstance, error) {
-	found, err := listInstances(ctx, s.ecs, s.idList(alicloud.Params{}))
+	found, err := s.listInstances(ctx, s.idList(alicloud.Params{}))
 	if err != nil {
 		return liveInstance{}, err
 	}
 	if len(found) == 0 {
-		return liveInstance{}, lifecycle.ErrGone
+		return liveInstance{}, reconcile.ErrGone
 	}
 	return found[0], nil
 }
 
-// shows is the poll for an instance that has come to rest with a change in place.
-func (s session) shows(changed func(liveInstance) bool) wait.Poll {
-	return func(ctx context.Context) (string, error) {
+// shows looks for an instance that has come to rest with a change in place.
+func (s session) shows(changed func(liveInstance) bool) reconcile.Look {
+	return func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
 		i, err := s.instance(ctx)
-		if err != nil || i.activity() != wait.Done {
-			return i.activity(), err
+		if activity := i.activity(); activity != "" {
+			return reconcile.Underway(activity), err
 		}
-		if !changed(i) {
-			return fmt.Sprintf("%s, not changed yet", i.Status), nil
-		}
-		return wait.Done, nil
+		return reconcile.LandedIf(changed(i), fmt.Sprintf("%s, not changed yet", i.Status)), err
 	}
 }
 
@@ -135,20 +121,23 @@ func (s session) role(ctx context.Context) (string, error) {
 	return "", err
 }
 
-// buy sends a purchase. Its token makes the retries of this run safe, and Once keeps later runs from sending another.
-func (s session) buy(ctx context.Context, from, action string, params alicloud.Params, reply any) error {
-	params["ClientToken"] = alicloud.NewToken()
-	return s.Once(from, func() error { return s.ecs.Call(ctx, action, params, reply) })
-}
-
-// delivered waits for what was bought. Silence is the only sign that a prepaid order was not paid.
-func (s session) delivered(ctx context.Context, what string, prepaid bool, poll wait.Poll) error {
-	if !prepaid {
-		return wait.Until(ctx, what, poll)
-	}
-	err := wait.AtMost(ctx, orderLimit, what, poll)
-	if errors.Is(err, wait.ErrTooLong) {
-		return s.Unpaid()
-	}
-	return err
+// itemized is a transition whose call succeeds as a whole, and reports each instance's failure in a list of items.
+func (s session) itemized(action, item string, params alicloud.Params, look reconcile.Look) write {
+	return write{Look: look, Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		var reply map[string]json.RawMessage
+		if err := s.ecs.CallOnce(ctx, action, s.idList(params), &reply); err != nil {
+			return err
+		}
+		var list map[string][]alicloud.Error
+		if err := json.Unmarshal(reply[item+"s"], &list); err != nil {
+			return fmt.Errorf("%s: reading the results: %w", action, err)
+		}
+		for _, result := range list[item] {
+			if result.Code != "200" {
+				_ = json.Unmarshal(reply["RequestId"], &result.RequestID) // The client has checked it.
+				return fmt.Errorf("%s: %w", action, &result)
+			}
+		}
+		return nil
+	}}
 }

@@ -4,17 +4,20 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// boughtFor is the key of a tag that leads from a data disk to its instance, even if state never learnt the disk's ID.
-const boughtFor = "pulumi-bought-for"
+// The keys of two tags on data disks, whose value is the instance's ID.
+const (
+	// boughtFor leads from a disk to its instance, even if state never learnt the disk's ID.
+	boughtFor = "pulumi-bought-for"
+	// adopt is how a user hands a disk over to dataDisks.
+	adopt = "pulumi-adopt"
+)
 
 const (
 	available = "Available"
@@ -27,6 +30,11 @@ type liveDisk struct {
 	Size                                                 int
 	PerformanceLevel                                     PerformanceLevel
 	DeleteWithInstance, Encrypted, Portable              bool
+	Tags                                                 struct{ Tag []liveTag }
+}
+
+func (d liveDisk) hasTag(key, value string) bool {
+	return slices.Contains(d.Tags.Tag, liveTag{key, value})
 }
 
 func (d liveDisk) isSystem() bool { return d.Type == "system" }
@@ -63,7 +71,7 @@ func (s session) disks(ctx context.Context) ([]liveDisk, error) {
 	return append(attached, unused...), err
 }
 
-// diskID resolves a name when its step runs, because an earlier step may have replaced the system disk.
+// diskID resolves a name when its step runs, because an earlier step may have bought the disk.
 func (s session) diskID(name string) string {
 	if name == "" {
 		return ptr.Value(s.State().SystemDiskID)
@@ -71,39 +79,34 @@ func (s session) diskID(name string) string {
 	return s.State().DataDiskIDs[name]
 }
 
-// diskShows is the poll for a change to one disk. A disk that is not listed is passed as the zero value.
-func (s session) diskShows(id string, changed func(liveDisk) bool) wait.Poll {
-	return func(ctx context.Context) (string, error) {
+// diskShows looks for a change to one disk. A disk that is not listed is passed as the zero value.
+func (s session) diskShows(id string, changed func(liveDisk) bool) reconcile.Look {
+	return func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
 		found, err := s.listDisks(ctx, alicloud.Params{"DiskIds": alicloud.JSON([]string{id})})
 		d := append(found, liveDisk{Status: "not listed"})[0]
-		if err != nil || changed(d) {
-			return wait.Done, err
-		}
-		return fmt.Sprintf("%s, %d GiB", d.Status, d.Size), nil
+		return reconcile.LandedIf(changed(d), fmt.Sprintf("%s, %d GiB", d.Status, d.Size)), err
 	}
 }
 
-// awaitOrderedDisks gives a disk that an interrupted run has ordered the time to be listed. Otherwise it would be
-// missed by a delete, or by an update that no longer wants it.
-func (s session) awaitOrderedDisks(ctx context.Context) error {
-	for _, pending := range ptr.Value(s.State().Bookkeeping).Pending {
-		name, isDataDisk := strings.CutPrefix(pending.Step, buyDisk)
-		if !isDataDisk && pending.Step != buySystemDisk {
-			continue
-		}
-		arrived := func(d liveDisk) bool {
-			return d.ready() && (isDataDisk && d.DiskName == name || !isDataDisk && d.isSystem())
-		}
-		sent, _ := time.Parse(time.RFC3339, pending.SentAt)
-		if err := wait.Until(ctx, "a new disk", func(ctx context.Context) (string, error) {
-			disks, err := s.disks(ctx)
-			if time.Since(sent) > alicloud.ShowLimit || slices.ContainsFunc(disks, arrived) {
-				return wait.Done, err
-			}
-			return "not ready", err
-		}); err != nil {
-			return err
+// diskTransition learns the disk's ID at each look, because an earlier write of its step may have bought the disk.
+func (s session) diskTransition(action, name string, params alicloud.Params, changed func(liveDisk) bool) write {
+	return s.ecs.Transition(action, params, func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+		params["DiskId"] = s.diskID(name)
+		return s.diskShows(s.diskID(name), changed)(ctx, attempt)
+	})
+}
+
+// awaitedDisk names a disk that an interrupted run has just ordered and that is not ready yet. Without a wait it would
+// be missed by a delete, or by an update that no longer wants it.
+func (s session) awaitedDisk(disks []liveDisk) string {
+	journal := s.State().Journal
+	for _, name := range journal.Written("dataDisks") {
+		if journal.Awaits(addDiskKind.Of(name)) && !slices.ContainsFunc(disks, func(d liveDisk) bool { return d.ready() && d.DiskName == name }) {
+			return "data disk " + name + " is not ready"
 		}
 	}
-	return nil
+	if journal.Awaits(reimageKind.ID()) && !slices.ContainsFunc(disks, func(d liveDisk) bool { return d.ready() && d.isSystem() }) {
+		return "the system disk is not ready"
+	}
+	return ""
 }

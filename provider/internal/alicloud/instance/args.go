@@ -1,6 +1,6 @@
 package instance
 
-import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 
 // Args are the inputs of an instance.
 type Args struct {
@@ -36,7 +36,7 @@ type Args struct {
 	IoOptimized *IoOptimization `pulumi:"ioOptimized,optional" field:"replace,derived"`
 	// The system disk.
 	SystemDisk *SystemDisk `pulumi:"systemDisk,optional" field:"update,cloud"`
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone.
+	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
 	DataDisks map[string]DataDisk `pulumi:"dataDisks,optional" field:"update,max=16"`
 	// The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old
 	// instance first.
@@ -83,7 +83,7 @@ type Args struct {
 // State is what is recorded about an instance.
 type State struct {
 	Args
-	lifecycle.Books
+	reconcile.Journaled
 	// The instance's state, such as `Running`.
 	Status *string `pulumi:"status,optional"`
 	// The public address, if there is one.
@@ -92,6 +92,8 @@ type State struct {
 	SystemDiskID *string `pulumi:"systemDiskId,optional"`
 	// The ID of each data disk, by name.
 	DataDiskIDs map[string]string `pulumi:"dataDiskIds,optional"`
+	// The names of the data disks that an interrupted update has bought and not yet attached.
+	UnattachedDataDisks []string `pulumi:"unattachedDataDisks,optional"`
 	// When the instance was created, in RFC 3339.
 	CreateTime *string `pulumi:"createTime,optional"`
 	// When a `PrePaid` term ends, in RFC 3339.

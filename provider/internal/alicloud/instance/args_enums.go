@@ -3,7 +3,7 @@ package instance
 import (
 	"github.com/pulumi/pulumi-go-provider/infer"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 )
 
 // The values that rules refer to.
@@ -33,7 +33,7 @@ type ChargeType string
 
 // Values lists the choices.
 func (ChargeType) Values() []infer.EnumValue[ChargeType] {
-	return fields.Enum(postPaid, prePaid)
+	return adapter.Enum(postPaid, prePaid)
 }
 
 // PeriodUnit is the unit of a prepaid term.
@@ -41,7 +41,7 @@ type PeriodUnit string
 
 // Values lists the choices.
 func (PeriodUnit) Values() []infer.EnumValue[PeriodUnit] {
-	return fields.Enum(week, month)
+	return adapter.Enum(week, month)
 }
 
 // RenewalStatus is what happens when a prepaid term ends: a renewal, a reminder, or neither.
@@ -49,7 +49,7 @@ type RenewalStatus string
 
 // Values lists the choices.
 func (RenewalStatus) Values() []infer.EnumValue[RenewalStatus] {
-	return fields.Enum(autoRenewal, "Normal", "NotRenewal")
+	return adapter.Enum(autoRenewal, "Normal", "NotRenewal")
 }
 
 // SpotStrategy is a way to bid for spare capacity.
@@ -57,7 +57,7 @@ type SpotStrategy string
 
 // Values lists the choices.
 func (SpotStrategy) Values() []infer.EnumValue[SpotStrategy] {
-	return fields.Enum(noSpot, spotWithPriceLimit, "SpotAsPriceGo")
+	return adapter.Enum(noSpot, spotWithPriceLimit, "SpotAsPriceGo")
 }
 
 // InternetChargeType is a way to pay for public traffic.
@@ -65,7 +65,7 @@ type InternetChargeType string
 
 // Values lists the choices.
 func (InternetChargeType) Values() []infer.EnumValue[InternetChargeType] {
-	return fields.Enum[InternetChargeType]("PayByTraffic", "PayByBandwidth")
+	return adapter.Enum[InternetChargeType]("PayByTraffic", "PayByBandwidth")
 }
 
 // DesiredStatus is a state in which an instance can be kept.
@@ -73,7 +73,7 @@ type DesiredStatus string
 
 // Values lists the choices.
 func (DesiredStatus) Values() []infer.EnumValue[DesiredStatus] {
-	return fields.Enum(running, stopped)
+	return adapter.Enum(running, stopped)
 }
 
 // IoOptimization is whether an instance has a fast path to its disks.
@@ -81,7 +81,7 @@ type IoOptimization string
 
 // Values lists the choices.
 func (IoOptimization) Values() []infer.EnumValue[IoOptimization] {
-	return fields.Enum(optimized, notOptimized)
+	return adapter.Enum(optimized, notOptimized)
 }
 
 // PerformanceLevel is the speed of an ESSD.
@@ -89,5 +89,5 @@ type PerformanceLevel string
 
 // Values lists the choices.
 func (PerformanceLevel) Values() []infer.EnumValue[PerformanceLevel] {
-	return fields.Enum(lowestLevel, "PL1", "PL2", "PL3")
+	return adapter.Enum(lowestLevel, "PL1", "PL2", "PL3")
 }

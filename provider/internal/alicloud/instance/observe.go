@@ -1,9 +1,9 @@
 package instance
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,46 +11,38 @@ import (
 	"unicode/utf8"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-type observation = lifecycle.Observation[State]
+type observation = reconcile.Observation[State]
 
-func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen observation, _ error) {
-	s := c.open(t)
-	if t.Importing {
-		if err := c.Settle(ctx, t); err != nil {
-			return seen, err
-		}
-	}
+func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
+	recorded := s.State()
 	i, err := s.instance(ctx)
-	if err != nil {
+	if errors.Is(err, reconcile.ErrGone) && recorded.Status == nil && recorded.prepaid() {
+		return s.awaitPayment(query)
+	} else if err != nil {
 		return seen, err
 	}
-	recorded := t.State()
-	if i.Status == "Pending" {
-		// Its disks and addresses are not there yet, which would read as drift.
-		seen.State = recorded
-		seen.State.Status = new(string(i.Status))
+	if query.Settle {
+		seen.Busy = i.activity()
+	}
+	if seen.Busy != "" || i.Status == "Pending" { // A pending instance has no disks or addresses, which would read as drift.
+		seen.State, seen.State.Status = recorded, new(string(i.Status))
 		return seen, nil
 	}
-	if i.VpcAttributes.VSwitchID == "" && t.Importing {
-		return seen, fmt.Errorf("the instance %s is in the classic network, and only instances in a VPC can be managed", t.ID)
+	if i.VpcAttributes.VSwitchID == "" && s.Purpose == reconcile.Importing {
+		return seen, fmt.Errorf("the instance %s is in the classic network, and only instances in a VPC can be managed", s.ID)
 	}
 
-	seen.State = i.state()
+	_, creation := i.tags()
+	seen.State, seen.CreationTag = i.state(), creation.Key
 	seen.State.Region = recorded.Region
-	if recorded.Owes(startAgain) {
-		seen.State.DesiredStatus = new(running) // It is stopped only because an update was cut short.
-	}
-	_, mark := i.tags()
-	seen.Mark = mark.Key
 	if reason, lasting := i.lock(); lasting {
 		seen.Warnings = append(seen.Warnings, fmt.Sprintf("the instance is locked (%s)", reason))
 	}
-
 	role, err := s.role(ctx)
 	if err != nil {
 		return seen, err
@@ -62,7 +54,22 @@ func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen obser
 	if err := s.observeRenewal(ctx, &seen); err != nil {
 		return seen, err
 	}
-	return seen, s.observeDisks(ctx, declared, &seen)
+	err = s.observeDisks(ctx, query, &seen)
+	return seen, err
+}
+
+// awaitPayment does not take a prepaid instance that has never been seen for gone. A new one would be a second order.
+func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) {
+	const showLimit = 2 * time.Minute
+	unpaid := fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid, and no second one will be placed. Pay it "+
+		"in the console and run `pulumi up` again; or cancel it there, and run `pulumi destroy --target <URN>`", s.ID)
+	switch {
+	case !query.Settle:
+		return observation{State: s.State(), Warnings: []string{unpaid}}, nil
+	case query.Waited < showLimit:
+		return observation{State: s.State(), Busy: "not visible yet"}, nil
+	}
+	return observation{}, errors.New(unpaid)
 }
 
 func (i liveInstance) state() State {
@@ -109,7 +116,7 @@ func instant(text string) *string {
 
 // observeUserData trusts the record unless the instance runs: new user data may not show until the next start.
 func (s session) observeUserData(ctx context.Context, i liveInstance, seen *observation) error {
-	if i.Status != running && !s.Importing {
+	if i.Status != running && s.Purpose != reconcile.Importing {
 		seen.State.UserData = s.State().UserData
 		return nil
 	}
@@ -158,74 +165,4 @@ func (s session) observeRenewal(ctx context.Context, seen *observation) error {
 		}
 	}
 	return err
-}
-
-func (s session) observeDisks(ctx context.Context, declared Args, seen *observation) error {
-	disks, err := s.disks(ctx)
-	if err != nil {
-		return err
-	}
-	state, recorded := &seen.State, s.State()
-	// An instance without a system disk is still an instance.
-	state.SystemDisk, state.SystemDiskID = recorded.SystemDisk, recorded.SystemDiskID
-	if i := slices.IndexFunc(disks, liveDisk.isSystem); i >= 0 {
-		d := disks[i]
-		state.SystemDisk, state.SystemDiskID = &SystemDisk{&d.Category, &d.Size, &d.PerformanceLevel}, &d.DiskID
-	} else {
-		seen.Warnings = append(seen.Warnings, "the instance has no system disk")
-	}
-
-	own := s.ownDisks(disks, declared)
-	state.DataDisks, state.DataDiskIDs = map[string]DataDisk{}, map[string]string{}
-	s.Repay(ptr.Map(plan.Keys(recorded.DataDisks), attachDebt)...)
-	for name, d := range own {
-		if d.unused() {
-			s.Owe(attachDebt(name))
-		}
-		state.DataDisks[name], state.DataDiskIDs[name] = DataDisk{&d.Category, d.Size, &d.PerformanceLevel, &d.DeleteWithInstance}, d.DiskID
-	}
-	if s.Importing {
-		seen.Warnings = append(seen.Warnings, inexpressibleDisks(disks, own)...)
-	}
-	return nil
-}
-
-// ownDisks picks out this resource's data disks. A disk is found by its name, and from then on by its ID, so that
-// neither a rename nor someone else's disk of the same name misleads it.
-func (s session) ownDisks(disks []liveDisk, declared Args) map[string]liveDisk {
-	recorded := s.State()
-	names := append(plan.Keys(declared.DataDisks), plan.Without(plan.Keys(recorded.DataDisks), plan.Keys(recorded.DataDiskIDs))...)
-	for _, pending := range ptr.Value(recorded.Bookkeeping).Pending {
-		if name, isOrder := strings.CutPrefix(pending.Step, buyDisk); isOrder {
-			names = append(names, name)
-		}
-	}
-	own, taken := map[string]liveDisk{}, map[string]bool{}
-	take := func(name string, d liveDisk) {
-		if _, found := own[name]; !found && !taken[d.DiskID] && !d.isSystem() {
-			own[name], taken[d.DiskID] = d, true
-		}
-	}
-	for _, name := range plan.Keys(recorded.DataDiskIDs) {
-		if i := slices.IndexFunc(disks, func(d liveDisk) bool { return d.DiskID == recorded.DataDiskIDs[name] }); i >= 0 {
-			take(name, disks[i])
-		}
-	}
-	for _, d := range disks {
-		if d.unused() || slices.Contains(names, d.DiskName) || s.Importing && resourceName.MatchString(d.DiskName) {
-			take(d.DiskName, d)
-		}
-	}
-	return own
-}
-
-func inexpressibleDisks(disks []liveDisk, own map[string]liveDisk) (warnings []string) {
-	for _, d := range disks {
-		if !d.isSystem() && own[d.DiskName].DiskID != d.DiskID {
-			warnings = append(warnings, fmt.Sprintf("data disk %s is left alone, because it has no name of its own to go by in dataDisks", d.DiskID))
-		} else if d.Encrypted {
-			warnings = append(warnings, fmt.Sprintf("disk %s is encrypted, which no input can express: a replacement's would not be", cmp.Or(d.DiskName, d.DiskID)))
-		}
-	}
-	return warnings
 }

@@ -1,33 +1,48 @@
 package instance
 
 import (
-	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// action is the plain data of a step, with the way to carry it out.
-type action interface {
-	apply(context.Context, session) error
-}
+const (
+	attributesKind    plan.Kind = "set-attributes"
+	resourceGroupKind plan.Kind = "join-resource-group"
+	tagsKind          plan.Kind = "edit-tags"
+	joinGroupKind     plan.Kind = "join-security-group"
+	leaveGroupKind    plan.Kind = "leave-security-group"
+	swapGroupsKind    plan.Kind = "swap-security-groups"
+	roleKind          plan.Kind = "set-role"
+	bandwidthKind     plan.Kind = "set-bandwidth"
+)
 
-type step = plan.Step[action]
+type (
+	action = reconcile.Action[session]
+	step   = plan.Step[action]
+	write  = reconcile.Write
+)
 
-// planner holds one planning run. Each of its methods adds one kind of step, or the refusals that go with it.
+// planner has a method for each kind of step, which also makes the refusals that go with it.
 type planner struct {
-	*plan.Plan[action]
-	have State
-	want Args
+	*reconcile.Planner[Args, State, session]
 }
 
-func planUpdate(have State, want Args, result *plan.Plan[action]) {
-	p := planner{result, have, want}
+func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
+	p := planner{run}
+	if !p.Exists {
+		p.launch()
+	}
 	p.reviewBilling()
+	for _, unreadable := range []string{"password", "userData"} {
+		if p.Have.Journal.InDoubt(unreadable) {
+			p.Resend(unreadable)
+		}
+	}
 
 	// As much as possible happens while the instance is PostPaid: only then can it be protected, and no order can go unpaid.
 	p.convertTo(postPaid)
@@ -35,19 +50,14 @@ func planUpdate(have State, want Args, result *plan.Plan[action]) {
 	p.securityGroups()
 	p.role()
 	p.dataDisks()
-	p.whileStopped(p.reimage, p.offlineGrowth, p.instanceType, p.address, p.guestSettings, p.keyPair)
+	p.whileStopped(p.reimage(), p.offlineGrowth(), p.instanceType(), p.address(), p.guestSettings(), p.keyPair())
 	p.basicDataDisks()
-	p.systemDisk()
+	p.editDisk(p.Have.systemDisk(), p.Want.systemDisk(), p.endsUp())
 
 	// The cloud may ask for a pause between a new type and a new bandwidth, which the instance should not spend stopped.
 	p.bandwidth()
 	p.convertTo(prePaid)
 	p.renewal()
-}
-
-// changed returns those of the inputs that differ.
-func (p planner) changed(inputs ...string) []string {
-	return slices.DeleteFunc(inputs, func(input string) bool { return !p.Differs(input) })
 }
 
 // ifChanged returns the value to send for an input, or nil to leave it alone. An empty one clears it.
@@ -59,43 +69,49 @@ func ifChanged[T any](p planner, input string, want *T) *T {
 }
 
 func (p planner) attributes() {
-	if changed := p.changed("instanceName", "description", "deletionProtection"); len(changed) > 0 {
-		p.Add(step{Key: "set attributes", Text: "update " + strings.Join(changed, ", "), Action: setAttributes{
-			InstanceName:       ifChanged(p, "instanceName", p.want.InstanceName),
-			Description:        ifChanged(p, "description", p.want.Description),
-			DeletionProtection: ifChanged(p, "deletionProtection", p.want.DeletionProtection),
-		}})
+	if names, changes := p.Changed(nil, "instanceName", "description", "deletionProtection"); len(names) > 0 {
+		p.Add(step{
+			ID: attributesKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes,
+			Risks: plan.Unprotects.If(ptr.Value(p.Have.DeletionProtection) && p.Differs("deletionProtection")),
+			Action: setAttributes{
+				InstanceName:       ifChanged(p, "instanceName", p.Want.InstanceName),
+				Description:        ifChanged(p, "description", p.Want.Description),
+				DeletionProtection: ifChanged(p, "deletionProtection", p.Want.DeletionProtection),
+			},
+		})
 	}
-	if p.Differs("resourceGroupId") {
-		id := *p.want.ResourceGroupID
-		p.Add(step{Key: "join resource group", Text: "move to resource group " + id, Action: joinResourceGroup{id}})
+	if changes := p.Changes("resourceGroupId"); len(changes) > 0 {
+		id := *p.Want.ResourceGroupID
+		p.Add(step{ID: resourceGroupKind.ID(), Text: "move to resource group " + id, Changes: changes, Action: joinResourceGroup{id}})
 	}
-	if edit := tags.Between(p.have.Tags, p.want.Tags); !edit.Empty() {
-		p.Add(step{Key: "edit tags", Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit}})
+	if edit := tags.Between(p.Have.Tags, p.Want.Tags); !edit.Empty() {
+		p.Add(step{ID: tagsKind.ID(), Text: fmt.Sprintf("update tags (%s)", edit), Changes: p.Changes("tags"), Action: editTags{edit}})
 	}
 }
 
 func (p planner) securityGroups() {
 	// usualQuota is how many groups an instance may be in, unless the account has asked for more.
 	const usualQuota = 5
-	have, want := p.have.SecurityGroups, p.want.SecurityGroups
+	have, want := p.Have.SecurityGroups, p.Want.SecurityGroups
 	join, leave := plan.Without(want, have), plan.Without(have, want)
-	if len(join) > 0 && len(leave) > 0 && len(have)+len(join) > usualQuota {
+	noRoom := len(join) > 0 && len(leave) > 0 && len(have)+len(join) > usualQuota
+	if changes := p.Changes("securityGroups"); noRoom || len(changes) > 0 && p.Previewed(swapGroupsKind.ID()) {
 		text := fmt.Sprintf("swap the security groups %s for %s", strings.Join(leave, ", "), strings.Join(join, ", "))
-		p.Add(step{Key: "swap security groups", Text: text, Action: setAttributes{SecurityGroupIDs: want}})
+		p.Add(step{ID: swapGroupsKind.ID(), Text: text, Changes: changes, Action: setAttributes{SecurityGroupIDs: want}})
 		return
 	}
 	for _, id := range join {
-		p.Add(step{Key: "join " + id, Text: "join security group " + id, Action: joinSecurityGroup{id}})
+		p.Add(step{ID: joinGroupKind.Of(id), Text: "join security group " + id, Changes: p.Changes("securityGroups", id), Action: joinSecurityGroup{id}})
 	}
 	for _, id := range leave {
-		p.Add(step{Key: "leave " + id, Text: "leave security group " + id, Action: leaveSecurityGroup{id}})
+		p.Add(step{ID: leaveGroupKind.Of(id), Text: "leave security group " + id, Changes: p.Changes("securityGroups", id), Action: leaveSecurityGroup{id}})
 	}
 }
 
 func (p planner) role() {
-	if name := ptr.Value(p.want.RoleName); p.Differs("roleName") {
-		p.Add(step{Key: "set role", Text: attachOrDetach("RAM role", name), Action: setRole{name}})
+	if changes := p.Changes("roleName"); len(changes) > 0 {
+		set := setRole{ptr.Value(p.Have.RoleName), ptr.Value(p.Want.RoleName)}
+		p.Add(step{ID: roleKind.ID(), Text: attachOrDetach("RAM role", set.To), Changes: changes, Action: set})
 	}
 }
 
@@ -107,36 +123,32 @@ func attachOrDetach(noun, name string) string {
 }
 
 func (p planner) bandwidth() {
-	from, to := ptr.Value(p.have.InternetMaxBandwidthOut), ptr.Value(p.want.InternetMaxBandwidthOut)
-	changed := p.changed("allocatePublicIp", "internetChargeType", "internetMaxBandwidthOut", "internetMaxBandwidthIn")
-	if len(changed) == 0 || !p.Known(plan.At("internetMaxBandwidthOut")) {
+	from, to := ptr.Value(p.Have.InternetMaxBandwidthOut), ptr.Value(p.Want.InternetMaxBandwidthOut)
+	names, changes := p.Changed(nil, "allocatePublicIp", "internetChargeType", "internetMaxBandwidthOut", "internetMaxBandwidthIn")
+	if len(names) == 0 || !p.Known(plan.At("internetMaxBandwidthOut")) {
 		return
 	}
 	set := setBandwidth{
-		From:       p.have.bandwidth(),
-		Out:        to,
-		ChargeType: ifChanged(p, "internetChargeType", p.want.InternetChargeType),
-		Allocate:   to > 0 && p.have.PublicIP == nil && (from == 0 || p.Differs("allocatePublicIp")),
+		From: p.Have.bandwidth(), Out: to, Prepaid: p.staysPrepaid(),
+		ChargeType: ifChanged(p, "internetChargeType", p.Want.InternetChargeType),
+		Allocate:   to > 0 && p.Have.PublicIP == nil && (from == 0 || p.Differs("allocatePublicIp")),
 	}
-	if p.Declares("internetMaxBandwidthIn") {
-		set.In = p.want.InternetMaxBandwidthIn
+	if p.Declared.InternetMaxBandwidthIn != nil {
+		set.In = p.Want.InternetMaxBandwidthIn
+	} else {
+		p.Affects("internetMaxBandwidthIn")
 	}
-	s := step{Key: "set bandwidth", From: set.From, Text: "update " + strings.Join(changed, ", "), Action: set}
+	s := step{ID: bandwidthKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: set}
 	if from != to {
 		s.Text += fmt.Sprintf(" (%d -> %d Mbit/s out)", from, to)
 	}
-	if to > from || to > 0 && (set.ChargeType != nil || set.Allocate) {
-		s.Marks = plan.Spends
-	}
+	s.Risks = plan.Spends.If(to > from || to > 0 && (set.ChargeType != nil || set.Allocate))
 	if set.Allocate {
 		s.Text += " and get a public address"
 		p.Affects("publicIp", "allocatePublicIp")
-	} else if to == 0 && p.have.PublicIP != nil {
-		s.Text, s.Marks = s.Text+" and give up the public address", plan.Irreversible|plan.Interrupts
+	} else if to == 0 && p.Have.PublicIP != nil {
+		s.Text, s.Risks = s.Text+" and give up the public address", plan.Irreversible|plan.Interrupts
 		p.Affects("publicIp", "allocatePublicIp")
-	}
-	if !p.Declares("internetMaxBandwidthIn") {
-		p.Affects("internetMaxBandwidthIn")
 	}
 	p.Add(s)
 }

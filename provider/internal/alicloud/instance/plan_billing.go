@@ -8,38 +8,86 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
+const (
+	convertKind plan.Kind = "convert"
+	renewalKind plan.Kind = "set-renewal"
+)
+
 // longestConversion is in months. Only a new instance can be bought for longer.
 const longestConversion = 12
 
-// reviewBilling judges what the program says, and not the renewal that a PrePaid instance merely has.
+func (a Args) prepaid() bool { return ptr.Value(a.InstanceChargeType) == prePaid }
+
+// staysPrepaid reports whether the instance is prepaid between the two conversions, where all other steps run.
+func (p planner) staysPrepaid() bool { return p.Have.prepaid() && p.Want.prepaid() }
+
+// terms are those of a launch or a conversion.
+func (p planner) terms() string {
+	switch {
+	case !p.Known(plan.At("instanceChargeType"), plan.At("spotStrategy")), p.Want.prepaid() && !p.Known(plan.At("period"), plan.At("periodUnit")):
+		return plan.UnknownTerms
+	case p.Want.prepaid():
+		return plan.Count(ptr.Value(p.Want.Period), strings.ToLower(string(*p.Want.PeriodUnit)))
+	case *p.Want.SpotStrategy != noSpot:
+		return plan.Spot
+	}
+	return plan.PayAsYouGo
+}
+
+// addedTerms are those of what any other step buys.
+func (p planner) addedTerms() string {
+	if p.staysPrepaid() {
+		return plan.RestOfTerm
+	}
+	return plan.PayAsYouGo
+}
+
+// reviewBilling holds the rules that depend on the charge type, which an existing instance may leave unset.
 func (p planner) reviewBilling() {
-	declared := p.want
-	if !p.Declares("autoRenewPeriod") {
-		declared.AutoRenewPeriod = nil
+	if !p.Known(plan.At("instanceChargeType")) {
+		return
 	}
-	if !p.Declares("renewalStatus") && !declared.prepaid() {
-		declared.RenewalStatus = nil
+	prepaid := p.Want.prepaid()
+	if prepaid && ptr.Value(p.Want.DeletionProtection) {
+		p.Refuse(plan.At("deletionProtection"), "is for PostPaid instances. A PrePaid one cannot be deleted anyway, unless forceDelete is set")
 	}
-	reviewBilling(declared, &p.Review)
+	if prepaid && *p.Declared.SpotStrategy != noSpot {
+		p.Refuse(plan.At("spotStrategy"), "a PrePaid instance cannot be a spot instance (%s)", *p.Declared.SpotStrategy)
+	}
+	// The renewal that an instance merely has is not judged, since it goes with a conversion.
+	if !prepaid && p.Declared.RenewalStatus != nil && p.Want.RenewalStatus != nil {
+		p.Refuse(plan.At("renewalStatus"), "a PostPaid instance is not renewed. Remove it, or set instanceChargeType to PrePaid")
+	}
+	renews := prepaid && ptr.Value(p.Want.RenewalStatus) == autoRenewal
+	if !renews && p.Declared.AutoRenewPeriod != nil && p.Want.AutoRenewPeriod != nil && p.Known(plan.At("renewalStatus")) {
+		p.Refuse(plan.At("autoRenewPeriod"), "needs a PrePaid instance with the renewalStatus AutoRenewal")
+	}
+}
+
+func (p planner) requirePeriod() {
+	if p.Want.Period == nil {
+		p.Refuse(plan.At("period"), "is needed to buy a PrePaid instance. Set it to the length of the term")
+	}
 }
 
 func (p planner) convertTo(chargeType ChargeType) {
-	if !p.Differs("instanceChargeType") || ptr.Value(p.want.InstanceChargeType) != chargeType {
+	changes := p.Changes("instanceChargeType")
+	if len(changes) == 0 || ptr.Value(p.Want.InstanceChargeType) != chargeType {
 		return
 	}
 	s := step{
-		Key: "convert to " + string(chargeType), Text: "convert to PostPaid, with a refund out of the monthly quota",
-		Marks: plan.Irreversible, Action: convert{To: chargeType},
+		ID: convertKind.Of(string(chargeType)), Text: "convert to PostPaid, with a refund out of the monthly quota",
+		Changes: changes, Risks: plan.Irreversible, Action: convert{To: chargeType},
 	}
 	if chargeType == prePaid {
-		requirePeriod(p.want, &p.Review)
-		period := ptr.Value(p.want.Period)
-		if period > longestConversion {
+		p.requirePeriod()
+		if period := ptr.Value(p.Want.Period); period > longestConversion {
 			p.Refuse(plan.At("period"), "a conversion buys at most %d months, not %d. Let renewal buy the rest", longestConversion, period)
 		}
-		s.Text, s.Marks, s.Action = "convert to PrePaid", plan.Spends|plan.Irreversible, convert{chargeType, p.want.Period, p.want.PeriodUnit}
-		if p.Known(plan.At("period"), plan.At("periodUnit")) {
-			s.Text += " for " + plan.Count(period, strings.ToLower(string(*p.want.PeriodUnit)))
+		s.Text, s.Risks, s.Action = "convert to PrePaid", plan.Spends|plan.Irreversible, convert{chargeType, p.Want.Period, p.Want.PeriodUnit}
+		s.Buys = []plan.LineItem{{For: "the instance", Count: 1, Type: strings.ToLower(p.Want.InstanceType), Terms: p.terms()}}
+		if p.terms() != plan.UnknownTerms {
+			s.Text += " for " + p.terms()
 		}
 	}
 	p.Add(s)
@@ -48,23 +96,25 @@ func (p planner) convertTo(chargeType ChargeType) {
 }
 
 func (p planner) renewal() {
-	if len(p.changed("renewalStatus", "autoRenewPeriod")) == 0 || !p.want.prepaid() || p.want.RenewalStatus == nil {
+	_, changes := p.Changed(nil, "renewalStatus", "autoRenewPeriod")
+	if len(changes) == 0 || !p.Want.prepaid() || p.Want.RenewalStatus == nil {
 		return
 	}
-	set := setRenewal{Status: *p.want.RenewalStatus}
+	set := setRenewal{Status: *p.Want.RenewalStatus}
 	text := fmt.Sprintf("set the renewal to %s", set.Status)
 	if set.Status == autoRenewal {
-		set.Months = max(1, ptr.Value(p.want.AutoRenewPeriod))
+		set.Months = max(1, ptr.Value(p.Want.AutoRenewPeriod))
 		text = "renew automatically, for " + plan.Count(set.Months, "month") + " at a time"
 	}
-	p.Add(step{Key: "set renewal", Text: text, Action: set})
+	p.Add(step{ID: renewalKind.ID(), Text: text, Changes: changes, Action: set})
 	p.affectsRenewal()
 }
 
 func (p planner) affectsRenewal() {
-	for _, input := range []string{"renewalStatus", "autoRenewPeriod"} {
-		if !p.Declares(input) {
-			p.Affects(input)
-		}
+	if p.Declared.RenewalStatus == nil {
+		p.Affects("renewalStatus")
+	}
+	if p.Declared.AutoRenewPeriod == nil {
+		p.Affects("autoRenewPeriod")
 	}
 }

@@ -3,104 +3,137 @@ package instance
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
-// The keys of the steps that buy a disk. A data disk's name follows.
+// The subject of these is a disk's name, which is empty for the system disk.
 const (
-	buyDisk       = "add data disk "
-	buySystemDisk = "replace the system disk"
+	addDiskKind      plan.Kind = "add-disk"
+	detachDiskKind   plan.Kind = "detach-disk"
+	discardDiskKind  plan.Kind = "discard-disk"
+	diskDeletionKind plan.Kind = "set-disk-deletion"
+	diskSpecKind     plan.Kind = "set-disk-spec"
+	growDiskKind     plan.Kind = "grow-disk"
 )
 
-// attachDebt is open while a data disk has been bought and never attached.
-func attachDebt(name string) string { return "attach data disk " + name }
+const maxDataDisks = 16
 
 func (p planner) dataDisks() {
 	if !p.Known(plan.At("dataDisks")) {
 		p.Affects("dataDiskIds")
 	}
-	// Removals go first, since an instance has room for only so many.
-	for _, name := range plan.Without(plan.Keys(p.have.DataDisks), plan.Keys(p.want.DataDisks)) {
-		p.removeDisk(name)
+	p.Unfinished = len(p.Have.UnattachedDataDisks) > 0
+	p.discardDisks()
+	hasRoom := len(plan.Keys(p.Have.DataDisks, p.Want.DataDisks)) <= maxDataDisks
+	if !hasRoom {
+		p.detachDisks()
 	}
-	for _, name := range plan.Keys(p.want.DataDisks) {
-		if _, exists := p.have.DataDisks[name]; exists {
+	for _, name := range plan.Keys(p.Want.DataDisks) {
+		if _, exists := p.Have.DataDisks[name]; exists {
 			p.editDataDisk(name)
 		} else {
 			p.addDisk(name)
 		}
 	}
+	if hasRoom {
+		p.detachDisks()
+	}
 }
 
-func (p planner) removeDisk(name string) {
-	p.Affects("dataDiskIds")
-	id := p.have.DataDiskIDs[name]
-	if p.have.Owes(attachDebt(name)) {
-		p.Add(step{Key: "discard " + name, Text: fmt.Sprintf("delete data disk %s, which was never attached", name), Action: discardDisk{id}})
-		return
+// discardDisks deletes what an interrupted update has bought, or may have, and the program no longer wants.
+func (p planner) discardDisks() {
+	names := slices.Clone(p.Have.UnattachedDataDisks)
+	for _, name := range plan.Without(p.Have.Journal.Written("dataDisks"), slices.Concat(names, plan.Keys(p.Have.DataDisks))) {
+		if !p.Live() && p.Have.Journal.Unfinished(addDiskKind.Of(name)) {
+			names = append(names, name)
+		}
 	}
-	text := fmt.Sprintf("detach data disk %s and keep it as %s", name, id)
-	if p.have.prepaid() {
-		text += ", pay-as-you-go"
+	for _, name := range plan.Without(names, plan.Keys(p.Want.DataDisks)) {
+		text := fmt.Sprintf("delete data disk %s, which was never attached", name)
+		p.Add(step{ID: discardDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name), Action: discardDisks{name}})
+		p.Affects("dataDiskIds", "unattachedDataDisks")
 	}
-	p.Add(step{Key: "detach " + name, Text: text, Marks: plan.Interrupts, Action: detachDisk{id}})
+}
+
+func (p planner) detachDisks() {
+	for _, name := range plan.Without(plan.Keys(p.Have.DataDisks), slices.Concat(plan.Keys(p.Want.DataDisks), p.Have.UnattachedDataDisks)) {
+		id := p.Have.DataDiskIDs[name]
+		text := fmt.Sprintf("detach data disk %s and keep it as %s", name, id)
+		if p.Have.prepaid() {
+			text += ", pay-as-you-go"
+		}
+		p.Add(step{ID: detachDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name), Risks: plan.Interrupts, Action: detachDisk{id}})
+		p.Affects("dataDiskIds")
+	}
 }
 
 func (p planner) addDisk(name string) {
-	p.Affects("dataDiskIds")
-	d := p.want.dataDisk(name)
+	d := p.Want.dataDisk(name)
 	d.reviewLevel(&p.Review)
-	prepaid := p.have.prepaid() && p.want.prepaid()
-	text := buyDisk + name
+	text := "add data disk " + name
 	if p.Known(d.path("size"), d.path("category")) {
 		text += fmt.Sprintf(" (%s, %d GiB)", d.categoryToBuy(), d.Size)
 	}
 	p.Add(step{
-		Key: buyDisk + name, Text: text, Marks: plan.Spends | markIf(prepaid, plan.Irreversible),
-		Action: addDisk{d, prepaid, *p.want.DataDisks[name].DeleteWithInstance, p.want.ResourceGroupID},
+		ID: addDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name),
+		Risks: plan.Spends | plan.Irreversible.If(p.staysPrepaid()), Buys: []plan.LineItem{p.diskItem(d, p.addedTerms())},
+		Action: addDisk{d, p.staysPrepaid(), *p.Want.DataDisks[name].DeleteWithInstance, p.Want.ResourceGroupID},
 	})
+	p.Affects("dataDiskIds")
+}
+
+func (p planner) diskItem(d disk, terms string) plan.LineItem {
+	item := plan.LineItem{For: d.label(), Count: 1, GiB: p.KnownNumber(d.Size, d.path("size")), Terms: terms}
+	if p.Known(d.path("category")) {
+		item.Type = d.categoryToBuy()
+	}
+	return item
 }
 
 func (p planner) editDataDisk(name string) {
-	id, deleteWithInstance := p.have.DataDiskIDs[name], *p.want.DataDisks[name].DeleteWithInstance
-	if p.have.Owes(attachDebt(name)) {
-		p.Add(step{Key: "attach " + name, Text: "attach data disk " + name, Action: attachDisk{id, deleteWithInstance}})
-	} else if p.Differs("dataDisks", name, "deleteWithInstance") {
-		p.Add(step{
-			Key: "set the fate of " + name, Text: fmt.Sprintf("set deleteWithInstance of data disk %s to %t", name, deleteWithInstance),
-			Action: setDiskFate{id, deleteWithInstance},
-		})
+	attach := attachDisk{name, *p.Want.DataDisks[name].DeleteWithInstance}
+	unattached, changes := slices.Contains(p.Have.UnattachedDataDisks, name), p.Changes("dataDisks", name, "deleteWithInstance")
+	switch {
+	case unattached && !p.MayWrite("dataDisks", name):
+	case unattached || len(changes) > 0 && p.Previewed(addDiskKind.Of(name)):
+		// The disk has been bought, and this is what remains of adding it.
+		p.Add(step{ID: addDiskKind.Of(name), Text: "attach data disk " + name, Changes: plan.Overwrite("dataDisks", name), Action: attach})
+		p.Affects("unattachedDataDisks")
+	case len(changes) > 0:
+		text := fmt.Sprintf("set deleteWithInstance of data disk %s to %t", name, attach.DeleteWithInstance)
+		p.Add(step{ID: diskDeletionKind.Of(name), Text: text, Changes: changes, Action: setDiskDeletion(attach)})
 	}
-	if have := p.have.dataDisk(name); have.Category != basic {
-		p.editDisk(have, p.want.dataDisk(name))
+	if have := p.Have.dataDisk(name); have.Category != basic {
+		p.editDisk(have, p.Want.dataDisk(name), p.isUp())
 	}
 }
 
 // basicDataDisks come after the stop in which they grow, because their new category may need the new size.
 func (p planner) basicDataDisks() {
-	for _, name := range plan.Keys(p.want.DataDisks) {
-		if have := p.have.dataDisk(name); have.Category == basic {
-			p.editDisk(have, p.want.dataDisk(name))
+	for _, name := range plan.Keys(p.Want.DataDisks) {
+		if have := p.Have.dataDisk(name); have.Category == basic {
+			p.editDisk(have, p.Want.dataDisk(name), false)
 		}
 	}
 }
 
-func (p planner) systemDisk() { p.editDisk(p.have.systemDisk(), p.want.systemDisk()) }
-
 // editDisk grows a disk before it raises the level, because the higher levels need larger disks.
-func (p planner) editDisk(have, want disk) {
+func (p planner) editDisk(have, want disk, online bool) {
 	if want.Size < have.Size {
 		p.Refuse(want.path("size"), "a disk cannot shrink (%d -> %d GiB).\nIf it was grown outside Pulumi, set %[1]d.", have.Size, want.Size)
 	}
 	if have.Category != basic {
-		p.grow(have, want)
+		for _, s := range p.growth(have, want, online) {
+			p.Add(s)
+		}
 	}
 
-	spec := setDiskSpec{Name: want.Name}
+	spec, changes := setDiskSpec{Name: want.Name}, p.Changes(want.path("performanceLevel")...)
 	if want.Category != have.Category && want.Name != "" {
-		spec.Category = want.Category
+		spec.Category, changes = want.Category, append(changes, p.Changes(want.path("category")...)...)
 		p.Affects("dataDisks") // The performance level comes and goes with the category.
 	}
 	if want.Level != have.Level {
@@ -111,32 +144,31 @@ func (p planner) editDisk(have, want disk) {
 		p.Refuse(want.path("performanceLevel"), "a disk cannot go down to %s (from %s). Choose PL1 or above", lowestLevel, have.Level)
 	}
 	if spec.Category != "" || spec.Level != "" {
-		p.Add(step{
-			Key: "respecify " + want.label(), Marks: plan.Spends, Action: spec,
-			Text: fmt.Sprintf("change %s to %s", want.label(), strings.TrimSpace(cmp.Or(spec.Category, have.Category)+" "+string(spec.Level))),
-		})
+		text := fmt.Sprintf("change %s to %s", want.label(), strings.TrimSpace(cmp.Or(spec.Category, have.Category)+" "+string(spec.Level)))
+		p.Add(step{ID: diskSpecKind.Of(want.Name), Text: text, Changes: changes, Risks: plan.Spends, Action: spec})
 	}
 }
 
-func (p planner) offlineGrowth() {
-	for _, want := range p.want.disks() {
-		have := p.have.systemDisk()
-		if want.Name != "" {
-			have = p.have.dataDisk(want.Name)
+func (p planner) offlineGrowth() (steps []step) {
+	for _, have := range p.Have.disks() {
+		want := p.Want.systemDisk()
+		if have.Name != "" {
+			want = p.Want.dataDisk(have.Name)
 		}
 		if have.Category == basic {
-			p.grow(have, want)
+			steps = append(steps, p.growth(have, want, false)...)
 		}
 	}
+	return steps
 }
 
-func (p planner) grow(have, want disk) {
+func (p planner) growth(have, want disk, online bool) []step {
 	if want.Size <= have.Size || want.Name == "" && p.reimages() {
-		return // A new system disk is bought at its full size.
+		return nil // A new system disk is bought at its full size.
 	}
-	p.Add(step{
-		Key: "grow " + want.label(), From: fmt.Sprint(have.Size), Marks: plan.Spends | plan.Irreversible,
-		Text:   fmt.Sprintf("grow %s (%d -> %d GiB)", want.label(), have.Size, want.Size),
-		Action: growDisk{want.Name, have.Size, want.Size},
-	})
+	return []step{{
+		ID: growDiskKind.Of(want.Name), Text: fmt.Sprintf("grow %s (%d -> %d GiB)", want.label(), have.Size, want.Size),
+		Changes: p.Changes(want.path("size")...), Risks: plan.Spends | plan.Irreversible, Buys: []plan.LineItem{p.diskItem(want, p.addedTerms())},
+		Action: growDisk{want.Name, have.Size, want.Size, online, p.staysPrepaid()},
+	}}
 }

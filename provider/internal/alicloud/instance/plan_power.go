@@ -7,118 +7,143 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// An update that has to stop the instance runs up two debts, so that the next run ends what this one began.
 const (
-	// finishStop is open until the stop has been seen. Till then a read that says Running may be out of date.
-	finishStop = "finish stopping"
-	// startAgain is open until the instance runs again.
-	startAgain = "start again"
+	stopKind          plan.Kind = "stop"
+	startKind         plan.Kind = "start"
+	reimageKind       plan.Kind = "replace-system-disk"
+	changeTypeKind    plan.Kind = "change-type"
+	moveKind          plan.Kind = "move"
+	guestSettingsKind plan.Kind = "set-guest-settings"
+	keyPairKind       plan.Kind = "set-key-pair"
 )
 
-// whileStopped gathers the steps of all the planners between one stop and one start, and leaves the instance as desired.
-func (p planner) whileStopped(planners ...func()) {
-	first := len(p.Steps)
-	for _, add := range planners {
-		add()
-	}
-	isUp := DesiredStatus(ptr.Value(p.have.Status)) != stopped
-	endsUp := ptr.Value(p.want.DesiredStatus) != stopped
-	stops := p.have.Owes(finishStop) || isUp && (len(p.Steps) > first || !endsUp) || !endsUp && p.have.Owes(startAgain)
+// whileStopped puts the steps between one stop and one start, and leaves the instance as desired.
+func (p planner) whileStopped(lists ...[]step) {
+	steps, open := slices.Concat(lists...), openPowerStep(p.Have.Journal).ID()
+	stops := (p.isUp() || open == startKind.ID()) && (len(steps) > 0 || !p.endsUp())
+	owed := open == stopKind.ID() || p.Have.Journal.Unfinished(startKind.ID())
 	if stops {
-		s := step{Key: "stop", Text: "stop the instance", Action: stop{ForUpdate: endsUp}}
-		if isUp {
-			s.Marks = plan.Interrupts
+		s := step{ID: stopKind.ID(), Text: "stop the instance for a restart", Risks: plan.Interrupts, Action: setPower{stopped}}
+		if !p.endsUp() {
+			s.Text, s.Changes = "stop the instance", plan.Overwrite("desiredStatus")
 		}
-		if endsUp {
-			s.Text += " for a restart"
-		}
-		p.Steps = slices.Insert(p.Steps, first, s)
+		p.Add(s)
 	}
-	if endsUp && (stops || !isUp || p.have.Owes(startAgain)) {
-		p.Add(step{Key: "start", Text: "start the instance", Action: start{}})
+	for _, s := range steps {
+		p.Add(s)
 	}
-	if p.Differs("desiredStatus") || p.have.Owes(startAgain) || !p.Known(plan.At("desiredStatus")) {
+	if p.endsUp() && (stops || !p.isUp() || owed) {
+		p.Add(step{ID: startKind.ID(), Text: "start the instance", Changes: plan.Overwrite("desiredStatus"), Finally: true, Action: setPower{running}})
+		p.Want.DesiredStatus = new(running)
+	}
+	if p.Differs("desiredStatus") || !p.Known(plan.At("desiredStatus")) {
 		p.Affects("status")
 	}
-	if !p.Known(plan.At("internetMaxBandwidthOut")) || !isUp && endsUp && p.have.PublicIP == nil {
+	if !p.Known(plan.At("internetMaxBandwidthOut")) || !p.isUp() && p.endsUp() && p.Have.PublicIP == nil {
 		p.Affects("publicIp")
 	}
 }
 
-func (p planner) reimages() bool { return p.Differs("imageId") && ptr.Value(p.want.ReimageInPlace) }
+func (p planner) isUp() bool { return DesiredStatus(ptr.Value(p.Have.Status)) != stopped }
 
-func (p planner) reimage() {
-	if !p.Known(plan.At("imageId")) && ptr.Value(p.want.ReimageInPlace) {
+// endsUp is true too for an instance that is stopped only because an update was cut short.
+func (p planner) endsUp() bool {
+	owed := p.Have.Journal.Unfinished(startKind.ID()) && ptr.Value(p.Declared.DesiredStatus) != stopped
+	return owed || ptr.Value(p.Want.DesiredStatus) != stopped
+}
+
+// openPowerStep returns the last stop or start that was sent, unless that has been seen to land.
+func openPowerStep(journal *reconcile.Journal) (open reconcile.JournalEntry) {
+	for _, entry := range journal.Steps {
+		switch {
+		case entry.ID() != stopKind.ID() && entry.ID() != startKind.ID():
+		case entry.Done:
+			open = reconcile.JournalEntry{}
+		case entry.SentAt != "":
+			open = entry
+		}
+	}
+	return open
+}
+
+func (p planner) reimages() bool { return p.Differs("imageId") && ptr.Value(p.Want.ReimageInPlace) }
+
+func (p planner) reimage() []step {
+	if p.Exists && !p.Known(plan.At("imageId")) && ptr.Value(p.Want.ReimageInPlace) {
 		p.Warn("if imageId turns out different, the instance is restarted and its system disk erased")
 		p.Affects("systemDiskId")
 	}
 	if !p.reimages() {
-		return
+		return nil
 	}
-	if p.want.Password == nil && p.want.KeyName == nil {
+	if p.Want.Password == nil && p.Want.KeyName == nil {
 		p.Warn("neither password nor keyName is set, so the new system disk will have no login but the image's own")
 	}
-	p.Add(step{
-		Key: buySystemDisk, From: p.have.ImageID, Marks: plan.Irreversible | plan.Erases | markIf(p.Differs("systemDisk", "size"), plan.Spends),
-		Text:   fmt.Sprintf("%s (%s -> %s)", buySystemDisk, p.have.ImageID, p.want.ImageID),
-		Action: reimage{p.have.ImageID, p.want.ImageID, p.want.systemDisk().Size, p.want.Password, p.want.KeyName},
-	})
 	p.Affects("systemDiskId")
+	_, changes := p.Changed(nil, "imageId", "password", "keyName")
+	growth := p.Changes("systemDisk", "size")
+	return []step{{
+		ID: reimageKind.ID(), Text: fmt.Sprintf("replace the system disk (%s -> %s)", p.Have.ImageID, p.Want.ImageID),
+		Changes: append(changes, growth...), Risks: plan.Irreversible | plan.Erases | plan.Spends.If(len(growth) > 0),
+		Action: reimage{p.Have.ImageID, p.Want.ImageID, p.Want.systemDisk().Size, p.Want.Password, p.newKeyPair()},
+	}}
 }
 
-func (p planner) instanceType() {
-	if from, to := strings.ToLower(p.have.InstanceType), strings.ToLower(p.want.InstanceType); from != to {
-		p.Add(step{
-			Key: "change type", From: from, Text: fmt.Sprintf("change the type (%s -> %s)", from, to),
-			Marks: plan.Spends, Action: changeType{from, to},
-		})
+func (p planner) instanceType() []step {
+	from, to := strings.ToLower(p.Have.InstanceType), strings.ToLower(p.Want.InstanceType)
+	change := changeType{from, to, p.staysPrepaid()}
+	if order := p.Have.Journal.Entry(changeTypeKind.ID()); from == to && order != nil && order.Unpaid && !order.Done && order.StartedFrom != to {
+		// The instance was started again while the order waited, and runs as its old type until the next start.
+		return []step{{ID: changeTypeKind.ID(), Text: "finish changing the type to " + to, Action: change}}
+	} else if from == to {
+		return nil
 	}
+	return []step{{
+		ID: changeTypeKind.ID(), Text: fmt.Sprintf("change the type (%s -> %s)", from, to), Changes: p.Changes("instanceType"),
+		Risks: plan.Spends, Buys: []plan.LineItem{{For: "the instance", Count: 1, Type: to, Terms: p.addedTerms()}},
+		Action: change,
+	}}
 }
 
-func (p planner) address() {
-	if len(p.changed("vswitchId", "privateIp")) == 0 {
-		return
+func (p planner) address() []step {
+	_, changes := p.Changed(nil, "vswitchId", "privateIp")
+	if len(changes) == 0 {
+		return nil
 	}
-	to, text := move{VswitchID: p.want.VswitchID}, "move to vSwitch "+p.want.VswitchID
-	if p.Declares("privateIp") {
-		to.PrivateIP = p.want.PrivateIP
+	to, text := move{VswitchID: p.Want.VswitchID}, "move to vSwitch "+p.Want.VswitchID
+	if p.Declared.PrivateIP != nil {
+		to.PrivateIP = p.Want.PrivateIP
 		text += " as " + ptr.Value(to.PrivateIP)
 	} else {
 		p.Affects("privateIp")
 	}
-	p.Add(step{Key: "move", Text: text, Action: to})
+	return []step{{ID: moveKind.ID(), Text: text, Changes: changes, Action: to}}
 }
-
-// resendDebt is open while an input that a read cannot be trusted to show may have another value than the recorded one.
-func resendDebt(input string) string { return "send " + input + " again" }
 
 // guestSettings are those that the operating system learns of only when it starts.
-func (p planner) guestSettings() {
-	for _, input := range []string{"password", "userData"} {
-		if p.have.Owes(resendDebt(input)) {
-			p.Changed = append(p.Changed, plan.At(input))
-		}
+func (p planner) guestSettings() []step {
+	names, changes := p.Changed(nil, "hostName", "password", "userData")
+	if len(names) == 0 {
+		return nil
 	}
-	if changed := p.changed("hostName", "password", "userData"); len(changed) > 0 {
-		p.Add(step{Key: "set guest settings", Text: "update " + strings.Join(changed, ", "), Action: setGuestSettings{
-			HostName: ifChanged(p, "hostName", p.want.HostName),
-			Password: ifChanged(p, "password", p.want.Password),
-			UserData: ifChanged(p, "userData", p.want.UserData),
-		}})
-	}
+	return []step{{ID: guestSettingsKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: setGuestSettings{
+		HostName: ifChanged(p, "hostName", p.Want.HostName),
+		Password: ifChanged(p, "password", p.Want.Password),
+		UserData: ifChanged(p, "userData", p.Want.UserData),
+	}}}
 }
 
-func (p planner) keyPair() {
-	if name := ptr.Value(p.want.KeyName); p.Differs("keyName") {
-		p.Add(step{Key: "set key pair", Text: attachOrDetach("key pair", name), Action: setKeyPair{name}})
+func (p planner) keyPair() []step {
+	changes, set := p.Changes("keyName"), p.newKeyPair()
+	if len(changes) == 0 {
+		return nil
 	}
+	return []step{{ID: keyPairKind.ID(), Text: attachOrDetach("key pair", set.To), Changes: changes, Action: set}}
 }
 
-func markIf(condition bool, marks plan.Marks) plan.Marks {
-	if condition {
-		return marks
-	}
-	return 0
+func (p planner) newKeyPair() setKeyPair {
+	return setKeyPair{ptr.Value(p.Have.KeyName), ptr.Value(p.Want.KeyName)}
 }

@@ -2,15 +2,16 @@
 package instance
 
 import (
+	"context"
 	"embed"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/regional"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 var (
@@ -20,35 +21,60 @@ var (
 	source embed.FS
 )
 
-// New returns the resource. client is first called when the cloud is needed.
-func New(client func() *alicloud.Client) *lifecycle.Resource {
-	return lifecycle.New(lifecycle.Spec[Args, State, action]{
-		Module: "alicloud", Name: "Instance", Noun: "instance",
-		Description: description, Source: source,
-		DataLoss:  "its system disk will be lost, and so will its data disks, unless an earlier update has set their deleteWithInstance to false",
-		Timeout:   30 * time.Minute,
-		Exclusive: "privateIp",
+type resource struct{ client func() *alicloud.Client }
 
-		Validate:    validate,
-		Admit:       admit,
-		Align:       align,
-		Classify:    classify,
-		Plan:        planUpdate,
-		Undeletable: undeletable,
-		Cloud:       cloud{regional.New(client, func(a *Args) **string { return &a.Region })},
-	})
+var _ interface {
+	reconcile.Normalizer[Args, State]
+	reconcile.Classifier[Args, State]
+	reconcile.Exclusive[Args, State]
+	reconcile.Protected[State]
+	reconcile.Tagger[session]
+	reconcile.Migrator[State]
+} = resource{}
+
+// New returns the resource. client is first called when the cloud is needed.
+func New(client func() *alicloud.Client) *adapter.Resource {
+	return adapter.New(resource{client}, adapter.Schema{Module: "alicloud", Name: "Instance", Description: description, Source: source})
 }
 
-// align leaves the public address to the bandwidth where the program does not mention it.
-func align(have State, want *Args) {
+func (resource) Describe() reconcile.Description {
+	return reconcile.Description{
+		Noun: "instance", Timeout: 30 * time.Minute,
+		DataLoss: "its system disk will be lost, and so will its data disks, unless an earlier update has set their deleteWithInstance to false",
+	}
+}
+
+func (resource) ParseImportID(importID string) (id string, args Args, err error) {
+	args.Region, id, err = reconcile.SplitRegion(importID)
+	return id, args, err
+}
+
+// session is one instance with the API of its region.
+type session struct {
+	*reconcile.Target[State]
+	ecs alicloud.API
+}
+
+func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
+	region, err := r.client().Region(t.State().Region)
+	t.Record(func(state *State) { state.Region = region })
+	return session{t, r.client().API(alicloud.ECS, ptr.Value(region))}, err
+}
+
+// Normalize leaves the public address to the bandwidth where the program does not mention it.
+func (resource) Normalize(have State, want *Args) {
 	if want.AllocatePublicIP == nil {
 		want.AllocatePublicIP = have.AllocatePublicIP
 	}
 }
 
-func classify(_ State, want Args, change fields.Change) fields.Effect {
+func (resource) Classify(_ State, want Args, change fields.Change) fields.Effect {
 	if plan.At("imageId").Contains(change.Path) && ptr.Value(want.ReimageInPlace) {
 		return fields.Update
 	}
 	return change.Effect
+}
+
+func (resource) Collides(have State, declared Args) bool {
+	return declared.PrivateIP != nil && *declared.PrivateIP == ptr.Value(have.PrivateIP)
 }

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"context"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 const (
@@ -25,7 +27,8 @@ var (
 	renewalMonths   = []int{1, 2, 3, 6, 12, 24, 36, 48, 60}
 )
 
-func validate(a Args, r *plan.Review) {
+func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
+	a, r := *in.Args, in.Review
 	validateText(a, r)
 	validateLogin(a, r)
 	validateNetwork(a, r)
@@ -124,42 +127,5 @@ func validateTerms(a Args, r *plan.Review) {
 	limited := ptr.Value(a.SpotStrategy) == spotWithPriceLimit
 	if r.Known(plan.At("spotStrategy")) && limited != (ptr.Value(a.SpotPriceLimit) > 0) {
 		r.Refuse(plan.At("spotPriceLimit"), "must be above 0 with the spotStrategy SpotWithPriceLimit, and unset with any other")
-	}
-}
-
-func admit(a Args, r *plan.Review) {
-	reviewBilling(a, r)
-	if a.prepaid() {
-		requirePeriod(a, r)
-	}
-	for _, d := range a.disks() {
-		d.reviewLevel(r)
-	}
-}
-
-func (a Args) prepaid() bool { return ptr.Value(a.InstanceChargeType) == prePaid }
-
-func requirePeriod(a Args, r *plan.Review) {
-	if a.Period == nil && r.Known(plan.At("period")) {
-		r.Refuse(plan.At("period"), "is needed to buy a PrePaid instance. Set it to the length of the term")
-	}
-}
-
-// reviewBilling holds the rules that depend on the charge type, which for an existing instance may be left unset.
-func reviewBilling(a Args, r *plan.Review) {
-	if !r.Known(plan.At("instanceChargeType")) {
-		return
-	}
-	if a.prepaid() && ptr.Value(a.DeletionProtection) {
-		r.Refuse(plan.At("deletionProtection"), "is for PostPaid instances. A PrePaid one cannot be deleted anyway, unless forceDelete is set")
-	}
-	if a.prepaid() && *a.SpotStrategy != noSpot {
-		r.Refuse(plan.At("spotStrategy"), "a PrePaid instance cannot be a spot instance (%s)", *a.SpotStrategy)
-	}
-	if !a.prepaid() && a.RenewalStatus != nil {
-		r.Refuse(plan.At("renewalStatus"), "a PostPaid instance is not renewed. Remove it, or set instanceChargeType to PrePaid")
-	}
-	if a.AutoRenewPeriod != nil && r.Known(plan.At("renewalStatus")) && ptr.Value(a.RenewalStatus) != autoRenewal {
-		r.Refuse(plan.At("autoRenewPeriod"), "needs a PrePaid instance with the renewalStatus AutoRenewal")
 	}
 }

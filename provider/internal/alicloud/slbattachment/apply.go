@@ -2,131 +2,93 @@ package slbattachment
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// batchSize is the most servers that one call takes.
-const batchSize = 20
-
-// server is an entry as requests carry it. Nil leaves a value alone.
-type server struct {
-	ServerID                      string
-	Type                          ServerType
-	ServerIP, Weight, Description *string
-}
-
-func (b backend) server() server {
-	return server{ServerID: b.ServerID, Type: b.Type, ServerIP: ptr.NonZero(b.ServerIP)}
-}
-
-func (s session) send(ctx context.Context, call func(context.Context, string, alicloud.Params, any) error, action string, servers []server) error {
-	params := alicloud.Params{"LoadBalancerId": s.State().LoadBalancerID, "BackendServers": alicloud.JSON(servers)}
-	return goneIfUnknown(call(ctx, action, params, nil))
-}
-
-// none is the poll for a balancer on which nothing is left to do.
-func (s session) none(left func(balancer) int) wait.Poll {
-	return func(ctx context.Context) (string, error) {
-		b, err := s.balancer(ctx)
-		if count := left(b); err == nil && count > 0 {
-			return plan.Count(count, "server") + " to go", nil
-		}
-		return wait.Done, err
-	}
-}
-
+// attach adds the servers that are missing, and takes over those that were attached by hand, by a predecessor or by a
+// killed create.
 type attach struct {
 	IDs    []string
 	Weight int
 }
 
-// apply works out before each attempt which servers are missing, because adding one that is there fails the whole call.
-func (a attach) apply(ctx context.Context, s session) error {
-	state := s.State()
+func (a attach) Writes(s session) (writes []write) {
 	for batch := range slices.Chunk(a.IDs, batchSize) {
+		// Each attempt sends only what is missing, because adding a server that is there fails the whole call.
 		var missing []string
-		err := alicloud.Transition{
-			What: "the balancer to list its new servers", Repeated: []string{"BackendServer.AlreadyExists"},
-			Look: s.none(func(b balancer) int {
-				missing = plan.Without(batch, ptr.Map(b.backends(state.among(batch)), serverID))
+		writes = append(writes, write{
+			Look: s.nothingLeft(func(b balancer, _ reconcile.Attempt) int {
+				missing = plan.Without(batch, ptr.Map(b.backends(s.State().among(batch)), serverID))
 				return len(missing)
 			}),
-			Send: func(ctx context.Context) error {
+			Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+				state := s.State()
 				err := s.send(ctx, s.slb.CallOnce, "AddBackendServers", ptr.Map(missing, func(id string) server {
 					return server{ServerID: id, Type: *state.ServerType, Weight: new(strconv.Itoa(a.Weight)), Description: &state.OwnerTokens[0]}
 				}))
-				if err == nil || errors.Is(err, transport.ErrUnclear) {
-					s.Owe(debtsFor(missing)...)
+				if alicloud.HasCode(err, "BackendServer.AlreadyExists") {
+					return reconcile.TooSoon(err) // The look was behind.
 				}
 				return err
 			},
-		}.Drive(ctx)
-		if err != nil {
-			return err
-		}
+		})
 	}
-	return nil
+	return append(writes, s.set(a.IDs, a.Weight, true))
 }
 
-// takeOver makes servers this attachment's own that were attached by hand, by a predecessor or by a killed create.
-type takeOver struct {
-	IDs    []string
-	Weight int
-}
+type setWeight attach
 
-func (a takeOver) apply(ctx context.Context, s session) error {
-	return s.set(ctx, a.IDs, a.Weight, &s.State().OwnerTokens[0])
-}
-
-type reweigh struct {
-	IDs    []string
-	Weight int
-}
-
-func (a reweigh) apply(ctx context.Context, s session) error { return s.set(ctx, a.IDs, a.Weight, nil) }
+func (a setWeight) Writes(s session) []write { return []write{s.set(a.IDs, a.Weight, false)} }
 
 // set names only servers that it has just seen attached: what the call does with any other is not documented.
-func (s session) set(ctx context.Context, ids []string, weight int, token *string) error {
-	among := s.State().among(ids)
-	astray := func(b backend) bool {
-		return among(b) && (b.Weight != weight || token != nil && b.Description != *token)
+func (s session) set(ids []string, weight int, takeOver bool) write {
+	var servers []server
+	return write{
+		Patience: 2 * time.Minute,
+		Look: s.nothingLeft(func(b balancer, _ reconcile.Attempt) int {
+			state := s.State()
+			servers = nil
+			for _, entry := range b.backends(state.among(ids)) {
+				wanted := entry.server()
+				if wanted.Weight = new(strconv.Itoa(weight)); takeOver {
+					wanted.Description = &state.OwnerTokens[0]
+				}
+				if entry.Weight != weight || takeOver && entry.Description != state.OwnerTokens[0] {
+					servers = append(servers, wanted)
+				}
+			}
+			return len(servers)
+		}),
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+			return s.send(ctx, s.slb.Call, "SetBackendServers", servers)
+		},
 	}
-	b, err := s.balancer(ctx)
-	if err != nil {
-		return err
-	}
-	for batch := range slices.Chunk(b.backends(astray), batchSize) {
-		servers := ptr.Map(batch, backend.server)
-		for i := range servers {
-			servers[i].Weight, servers[i].Description = new(strconv.Itoa(weight)), token
-		}
-		if err := s.send(ctx, s.slb.Call, "SetBackendServers", servers); err != nil {
-			return err
-		}
-	}
-	return wait.AtMost(ctx, alicloud.ShowLimit, "the balancer to show the change", s.none(func(b balancer) int { return len(b.backends(astray)) }))
 }
 
 type detach struct{ IDs []string }
 
-func (a detach) apply(ctx context.Context, s session) error {
-	b, err := s.balancer(ctx)
-	if err != nil {
-		return err
-	}
-	if err := s.remove(ctx, s.State().removable(b, a.IDs)); err != nil {
-		return err
-	}
-	s.Repay(debtsFor(a.IDs)...)
-	return nil
+func (a detach) Writes(s session) []write {
+	state := s.State()
+	var entries []backend
+	return []write{{
+		Look: s.nothingLeft(func(b balancer, attempt reconcile.Attempt) int {
+			if attempt.Sent {
+				return len(b.backends(func(entry backend) bool { return state.among(a.IDs)(entry) && state.owns(entry) }))
+			}
+			entries = state.removable(b, a.IDs)
+			return len(entries)
+		}),
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+			return s.send(ctx, s.slb.Call, "RemoveBackendServers", ptr.Map(entries, backend.server))
+		},
+	}}
 }
 
 // removable returns the entries to remove for some servers: those that are still this attachment's, and those that
@@ -135,25 +97,9 @@ func (s State) removable(b balancer, ids []string) []backend {
 	among := s.among(ids)
 	entries := b.backends(func(entry backend) bool { return among(entry) && s.owns(entry) })
 	for _, id := range plan.Without(ids, ptr.Map(b.backends(among), serverID)) {
-		if s.Owes(unconfirmed + id) {
+		if s.Journal.InDoubt("instanceIds", id) {
 			entries = append(entries, backend{ServerID: id, Type: *s.ServerType})
 		}
 	}
 	return entries
-}
-
-func (s session) remove(ctx context.Context, entries []backend) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	for batch := range slices.Chunk(entries, batchSize) {
-		if err := s.send(ctx, s.slb.Call, "RemoveBackendServers", ptr.Map(batch, backend.server)); err != nil {
-			return err
-		}
-	}
-	state := s.State()
-	among := state.among(ptr.Map(entries, serverID))
-	return wait.Until(ctx, "the balancer to drop its servers", s.none(func(b balancer) int {
-		return len(b.backends(func(entry backend) bool { return among(entry) && state.owns(entry) }))
-	}))
 }

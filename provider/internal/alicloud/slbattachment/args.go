@@ -3,8 +3,8 @@ package slbattachment
 import (
 	"github.com/pulumi/pulumi-go-provider/infer"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // Args are the inputs of an attachment.
@@ -26,9 +26,11 @@ type Args struct {
 // State is what is recorded about an attachment.
 type State struct {
 	Args
-	lifecycle.Books
+	reconcile.Journaled
 	// The servers that this attachment owns, as the balancer lists them.
 	BackendServers []BackendServer `pulumi:"backendServers,optional" field:"volatile"`
+	// Whether a refresh has found the servers at different weights, which the next update evens out.
+	UnevenWeights *bool `pulumi:"unevenWeights,optional" field:"volatile"`
 	// The description that marks a server as this attachment's, followed by any that its servers had when it was imported.
 	OwnerTokens []string `pulumi:"ownerTokens,optional"`
 }
@@ -48,5 +50,5 @@ type ServerType string
 
 // Values lists the choices.
 func (ServerType) Values() []infer.EnumValue[ServerType] {
-	return fields.Enum[ServerType]("ecs", "eni", "eci")
+	return adapter.Enum[ServerType]("ecs", "eni", "eci")
 }

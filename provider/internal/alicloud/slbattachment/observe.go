@@ -6,34 +6,29 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-type observation = lifecycle.Observation[State]
+type observation = reconcile.Observation[State]
 
-func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen observation, _ error) {
-	b, err := c.open(t).balancer(ctx)
+// Observe is never busy: a balancer shows that only by turning a write away.
+func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
+	b, err := s.balancer(ctx)
 	if err != nil {
 		return seen, err
 	}
-	state := t.State()
-	if t.Importing {
+	state, declared := s.State(), query.Declared
+	if s.Purpose == reconcile.Importing {
 		return adopt(state, b)
 	}
 	owned := b.backends(state.owns)
 	// A declared server that has another owner is attached all the same. Reporting it missing would start a tug of war.
-	attached := slices.Concat(owned, b.backends(state.among(declared.InstanceIDs)))
-	drifted := slices.ContainsFunc(owned, state.knowsAtAnotherWeight)
-	state.describe(owned, attached)
-	t.Repay(debtsFor(state.InstanceIDs)...)
-	if len(state.weights()) < 2 {
-		t.Repay(evenOut)
-	} else if drifted {
-		t.Owe(evenOut)
-	}
+	state.describe(owned, slices.Concat(owned, b.backends(state.among(declared.InstanceIDs))))
 
+	// Like any drift, uneven weights are taken in only by a refresh.
+	state.UnevenWeights = ptr.NonZero(len(state.weights()) > 1 && (s.Purpose == reconcile.Refreshing || state.UnevenWeights != nil))
 	state.Weight = declared.Weight
 	if i := slices.IndexFunc(owned, func(entry backend) bool { return entry.Weight != ptr.Value(declared.Weight) }); i >= 0 {
 		state.Weight = &owned[i].Weight
@@ -43,10 +38,6 @@ func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen obser
 	}
 	seen.State = state
 	return seen, nil
-}
-
-func (s State) knowsAtAnotherWeight(b backend) bool {
-	return slices.Contains(s.owned(), b.ServerID) && !slices.Contains(s.BackendServers, BackendServer{b.ServerID, b.Weight, b.Type})
 }
 
 func (s *State) describe(owned, attached []backend) {
@@ -89,7 +80,7 @@ func adopt(state State, b balancer) (seen observation, _ error) {
 		seen.Warnings = append(seen.Warnings, fmt.Sprintf("servers of another type than %s are left out. %s", *state.ServerType, separately(others)))
 	}
 	if len(astray) > 0 {
-		seen.Warnings = append(seen.Warnings, fmt.Sprintf("some servers have another weight than %d, which the next update would give them. %s",
+		seen.Warnings = append(seen.Warnings, fmt.Sprintf("some servers have another weight than %d, which an update after the next refresh would give them. %s",
 			*state.Weight, separately(astray)))
 	}
 	seen.State = state

@@ -1,61 +1,98 @@
 package slbattachment
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// action is the plain data of a step, with the way to carry it out.
-type action interface {
-	apply(context.Context, session) error
+const (
+	attachKind plan.Kind = "attach"
+	weightKind plan.Kind = "set-weight"
+	detachKind plan.Kind = "detach"
+)
+
+type (
+	step  = plan.Step[reconcile.Action[session]]
+	write = reconcile.Write
+)
+
+type planner struct {
+	*reconcile.Planner[Args, State, session]
 }
 
-type step = plan.Step[action]
-
-func validate(a Args, r *plan.Review) {
-	if slices.Contains(a.InstanceIDs, "") && r.Known(plan.At("instanceIds")) {
-		r.Refuse(plan.At("instanceIds"), "may not hold an empty ID")
+// Plan adds before it removes, so that the balancer never has fewer servers than it needs.
+func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
+	p := planner{run}
+	if !p.Exists {
+		p.launch()
+		return
+	}
+	p.attach()
+	p.setWeight()
+	if ids := plan.Without(p.Have.held(), p.Want.InstanceIDs); len(ids) > 0 && p.Known(plan.At("instanceIds")) {
+		p.Add(step{ID: detachKind.ID(), Text: "detach " + list(ids), Changes: changesTo(ids), Risks: plan.Interrupts, Action: detach{ids}})
 	}
 }
 
-// planUpdate adds before it removes, so that the balancer never has fewer servers than it needs.
-func planUpdate(have State, want Args, p *plan.Plan[action]) {
-	weight := *want.Weight
-	atWeight := fmt.Sprintf(" at weight %d", weight)
-	if !p.Known(plan.At("weight")) {
-		atWeight = ""
-	} else if weights := have.weights(); len(weights) > 1 && !p.Differs("weight") {
-		// At apply this means ignoreChanges, and want holds one server's stray weight, which may be that of a drained one.
-		p.Warn("the servers differ in weight. Unless weight is under ignoreChanges, this update will set the weight of each to %d", weight)
-		weight, atWeight = slices.Max(weights), ""
-	}
-	missing := plan.Without(want.InstanceIDs, have.InstanceIDs)
+// attach is one step for new servers and for those of other owners, since a preview cannot tell them apart.
+func (p planner) attach() {
+	ids := slices.DeleteFunc(plan.Without(p.Want.InstanceIDs, p.Have.owned()), func(id string) bool { return !p.MayWrite("instanceIds", id) })
+	var parts []string
+	missing := plan.Without(ids, p.Have.InstanceIDs)
 	if len(missing) > 0 {
-		p.Add(step{Key: "attach", Text: "attach " + list(missing) + atWeight, Action: attach{missing, weight}})
+		parts = append(parts, "attach "+list(missing))
 	}
-	staying := plan.Without(want.InstanceIDs, missing)
-	if ids := plan.Without(staying, have.owned()); len(ids) > 0 {
-		p.Add(step{Key: "take over", Text: "take over the attached " + list(ids) + atWeight, Action: takeOver{ids, weight}})
+	if others := plan.Without(ids, missing); len(others) > 0 {
+		parts = append(parts, "take over the attached "+list(others))
 	}
+	if len(parts) > 0 {
+		p.Add(step{ID: attachKind.ID(), Text: strings.Join(parts, " and ") + p.atWeight(), Changes: changesTo(ids), Action: attach{ids, p.weight()}})
+	}
+}
 
-	var astray []string
-	for _, server := range have.BackendServers {
-		if server.Weight != weight && slices.Contains(staying, server.ServerID) && p.Differs("weight") {
-			astray = append(astray, server.ServerID)
+func (p planner) setWeight() {
+	p.Unfinished = ptr.Value(p.Have.UnevenWeights) && !p.Ignores("weight")
+	if !p.Unfinished && !p.Differs("weight") || !p.Known(plan.At("weight")) {
+		return
+	}
+	set := setWeight{Weight: p.weight()}
+	var changes []plan.Change
+	for _, server := range p.Have.BackendServers {
+		if server.Weight != set.Weight && slices.Contains(p.Want.InstanceIDs, server.ServerID) {
+			set.IDs = slices.Compact(append(set.IDs, server.ServerID))
+			changes = append(changes, plan.Change{Path: plan.At("weight"), From: float64(server.Weight), To: float64(set.Weight)})
 		}
 	}
-	if astray = slices.Compact(astray); len(astray) > 0 {
-		p.Add(step{Key: "reweigh", Text: fmt.Sprintf("set the weight of %s to %d", list(astray), weight), Action: reweigh{astray, weight}})
+	if len(changes) > 0 {
+		p.Add(step{ID: weightKind.ID(), Text: fmt.Sprintf("set the weight of %s to %d", list(set.IDs), set.Weight), Changes: changes, Action: set})
 	}
+}
 
-	if ids := plan.Without(have.held(), want.InstanceIDs); len(ids) > 0 && p.Known(plan.At("instanceIds")) {
-		p.Add(step{Key: "detach", Text: "detach " + list(ids), Marks: plan.Interrupts, Action: detach{ids}})
+// weight is what a step gives a server. Want's will not do: it may be the stray weight of one that someone has drained.
+func (p planner) weight() int {
+	if weights := p.Have.weights(); len(weights) > 0 && p.Ignores("weight") {
+		return slices.Max(weights)
 	}
+	return *p.Declared.Weight
+}
+
+func (p planner) atWeight() string {
+	if !p.Known(plan.At("weight")) {
+		return ""
+	}
+	return fmt.Sprintf(" at weight %d", p.weight())
+}
+
+func changesTo(ids []string) (changes []plan.Change) {
+	for _, id := range ids {
+		changes = append(changes, plan.Overwrite("instanceIds", id)...)
+	}
+	return changes
 }
 
 func (s State) owned() []string {
@@ -64,32 +101,18 @@ func (s State) owned() []string {
 
 // weights lists the different weights that the servers have.
 func (s State) weights() []int {
-	weights := ptr.Map(s.BackendServers, func(server BackendServer) int { return server.Weight })
-	slices.Sort(weights)
-	return slices.Compact(weights)
-}
-
-// evenOut is a debt from when the weights drift apart until the next update. State has room for only one of them, so
-// a program that names that one would otherwise show no diff.
-const evenOut = "even out the weights"
-
-// unconfirmed starts a debt for a server that was sent to the balancer and has not been seen there.
-const unconfirmed = "confirm "
-
-func debtsFor(ids []string) []string {
-	return ptr.Map(ids, func(id string) string { return unconfirmed + id })
+	return slices.Compact(slices.Sorted(slices.Values(ptr.Map(s.BackendServers, func(server BackendServer) int { return server.Weight }))))
 }
 
 // held lists the servers that are this attachment's, or may be although no read has shown them yet.
 func (s State) held() []string {
 	ids := s.owned()
-	for _, debt := range ptr.Value(s.Bookkeeping).Debts {
-		if id, ok := strings.CutPrefix(debt, unconfirmed); ok {
+	for _, id := range s.Journal.Written("instanceIds") {
+		if s.Journal.InDoubt("instanceIds", id) {
 			ids = append(ids, id)
 		}
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
 func list(ids []string) string {

@@ -5,13 +5,18 @@
 package slbattachment
 
 import (
+	"context"
 	"embed"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/regional"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 var (
@@ -21,16 +26,56 @@ var (
 	source embed.FS
 )
 
-// New returns the resource. client is first called when the cloud is needed.
-func New(client func() *alicloud.Client) *lifecycle.Resource {
-	return lifecycle.New(lifecycle.Spec[Args, State, action]{
-		Module: "alicloud", Name: "SlbAttachment", Noun: "attachment",
-		Description: description, Source: source,
-		Timeout:      15 * time.Minute,
-		IDFromInputs: true,
+type resource struct {
+	client func() *alicloud.Client
+	// locks holds a channel of size one for each balancer.
+	locks *sync.Map
+}
 
-		Validate: validate,
-		Plan:     planUpdate,
-		Cloud:    cloud{regional.New(client, func(a *Args) **string { return &a.Region }), &sync.Map{}},
-	})
+var _ reconcile.Migrator[State] = resource{}
+
+// New returns the resource. client is first called when the cloud is needed.
+func New(client func() *alicloud.Client) *adapter.Resource {
+	schema := adapter.Schema{Module: "alicloud", Name: "SlbAttachment", Description: description, Source: source, IDFromInputs: true}
+	return adapter.New(resource{client, &sync.Map{}}, schema)
+}
+
+func (resource) Describe() reconcile.Description {
+	return reconcile.Description{Noun: "attachment", Timeout: 15 * time.Minute}
+}
+
+// ParseImportID reads [<region>/]<balancer>[:<server>,<server>...].
+func (resource) ParseImportID(importID string) (id string, args Args, err error) {
+	balancer, servers, named := strings.Cut(importID, ":")
+	args.Region, args.LoadBalancerID, err = reconcile.SplitRegion(balancer)
+	if named {
+		args.InstanceIDs = strings.Split(servers, ",")
+	}
+	if err == nil && slices.Contains(args.InstanceIDs, "") {
+		err = fmt.Errorf("the import ID %q names an empty server; the form is <balancer>:<server>,<server>", importID)
+	}
+	return args.LoadBalancerID, args, err
+}
+
+// session is one attachment with the API of its region.
+type session struct {
+	*reconcile.Target[State]
+	slb alicloud.API
+}
+
+// Connect lets one attachment change a balancer at a time. Otherwise a server that one takes over could be detached by
+// another that has just read it as its own.
+func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (session, error) {
+	if t.Purpose == reconcile.Changing {
+		stored, _ := r.locks.LoadOrStore(t.State().LoadBalancerID, make(chan struct{}, 1))
+		select {
+		case stored.(chan struct{}) <- struct{}{}:
+			context.AfterFunc(ctx, func() { <-stored.(chan struct{}) })
+		case <-ctx.Done():
+			return session{}, fmt.Errorf("waiting for another attachment of the same balancer: %w", ctx.Err())
+		}
+	}
+	region, err := r.client().Region(t.State().Region)
+	t.Record(func(state *State) { state.Region = region })
+	return session{t, r.client().API(alicloud.SLB, ptr.Value(region))}, err
 }

@@ -2,87 +2,118 @@ package emrcluster
 
 import (
 	"context"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-type editTags struct{ Edit plan.MapEdit }
+type editTags struct{ plan.MapEdit }
 
-func (a editTags) apply(ctx context.Context, s session) error {
-	if len(a.Edit.Remove) > 0 {
-		if err := aws.Send(ctx, s.api, (*emr.Client).RemoveTags, &emr.RemoveTagsInput{ResourceId: &s.ID, TagKeys: a.Edit.Remove}); err != nil {
-			return err
-		}
+func (a editTags) Writes(s session) (writes []write) {
+	if len(a.Remove) > 0 {
+		writes = append(writes, aws.Set(s.api, (*emr.Client).RemoveTags, &emr.RemoveTagsInput{ResourceId: &s.ID, TagKeys: a.Remove}))
 	}
-	if len(a.Edit.Set) == 0 {
-		return nil
+	if len(a.Set) > 0 {
+		writes = append(writes, aws.Set(s.api, (*emr.Client).AddTags, &emr.AddTagsInput{ResourceId: &s.ID, Tags: tagsRequest(a.Set)}))
 	}
-	return aws.Send(ctx, s.api, (*emr.Client).AddTags, &emr.AddTagsInput{ResourceId: &s.ID, Tags: tagsRequest(a.Edit.Set)})
+	return writes
 }
 
 type setProtection struct{ On bool }
 
-func (a setProtection) apply(ctx context.Context, s session) error {
-	return aws.Send(ctx, s.api, (*emr.Client).SetTerminationProtection,
-		&emr.SetTerminationProtectionInput{JobFlowIds: []string{s.ID}, TerminationProtected: &a.On})
+func (a setProtection) Writes(s session) []write {
+	return []write{aws.Set(s.api, (*emr.Client).SetTerminationProtection,
+		&emr.SetTerminationProtectionInput{JobFlowIds: []string{s.ID}, TerminationProtected: &a.On})}
 }
 
 type setNodeReplacement struct{ On bool }
 
-func (a setNodeReplacement) apply(ctx context.Context, s session) error {
-	return aws.Send(ctx, s.api, (*emr.Client).SetUnhealthyNodeReplacement,
-		&emr.SetUnhealthyNodeReplacementInput{JobFlowIds: []string{s.ID}, UnhealthyNodeReplacement: &a.On})
+func (a setNodeReplacement) Writes(s session) []write {
+	return []write{aws.Set(s.api, (*emr.Client).SetUnhealthyNodeReplacement,
+		&emr.SetUnhealthyNodeReplacementInput{JobFlowIds: []string{s.ID}, UnhealthyNodeReplacement: &a.On})}
 }
 
 type setConcurrency struct{ Level int }
 
-func (a setConcurrency) apply(ctx context.Context, s session) error {
-	return aws.Send(ctx, s.api, (*emr.Client).ModifyCluster, &emr.ModifyClusterInput{ClusterId: &s.ID, StepConcurrencyLevel: narrow(&a.Level)})
+func (a setConcurrency) Writes(s session) []write {
+	return []write{aws.Set(s.api, (*emr.Client).ModifyCluster, &emr.ModifyClusterInput{ClusterId: &s.ID, StepConcurrencyLevel: narrow(&a.Level)})}
 }
 
 // setManagedScaling removes the policy if it has none.
 type setManagedScaling struct{ Policy *ManagedScalingPolicy }
 
-func (a setManagedScaling) apply(ctx context.Context, s session) error {
+func (a setManagedScaling) Writes(s session) []write {
 	if a.Policy == nil {
-		return aws.Send(ctx, s.api, (*emr.Client).RemoveManagedScalingPolicy, &emr.RemoveManagedScalingPolicyInput{ClusterId: &s.ID})
+		return []write{aws.Set(s.api, (*emr.Client).RemoveManagedScalingPolicy, &emr.RemoveManagedScalingPolicyInput{ClusterId: &s.ID})}
 	}
-	return aws.Send(ctx, s.api, (*emr.Client).PutManagedScalingPolicy,
-		&emr.PutManagedScalingPolicyInput{ClusterId: &s.ID, ManagedScalingPolicy: recast[*types.ManagedScalingPolicy](a.Policy)})
+	return []write{aws.Set(s.api, (*emr.Client).PutManagedScalingPolicy,
+		&emr.PutManagedScalingPolicyInput{ClusterId: &s.ID, ManagedScalingPolicy: recast[*types.ManagedScalingPolicy](a.Policy)})}
 }
 
 // setAutoTermination removes the policy if it has none.
 type setAutoTermination struct{ Policy *AutoTerminationPolicy }
 
-func (a setAutoTermination) apply(ctx context.Context, s session) error {
+func (a setAutoTermination) Writes(s session) []write {
 	if a.Policy == nil {
-		return aws.Send(ctx, s.api, (*emr.Client).RemoveAutoTerminationPolicy, &emr.RemoveAutoTerminationPolicyInput{ClusterId: &s.ID})
+		return []write{aws.Set(s.api, (*emr.Client).RemoveAutoTerminationPolicy, &emr.RemoveAutoTerminationPolicyInput{ClusterId: &s.ID})}
 	}
-	return aws.Send(ctx, s.api, (*emr.Client).PutAutoTerminationPolicy,
-		&emr.PutAutoTerminationPolicyInput{ClusterId: &s.ID, AutoTerminationPolicy: recast[*types.AutoTerminationPolicy](a.Policy)})
+	return []write{aws.Set(s.api, (*emr.Client).PutAutoTerminationPolicy,
+		&emr.PutAutoTerminationPolicyInput{ClusterId: &s.ID, AutoTerminationPolicy: recast[*types.AutoTerminationPolicy](a.Policy)})}
 }
 
 type keepAlive struct{}
 
-func (keepAlive) apply(ctx context.Context, s session) error { return s.setKeepAlive(ctx, true) }
+func (keepAlive) Writes(s session) []write { return []write{s.setKeepAlive(true)} }
 
 // endWhenDone is the last step. The cluster may not be readable after it, so it records what the others have reached.
 type endWhenDone struct{ Reached Args }
 
-func (a endWhenDone) apply(ctx context.Context, s session) error {
+func (a endWhenDone) Writes(s session) []write {
 	a.Reached.KeepJobFlowAliveWhenNoSteps = new(true)
-	s.Record(func(state *State) { state.Args = a.Reached })
-	if err := s.setKeepAlive(ctx, false); !aws.IsEnded(err) {
-		return err
-	}
-	return nil // An attempt whose reply was lost has ended it.
+	return []write{{Send: func(ctx context.Context, attempt *reconcile.Attempt) error {
+		s.Record(func(state *State) { state.Args = a.Reached })
+		if err := s.setKeepAlive(false).Send(ctx, attempt); !aws.IsEnded(err) {
+			return err
+		}
+		return nil // An attempt whose reply was lost has ended it.
+	}}}
 }
 
-func (s session) setKeepAlive(ctx context.Context, on bool) error {
-	return aws.Send(ctx, s.api, (*emr.Client).SetKeepJobFlowAliveWhenNoSteps,
+func (s session) setKeepAlive(on bool) write {
+	return aws.Set(s.api, (*emr.Client).SetKeepJobFlowAliveWhenNoSteps,
 		&emr.SetKeepJobFlowAliveWhenNoStepsInput{JobFlowIds: []string{s.ID}, KeepJobFlowAliveWhenNoSteps: &on})
+}
+
+type submitSteps struct {
+	Steps []Step
+	Role  *string
+}
+
+func (a submitSteps) Writes(s session) []write {
+	accepted := false
+	return []write{{
+		Once: true, From: stepNames(a.Steps),
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+			_, err := aws.CallOnce(ctx, s.api, (*emr.Client).AddJobFlowSteps,
+				&emr.AddJobFlowStepsInput{JobFlowId: &s.ID, Steps: ptr.Map(a.Steps, Step.request), ExecutionRoleArn: a.Role})
+			if accepted = err == nil; accepted {
+				s.Record(func(state *State) { state.Steps = slices.Concat(state.Steps, a.Steps) })
+			}
+			return err
+		},
+		// The history may be long, so it is searched only after a lost reply.
+		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+			if accepted || !attempt.Sent {
+				return reconcile.LandedIf(accepted, "not sent"), nil
+			}
+			found, err := s.submitted(ctx, nil, a.Steps)
+			return reconcile.LandedIf(len(found) == len(a.Steps), "not in the history"), err
+		},
+	}}
 }

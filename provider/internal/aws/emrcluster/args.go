@@ -3,7 +3,7 @@ package emrcluster
 import (
 	"github.com/pulumi/pulumi-go-provider/infer/types"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // Args are the inputs of a cluster.
@@ -98,14 +98,14 @@ type Args struct {
 	SessionEnabled *bool `pulumi:"sessionEnabled,optional" field:"replace,cloud"`
 	// JSON text that selects further features. Formatting and key order do not matter.
 	AdditionalInfo *string `pulumi:"additionalInfo,optional" field:"replace,unread"`
-	// Tags. AWS's own are left alone.
+	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
 	Tags map[string]string `pulumi:"tags,optional" field:"update"`
 }
 
 // State is what is recorded about a cluster.
 type State struct {
 	Args
-	lifecycle.Books
+	reconcile.Journaled
 	// The cluster's ARN.
 	Arn *string `pulumi:"arn,optional"`
 	// The cluster's state, such as `WAITING`.
@@ -180,7 +180,7 @@ type BootstrapAction struct {
 // Step is a piece of work for the cluster.
 type Step struct {
 	// The name, which is unique among the declared steps.
-	Name string `pulumi:"name" field:"max=256"`
+	Name string `pulumi:"name" field:"key,max=256"`
 	// What happens if it fails. Once the cluster runs steps concurrently, only `CONTINUE` can be added.
 	ActionOnFailure *ActionOnFailure `pulumi:"actionOnFailure,optional" field:"default=CONTINUE"`
 	// What it runs.

@@ -3,7 +3,7 @@ package emrcluster
 import (
 	"github.com/pulumi/pulumi-go-provider/infer"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 )
 
 // The values that rules refer to.
@@ -22,7 +22,7 @@ type ScaleDownBehavior string
 
 // Values implements infer.Enum.
 func (ScaleDownBehavior) Values() []infer.EnumValue[ScaleDownBehavior] {
-	return fields.Enum[ScaleDownBehavior]("TERMINATE_AT_TASK_COMPLETION", atInstanceHour)
+	return adapter.Enum[ScaleDownBehavior]("TERMINATE_AT_TASK_COMPLETION", atInstanceHour)
 }
 
 // RepoUpgradeOnBoot is the packages that are upgraded at boot.
@@ -32,7 +32,7 @@ const securityUpgrades RepoUpgradeOnBoot = "SECURITY"
 
 // Values implements infer.Enum.
 func (RepoUpgradeOnBoot) Values() []infer.EnumValue[RepoUpgradeOnBoot] {
-	return fields.Enum(securityUpgrades, "NONE")
+	return adapter.Enum(securityUpgrades, "NONE")
 }
 
 // ActionOnFailure is what a failed step leads to.
@@ -40,7 +40,7 @@ type ActionOnFailure string
 
 // Values implements infer.Enum.
 func (ActionOnFailure) Values() []infer.EnumValue[ActionOnFailure] {
-	return fields.Enum[ActionOnFailure](carryOn, cancelAndWait, "TERMINATE_CLUSTER", "TERMINATE_JOB_FLOW")
+	return adapter.Enum[ActionOnFailure](carryOn, cancelAndWait, "TERMINATE_CLUSTER", "TERMINATE_JOB_FLOW")
 }
 
 // InstanceRole is the role of a node.
@@ -48,7 +48,7 @@ type InstanceRole string
 
 // Values implements infer.Enum.
 func (InstanceRole) Values() []infer.EnumValue[InstanceRole] {
-	return fields.Enum[InstanceRole]("MASTER", "CORE", "TASK")
+	return adapter.Enum[InstanceRole]("MASTER", "CORE", "TASK")
 }
 
 // PlacementStrategy is an EC2 placement strategy.
@@ -56,7 +56,7 @@ type PlacementStrategy string
 
 // Values implements infer.Enum.
 func (PlacementStrategy) Values() []infer.EnumValue[PlacementStrategy] {
-	return fields.Enum[PlacementStrategy]("SPREAD", "PARTITION", "CLUSTER", "NONE")
+	return adapter.Enum[PlacementStrategy]("SPREAD", "PARTITION", "CLUSTER", "NONE")
 }
 
 // Market is the way in which nodes are bought.
@@ -64,7 +64,7 @@ type Market string
 
 // Values implements infer.Enum.
 func (Market) Values() []infer.EnumValue[Market] {
-	return fields.Enum[Market](onDemand, spot)
+	return adapter.Enum[Market](onDemand, spot)
 }
 
 // OnDemandAllocationStrategy is the way to choose among On-Demand instance types.
@@ -72,7 +72,7 @@ type OnDemandAllocationStrategy string
 
 // Values implements infer.Enum.
 func (OnDemandAllocationStrategy) Values() []infer.EnumValue[OnDemandAllocationStrategy] {
-	return fields.Enum[OnDemandAllocationStrategy]("lowest-price", "prioritized")
+	return adapter.Enum[OnDemandAllocationStrategy]("lowest-price", "prioritized")
 }
 
 // SpotAllocationStrategy is the way to choose among Spot pools.
@@ -80,7 +80,7 @@ type SpotAllocationStrategy string
 
 // Values implements infer.Enum.
 func (SpotAllocationStrategy) Values() []infer.EnumValue[SpotAllocationStrategy] {
-	return fields.Enum[SpotAllocationStrategy](
+	return adapter.Enum[SpotAllocationStrategy](
 		"capacity-optimized", "capacity-optimized-prioritized", "price-capacity-optimized", "lowest-price", "diversified",
 	)
 }
@@ -90,7 +90,7 @@ type SpotTimeoutAction string
 
 // Values implements infer.Enum.
 func (SpotTimeoutAction) Values() []infer.EnumValue[SpotTimeoutAction] {
-	return fields.Enum[SpotTimeoutAction]("SWITCH_TO_ON_DEMAND", "TERMINATE_CLUSTER")
+	return adapter.Enum[SpotTimeoutAction]("SWITCH_TO_ON_DEMAND", "TERMINATE_CLUSTER")
 }
 
 // ReservationPreference is the use of open capacity reservations.
@@ -98,7 +98,7 @@ type ReservationPreference string
 
 // Values implements infer.Enum.
 func (ReservationPreference) Values() []infer.EnumValue[ReservationPreference] {
-	return fields.Enum[ReservationPreference]("open", "none")
+	return adapter.Enum[ReservationPreference]("open", "none")
 }
 
 // ReservationUsage is the rank of capacity reservations.
@@ -106,7 +106,7 @@ type ReservationUsage string
 
 // Values implements infer.Enum.
 func (ReservationUsage) Values() []infer.EnumValue[ReservationUsage] {
-	return fields.Enum[ReservationUsage]("use-capacity-reservations-first")
+	return adapter.Enum[ReservationUsage]("use-capacity-reservations-first")
 }
 
 // ScalingStrategy is the kind of managed scaling.
@@ -114,7 +114,7 @@ type ScalingStrategy string
 
 // Values implements infer.Enum.
 func (ScalingStrategy) Values() []infer.EnumValue[ScalingStrategy] {
-	return fields.Enum[ScalingStrategy]("DEFAULT", "ADVANCED")
+	return adapter.Enum[ScalingStrategy]("DEFAULT", "ADVANCED")
 }
 
 // ComputeUnit is the unit of managed scaling.
@@ -122,7 +122,7 @@ type ComputeUnit string
 
 // Values implements infer.Enum.
 func (ComputeUnit) Values() []infer.EnumValue[ComputeUnit] {
-	return fields.Enum[ComputeUnit](instanceUnits, "VCPU", fleetUnits)
+	return adapter.Enum[ComputeUnit](instanceUnits, "VCPU", fleetUnits)
 }
 
 // AdjustmentType is the meaning of a scaling adjustment.
@@ -130,7 +130,7 @@ type AdjustmentType string
 
 // Values implements infer.Enum.
 func (AdjustmentType) Values() []infer.EnumValue[AdjustmentType] {
-	return fields.Enum[AdjustmentType]("CHANGE_IN_CAPACITY", "PERCENT_CHANGE_IN_CAPACITY", "EXACT_CAPACITY")
+	return adapter.Enum[AdjustmentType]("CHANGE_IN_CAPACITY", "PERCENT_CHANGE_IN_CAPACITY", "EXACT_CAPACITY")
 }
 
 // Statistic is a summary of a metric's values.
@@ -138,7 +138,7 @@ type Statistic string
 
 // Values implements infer.Enum.
 func (Statistic) Values() []infer.EnumValue[Statistic] {
-	return fields.Enum[Statistic]("AVERAGE", "SUM", "MINIMUM", "MAXIMUM", "SAMPLE_COUNT")
+	return adapter.Enum[Statistic]("AVERAGE", "SUM", "MINIMUM", "MAXIMUM", "SAMPLE_COUNT")
 }
 
 // ComparisonOperator is a comparison with a threshold.
@@ -146,5 +146,5 @@ type ComparisonOperator string
 
 // Values implements infer.Enum.
 func (ComparisonOperator) Values() []infer.EnumValue[ComparisonOperator] {
-	return fields.Enum[ComparisonOperator]("GREATER_THAN", "GREATER_THAN_OR_EQUAL", "LESS_THAN", "LESS_THAN_OR_EQUAL")
+	return adapter.Enum[ComparisonOperator]("GREATER_THAN", "GREATER_THAN_OR_EQUAL", "LESS_THAN", "LESS_THAN_OR_EQUAL")
 }

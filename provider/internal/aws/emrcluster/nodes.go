@@ -135,10 +135,39 @@ func (a Args) pathOf(key string) plan.Path {
 	return groupPath(key)
 }
 
+// sizePaths are the inputs that hold a set's size: On-Demand first, then a fleet's Spot.
+func (a Args) sizePaths(key string) plan.Paths {
+	if a.usesFleets() {
+		return plan.Paths{fleetPath(key).At("targetOnDemandCapacity"), fleetPath(key).At("targetSpotCapacity")}
+	}
+	return plan.Paths{groupPath(key).At("instanceCount")}
+}
+
+// settingsPath is the input that holds a set's own settings.
+func (a Args) settingsPath(key string) plan.Path {
+	if a.usesFleets() {
+		return fleetPath(key).At("instanceTypeConfigs")
+	}
+	return groupPath(key).At("configurations")
+}
+
 // size is the capacity of a fleet. A group's count is held in OnDemand, whatever its market.
 type size struct{ OnDemand, Spot int }
 
 func (s size) total() int { return s.OnDemand + s.Spot }
+
+// markets lists the parts in the order of Args.sizePaths.
+func (s size) markets() [2]int { return [2]int{s.OnDemand, s.Spot} }
+
+func (a *Args) setSize(key string, s size) {
+	if g, ok := a.groups()[key]; ok {
+		g.InstanceCount = &s.OnDemand
+		a.setGroup(key, a.nameOf(key), g)
+	} else if f := a.fleets()[key]; f.size() != s {
+		f.TargetOnDemandCapacity, f.TargetSpotCapacity = ptr.NonZero(s.OnDemand), ptr.NonZero(s.Spot)
+		a.setFleet(key, a.nameOf(key), f)
+	}
+}
 
 func (f InstanceFleet) size() size {
 	return size{ptr.Value(f.TargetOnDemandCapacity), ptr.Value(f.TargetSpotCapacity)}
@@ -194,7 +223,7 @@ func (s *State) claim(key string) {
 		s.setFleet(key, nil, f)
 	}
 	s.takeSettings(key, left.effective())
-	s.UndeclaredInstanceGroups, s.UndeclaredInstanceFleets = without(left.TaskInstanceGroups, key), without(left.TaskInstanceFleets, key)
+	s.UndeclaredInstanceGroups, s.UndeclaredInstanceFleets = plan.WithoutKey(left.TaskInstanceGroups, key), plan.WithoutKey(left.TaskInstanceFleets, key)
 }
 
 // disown is the inverse of claim.
@@ -206,11 +235,5 @@ func (s *State) disown(key string) {
 	if f, ok := own.TaskInstanceFleets[key]; ok {
 		s.UndeclaredInstanceFleets = plan.With(s.UndeclaredInstanceFleets, key, f)
 	}
-	s.TaskInstanceGroups, s.TaskInstanceFleets = without(s.TaskInstanceGroups, key), without(s.TaskInstanceFleets, key)
-}
-
-func without[V any](m map[string]V, key string) map[string]V {
-	m = maps.Clone(m)
-	delete(m, key)
-	return m
+	s.TaskInstanceGroups, s.TaskInstanceFleets = plan.WithoutKey(s.TaskInstanceGroups, key), plan.WithoutKey(s.TaskInstanceFleets, key)
 }

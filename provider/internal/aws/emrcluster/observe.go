@@ -12,55 +12,56 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-type observation = lifecycle.Observation[State]
+type observation = reconcile.Observation[State]
 
 func isEnding(state types.ClusterState) bool { return strings.HasPrefix(string(state), "TERMINAT") }
 
 // finished reports whether the cluster has ended after its last step. Any other end leaves it failed or gone.
 func (s State) finished() bool {
-	return isEnding(types.ClusterState(ptr.Value(s.Status))) && ptr.Value(s.Bookkeeping).Failed == nil
+	return isEnding(types.ClusterState(ptr.Value(s.Status))) && s.Journal.Failed == nil
 }
 
 // Observe makes four calls: the cluster, its groups or fleets, and its two policies. Bootstrap actions never change, so
 // only an import reads them, and steps are looked up only while a declared one is not known to have been submitted.
-func (c *cloud) Observe(ctx context.Context, t target, declared Args) (observation, error) {
-	settled, _ := c.settled.LoadAndDelete(t.ID)
-	prior := t.State()
+func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (observation, error) {
+	prior, declared, importing := s.State(), query.Declared, s.Purpose == reconcile.Importing
 	if prior.finished() && *prior.Status == string(types.ClusterStateTerminated) {
-		return observation{State: prior}, nil
+		return s.ended(prior, declared), nil
 	}
-	s, err := c.open(t)
-	if err != nil {
-		return observation{}, err
+	var cluster *types.Cluster
+	var err error
+	if query.Settle {
+		busy := observation{State: prior}
+		if cluster, busy.Busy, busy.Age, err = s.watch.Look(ctx, s.ID); busy.Busy != "" {
+			return busy, nil
+		}
+	} else {
+		cluster, err = s.api.Describe(ctx, s.ID)
 	}
-	cluster, ok := settled.(*types.Cluster)
-	if !ok {
-		cluster, err = s.api.Describe(ctx, t.ID)
-	}
-	creating := ptr.Value(prior.Bookkeeping).CreatingSince != nil
+	creating := prior.Journal.Creating()
 	switch {
-	case aws.IsNotFound(err) && !t.Importing && !creating && !*prior.KeepJobFlowAliveWhenNoSteps:
+	case aws.IsNotFound(err) && !importing && !creating && !*prior.KeepJobFlowAliveWhenNoSteps:
 		// It was meant to end, and EMR forgets a cluster after two months.
 		prior.Status = new(string(types.ClusterStateTerminated))
-		return observation{State: prior}, nil
+		return s.ended(prior, declared), nil
 	case aws.IsNotFound(err):
-		return observation{}, lifecycle.ErrGone
+		return observation{}, reconcile.ErrGone
 	case err != nil:
 		return observation{}, err
 	case !isEnding(cluster.Status.State):
 		return s.observeLive(ctx, cluster, declared)
-	case !t.Importing && ptr.Value(cluster.Status.StateChangeReason).Code == types.ClusterStateChangeReasonCodeAllStepsCompleted:
+	case !importing && ptr.Value(cluster.Status.StateChangeReason).Code == types.ClusterStateChangeReasonCodeAllStepsCompleted:
 		return s.observeFinished(ctx, cluster, declared)
 	case creating:
 		prior.describe(cluster, nil)
-		return observation{State: prior, Failed: fmt.Sprintf("the cluster %s %s", t.ID, explain(cluster.Status))}, nil
+		return observation{State: prior, Failed: fmt.Sprintf("the cluster %s %s", s.ID, explain(cluster.Status))}, nil
 	}
-	return observation{}, lifecycle.ErrGone
+	return observation{}, reconcile.ErrGone
 }
 
 func explain(status *types.ClusterStatus) string {
@@ -89,8 +90,16 @@ func (s session) observeFinished(ctx context.Context, cluster *types.Cluster, de
 	sets, err := s.listSets(ctx, state.usesFleets())
 	state.describe(cluster, sets)
 	state.KeepJobFlowAliveWhenNoSteps = new(false)
-	s.Repay(ptr.Value(state.Bookkeeping).Debts...)
-	return observation{State: state}, err
+	return s.ended(state, declared), err
+}
+
+// ended gives a finished cluster its declared tags, since EMR takes no more and no step could ever set them.
+func (s session) ended(state State, declared Args) observation {
+	if s.Purpose == reconcile.Changing && !maps.Equal(state.Tags, declared.Tags) {
+		s.Warn(tagsOnlyRecorded)
+		state.Tags = declared.Tags
+	}
+	return observation{State: state}
 }
 
 func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declared Args) (seen observation, _ error) {
@@ -104,12 +113,12 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declar
 	live.Region, live.BootstrapActions = prior.Region, prior.BootstrapActions
 
 	var others Args
-	own, left, wanted := prior.sizes(), prior.undeclared().sizes(), declared.sizes()
+	own := prior.sizes()
 	for _, key := range plan.Keys(sets) {
 		_, isOwn := own[key]
-		isOwn = isOwn || prior.Owes(key) // It was bought by a run that ended before it was listed.
-		_, isLeft := left[key]
-		if _, isWanted := wanted[key]; s.Importing || !isTask(key) || isOwn || isWanted && !isLeft {
+		last := lastResize(prior.Journal, key)
+		bought := last != nil && last.ID().Kind == addKind // By a run that ended before it was listed.
+		if isOwn || bought || !isTask(key) || s.Purpose == reconcile.Importing {
 			sets[key].addTo(&live.Args, key)
 			seen.Warnings = append(seen.Warnings, sets[key].warnings(live.label(key))...)
 		} else {
@@ -123,15 +132,16 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declar
 	live.describe(cluster, sets)
 
 	for key := range tagsOf(cluster) {
-		if lifecycle.IsMark(key) {
-			seen.Mark = key
+		if reconcile.IsCreationTag(key) {
+			seen.CreationTag = key
 		}
 	}
 	if err := s.readPolicies(ctx, &live.Args); err != nil {
 		return seen, err
 	}
-	if s.Importing {
-		return seen, s.completeImport(ctx, cluster, &seen)
+	if s.Purpose == reconcile.Importing {
+		err = s.completeImport(ctx, cluster, &seen)
+		return seen, err
 	}
 	live.Steps, err = s.submitted(ctx, prior.Steps, declared.Steps)
 	return seen, err
@@ -205,7 +215,7 @@ func argsOf(c *types.Cluster, declared Args) Args {
 		SessionEnabled:              c.SessionEnabled,
 		Tags:                        tagsOf(c),
 	}
-	maps.DeleteFunc(a.Tags, func(key, _ string) bool { return isSystemTag(key) || lifecycle.IsMark(key) })
+	maps.DeleteFunc(a.Tags, func(key, _ string) bool { return isSystemTag(key) || reconcile.IsCreationTag(key) })
 	if realm := ptr.Value(ptr.Value(c.KerberosAttributes).Realm); realm != "" {
 		a.KerberosAttributes = &KerberosAttributes{Realm: realm}
 	}

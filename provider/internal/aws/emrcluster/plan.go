@@ -1,54 +1,69 @@
 package emrcluster
 
 import (
-	"context"
 	"fmt"
-	"reflect"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// action is the plain data of a step, with the way to carry it out.
-type action interface {
-	apply(context.Context, session) error
-}
+const (
+	tagsKind            plan.Kind = "edit-tags"
+	protectionKind      plan.Kind = "set-protection"
+	nodeReplacementKind plan.Kind = "set-node-replacement"
+	concurrencyKind     plan.Kind = "set-concurrency"
+	keepAliveKind       plan.Kind = "set-keep-alive"
+	autoTerminationKind plan.Kind = "set-auto-termination"
+)
 
-type step = plan.Step[action]
+const tagsOnlyRecorded = "the cluster has ended after its last step, so its new tags are recorded and not sent"
 
-// planner holds one planning run. Each of its methods adds one kind of step, or the refusals that go with it.
+type (
+	action = reconcile.Action[session]
+	step   = plan.Step[action]
+	write  = reconcile.Write
+)
+
+// planner has a method for each kind of step, which also makes the refusals that go with it.
 type planner struct {
-	*plan.Plan[action]
-	have State
-	want Args
+	*reconcile.Planner[Args, State, session]
 }
 
-func planUpdate(have State, want Args, result *plan.Plan[action]) {
-	p := planner{result, have, want}
+func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
+	p := planner{run}
+	if !p.Exists {
+		p.launch()
+	}
+	p.reviewRoom()
+	p.takeOver()
+	p.reviewSettings()
 	p.attributes()
 
-	// A policy must be gone before the sizes that it held are set, and the nodes must be ready before new steps run.
-	if have.ManagedScalingPolicy != nil && want.ManagedScalingPolicy == nil {
-		p.Add(step{Key: "remove managed scaling", Text: "remove the managed scaling policy", Action: setManagedScaling{}})
-	}
-	p.sets()
-	p.managedScaling()
+	// A policy must be gone before the sizes that it held are set. No capacity goes until all that is added has come,
+	// and the nodes must be ready before new steps run.
+	p.removeManagedScaling()
+	p.eachSet(setPlanner.removePolicy, setPlanner.add, setPlanner.modify, setPlanner.grow, setPlanner.raisePolicy)
+	p.raiseManagedScaling()
+	p.Barrier()
+	p.eachSet(setPlanner.shrink, setPlanner.putPolicy, setPlanner.retire)
+	p.putManagedScaling()
 	p.steps()
 	p.endings()
 
-	if have.finished() && len(p.Steps) > 0 {
-		for _, path := range p.Changed {
-			p.Refuse(path, "the cluster has ended after its last step, so nothing about it can change.\n"+
+	for _, change := range p.Changes() {
+		if p.Have.finished() && len(p.Steps) > 0 && change.Path[0] != "tags" {
+			p.Refuse(change.Path[:1], "the cluster has ended after its last step, so nothing about it can change.\n"+
 				"Restore the old value, or run `pulumi up --replace` with its URN to launch it again.")
 		}
 	}
 }
 
-func wayOut(path plan.Path) string {
-	if path[0] == "taskInstanceFleets" {
-		return "Restore the old value. EMR allows a cluster only one task fleet, so a new one needs `pulumi up --replace`."
+// set adds a step that writes one input, if that has changed.
+func (p planner) set(input string, s step) {
+	if s.Changes = p.Changes(input); len(s.Changes) > 0 {
+		p.Add(s)
 	}
-	return "Restore the old value, or declare the group under a new name; the old one then goes to zero nodes."
 }
 
 func onOff(on bool) string {
@@ -59,48 +74,36 @@ func onOff(on bool) string {
 }
 
 func (p planner) attributes() {
-	if edit := plan.EditMap(p.have.Tags, p.want.Tags); !edit.Empty() {
-		p.Add(step{Key: "edit tags", Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit}})
+	if edit := plan.EditMap(p.Have.Tags, p.Want.Tags); !p.Have.finished() {
+		p.set("tags", step{ID: tagsKind.ID(), Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit}})
+	} else if !edit.Empty() {
+		p.Warn(tagsOnlyRecorded) // A tag for the whole stack must not fail over one old job.
 	}
-	if on := ptr.Value(p.want.TerminationProtection); on != ptr.Value(p.have.TerminationProtection) {
-		p.Add(step{Key: "set protection", Text: "turn termination protection " + onOff(on), Action: setProtection{on}})
-	}
-	if !reflect.DeepEqual(p.have.UnhealthyNodeReplacement, p.want.UnhealthyNodeReplacement) {
-		on := ptr.Value(p.want.UnhealthyNodeReplacement)
-		p.Add(step{Key: "set node replacement", Text: "turn unhealthy node replacement " + onOff(on), Action: setNodeReplacement{on}})
-	}
-	if old, level := *p.have.StepConcurrencyLevel, *p.want.StepConcurrencyLevel; old != level {
-		p.Add(step{Key: "set concurrency", Text: fmt.Sprintf("set step concurrency (%d -> %d)", old, level), Action: setConcurrency{level}})
-	}
-	if *p.want.KeepJobFlowAliveWhenNoSteps && !*p.have.KeepJobFlowAliveWhenNoSteps {
-		p.Add(step{Key: "keep alive", Text: "keep the cluster when it has no step left", Action: keepAlive{}})
-	}
-	if p.have.AutoTerminationPolicy != nil && p.want.AutoTerminationPolicy == nil {
-		p.Add(step{Key: "remove auto-termination", Text: "remove the auto-termination policy", Action: setAutoTermination{}})
-	}
-}
-
-func (p planner) managedScaling() {
-	old, policy := p.have.ManagedScalingPolicy, p.want.ManagedScalingPolicy
-	if policy == nil || reflect.DeepEqual(old, policy) {
-		return
-	}
-	limits := policy.ComputeLimits
-	p.Add(step{
-		Key: "put managed scaling", Marks: plan.Spends, Action: setManagedScaling{policy},
-		Text: fmt.Sprintf("set managed scaling to %d-%d %s", limits.MinimumCapacityUnits, limits.MaximumCapacityUnits, limits.UnitType),
+	protects, replaces := ptr.Value(p.Want.TerminationProtection), ptr.Value(p.Want.UnhealthyNodeReplacement)
+	p.set("terminationProtection", step{
+		ID: protectionKind.ID(), Text: "turn termination protection " + onOff(protects), Risks: plan.Unprotects.If(!protects), Action: setProtection{protects},
 	})
+	p.set("unhealthyNodeReplacement", step{
+		ID: nodeReplacementKind.ID(), Text: "turn unhealthy node replacement " + onOff(replaces), Action: setNodeReplacement{replaces},
+	})
+	old, level := *p.Have.StepConcurrencyLevel, *p.Want.StepConcurrencyLevel
+	p.set("stepConcurrencyLevel", step{ID: concurrencyKind.ID(), Text: fmt.Sprintf("set step concurrency (%d -> %d)", old, level), Action: setConcurrency{level}})
+	if *p.Want.KeepJobFlowAliveWhenNoSteps {
+		p.set("keepJobFlowAliveWhenNoSteps", step{ID: keepAliveKind.ID(), Text: "keep the cluster when it has no step left", Action: keepAlive{}})
+	}
+	if p.Want.AutoTerminationPolicy == nil {
+		p.set("autoTerminationPolicy", step{ID: autoTerminationKind.ID(), Text: "remove the auto-termination policy", Action: setAutoTermination{}})
+	}
 }
 
 // endings come last, since nothing can follow them for sure.
 func (p planner) endings() {
-	if policy := p.want.AutoTerminationPolicy; policy != nil && *policy != ptr.Value(p.have.AutoTerminationPolicy) {
-		p.Add(step{
-			Key: "put auto-termination", Marks: plan.MayEnd, Action: setAutoTermination{policy},
-			Text: fmt.Sprintf("end the cluster after %d idle seconds", policy.IdleTimeout),
-		})
+	if policy := p.Want.AutoTerminationPolicy; policy != nil {
+		text := fmt.Sprintf("end the cluster after %d idle seconds", policy.IdleTimeout)
+		p.set("autoTerminationPolicy", step{ID: autoTerminationKind.ID(), Text: text, Risks: plan.MayEnd, Action: setAutoTermination{policy}})
 	}
-	if !*p.want.KeepJobFlowAliveWhenNoSteps && *p.have.KeepJobFlowAliveWhenNoSteps {
-		p.Add(step{Key: "end when done", Text: "end the cluster when it has no step left", Marks: plan.MayEnd, Action: endWhenDone{p.want}})
+	if !*p.Want.KeepJobFlowAliveWhenNoSteps {
+		const text = "end the cluster when it has no step left"
+		p.set("keepJobFlowAliveWhenNoSteps", step{ID: keepAliveKind.ID(), Text: text, Risks: plan.MayEnd, Action: endWhenDone{p.Want}})
 	}
 }

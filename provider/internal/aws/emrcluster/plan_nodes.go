@@ -1,206 +1,218 @@
 package emrcluster
 
 import (
-	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// setPlanner plans for one group or fleet, in a lane of its own.
+// The subject of these is a set's key.
+const (
+	takeOverKind plan.Kind = "take-over-set"
+	addKind      plan.Kind = "add-set"
+	growKind     plan.Kind = "grow-set"
+	shrinkKind   plan.Kind = "shrink-set"
+	retireKind   plan.Kind = "retire-set"
+)
+
+// setPlanner plans for one group or fleet. A size is nil on the side that lacks the set.
 type setPlanner struct {
 	planner
 	key, label string
-	// sending is want with the overrides that EMR needs. reconfigured names the properties that change.
-	sending      Args
-	reconfigured []string
+	have, want *size
 }
 
-func (p planner) sets() {
-	p.reviewRoom()
-	left := p.have.undeclared().sizes()
-	for _, key := range inOrder(p.want.sizes()) {
-		if _, ok := left[key]; ok {
-			p.have, p.want = p.reclaim(key)
+func (p setPlanner) stays() bool { return p.have != nil && p.want != nil }
+
+func (p planner) eachSet(planners ...func(setPlanner)) {
+	have, want := p.Have.sizes(), p.Want.sizes()
+	for _, key := range inOrder(have, want) {
+		set := setPlanner{planner: p, key: key, label: p.Want.label(key)}
+		if size, ok := have[key]; ok {
+			set.have = &size
+		}
+		if size, ok := want[key]; ok {
+			set.want = &size
+		}
+		for _, planOne := range planners {
+			planOne(set)
 		}
 	}
-	have, want := p.have.sizes(), p.want.sizes()
-	sending, changed := p.want.overriding(p.have.LaunchConfigurations), reconfigured(p.have.Args, p.want)
-	for _, key := range inOrder(want) {
-		set := setPlanner{p, key, p.want.label(key), sending, changed[key]}
-		if old, exists := have[key]; exists {
-			set.change(old, want[key])
-		} else if isTask(key) {
-			set.add(want[key])
-		}
-	}
-	for _, key := range inOrder(have) {
-		if _, stays := want[key]; !stays && isTask(key) {
-			setPlanner{planner: p, key: key, label: p.have.label(key)}.retire(have[key])
-		}
-	}
-	for _, debt := range ptr.Value(p.have.Bookkeeping).Debts {
-		if key := strings.TrimSuffix(debt, settingsDebt); !slices.Contains(plan.Keys(have, want), key) {
-			p.Add(step{Key: "forget " + debt, Text: "stop waiting for " + p.have.label(key), Lane: key, Action: forgetSet{debt}})
-		}
+}
+
+// addStep adds a step in the set's own lane, so that sets change side by side. One that is planned already is skipped.
+func (p setPlanner) addStep(kind plan.Kind, s step) {
+	if s.ID = kind.Of(p.key); p.Step(s.ID) == nil {
+		p.AddInLane(p.key, s)
 	}
 }
 
 // reviewRoom counts removed sets too, since EMR cannot delete them.
 func (p planner) reviewRoom() {
 	const mostGroups = 48
-	groups := plan.Keys(p.want.TaskInstanceGroups, p.have.TaskInstanceGroups, p.have.UndeclaredInstanceGroups)
+	groups := plan.Keys(p.Want.TaskInstanceGroups, p.Have.TaskInstanceGroups, p.Have.UndeclaredInstanceGroups)
 	if len(groups) > mostGroups {
 		p.Refuse(plan.At("taskInstanceGroups"), "the cluster would have %d task groups, removed ones included, and EMR allows %d.\n"+
 			"Declare one of undeclaredInstanceGroups again instead.", len(groups), mostGroups)
 	}
-	for _, existing := range plan.Keys(p.have.TaskInstanceFleets, p.have.UndeclaredInstanceFleets) {
-		for key := range without(p.want.TaskInstanceFleets, existing) {
+	for _, existing := range plan.Keys(p.Have.TaskInstanceFleets, p.Have.UndeclaredInstanceFleets) {
+		for key := range plan.WithoutKey(p.Want.TaskInstanceFleets, existing) {
 			p.Refuse(fleetPath(key), "the cluster has the task fleet %q, and EMR can neither delete it nor add a second.\n"+
 				"Declare it under that name; its targets and instance types change in place.", existing)
 		}
 	}
 }
 
-// reclaim takes over a task set that exists but was not declared. It returns both sides as if it always had been,
-// except that the declared size applies even under a scaling policy.
-func (p planner) reclaim(key string) (State, Args) {
-	have, want := p.have, p.want
-	have.claim(key)
-	alignNodes(have.Args, &want)
-	want, changes := table.Diff(have.Args, want, fields.Options{Unknown: p.Unknown})
-	for _, change := range changes {
-		if change.Effect == fields.Refuse && !change.Unknown && want.pathOf(key).Contains(change.Path) {
-			p.Refuse(change.Path, "%s still exists, and the API cannot change this (%s).\n%s", want.label(key), change.Values(), wayOut(change.Path))
-		}
+// takeOver claims the declared task sets that exist undeclared. Their declared size applies even under a scaling policy.
+func (p planner) takeOver() {
+	have, want, left := p.Have, p.Want, p.Have.undeclared().sizes()
+	keys := slices.DeleteFunc(inOrder(want.sizes()), func(key string) bool { _, exists := left[key]; return !exists })
+	if len(keys) == 0 {
+		return
+	}
+	for _, key := range keys {
+		have.claim(key)
+		p.AddInLane(key, step{
+			ID: takeOverKind.Of(key), Text: "take over the existing " + want.label(key), Changes: plan.Overwrite(want.pathOf(key)...), Action: claimSet{key},
+		})
 	}
 	have.Args = table.Complete(have.Args)
-	p.Add(step{Key: "claim " + key, Text: "take over the existing " + want.label(key), Lane: key, Action: claimSet{key}})
+	p.StartFrom(have, want)
 	p.affectsIDs()
-	return have, want
+	for _, key := range keys {
+		p.Want.setSize(key, want.sizes()[key])
+		for i, refusal := range p.Refusals {
+			if want.pathOf(key).Contains(refusal.Path) {
+				p.Refusals[i].Reason = want.label(key) + " still exists, and " + refusal.Reason
+			}
+		}
+	}
 }
 
 func (p planner) affectsIDs() {
-	if p.want.usesFleets() {
+	if p.Want.usesFleets() {
 		p.Affects("instanceFleetIds")
 	} else {
 		p.Affects("instanceGroupIds")
 	}
 }
 
-func (p setPlanner) step(verb, text string, marks plan.Marks, a action) {
-	p.Add(step{Key: verb + " " + p.key, Text: text, Marks: marks, Lane: p.key, Action: a})
-}
-
-func markIf(condition bool, marks plan.Marks) plan.Marks {
-	if condition {
-		return marks
-	}
-	return 0
-}
-
-func (p setPlanner) amount(s size) string {
-	if p.want.usesFleets() {
+func (p planner) amount(s size) string {
+	if p.Want.usesFleets() {
 		return fmt.Sprintf("%d On-Demand + %d Spot", s.OnDemand, s.Spot)
 	}
 	return strconv.Itoa(s.total())
 }
 
-func (p setPlanner) refuseMasks() {
-	own := p.sending
-	own.Configurations = nil
-	refuseMasks(own.effective(), p.key, p.want.pathOf(p.key), &p.Review)
+// nodeItems is what it takes to add to a set. A fleet is counted in its capacity units.
+func (p planner) nodeItems(key string, added size) (items []plan.LineItem) {
+	item, group := plan.LineItem{For: key, Terms: plan.PayAsYouGo}, p.Want.groups()[key]
+	if item.Type = strings.ToLower(group.InstanceType); group.market() == spot {
+		item.Terms = plan.Spot
+	}
+	if p.Want.usesFleets() && p.Known(p.Want.settingsPath(key)) {
+		names := ptr.Map(p.Want.fleets()[key].InstanceTypeConfigs, func(t InstanceTypeConfig) string { return strings.ToLower(t.InstanceType) })
+		item.Type = "capacity unit of " + strings.Join(slices.Sorted(slices.Values(names)), " or ")
+	}
+	for i, path := range p.Want.sizePaths(key) {
+		if item.Count = p.KnownNumber(added.markets()[i], path); item.Count != 0 {
+			items = append(items, item)
+		}
+		item.Terms = plan.Spot
+	}
+	return items
 }
 
-func (p setPlanner) add(target size) {
-	p.refuseMasks()
-	marks := markIf(target.total() > 0 || p.want.scaled(p.key) || !p.Known(p.want.pathOf(p.key)), plan.Spends)
-	p.step("add", fmt.Sprintf("add %s (0 -> %s)", p.label, p.amount(target)), marks, addSet{p.key, p.sending})
+func (p setPlanner) add() {
+	if p.have != nil || !isTask(p.key) {
+		return
+	}
+	sending, path := p.sending(), p.Want.pathOf(p.key)
+	p.refuseMasks(sending)
+	p.addStep(addKind, step{
+		Text: fmt.Sprintf("add %s (0 -> %s)", p.label, p.amount(*p.want)), Changes: plan.Overwrite(path...),
+		Risks: plan.Spends.If(p.want.total() > 0 || p.Want.scaled(p.key) || !p.Known(path)), Buys: p.nodeItems(p.key, *p.want), Action: addSet{p.key, sending},
+	})
 	p.affectsIDs()
 }
 
-func (p setPlanner) change(old, target size) {
-	before, policy := p.have.groups()[p.key].AutoscalingPolicy, p.want.groups()[p.key].AutoscalingPolicy
-	if before != nil && policy == nil {
-		p.removePolicy()
-	}
-	p.modify(old) // New nodes should start with the new settings, and a lower replication factor lets more of them go.
-	if old != target {
-		p.resize(old, target)
-	} else if p.have.Owes(p.key) {
-		p.step("await", "wait for "+p.label+" to finish an earlier change", 0, awaitSet{p.key})
-	}
-	if policy != nil && !reflect.DeepEqual(before, policy) {
-		text := fmt.Sprintf("set auto scaling of %s to %d-%d nodes", p.label, policy.Constraints.MinCapacity, policy.Constraints.MaxCapacity)
-		p.step("put policy of", text, plan.Spends, setAutoscaling{p.key, policy})
-	}
+// peak is the set's size between growing and shrinking. A fleet may do both, in different markets.
+func (p setPlanner) peak() size {
+	return size{max(p.have.OnDemand, p.want.OnDemand), max(p.have.Spot, p.want.Spot)}
 }
 
-func (p setPlanner) removePolicy() {
-	p.step("remove policy of", "remove the auto scaling policy of "+p.label, 0, setAutoscaling{Key: p.key})
-}
-
-// modify changes what a set is made of: its settings, and a fleet's instance types and resize specifications.
-func (p setPlanner) modify(current size) {
-	old, fleet := p.have.fleets()[p.key], p.want.fleets()[p.key]
-	newTypes := !sameHardware(old.InstanceTypeConfigs, fleet.InstanceTypeConfigs)
-	newResizing := !reflect.DeepEqual(old.ResizeSpecifications, fleet.ResizeSpecifications)
-	reconfigures := len(p.reconfigured) > 0 || p.have.Owes(p.key+settingsDebt)
-	if !reconfigures && !newTypes && !newResizing {
+func (p setPlanner) grow() {
+	if !p.stays() {
 		return
 	}
-	text := "update the instance types or resize specifications of " + p.label
-	if reconfigures {
-		text = fmt.Sprintf("reconfigure %s (%s)", p.label, cmp.Or(named(p.reconfigured), "to finish an earlier change"))
-		if newTypes || newResizing {
-			text += ", and update its instance types or resize specifications"
-		}
-		if why := p.have.whyNotReconfigurable(); why != "" {
-			p.Refuse(p.want.pathOf(p.key), "%s.\n%s", why, wayOut(p.want.pathOf(p.key)))
-		}
+	if peak := p.peak(); peak != *p.have {
+		added := size{peak.OnDemand - p.have.OnDemand, peak.Spot - p.have.Spot}
+		p.resize(growKind, *p.have, peak, step{Risks: plan.Spends, Buys: p.nodeItems(p.key, added)})
+	} else if last := lastResize(p.Have.Journal, p.key); *p.have == *p.want && last != nil && !last.Done && !p.Have.finished() {
+		// It asks for the right size already, so without this a timeout would be followed by a false success.
+		p.addStep(last.ID().Kind, step{Text: "wait for " + p.label + " to finish an earlier change", Action: resizeSet{Key: p.key}})
 	}
-	if reconfigures || newTypes {
-		p.refuseMasks()
-	}
-	var a action = reconfigureGroup{p.key, p.sending}
-	if p.want.usesFleets() {
-		a = modifyFleet{p.key, p.sending, newTypes, newResizing, reconfigures}
-	}
-	p.step("modify", text, markIf(reconfigures && current.total() > 0, plan.Interrupts), a)
 }
 
-func (p setPlanner) resize(old, target size) {
-	nodes := p.have.fleets()[p.key].mostNodes
-	if factor := p.replicationFactor(); p.key == core && nodes(target) < min(nodes(old), factor) {
+// lastResize returns the entry of the last step that set the size of a set, or nil.
+func lastResize(journal *reconcile.Journal, key string) *reconcile.JournalEntry {
+	for _, entry := range slices.Backward(journal.Steps) {
+		if entry.Subject == key && slices.Contains([]plan.Kind{addKind, growKind, shrinkKind, retireKind}, entry.ID().Kind) {
+			return &entry
+		}
+	}
+	return nil
+}
+
+func (p setPlanner) shrink() {
+	if !p.stays() || p.peak() == *p.want {
+		return
+	}
+	nodes := p.Have.fleets()[p.key].mostNodes
+	if factor := p.replicationFactor(); p.key == core && nodes(*p.want) < min(nodes(*p.have), factor) {
 		path := groupPath(core).At("instanceCount")
-		if p.want.usesFleets() {
+		if p.Want.usesFleets() {
 			path = fleetPath(core)
 		}
 		p.Refuse(path, "core nodes cannot shrink below the HDFS replication factor, %d (%s -> %s).\n"+
-			"Keep %[1]d nodes, or lower dfs.replication in hdfs-site and the replication of existing files first.", factor, p.amount(old), p.amount(target))
+			"Keep %[1]d nodes, or lower dfs.replication in hdfs-site and the replication of existing files first.", factor, p.amount(*p.have), p.amount(*p.want))
 	}
-	marks := markIf(target.OnDemand > old.OnDemand || target.Spot > old.Spot, plan.Spends) |
-		markIf(target.OnDemand < old.OnDemand || target.Spot < old.Spot, plan.Interrupts)
-	p.step("resize", fmt.Sprintf("resize %s (%s -> %s)", p.label, p.amount(old), p.amount(target)), marks, resizeSet{p.key, target})
+	p.resize(shrinkKind, p.peak(), *p.want, step{Risks: plan.Interrupts})
 }
 
-func (p setPlanner) retire(old size) {
-	if p.have.groups()[p.key].AutoscalingPolicy != nil {
-		p.removePolicy()
+func (p setPlanner) resize(kind plan.Kind, from, to size, s step) {
+	s.Text, s.Action = fmt.Sprintf("resize %s (%s -> %s)", p.label, p.amount(from), p.amount(to)), resizeSet{p.key, &to}
+	for i, path := range p.Want.sizePaths(p.key) {
+		if old, target := from.markets()[i], to.markets()[i]; old != target {
+			s.Changes = append(s.Changes, plan.Change{Path: path, From: float64(old), To: float64(target)})
+		}
 	}
-	text := fmt.Sprintf("empty %s (%s -> 0) and stop managing it", p.label, p.amount(old))
-	p.step("retire", text, markIf(old.total() > 0 || p.have.scaled(p.key), plan.Interrupts), retireSet{p.key})
+	p.addStep(kind, s)
+}
+
+func (p setPlanner) retire() {
+	if p.want != nil || !isTask(p.key) {
+		return
+	}
+	change := plan.Change{Path: p.Have.pathOf(p.key), From: float64(p.have.total()), To: 0.0}
+	scaled := p.Have.scaled(p.key) || p.Previewed(autoscalingKind.Of(p.key))
+	if scaled {
+		change.From = plan.Undetermined{} // A size that a policy has chosen is no drift.
+	}
+	p.addStep(retireKind, step{
+		Text: fmt.Sprintf("empty %s (%s -> 0) and stop managing it", p.label, p.amount(*p.have)), Changes: []plan.Change{change},
+		Risks: plan.Interrupts.If(p.have.total() > 0 || scaled), Action: retireSet{p.key},
+	})
 	p.affectsIDs()
 }
 
 func (p planner) replicationFactor() (factor int) {
-	for at, inForce := range p.want.effective() {
+	for at, inForce := range p.Want.effective() {
 		if set, err := strconv.Atoi(inForce["hdfs-site"+separator+"dfs.replication"]); err == nil && !isTask(at.set) {
 			factor = max(factor, set)
 		}
@@ -208,7 +220,7 @@ func (p planner) replicationFactor() (factor int) {
 	if factor > 0 || !p.Known(plan.At("configurations")) {
 		return factor
 	}
-	return ptr.Value(p.have.DefaultReplicationFactor)
+	return ptr.Value(p.Have.DefaultReplicationFactor)
 }
 
 // launchReplicationFactor is what EMR would choose for a launch of a. For a fleet it counts the fewest nodes possible.

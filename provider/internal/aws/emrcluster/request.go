@@ -2,6 +2,7 @@ package emrcluster
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
@@ -95,13 +96,12 @@ func (a Args) launchRequest(tags map[string]string) *emr.RunJobFlowInput {
 }
 
 // inOrder returns the keys of the sets with the master first, then the core.
-func inOrder(sizes map[string]size) (keys []string) {
-	for _, key := range []string{master, core} {
-		if _, ok := sizes[key]; ok {
-			keys = append(keys, key)
-		}
-	}
-	return append(keys, plan.Keys(without(without(sizes, master), core))...)
+func inOrder(sizes ...map[string]size) []string {
+	keys := plan.Keys(sizes...)
+	tasks := plan.Without(keys, []string{master, core})
+	first := plan.Without(keys, tasks)
+	slices.Reverse(first)
+	return append(first, tasks...)
 }
 
 func tagsRequest(tags map[string]string) []types.Tag {

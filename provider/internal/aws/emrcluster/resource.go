@@ -2,13 +2,16 @@
 package emrcluster
 
 import (
+	"context"
 	"embed"
 	"net/http"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
@@ -21,22 +24,57 @@ var (
 	table = fields.TableOf[Args]()
 )
 
-// New returns the resource. client is first called when the cloud is needed. Documents are fetched through dial.
-func New(client func() *aws.Client, dial transport.Dial) *lifecycle.Resource {
-	return lifecycle.New(lifecycle.Spec[Args, State, action]{
-		Module: "aws", Name: "EmrCluster", Noun: "cluster",
-		Description: description, Source: source,
-		DataLoss: "all data on its nodes, HDFS included, will be lost",
-		Timeout:  2 * time.Hour,
+type resource struct {
+	client    func() *aws.Client
+	documents documents
+}
 
-		Prepare:     documents{&http.Client{Transport: transport.NewHTTP(dial), Timeout: fetchTimeout}}.prepare,
-		Validate:    validate,
-		Admit:       admit,
-		Align:       align,
-		Classify:    classify,
-		Plan:        planUpdate,
-		WayOut:      wayOut,
-		Undeletable: undeletable,
-		Cloud:       &cloud{client: client},
-	})
+var _ interface {
+	reconcile.Normalizer[Args, State]
+	reconcile.Classifier[Args, State]
+	reconcile.Adviser
+	reconcile.Protected[State]
+	reconcile.Tagger[session]
+	reconcile.Migrator[State]
+} = resource{}
+
+// New returns the resource. client is first called when the cloud is needed. Documents are fetched through dial.
+func New(client func() *aws.Client, dial transport.Dial) *adapter.Resource {
+	r := resource{client, documents{&http.Client{Transport: transport.NewHTTP(dial), Timeout: fetchTimeout}}}
+	return adapter.New(r, adapter.Schema{Module: "aws", Name: "EmrCluster", Description: description, Source: source})
+}
+
+func (resource) Describe() reconcile.Description {
+	return reconcile.Description{Noun: "cluster", DataLoss: "all data on its nodes, HDFS included, will be lost", Timeout: 2 * time.Hour}
+}
+
+func (resource) ParseImportID(importID string) (id string, args Args, err error) {
+	args.Region, id, err = reconcile.SplitRegion(importID)
+	return id, args, err
+}
+
+// session is one cluster with the API of its region.
+type session struct {
+	*reconcile.Target[State]
+	api   *aws.API
+	watch *aws.Watch
+	// listing is polled by all the steps that run side by side.
+	listing *aws.Shared[map[string]liveSet]
+}
+
+func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
+	region, err := r.client().Region(t.State().Region)
+	if err != nil {
+		return session{}, err
+	}
+	t.Record(func(state *State) { state.Region = region })
+	api, err := r.client().API(*region)
+	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}}, err
+}
+
+func (resource) Advise(path plan.Path) string {
+	if path[0] == "taskInstanceFleets" {
+		return "Restore the old value. EMR allows a cluster only one task fleet, so a new one needs `pulumi up --replace`."
+	}
+	return "Restore the old value, or declare the group under a new name; the old one then goes to zero nodes."
 }

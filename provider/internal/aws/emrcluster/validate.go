@@ -1,14 +1,15 @@
 package emrcluster
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // rules judges one set of inputs.
@@ -17,15 +18,20 @@ type rules struct {
 	Args
 }
 
-func validate(a Args, review *plan.Review) {
-	r := rules{review, a}
+func (r resource) Validate(ctx context.Context, in reconcile.Inputs[Args]) {
+	r.documents.prepare(ctx, in.Args, in.Review)
+	rules{in.Review, *in.Args}.all(in.Previous)
+}
+
+func (r rules) all(previous Args) {
+	a := r.Args
 	r.layout()
 	r.network()
 	r.features()
 	r.managedScaling()
 	r.steps()
 	r.tags()
-	reviewConfigurations(a.Configurations, plan.At("configurations"), review)
+	reviewConfigurations(a.Configurations, plan.At("configurations"), r.Review)
 	groups, fleets := a.groups(), a.fleets()
 	for _, key := range plan.Keys(groups) {
 		r.group(key, groups[key])
@@ -33,26 +39,11 @@ func validate(a Args, review *plan.Review) {
 	for _, key := range plan.Keys(fleets) {
 		r.fleet(key, fleets[key])
 	}
-}
-
-// admit holds what only a launch needs.
-func admit(a Args, r *plan.Review) {
-	if k := a.KerberosAttributes; k != nil && k.KdcAdminPassword == nil {
-		r.Refuse(plan.At("kerberosAttributes", "kdcAdminPassword"), "is required to launch a cluster")
-	}
-	if _, hasCore := a.sizes()[core]; !hasCore && r.Known(a.pathOf(core)) {
-		r.Warn("the cluster will have no core nodes and cannot gain any. Set %s to get some", a.pathOf(core))
-	}
-	configured := false
-	effective := a.effective()
-	for _, key := range plan.Keys(a.sizes()) {
-		refuseMasks(effective, key, a.pathOf(key), r)
-	}
-	for _, inForce := range effective {
-		configured = configured || len(inForce) > 0
-	}
-	if why := a.whyNotReconfigurable(); why != "" && configured {
-		r.Warn("%s, so a change to its application settings replaces it", why)
+	before, sizes := previous.sizes(), a.sizes()
+	for _, key := range inOrder(sizes) {
+		if old, ok := before[key]; ok && old != sizes[key] && previous.scaled(key) && a.scaled(key) && r.Known(a.pathOf(key)) {
+			r.Warn("changing the size of %s does nothing, because a scaling policy owns it. Change the policy's limits instead", a.pathOf(key))
+		}
 	}
 }
 
@@ -194,7 +185,7 @@ func (r rules) steps() {
 func (r rules) tags() {
 	for _, key := range plan.Keys(r.Tags) {
 		switch path := plan.At("tags", key); {
-		case isSystemTag(key) || lifecycle.IsMark(key):
+		case isSystemTag(key) || reconcile.IsCreationTag(key):
 			r.Refuse(path, "a key may not start with aws: or pulumi-creating-")
 		case key == "" || utf8.RuneCountInString(key) > 128 || utf8.RuneCountInString(r.Tags[key]) > 256:
 			r.Refuse(path, "a key has 1 to 128 characters, and a value at most 256")

@@ -7,51 +7,72 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
+	"cloud.google.com/go/longrunning/autogen/longrunningpb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 var table = sync.OnceValue(fields.TableOf[Args])
 
-func (c cloud) Apply(ctx context.Context, t target, p patch) error {
-	s, err := c.open(ctx, t)
+// patch is one update: the masked fields take their values from Want, and the annotations are edited.
+type patch struct {
+	Mask        []string
+	Want        Args
+	Annotations plan.MapEdit
+}
+
+func (p patch) Writes(s session) []write {
+	var request *pb.UpdateAwsNodePoolRequest
+	return []write{{
+		From: ptr.Value(s.State().Etag), Patience: 2 * time.Minute,
+		Send: s.start(func(ctx context.Context, api gcp.API) (*longrunningpb.Operation, error) {
+			return api.UpdateAwsNodePool(ctx, request)
+		}),
+		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+			if attempt.Operation != "" {
+				return s.follow(ctx, attempt, request.AwsNodePool.Etag)
+			}
+			pool, err := s.get(ctx)
+			if err != nil {
+				return reconcile.Progress{}, err
+			}
+			if request = p.request(s.at, pool); busy(pool) || len(request.UpdateMask.Paths) > 0 {
+				return notLanded(pool), nil
+			}
+			return reconcile.Landed(), nil
+		},
+	}}
+}
+
+// follow looks at an update's operation, and then at the pool until reads have left the old etag behind.
+func (s session) follow(ctx context.Context, attempt reconcile.Attempt, oldEtag string) (reconcile.Progress, error) {
+	operation, err := s.operation(ctx, attempt.Operation)
+	if err != nil || operation.Running != "" {
+		return reconcile.Underway(operation.Running), err
+	}
+	pool, err := s.get(ctx)
 	if err != nil {
-		return err
+		return reconcile.Progress{}, errors.Join(operation.Failure, err)
 	}
-	var operation *gcp.Operation
-	err = s.whenIdle(ctx, func(live *pb.AwsNodePool) (err error) {
-		request := p.request(s.at, live)
-		if len(request.UpdateMask.Paths) == 0 {
-			return nil
-		}
-		if operation, err = s.api.UpdateAwsNodePool(ctx, request); err == nil || errors.Is(err, transport.ErrUnclear) {
-			s.note(&Operation{Name: ptr.NonZero(operation.GetName()), FromEtag: ptr.NonZero(live.Etag), UpdateMask: p.Mask})
-			// The new annotations are this resource's from now on, even if the program drops them before they show.
-			s.Record(func(state *State) {
-				state.Annotations = edited(state.Annotations, plan.MapEdit{Set: p.Annotations.Set})
-			})
-		}
-		return err
-	})
-	if err != nil || operation == nil {
-		return err
+	s.Record(func(state *State) { state.setOutputs(pool) })
+	switch {
+	case !attempt.Overdue && (busy(pool) || pool.Etag == oldEtag):
+		return reconcile.Absent(condition(pool)), nil
+	case operation.Failure != nil:
+		err = fmt.Errorf("%w\nThe node pool is now %s. Nothing was rolled back: `pulumi up` sends the update again, "+
+			"or the old values if you restore them", operation.Failure, condition(pool))
+	case unhealthy(pool):
+		s.Warn("the update has succeeded, but the node pool is " + condition(pool))
 	}
-	pool, err := s.follow(ctx, operation)
-	if errors.As(err, new(*gcp.OperationError)) {
-		return fmt.Errorf("%w. Nothing was rolled back: `pulumi up` sends the update again, or the old values if you restore them", err)
-	}
-	if pool != nil && unhealthy(pool) {
-		lifecycle.Warn(ctx, "the update has succeeded, but the node pool is "+condition(pool))
-	}
-	return err
+	return reconcile.Landed(), err
 }
 
 // request takes the annotations and the etag from one read, so that nobody's annotation is overwritten.

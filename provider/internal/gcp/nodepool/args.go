@@ -1,6 +1,6 @@
 package nodepool
 
-import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+import "github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 
 // Args are the inputs of a node pool.
 type Args struct {
@@ -38,7 +38,7 @@ type Args struct {
 // State is what is recorded about a node pool.
 type State struct {
 	Args
-	lifecycle.Books
+	reconcile.Journaled
 	// The lifecycle state: `PROVISIONING`, `RUNNING`, `RECONCILING`, `STOPPING`, `ERROR` or `DEGRADED`.
 	Status *string `pulumi:"status,optional" field:"volatile"`
 	// An identifier that no other pool has, even under the same name.
@@ -57,11 +57,11 @@ type State struct {
 	Errors []string `pulumi:"errors,optional" field:"volatile"`
 	// All annotations of the pool, whoever set them.
 	EffectiveAnnotations map[string]string `pulumi:"effectiveAnnotations,optional" field:"volatile"`
-	// The provider's last request, until it is known to have succeeded. Programs should not depend on it.
+	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
 	Operation *Operation `pulumi:"operation,optional" field:"volatile"`
 }
 
-// Operation is a create or update that was interrupted or has failed.
+// Operation is a create or update that was interrupted or has failed, as release 0.1.0 recorded it.
 type Operation struct {
 	// The name of Google's long-running operation, as long as there is one to wait for.
 	Name *string `pulumi:"name,optional"`

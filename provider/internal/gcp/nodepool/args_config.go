@@ -3,7 +3,7 @@ package nodepool
 import (
 	"github.com/pulumi/pulumi-go-provider/infer"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 )
 
 // Config is the configuration of a pool's machines.
@@ -107,7 +107,7 @@ type Tenancy string
 
 // Values implements infer.Enum.
 func (Tenancy) Values() []infer.EnumValue[Tenancy] {
-	return fields.Enum[Tenancy]("DEFAULT", "DEDICATED", "HOST")
+	return adapter.Enum[Tenancy]("DEFAULT", "DEDICATED", "HOST")
 }
 
 // VolumeType is a kind of EBS volume.
@@ -116,14 +116,14 @@ type VolumeType string
 const gp3 VolumeType = "GP3"
 
 // Values implements infer.Enum.
-func (VolumeType) Values() []infer.EnumValue[VolumeType] { return fields.Enum("GP2", gp3) }
+func (VolumeType) Values() []infer.EnumValue[VolumeType] { return adapter.Enum("GP2", gp3) }
 
 // TaintEffect is what a taint does to pods.
 type TaintEffect string
 
 // Values implements infer.Enum.
 func (TaintEffect) Values() []infer.EnumValue[TaintEffect] {
-	return fields.Enum[TaintEffect]("NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE")
+	return adapter.Enum[TaintEffect]("NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE")
 }
 
 // Granularity is the interval between metrics.
@@ -139,5 +139,5 @@ type CPUManagerPolicy string
 
 // Values implements infer.Enum.
 func (CPUManagerPolicy) Values() []infer.EnumValue[CPUManagerPolicy] {
-	return fields.Enum[CPUManagerPolicy]("none", "static")
+	return adapter.Enum[CPUManagerPolicy]("none", "static")
 }

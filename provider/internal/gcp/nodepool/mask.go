@@ -6,6 +6,9 @@ import (
 
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // The paths that rules refer to.
@@ -32,18 +35,20 @@ var updatable = []string{
 	metricsPath, metricsPath + ".granularity", metricsPath + ".metrics",
 }
 
-// maskBetween returns the least mask that turns one pool into the other, and that also covers the paths in again.
-func maskBetween(have, want *pb.AwsNodePool, again []string) (mask []string) {
+// maskBetween returns the least mask that turns one pool into the other, and that also covers the inputs in again.
+func maskBetween(have, want *pb.AwsNodePool, again plan.Paths) (mask []string) {
 	for i, path := range updatable {
 		if slices.ContainsFunc(mask, func(block string) bool { return within(block, path) }) {
 			continue
 		}
 		from, to := valueAt(have, path), valueAt(want, path)
-		differs := !from.Equal(to)
+		differs := !from.Equal(to) || again.Overlaps(inputAt(path))
 		if isBlock := i+1 < len(updatable) && within(path, updatable[i+1]); isBlock {
-			differs = from.Message().IsValid() != to.Message().IsValid() // Otherwise its members speak for it.
+			// Its members speak for a block that is on both sides.
+			had, has := from.Message().IsValid(), to.Message().IsValid()
+			differs = had != has || differs && !has
 		}
-		if differs || slices.Contains(again, path) {
+		if differs {
 			mask = append(mask, path)
 		}
 	}
@@ -66,13 +71,13 @@ func rollsNodes(path string) bool {
 }
 
 // inputAt names the input that a path stands for.
-func inputAt(path string) string {
+func inputAt(path string) plan.Path {
 	if path == versionPath {
-		return "kubernetesVersion"
+		return plan.At("kubernetesVersion")
 	}
 	words := strings.Split(path, "_")
 	for i, word := range words[1:] {
 		words[i+1] = strings.ToUpper(word[:1]) + word[1:]
 	}
-	return strings.Join(words, "")
+	return ptr.Map(strings.Split(strings.Join(words, ""), "."), func(name string) any { return name })
 }

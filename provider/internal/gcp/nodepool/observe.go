@@ -4,74 +4,79 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-func (c cloud) Observe(ctx context.Context, t target, declared Args) (seen lifecycle.Observation[State], _ error) {
-	s, err := c.open(ctx, t)
-	if err != nil {
-		return seen, err
+type observation = reconcile.Observation[State]
+
+func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
+	prior := s.State()
+	seen.State = prior
+	// A degraded pool is judged by its create's operation, while there is one to ask: it may have worked since.
+	launch := prior.Journal.Entry(plan.Launch.ID())
+	unproven := launch != nil && !launch.Done && launch.Operation == ""
+	for _, entry := range prior.Journal.Steps {
+		if !query.Settle || entry.Done {
+			continue
+		}
+		switch operation, err := s.operation(ctx, entry.Operation); {
+		case err != nil || operation.Running != "":
+			seen.Busy = operation.Running
+			return seen, err
+		case entry.ID() != plan.Launch.ID():
+			if operation.Failure != nil { // This run is about to put that right, so it goes on.
+				s.Warn("the update that an earlier run started has failed: " + operation.Failure.Error())
+			}
+		case operation.Failure != nil:
+			seen.Failed = failedToStart(operation)
+			return seen, nil
+		default:
+			unproven = operation.Expired
+		}
 	}
+
 	pool, err := s.get(ctx)
 	if err != nil {
 		return seen, err
 	}
-	prior := t.State()
-	if prior.Operation.succeeded(pool) {
-		s.note(nil)
+	if query.Settle && busy(pool) {
+		seen.Busy = condition(pool)
 	}
-	seen.State, seen.Mark = t.State(), markOn(pool)
-	seen.State.Args = decode(pool, prior.Args)
-	seen.State.Annotations = seen.State.EffectiveAnnotations
-	if !t.Importing {
-		seen.State.Annotations = seen.State.ownAnnotations(prior.Annotations, declared.Annotations)
+	seen.State.setOutputs(pool)
+	seen.State.Args, seen.CreationTag = decode(pool, prior.Args), creationTagOn(pool)
+	seen.State.Annotations = maps.Clone(seen.State.EffectiveAnnotations)
+	if s.Purpose != reconcile.Importing {
+		maps.DeleteFunc(seen.State.Annotations, func(key, value string) bool { return !prior.ownsAnnotation(key, value, query.Declared) })
 	}
 
-	if failedToStart(pool, prior.Operation) {
+	// A pool that still has its creation tag has never been seen to work, unless an update has been sent to it.
+	updated := slices.ContainsFunc(prior.Journal.Steps, func(entry reconcile.JournalEntry) bool { return entry.ID() != plan.Launch.ID() })
+	if pool.State == pb.AwsNodePool_ERROR && seen.CreationTag != "" && !updated || unhealthy(pool) && unproven {
 		seen.Failed = fmt.Sprintf("the node pool failed to start, and is %s.", condition(pool))
 	}
 	if unhealthy(pool) {
 		seen.Warnings = append(seen.Warnings, "the node pool is "+condition(pool))
 	}
-	if t.Importing && isProjectNumber(s.at.project) {
+	if s.Purpose == reconcile.Importing && isProjectNumber(s.at.project) {
 		seen.Warnings = append(seen.Warnings, "the pool is imported by its project's number, and the API does not reveal the project's ID. "+
 			"Writing the ID in the program would replace the pool; import it by that ID to avoid this")
 	}
 	return seen, nil
 }
 
-// failedToStart leaves a degraded pool to its create's operation, while there is one to ask: it may have worked since.
-func failedToStart(pool *pb.AwsNodePool, open *Operation) bool {
-	if open == nil {
-		return pool.State == pb.AwsNodePool_ERROR && markOn(pool) != "" // With its mark, it has never been seen to work.
-	}
-	return open.CreateToken != nil && (pool.State == pb.AwsNodePool_ERROR || unhealthy(pool) && open.Name == nil)
-}
-
-// succeeded reports whether the pool shows that there is nothing left to wait for or to send again.
-func (o *Operation) succeeded(pool *pb.AwsNodePool) bool {
-	return o != nil && !busy(pool) && !unhealthy(pool) && (o.Name == nil || ptr.Value(o.FromEtag) != pool.Etag)
-}
-
-// ownAnnotations picks those that are declared or were before. One that a running update is adding stays owned.
-func (s State) ownAnnotations(prior, declared map[string]string) map[string]string {
-	own := map[string]string{}
-	if ptr.Value(s.Operation).Name != nil {
-		maps.Copy(own, prior)
-	}
-	for _, key := range plan.Keys(prior, declared) {
-		if value, ok := s.EffectiveAnnotations[key]; ok {
-			own[key] = value
-		}
-	}
-	return own
+// ownsAnnotation is true of an annotation that is recorded, that a step has written, or that is just as declared.
+func (s State) ownsAnnotation(key, value string, declared Args) bool {
+	_, recorded := s.Annotations[key]
+	wanted, isDeclared := declared.Annotations[key]
+	return recorded || isDeclared && wanted == value || slices.Contains(s.Journal.Written("annotations"), key)
 }
 
 func (s *State) setOutputs(pool *pb.AwsNodePool) {
@@ -81,7 +86,7 @@ func (s *State) setOutputs(pool *pb.AwsNodePool) {
 	s.CreateTime, s.UpdateTime = timeText(pool.CreateTime), timeText(pool.UpdateTime)
 	s.Errors = ptr.Map(pool.Errors, (*pb.AwsNodePoolError).GetMessage)
 	s.EffectiveAnnotations = maps.Clone(pool.Annotations)
-	maps.DeleteFunc(s.EffectiveAnnotations, func(key, _ string) bool { return lifecycle.IsMark(key) })
+	maps.DeleteFunc(s.EffectiveAnnotations, func(key, _ string) bool { return reconcile.IsCreationTag(key) })
 }
 
 // replyAddress is where the service says that a pool is, with the project's number in place of its ID.
@@ -90,9 +95,9 @@ func replyAddress(pool *pb.AwsNodePool) address {
 	return args.address()
 }
 
-func markOn(pool *pb.AwsNodePool) string {
+func creationTagOn(pool *pb.AwsNodePool) string {
 	for key := range pool.Annotations {
-		if lifecycle.IsMark(key) {
+		if reconcile.IsCreationTag(key) {
 			return key
 		}
 	}

@@ -5,30 +5,46 @@ import (
 	"slices"
 	"strings"
 
+	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
+
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// patch is one update: the masked fields take their values from Want, and the annotations are edited.
-type patch struct {
-	Mask        []string
-	Want        Args
-	Annotations plan.MapEdit
+const (
+	paceKind   plan.Kind = "set-pace"
+	updateKind plan.Kind = "update"
+)
+
+type (
+	action = reconcile.Action[session]
+	step   = plan.Step[action]
+	write  = reconcile.Write
+)
+
+type planner struct {
+	*reconcile.Planner[Args, State, session]
 }
 
-// planUpdate puts all changes into one update, so that the nodes are rolled once.
-func planUpdate(have State, want Args, p *plan.Plan[patch]) {
-	// After a failed update the pool may show values that not every node has, so those are sent again.
-	again := ptr.Value(have.Operation).UpdateMask
-	mask := maskBetween(have.encode(), want.encode(), again)
+// Plan puts all changes into one update, so that the nodes are rolled once.
+func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
+	p := planner{run}
+	if !p.Exists {
+		p.launch()
+		return
+	}
+	again := p.resendUnfinished()
+	mask := maskBetween(p.Have.encode(), p.Want.encode(), again)
 
 	// The pace of a roll is only certain if it was set beforehand. But an update in between would hide that a roll has failed.
-	if i := slices.Index(mask, surgePath); i >= 0 && slices.ContainsFunc(mask, rollsNodes) && !slices.ContainsFunc(again, rollsNodes) {
-		p.Add(patch{Mask: []string{surgePath}, Want: want}.step("set the pace", have.Args))
+	rollsAgain := slices.ContainsFunc(mask, func(path string) bool { return rollsNodes(path) && again.Overlaps(inputAt(path)) })
+	if i := slices.Index(mask, surgePath); i >= 0 && (slices.ContainsFunc(mask, rollsNodes) && !rollsAgain || p.Previewed(paceKind.ID())) {
+		p.update(paceKind, patch{Mask: []string{surgePath}, Want: p.Want}, nil)
 		mask = slices.Delete(mask, i, i+1)
 	}
-	if edit := plan.EditMap(have.Annotations, want.Annotations); len(mask) > 0 || !edit.Empty() {
-		p.Add(patch{Mask: mask, Want: want, Annotations: edit}.step("update", have.Args))
+	if edit, changes := p.annotations(); len(mask) > 0 || !edit.Empty() {
+		p.update(updateKind, patch{Mask: mask, Want: p.Want, Annotations: edit}, changes)
 	}
 	if !slices.ContainsFunc(mask, rollsNodes) && !p.Known(plan.At("kubernetesVersion"), plan.At("config")) {
 		p.Warn("if what is not known yet in kubernetesVersion or config turns out different, that may roll every node")
@@ -38,23 +54,58 @@ func planUpdate(have State, want Args, p *plan.Plan[patch]) {
 	}
 }
 
-func (p patch) step(key string, have Args) plan.Step[patch] {
-	changes := ptr.Map(p.Mask, func(path string) string { return inputAt(path) + detail(path, have, p.Want) })
-	if !p.Annotations.Empty() {
-		changes = append(changes, fmt.Sprintf("annotations (%s)", p.Annotations))
+// resendUnfinished returns the inputs of updates that have not been seen to succeed. After one has failed, the pool may
+// show values that not every node has.
+func (p planner) resendUnfinished() (again plan.Paths) {
+	healthy := ptr.Value(p.Have.Status) == pb.AwsNodePool_RUNNING.String() && !ptr.Value(p.Have.Reconciling)
+	for _, entry := range p.Have.Journal.Steps {
+		succeeded := healthy && ptr.Value(p.Have.Etag) != entry.StartedFrom
+		for _, path := range entry.Inputs() {
+			if !succeeded && p.Have.Journal.InDoubt(path...) && p.MayWrite(path...) {
+				p.Resend(path...)
+				again = append(again, path)
+			}
+		}
 	}
-	step := plan.Step[patch]{Key: key, Text: "update " + strings.Join(changes, ", "), Action: p}
-	if slices.ContainsFunc(p.Mask, rollsNodes) {
-		step.Text += ", which rolls every node"
-		step.Marks |= plan.Interrupts
+	return again
+}
+
+func (p planner) annotations() (edit plan.MapEdit, changes []plan.Change) {
+	for _, change := range p.Changes("annotations") {
+		key := change.Path[1].(string)
+		if theirs, exists := p.Have.EffectiveAnnotations[key]; exists && change.From == nil {
+			change.From = theirs
+		}
+		if value, wanted := p.Want.Annotations[key]; wanted {
+			edit.Set = plan.With(edit.Set, key, value)
+		} else {
+			edit.Remove = append(edit.Remove, key)
+		}
+		changes = append(changes, change)
 	}
-	if slices.Contains(p.Mask, maxNodesPath) && p.Want.Autoscaling.MaxNodeCount < have.Autoscaling.MaxNodeCount {
-		step.Marks |= plan.Interrupts
+	return edit, changes
+}
+
+func (p planner) update(kind plan.Kind, a patch, changes []plan.Change) {
+	var names []string
+	for _, path := range a.Mask {
+		names, changes = append(names, inputAt(path).String()+detail(path, p.Have.Args, p.Want)), append(changes, p.Changes(inputAt(path)...)...)
 	}
-	if slices.Contains(p.Mask, minNodesPath) && p.Want.Autoscaling.MinNodeCount > have.Autoscaling.MinNodeCount {
-		step.Marks |= plan.Spends
+	if !a.Annotations.Empty() {
+		names = append(names, fmt.Sprintf("annotations (%s)", a.Annotations))
 	}
-	return step
+	s := step{ID: kind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: a}
+	if slices.ContainsFunc(a.Mask, rollsNodes) {
+		s.Text, s.Risks = s.Text+", which rolls every node", plan.Interrupts
+	}
+	have, want := p.Have.Autoscaling, p.Want.Autoscaling
+	if slices.Contains(a.Mask, maxNodesPath) && want.MaxNodeCount < have.MaxNodeCount {
+		s.Risks |= plan.Interrupts
+	}
+	if slices.Contains(a.Mask, minNodesPath) && want.MinNodeCount > have.MinNodeCount {
+		s.Risks, s.Buys = s.Risks|plan.Spends, []plan.LineItem{p.nodeItem(want.MinNodeCount - have.MinNodeCount)}
+	}
+	p.Add(s)
 }
 
 // detail gives the values of the few changes that a reader should not have to look up in the diff.

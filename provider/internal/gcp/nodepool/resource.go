@@ -2,11 +2,14 @@
 package nodepool
 
 import (
+	"cmp"
+	"context"
 	"embed"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 var (
@@ -16,22 +19,61 @@ var (
 	source embed.FS
 )
 
-// New returns the resource. client is first called when the cloud is needed.
-func New(client func() *gcp.Client) *lifecycle.Resource {
-	return lifecycle.New(lifecycle.Spec[Args, State, patch]{
-		Module: "gcp", Name: "AwsNodePool", Noun: "node pool",
-		Description: description, Source: source,
-		DataLoss:     "its pods will be evicted, and what they keep on the nodes' own disks will be lost",
-		Timeout:      9 * time.Hour, // Fifty nodes, rolled one by one at ten minutes each.
-		IDFromInputs: true,
+type resource struct{ client func() *gcp.Client }
 
-		Validate: validate,
-		Admit:    admit,
-		Align:    align,
-		Plan:     planUpdate,
-		DeleteFirst: func(have State, want Args, autoNamed bool) bool {
-			return !autoNamed && have.address() == want.address()
-		},
-		Cloud: cloud{client},
-	})
+var _ interface {
+	reconcile.Normalizer[Args, State]
+	reconcile.Exclusive[Args, State]
+	reconcile.Tagger[session]
+	reconcile.Migrator[State]
+} = resource{}
+
+// New returns the resource. client is first called when the cloud is needed.
+func New(client func() *gcp.Client) *adapter.Resource {
+	return adapter.New(resource{client}, adapter.Schema{Module: "gcp", Name: "AwsNodePool", Description: description, Source: source, IDFromInputs: true})
+}
+
+func (resource) Describe() reconcile.Description {
+	return reconcile.Description{
+		Noun:     "node pool",
+		DataLoss: "its pods will be evicted, and what they keep on the nodes' own disks will be lost",
+		Timeout:  9 * time.Hour, // Fifty nodes, rolled one by one at ten minutes each.
+	}
+}
+
+func (r resource) ParseImportID(importID string) (id string, args Args, err error) {
+	if args, err = parseImportID(importID); err == nil {
+		args.Project, err = r.project(args)
+	}
+	return args.address().String(), args, err
+}
+
+// session is one pool with the client of its cloud.
+type session struct {
+	*reconcile.Target[State]
+	client *gcp.Client
+	at     address
+}
+
+func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
+	project, err := r.project(t.State().Args)
+	t.Record(func(state *State) { state.Project = project })
+	return session{t, r.client(), t.State().address()}, err
+}
+
+func (r resource) project(args Args) (_ *string, err error) {
+	if args.Project != nil {
+		return args.Project, nil
+	}
+	project := args.address().project
+	if project == "" {
+		project, err = r.client().DefaultProject()
+	}
+	return &project, err
+}
+
+func (r resource) Collides(have State, declared Args) bool {
+	r.Normalize(have, &declared)
+	declared.Project = cmp.Or(declared.Project, have.Project)
+	return declared.address() == have.address()
 }

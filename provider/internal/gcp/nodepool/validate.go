@@ -1,15 +1,16 @@
 package nodepool
 
 import (
+	"context"
 	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/lifecycle"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 const (
@@ -27,7 +28,8 @@ var (
 	tagText       = regexp.MustCompile(`^[\pL\pN .+\-=_:@/]*$`)
 )
 
-func validate(a Args, r *plan.Review) {
+func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
+	a, r := *in.Args, in.Review
 	validateAddress(a, r)
 	if !version.MatchString(a.KubernetesVersion) {
 		r.Refuse(plan.At("kubernetesVersion"), "%q is not a full GKE version, such as 1.30.5-gke.200", a.KubernetesVersion)
@@ -76,7 +78,7 @@ func validateAnnotations(annotations map[string]string, r *plan.Review) {
 	validateKeys(at, annotations, r)
 	for _, key := range plan.Keys(annotations) {
 		size += len(key) + len(annotations[key])
-		if lifecycle.IsMark(key) {
+		if reconcile.IsCreationTag(key) {
 			r.Refuse(at.At(key), "the provider marks unfinished pools with such keys; choose another")
 		}
 	}
@@ -115,12 +117,5 @@ func validateConfig(c Config, r *plan.Review) {
 			r.Refuse(at.At("tags", key), "a tag holds letters, digits, spaces and .+-=_:@/ only, 1 to %d in its key and at most %d in its value",
 				maxTagKey, maxTagValue)
 		}
-	}
-}
-
-// admit holds the rule that an imported pool need not meet.
-func admit(a Args, r *plan.Review) {
-	if image := a.Config.ImageType; image != nil && !strings.EqualFold(*image, ubuntu) {
-		r.Refuse(plan.At("config", "imageType"), "a new pool can only have %s, not %q", ubuntu, *image)
 	}
 }

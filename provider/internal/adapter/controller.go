@@ -1,0 +1,137 @@
+package adapter
+
+import (
+	"context"
+	"slices"
+
+	p "github.com/pulumi/pulumi-go-provider"
+	"github.com/pulumi/pulumi-go-provider/infer"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+// controller is the typed side of one call. infer decodes the request for it, and encodes its answer.
+type controller[A, S, C any] struct {
+	reconciler *reconcile.Reconciler[A, S, C]
+	call       *call
+	notes      *notes
+}
+
+// infer silently ignores a method with the wrong signature.
+var _ interface {
+	infer.CustomResource[int, int]
+	infer.CustomCheck[int]
+	infer.CustomDiff[int, int]
+	infer.CustomRead[int, int]
+	infer.CustomUpdate[int, int]
+	infer.CustomDelete[int]
+	infer.ExplicitDependencies[int, int]
+} = (*controller[int, int, int])(nil)
+
+// WireDependencies stops infer from blanking outputs in a preview. Resource marks those that really are unknown.
+func (*controller[A, S, C]) WireDependencies(f infer.FieldSelector, _ *A, state *S) {
+	f.OutputField(state).AlwaysKnown()
+}
+
+func (c *controller[A, S, C]) with(id string, state S, inputs A) reconcile.Call[A, S] {
+	return reconcile.Call[A, S]{
+		Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs, Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, Log: c.call,
+	}
+}
+
+// Check reports everything that is wrong with one set of inputs.
+func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest) (infer.CheckResponse[A], error) {
+	args, failures, err := infer.DefaultCheck[A](ctx, req.NewInputs)
+	if err != nil {
+		return infer.CheckResponse[A]{}, err
+	}
+	var previous A
+	if req.OldInputs.Len() > 0 {
+		if previous, _, err = infer.DefaultCheck[A](ctx, req.OldInputs); err != nil {
+			return infer.CheckResponse[A]{}, err
+		}
+	}
+
+	// A malformed value counts as unknown, so that it draws one complaint and no more.
+	review := plan.Review{Unknown: slices.Clone(c.call.inputs.Unknown), Refusals: c.call.inputs.Problems}
+	for _, problem := range review.Refusals {
+		review.Unknown = append(review.Unknown, problem.Path)
+	}
+	args = c.reconciler.Check(ctx, args, previous, &review)
+	for _, warning := range review.Warnings {
+		c.call.Warn(warning)
+	}
+	for _, refusal := range review.Refusals {
+		// The path goes into the reason because the engine prints the value of a named property, and only finds top-level ones.
+		failures = append(failures, p.CheckFailure{Reason: refusal.String()})
+	}
+	return infer.CheckResponse[A]{Inputs: args, Failures: failures}, nil
+}
+
+func (c *controller[A, S, C]) Diff(_ context.Context, req infer.DiffRequest[A, S]) (infer.DiffResponse, error) {
+	difference, err := c.reconciler.Diff(c.with(req.ID, req.State, req.Inputs), c.notes.get(c.call.urn).generatedName)
+	if err != nil {
+		return infer.DiffResponse{}, err
+	}
+	c.notes.edit(c.call.urn, func(n *note) { n.predecessor = &difference.Predecessor })
+	return c.call.diffResponse(difference), nil
+}
+
+func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateRequest[A]) (infer.CreateResponse[S], error) {
+	var nothing S
+	call, note := c.with("", nothing, req.Inputs), c.notes.get(c.call.urn)
+	var result reconcile.Result[S]
+	var err error
+	if req.DryRun {
+		result, err = c.reconciler.PreviewCreate(call, note.predecessor)
+	} else {
+		result, err = c.reconciler.Create(ctx, call, reconcile.Creation{
+			Type: c.call.urn.Type().String(), Tag: newCreationTag(c.call.urn, note), Predecessor: note.predecessor,
+		})
+	}
+	return infer.CreateResponse[S]{ID: result.ID, Output: result.State}, c.conclude(result, err)
+}
+
+func (c *controller[A, S, C]) Update(ctx context.Context, req infer.UpdateRequest[A, S]) (infer.UpdateResponse[S], error) {
+	var result reconcile.Result[S]
+	var err error
+	if call := c.with(req.ID, req.State, req.Inputs); req.DryRun {
+		result, err = c.reconciler.PreviewUpdate(call)
+	} else {
+		result, err = c.reconciler.Update(ctx, call)
+	}
+	return infer.UpdateResponse[S]{Output: result.State}, c.conclude(result, err)
+}
+
+// conclude has the engine keep the state that a failed call has reached.
+func (c *controller[A, S, C]) conclude(result reconcile.Result[S], err error) error {
+	c.call.unknownOutputs = result.Unknown
+	if err != nil && result.ID != "" {
+		return infer.ResourceInitFailedError{Reasons: []string{err.Error()}}
+	}
+	return err
+}
+
+// Read serves refresh and import.
+func (c *controller[A, S, C]) Read(ctx context.Context, req infer.ReadRequest[A, S]) (infer.ReadResponse[A, S], error) {
+	read := c.reconciler.Import
+	if c.call.state.Given {
+		read = c.reconciler.Refresh
+	}
+	reading, err := read(ctx, c.with(req.ID, req.State, req.Inputs))
+	return infer.ReadResponse[A, S]{ID: reading.ID, State: reading.State, Inputs: reading.Inputs}, err
+}
+
+func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteRequest[S]) (none infer.DeleteResponse, _ error) {
+	var nothing A
+	if err := c.reconciler.Delete(ctx, c.with(req.ID, req.State, nothing)); err != nil {
+		return none, err
+	}
+	c.notes.edit(c.call.urn, func(n *note) {
+		if n.predecessor != nil && n.predecessor.ID == req.ID {
+			n.predecessor = nil
+		}
+	})
+	return none, nil
+}

@@ -1,0 +1,67 @@
+package adapter
+
+import (
+	"slices"
+
+	p "github.com/pulumi/pulumi-go-provider"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+func (c *call) diffResponse(d reconcile.Difference) p.DiffResponse {
+	detailed := map[string]p.PropertyDiff{}
+	report := func(path plan.Path, had, has, replace bool) {
+		shown := c.reportable(path)
+		text, whole := resource.PropertyPath(shown).String(), len(shown) < len(path)
+		if !replaces(detailed[text].Kind) {
+			detailed[text] = p.PropertyDiff{Kind: diffKind(had || whole, has || whole, replace)}
+		}
+	}
+	// A value that has only become secret is a change too: without an update, state would keep it in plain text.
+	state := resource.NewProperty(resource.ToResourcePropertyMap(c.state.Values))
+	for _, path := range c.inputs.Secret {
+		if _, recorded := resource.PropertyPath(path).Get(state); recorded && !c.state.Secret.Covers(path) {
+			report(path, true, true, false)
+		}
+	}
+	for _, change := range d.Changes {
+		report(change.Path, change.Old != nil, change.New != nil || change.Unknown, change.Effect == fields.Replace)
+	}
+	if d.Failed {
+		report(plan.At("bookkeeping", "failed"), true, false, true)
+	}
+	return p.DiffResponse{DetailedDiff: detailed, HasChanges: len(detailed) > 0 || d.Unfinished, DeleteBeforeReplace: d.Predecessor.DeleteFirst}
+}
+
+// reportable shortens a path until it names no key inside a secret, and none that the engine would misread:
+// its syntax has no way to write a key that ends in a backslash, or one that is a star.
+func (c *call) reportable(path plan.Path) plan.Path {
+	secret := slices.Concat(c.inputs.Secret, c.state.Secret)
+	for ; len(path) > 1; path = path[:len(path)-1] {
+		parsed, err := resource.ParsePropertyPath(resource.PropertyPath(path).String())
+		if err == nil && slices.Equal(withWildcards(parsed), path) && !secret.Covers(path[:len(path)-1]) {
+			break
+		}
+	}
+	return path
+}
+
+func diffKind(had, has, replace bool) p.DiffKind {
+	kinds := [2]p.DiffKind{p.Update, p.UpdateReplace}
+	if !had {
+		kinds = [2]p.DiffKind{p.Add, p.AddReplace}
+	} else if !has {
+		kinds = [2]p.DiffKind{p.Delete, p.DeleteReplace}
+	}
+	if replace {
+		return kinds[1]
+	}
+	return kinds[0]
+}
+
+func replaces(kind p.DiffKind) bool {
+	return slices.Contains([]p.DiffKind{p.AddReplace, p.UpdateReplace, p.DeleteReplace}, kind)
+}

@@ -1,0 +1,74 @@
+package emrcluster
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+const configureKind plan.Kind = "configure"
+
+// configTarget is what one call can configure: an application, on the cluster or on one group.
+type configTarget struct{ Application, Group string }
+
+type configKey struct {
+	configTarget
+	File, Key string
+}
+
+// key identifies a setting. A group goes by its ID once it has one, and by its name until then.
+func (c ApplicationConfig) key(groupIDs map[string]string) configKey {
+	name := ptr.Value(c.NodeGroupName)
+	group := cmp.Or(ptr.Value(c.NodeGroupID), groupIDs[name], name)
+	return configKey{configTarget{strings.ToUpper(c.ApplicationName), group}, c.ConfigFileName, c.ConfigItemKey}
+}
+
+func indexConfigs(configs []ApplicationConfig, groupIDs map[string]string) map[configKey]ApplicationConfig {
+	index := map[configKey]ApplicationConfig{}
+	for _, config := range configs {
+		index[config.key(groupIDs)] = config
+	}
+	return index
+}
+
+func (p planner) configs() {
+	ids := p.Have.NodeGroupIDs
+	have, want := indexConfigs(p.Have.ApplicationConfigs, ids), indexConfigs(p.Want.ApplicationConfigs, ids)
+	edits, changes := map[string]*editConfigs{}, map[string][]plan.Change{}
+	editFor := func(c ApplicationConfig, from, to any) *editConfigs {
+		subject := strings.ToUpper(c.ApplicationName)
+		if group := cmp.Or(c.NodeGroupID, c.NodeGroupName); group != nil {
+			subject += " on " + *group
+		}
+		path, _ := p.Element("applicationConfigs", c)
+		edits[subject], changes[subject] = cmp.Or(edits[subject], &editConfigs{}), append(changes[subject], plan.Change{Path: path, From: from, To: to})
+		return edits[subject]
+	}
+	for i, config := range p.Want.ApplicationConfigs {
+		if old, ok := have[config.key(ids)]; !ok || old.ConfigItemValue != config.ConfigItemValue {
+			if installed := p.Have.InstalledApplications; len(installed) > 0 && !containsFold(installed, config.ApplicationName) {
+				p.Refuse(plan.At("applicationConfigs", i, "applicationName"), "%s is not installed; the cluster has %s.\n"+
+					"If it was added outside Pulumi, run `pulumi refresh`.", config.ApplicationName, strings.Join(installed, ", "))
+			}
+			edit := editFor(config, old.ConfigItemValue, config.ConfigItemValue)
+			edit.Set = append(edit.Set, config)
+		}
+	}
+	for _, config := range p.Have.ApplicationConfigs {
+		if _, ok := want[config.key(ids)]; !ok {
+			edit := editFor(config, config.ConfigItemValue, nil)
+			edit.Remove = append(edit.Remove, config)
+		}
+	}
+	for _, subject := range plan.Keys(edits) {
+		edit := *edits[subject]
+		keys := plan.MapEdit{Set: map[string]string{}, Remove: ptr.Map(edit.Remove, func(c ApplicationConfig) string { return c.ConfigItemKey })}
+		for _, config := range edit.Set {
+			keys.Set[config.ConfigItemKey] = ""
+		}
+		p.Add(step{ID: configureKind.Of(subject), Text: fmt.Sprintf("configure %s (%s)", subject, keys), Changes: changes[subject], Action: edit})
+	}
+}

@@ -1,0 +1,39 @@
+package alicloud
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+// OrderLimit is how long a paid order at ECS may take to show. It is short, since the instance may be stopped meanwhile.
+const OrderLimit = 5 * time.Minute
+
+// Alibaba's writes come in three kinds, by what a repeat does.
+
+// Set is a call that sets absolute values, so a repeat does no harm. needless lists the codes which say that it had
+// nothing left to do.
+func (a API) Set(action string, params Params, needless ...string) reconcile.Write {
+	return reconcile.Write{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		return Unless(a.Call(ctx, action, params, nil), needless...)
+	}}
+}
+
+// Transition is a call whose repeat is turned down, such as stopping an instance. After a lost reply, only look can
+// tell that from a real rejection.
+func (a API) Transition(action string, params Params, look reconcile.Look) reconcile.Write {
+	return reconcile.Write{Look: look, Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		return a.CallOnce(ctx, action, params, nil)
+	}}
+}
+
+// Order is a purchase that takes a client token. The token makes this run's repeats safe, and the journal keeps later
+// runs from sending another.
+func (a API) Order(action string, params Params, from string, look reconcile.Look) reconcile.Write {
+	params["ClientToken"] = rand.Text()
+	write := a.Set(action, params)
+	write.Once, write.From, write.Look = true, from, look
+	return write
+}

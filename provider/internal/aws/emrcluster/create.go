@@ -1,0 +1,124 @@
+package emrcluster
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// clockSkew is the most that AWS lets a signer's clock be off.
+const clockSkew = 15 * time.Minute
+
+func (p planner) launch() {
+	a := p.Want
+	reviewLaunch(a, &p.Review)
+	s := step{Text: "launch the cluster", Risks: plan.Spends, Action: launch{}}
+	sizes := a.sizes()
+	for _, key := range inOrder(sizes) {
+		s.Buys = append(s.Buys, p.nodeItems(key, sizes[key])...)
+	}
+	if !p.Known(plan.At("steps")) && len(a.Steps) == 0 {
+		s.Text += " and run steps that are not known yet"
+	} else if len(a.Steps) > 0 {
+		s.Text += fmt.Sprintf(" and run %s (%s)", plan.Count(len(a.Steps), "step"), stepNames(a.Steps))
+		s.Risks |= stepRisks(a.Steps)
+	}
+	s.Risks |= plan.MayEnd.If(!*a.KeepJobFlowAliveWhenNoSteps || a.AutoTerminationPolicy != nil)
+
+	launched := State{Args: a.launched(), LaunchConfigurations: a.Configurations, DefaultReplicationFactor: new(a.launchReplicationFactor())}
+	normalizeNodes(a, &launched.Args) // The cluster may end before it is ever read, so defaults are spelt out now.
+	p.Launch(s, launched)
+}
+
+// launched has the termination protection that EMR gives unasked. The declared one is set once the cluster runs.
+func (a Args) launched() Args {
+	a.TerminationProtection = ptr.NonZero(a.sizes()[master].total() == 3)
+	return a
+}
+
+func reviewLaunch(a Args, r *plan.Review) {
+	if k := a.KerberosAttributes; k != nil && k.KdcAdminPassword == nil {
+		r.Refuse(plan.At("kerberosAttributes", "kdcAdminPassword"), "is required to launch a cluster")
+	}
+	if _, hasCore := a.sizes()[core]; !hasCore && r.Known(a.pathOf(core)) {
+		r.Warn("the cluster will have no core nodes and cannot gain any. Set %s to get some", a.pathOf(core))
+	}
+	configured := false
+	effective := a.effective()
+	for _, key := range plan.Keys(a.sizes()) {
+		refuseMasks(effective, key, a.pathOf(key), r)
+	}
+	for _, inForce := range effective {
+		configured = configured || len(inForce) > 0
+	}
+	if why := a.whyNotReconfigurable(); why != "" && configured {
+		r.Warn("%s, so a change to its application settings replaces it", why)
+	}
+}
+
+type launch struct{}
+
+func (launch) Writes(s session) []write {
+	args := s.State().Args
+	request := args.launchRequest(plan.With(args.Tags, s.Tag.Key, s.Tag.Token))
+	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		reply, err := aws.CallOnce(ctx, s.api, (*emr.Client).RunJobFlow, request)
+		switch s.ID = ptr.Value(ptr.Value(reply).JobFlowId); {
+		case aws.IsProfileTooNew(err):
+			return reconcile.TooSoon(err)
+		case err == nil && s.ID == "":
+			return fmt.Errorf("RunJobFlow: the reply holds no cluster ID (%w)", transport.ErrUnclear)
+		}
+		return err
+	}}}
+}
+
+// FindTagged goes by name first, since EMR can neither list tags nor search by them.
+func (resource) FindTagged(ctx context.Context, s session, launched time.Time) (found []reconcile.Tagged, err error) {
+	var candidates []types.ClusterSummary
+	if launched.IsZero() {
+		candidates, err = s.api.Active(ctx)
+	} else {
+		candidates, err = s.api.CreatedAfter(ctx, launched.Add(-clockSkew))
+	}
+	args := s.State().Args
+	for _, candidate := range candidates {
+		id, name := ptr.Value(candidate.Id), ptr.Value(candidate.Name)
+		if name != ptr.Value(args.Name) && !s.Tag.MayBeNamed(name) {
+			continue
+		}
+		cluster, err := s.api.Describe(ctx, id)
+		if aws.IsNotFound(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if token, ok := tagsOf(cluster)[s.Tag.Key]; ok {
+			found = append(found, reconcile.Tagged{ID: id, ImportID: *args.Region + "/" + id, Token: token, Ended: isEnding(cluster.Status.State)})
+		}
+	}
+	return found, err
+}
+
+func (resource) Untag(key string) action { return untag{key} }
+
+type untag struct{ Key string }
+
+func (a untag) Writes(s session) []write {
+	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		err := aws.Send(ctx, s.api, (*emr.Client).RemoveTags, &emr.RemoveTagsInput{ResourceId: &s.ID, TagKeys: []string{a.Key}})
+		if aws.IsEnded(err) || aws.IsNotFound(err) {
+			return nil // The tag of an ended cluster stops no launch.
+		}
+		return err
+	}}}
+}

@@ -1,0 +1,122 @@
+package emrcluster
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+)
+
+// The subject of these is a set's key.
+const (
+	reconfigureKind plan.Kind = "reconfigure-set"
+	modifyFleetKind plan.Kind = "modify-fleet"
+)
+
+// reviewSettings warns of the settings that will not reach a node.
+func (p planner) reviewSettings() {
+	var masked []string
+	wanted := p.Want.effective()
+	for at, inForce := range p.Have.effective() {
+		masked = append(masked, plan.Without(inForce.masked(), inForce.unmasked(wanted[at]).masked())...)
+	}
+	if slices.Sort(masked); len(masked) > 0 {
+		p.WarnAdopted(named(slices.Compact(masked)))
+	}
+
+	var skipped []string
+	others := p.Have.undeclared().sizes()
+	for _, key := range inOrder(others) {
+		if others[key].total() > 0 {
+			skipped = append(skipped, p.Have.label(key))
+		}
+	}
+	if len(skipped) > 0 && p.Differs("configurations") {
+		p.Warn("the change to configurations will not reach %s, since only declared ones are reconfigured", strings.Join(skipped, ", "))
+	}
+}
+
+// sending is Want with the overrides that EMR needs.
+func (p planner) sending() Args { return p.Want.overriding(p.Have.LaunchConfigurations) }
+
+func (p setPlanner) refuseMasks(sending Args) {
+	sending.Configurations = nil
+	refuseMasks(sending.effective(), p.key, p.Want.pathOf(p.key), &p.Review)
+}
+
+// modify changes what a set is made of: its settings, and a fleet's instance types and resize specifications.
+// It precedes a resize: new nodes should start with the new settings, and a lower replication factor lets more of them go.
+func (p setPlanner) modify() {
+	if !p.stays() {
+		return
+	}
+	properties, changes := p.settingsChanges()
+	reconfigures := len(changes) > 0
+	newTypes, newResizing := p.hardwareChanges(), p.resizingChanges()
+	if changes = slices.Concat(changes, newTypes, newResizing); len(changes) == 0 {
+		return
+	}
+	kind, text := modifyFleetKind, "update the instance types or resize specifications of "+p.label
+	if reconfigures || p.Previewed(reconfigureKind.Of(p.key)) {
+		kind, text = reconfigureKind, fmt.Sprintf("reconfigure %s (%s)", p.label, cmp.Or(named(properties), "to finish an earlier change"))
+		if len(newTypes)+len(newResizing) > 0 {
+			text += ", and update its instance types or resize specifications"
+		}
+		if why, path := p.Have.whyNotReconfigurable(), p.Want.pathOf(p.key); why != "" {
+			p.Refuse(path, "%s.\n%s", why, resource{}.Advise(path))
+		}
+	}
+	settings := reconfigure{p.key, p.sending()}
+	if reconfigures || len(newTypes) > 0 {
+		p.refuseMasks(settings.Sending)
+	}
+	var a action = reconfigureGroup{settings}
+	if p.Want.usesFleets() {
+		a = modifyFleet{settings, len(newTypes) > 0, len(newResizing) > 0, reconfigures}
+	}
+	p.addStep(kind, step{Text: text, Changes: changes, Risks: plan.Interrupts.If(reconfigures && (p.have.total() > 0 || p.Have.scaled(p.key))), Action: a})
+}
+
+// settingsChanges goes by what is in force on each machine, since a property can move between the two layers. A request
+// overwrites all of a set's settings, so one that someone else has added shows here as a further change.
+func (p setPlanner) settingsChanges() (properties []string, changes []plan.Change) {
+	path, before := p.Want.settingsPath(p.key), p.Have.effective()
+	for at, after := range p.Want.effective() {
+		if old, exists := before[at]; exists && at.set == p.key {
+			for _, property := range after.changes(old) {
+				properties = append(properties, property)
+				changes = append(changes, plan.Change{Path: path, From: []string{at.instanceType, property, old[property]}, To: after[property]})
+			}
+		}
+	}
+	// One that was cut short may still take effect or roll back, so it is settled whatever is declared now.
+	unfinished := p.Have.Journal.Unfinished(reconfigureKind.Of(p.key)) && !p.Have.finished()
+	if unfinished {
+		changes = append(changes, plan.Overwrite(path...)...)
+	}
+	if len(changes) > 0 && (p.Differs("configurations") || p.Have.Journal.InDoubt("configurations")) && p.MayWrite("configurations") {
+		changes = append(changes, plan.Overwrite("configurations")...)
+	}
+	slices.Sort(properties)
+	return slices.Compact(properties), changes
+}
+
+func (p setPlanner) hardwareChanges() (changes []plan.Change) {
+	have, want := p.Have.fleets()[p.key].InstanceTypeConfigs, p.Want.fleets()[p.key].InstanceTypeConfigs
+	if sameHardware(have, want) {
+		return nil
+	}
+	for _, leaf := range table.Leaves(hardware(have), hardware(want)) {
+		changes = append(changes, plan.Change{Path: p.Want.settingsPath(p.key), From: leaf.From, To: leaf.To})
+	}
+	return changes
+}
+
+func (p setPlanner) resizingChanges() []plan.Change {
+	if p.key == master {
+		return nil
+	}
+	return p.Changes(fleetPath(p.key).At("resizeSpecifications")...)
+}

@@ -1,0 +1,120 @@
+package nodepool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
+	"cloud.google.com/go/longrunning/autogen/longrunningpb"
+	"google.golang.org/grpc/codes"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+func (p planner) launch() {
+	config, size := p.Want.Config, p.Want.Autoscaling
+	if image := config.ImageType; image != nil && !strings.EqualFold(*image, ubuntu) { // An imported pool may have another.
+		p.Refuse(plan.At("config", "imageType"), "a new pool can only have %s, not %q", ubuntu, *image)
+	}
+	least, most := p.KnownNumber(size.MinNodeCount, plan.At("autoscaling", "minNodeCount")), p.KnownNumber(size.MaxNodeCount, plan.At("autoscaling", "maxNodeCount"))
+	p.Launch(step{
+		Text:  fmt.Sprintf("create the node pool, with %s to %s nodes", plan.Number(least), plan.Number(most)),
+		Risks: plan.Spends, Buys: []plan.LineItem{p.nodeItem(least)}, Action: launch{},
+	}, State{Args: p.Want})
+}
+
+func (p planner) nodeItem(count int) plan.LineItem {
+	item := plan.LineItem{For: "nodes", Count: count, Type: strings.ToLower(ptr.Value(p.Want.Config.InstanceType)), Terms: plan.PayAsYouGo}
+	switch spot := p.Want.Config.SpotConfig; {
+	case !p.Known(plan.At("config", "spotConfig"), plan.At("config", "instanceType")):
+		item.Terms = plan.UnknownTerms
+	case spot != nil:
+		item.Type, item.Terms = strings.Join(spot.InstanceTypes, " or "), plan.Spot
+	case item.Type == "":
+		item.Type = "Google's default type"
+	}
+	return item
+}
+
+type launch struct{}
+
+func (launch) Writes(s session) []write {
+	args := s.State().Args
+	pool := args.encode()
+	pool.Annotations = plan.With(args.Annotations, s.Tag.Key, s.Tag.Token)
+	var name string
+	create := s.start(func(ctx context.Context, api gcp.API) (*longrunningpb.Operation, error) {
+		operation, err := api.CreateAwsNodePool(ctx, &pb.CreateAwsNodePoolRequest{Parent: s.at.parent(), AwsNodePoolId: s.at.pool, AwsNodePool: pool})
+		if gcp.HasCode(err, codes.AlreadyExists) {
+			err = s.claim(ctx, err)
+		}
+		if err == nil {
+			s.ID, name = s.at.String(), operation.GetName()
+		}
+		return operation, err
+	})
+	return []write{{Send: create}, {Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
+		operation, err := s.operation(ctx, name)
+		if operation.Failure != nil {
+			err = reconcile.Failure{Reason: failedToStart(operation)}
+		}
+		return reconcile.LandedIf(operation.Running == "", operation.Running), err
+	}}}
+}
+
+func failedToStart(operation gcp.Operation) string {
+	return fmt.Sprintf("the node pool failed to start: %v.", operation.Failure)
+}
+
+// claim settles a create that found its name taken, which is also what the repeat of a lost request finds.
+func (s session) claim(ctx context.Context, conflict error) error {
+	switch _, err := s.get(ctx); {
+	case err == nil:
+		return nil
+	case !errors.Is(err, errNameReused):
+		return fmt.Errorf("%w (%w)", conflict, transport.ErrUnclear)
+	}
+	return fmt.Errorf("the node pool %s already exists, and was left as it is.\n"+
+		"To replace it, change its name or leave the name unset. To keep the name, delete the pool first: "+
+		"`pulumi destroy --target <URN>`, then `pulumi up`.\n"+
+		"If it is not in this stack, adopt it with `pulumi import clusters:gcp:AwsNodePool <name> %[1]s`", s.at)
+}
+
+func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found []reconcile.Tagged, _ error) {
+	api, err := s.api(ctx)
+	if err != nil {
+		return nil, err
+	}
+	at := s.at
+	pools, err := api.NodePools(ctx, at.parent())
+	if gcp.HasCode(err, codes.NotFound) {
+		return nil, fmt.Errorf("there is no cluster %s; check cluster, location and project (%w)", at.parent(), err)
+	}
+	for _, pool := range pools {
+		if token, ok := pool.Annotations[s.Tag.Key]; ok {
+			at.pool = replyAddress(pool).pool
+			ended := pool.State == pb.AwsNodePool_ERROR || pool.State == pb.AwsNodePool_STOPPING
+			found = append(found, reconcile.Tagged{ID: at.String(), ImportID: at.String(), Token: token, Ended: ended})
+		}
+	}
+	return found, err
+}
+
+func (resource) Untag(key string) action { return untag{key} }
+
+type untag struct{ Key string }
+
+// Writes is an update like any other, which a pool takes only once it has started.
+func (a untag) Writes(s session) []write {
+	if s.State().Journal.Creating() {
+		return []write{{Send: func(context.Context, *reconcile.Attempt) error { return errors.New("the node pool is unfinished") }}}
+	}
+	return patch{Annotations: plan.MapEdit{Remove: []string{a.Key}}}.Writes(s)
+}

@@ -1,0 +1,75 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// Creation is what a create needs to know besides its inputs.
+type Creation struct {
+	// Type is the resource's type, as `pulumi import` takes it.
+	Type string
+	Tag  CreationTag
+	// Predecessor is the resource that is being replaced, if there is one.
+	Predecessor *Predecessor
+}
+
+// planCreate plans from nothing.
+func (r *Reconciler[A, S, C]) planCreate(call Call[A, S]) *Planner[A, S, C] {
+	p := r.newPlanner(call)
+	var nothing A
+	p.Have, p.Want = newState[A, S](nothing), r.Inputs.Complete(call.Inputs)
+	r.resource.Plan(p)
+	return p
+}
+
+// Create launches the resource, keeps its ID whatever happens next, and then converges as Update does.
+func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creation Creation) (none Result[S], _ error) {
+	previewed := r.planCreate(call)
+	if err := errors.Join(previewed.Err(), r.refuseReplacement(creation.Predecessor, false)); err != nil {
+		return none, err
+	}
+	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
+	defer cancel()
+	target := newTarget("", Changing, previewed.launched, call.Log)
+	target.Tag = creation.Tag
+	c, err := r.connect(ctx, call, target)
+	if err != nil {
+		return none, err
+	}
+	if err := c.refuseLeftover(ctx, creation); err != nil {
+		return none, err
+	}
+
+	u := newUpdate(c, previewed.launched, previewed)
+	var nothing A
+	for _, leaf := range r.Inputs.Leaves(nothing, previewed.Want) {
+		u.owned = append(u.owned, leaf.Path) // If the launch does not give what it was asked for, that is no drift.
+	}
+	if err := u.launch(ctx); target.ID == "" {
+		return none, err
+	}
+	return u.finish(ctx)
+}
+
+// launch runs the first step. The resource exists, or may, if the target has an ID afterwards.
+func (u *update[A, S, C]) launch(ctx context.Context) error {
+	if _, tagged := u.resource.(Tagger[C]); tagged {
+		u.target.edit(func(j *Journal) { j.CreationTag, j.CreationToken = &u.target.Tag.Key, &u.target.Tag.Token })
+	}
+	sent := time.Now()
+	err := u.runStep(ctx, u.previewed.Steps[0])
+	if u.target.ID == "" && errors.Is(err, transport.ErrUnclear) {
+		if search := u.findLaunched(ctx, sent); u.target.ID == "" {
+			return fmt.Errorf("%w\nThe request was not sent again. Run `pulumi up` again: it looks for a leftover before it creates anything",
+				errors.Join(err, search))
+		}
+		err, u.failures, u.ended = nil, nil, nil
+	}
+	u.target.edit(func(j *Journal) { j.CreatingSince = new(timestamp()) })
+	return err
+}

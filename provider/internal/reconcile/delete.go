@@ -1,0 +1,41 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+// Delete returns once the resource is gone. The engine keeps no state from a delete, so its writes are not journaled.
+func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error {
+	state, err := r.open(call.State)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
+	defer cancel()
+	c, err := r.connect(ctx, call, newTarget(call.ID, Changing, state, call.Log))
+	if err != nil {
+		return err
+	}
+	err = wait.Until(ctx, "the new "+r.Noun, func(ctx context.Context) (string, error) {
+		if err := c.delete(ctx); !c.isTooNew(err) {
+			return wait.Done, err
+		}
+		return "not visible yet", nil
+	})
+	if errors.Is(err, ErrGone) {
+		return nil
+	}
+	return err
+}
+
+func (c connection[A, S, C]) delete(ctx context.Context) error {
+	writes, err := c.resource.Delete(ctx, c.session)
+	for i := 0; err == nil && i < len(writes); i++ {
+		w := writer{Write: writes[i], note: func(*JournalEntry) {}}
+		err = w.run(ctx, "the deletion of the "+c.Noun)
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+)
+
+// Drift is a live input that differs from recorded state. An apply does not plan for the program as it stands, which
+// would undo all drift. It makes the program's edit (recorded -> declared) on the live inputs, and plans for that.
+
+// merged is one observation, sorted into what the update is to reach and what it must leave alone.
+type merged[A, S any] struct {
+	// want is the live inputs with the program's edit made on them.
+	want A
+	// recorded is the live state without the drift, which only a refresh takes in.
+	recorded S
+	// drift lists where want departs from the program.
+	drift plan.Paths
+}
+
+func (u *update[A, S, C]) merge(live S) merged[A, S] {
+	liveArgs := *argsOf[A](&live)
+	want := u.Inputs.Merge(*argsOf[A](&u.base), u.previewed.Want, liveArgs, u.owned)
+	declared, drift := u.compare(u.call, withArgs(live, want), u.call.Inputs)
+	return merged[A, S]{want, withArgs(live, u.Inputs.Merge(want, declared, liveArgs, nil)), pathsOf(drift)}
+}
+
+// differences lists the untouched inputs that are not as recorded. Unlike merged.drift it includes those that the program
+// leaves to the cloud, which steps may change as a side effect.
+func (u *update[A, S, C]) differences(live S, m merged[A, S]) plan.Paths {
+	_, changes := u.compare(u.call, withArgs(live, m.want), u.previewed.Want)
+	return pathsOf(changes)
+}
+
+// warnOfDrift names what was different before the first step and still is, and what has drifted since.
+func (u *update[A, S, C]) warnOfDrift(live S, m merged[A, S]) {
+	drift := slices.Clone(m.drift)
+	for _, path := range u.differences(live, m) {
+		if u.differedAtFirst.Overlaps(path) {
+			drift = append(drift, path)
+		}
+	}
+	if len(drift) > 0 {
+		u.target.Warn(fmt.Sprintf("%s changed outside Pulumi, and this update left that alone. `pulumi refresh` takes it into state", drift))
+	}
+}
+
+// consent objects to a live plan that is refused, does more than the preview showed, or cannot do all of it.
+func (u *update[A, S, C]) consent(live *Planner[A, S, C], m merged[A, S]) error {
+	if err := live.Err(); err != nil {
+		return fmt.Errorf("%w\nOnly the live %s showed this. If it has changed outside Pulumi, run `pulumi refresh`, then preview again", err, u.Noun)
+	}
+	var objections []string
+	for _, step := range live.Steps {
+		if _, ran := u.ended[step.ID]; ran || u.finishesLaunch(step) {
+			continue
+		}
+		if objection := u.previewed.Objection(step); objection != "" {
+			objections = append(objections, fmt.Sprintf("%s: %s", step.Text, objection))
+		}
+	}
+	if len(m.drift) > 0 {
+		// A step that the next preview would show again has been neither done nor found done.
+		for _, step := range u.plan(u.call, m.recorded, u.call.Inputs, u.previewed).Steps {
+			if u.previewed.Step(step.ID) != nil && live.Step(step.ID) == nil {
+				objections = append(objections, fmt.Sprintf("%s: it would have no effect, because of %s", step.Text, m.drift))
+			}
+		}
+	}
+	if len(objections) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the %s has changed outside Pulumi, so that the previewed plan no longer holds:\n  - %s\n"+
+		"Run `pulumi refresh`, then preview again", u.Noun, strings.Join(objections, "\n  - "))
+}
+
+// finishesLaunch reports whether a step only sets, at no risk, what this call's own launch asked for and did not get.
+func (u *update[A, S, C]) finishesLaunch(step plan.Step[Action[C]]) bool {
+	return !u.previewed.Exists && step.Risks == 0
+}

@@ -1,0 +1,184 @@
+package reconcile
+
+import (
+	"embed"
+	"slices"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// JournalSource holds this file, whose doc comments describe the journal in the schema.
+//
+//go:embed journal.go
+var JournalSource embed.FS
+
+// Journaled is embedded in every resource's state.
+type Journaled struct {
+	// The provider's journal of unfinished work. Programs should not depend on it.
+	Journal *Journal `pulumi:"bookkeeping,optional"`
+}
+
+func (j *Journaled) journaled() *Journaled { return j }
+
+// journalOf returns a state's journal. In every state that a Resource is given, it is not nil.
+func journalOf[S any](state *S) *Journal { return journaled(state).Journal }
+
+func journaled[S any](state *S) *Journaled {
+	return any(state).(interface{ journaled() *Journaled }).journaled()
+}
+
+// Journal is what the provider must remember in order to resume.
+type Journal struct {
+	// The version of the state's format. Release 0.1.0 wrote none.
+	Format *int `pulumi:"format,optional"`
+	// When the resource was requested, as long as its creation is unfinished.
+	CreatingSince *string `pulumi:"creatingSince,optional"`
+	// The key of the tag that identifies an unfinished creation, as long as it is on the resource.
+	CreationTag *string `pulumi:"mark,optional"`
+	// The value of that tag.
+	CreationToken *string `pulumi:"creationToken,optional"`
+	// Why the resource will never work, and so will be replaced.
+	Failed *string `pulumi:"failed,optional"`
+	// Whether the resource was imported, so that values which cannot be read are unknown.
+	Imported *bool `pulumi:"imported,optional"`
+	// The steps that were begun, and that the resource has not been seen to be past, oldest first.
+	Steps []JournalEntry `pulumi:"steps,optional"`
+
+	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
+	Pending []PendingStep `pulumi:"pending,optional"`
+	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
+	Debts []string `pulumi:"debts,optional"`
+}
+
+// JournalEntry is a step that was begun.
+type JournalEntry struct {
+	// The kind of step.
+	Kind string `pulumi:"kind"`
+	// The group, disk or other part that it is about.
+	Subject string `pulumi:"subject,optional"`
+	// The inputs that it writes, each as a list of keys.
+	Paths [][]string `pulumi:"paths,optional"`
+	// When its last request was sent. It is empty for a step that has to run and has not started.
+	SentAt string `pulumi:"sentAt,optional"`
+	// Whether that request must not be sent again while its outcome is open.
+	Once bool `pulumi:"once,optional"`
+	// The value that the request started from.
+	StartedFrom string `pulumi:"startedFrom,optional"`
+	// The cloud's operation, if it named one.
+	Operation string `pulumi:"operation,optional"`
+	// Whether the request waits for an order to be paid.
+	Unpaid bool `pulumi:"unpaid,optional"`
+	// Whether the step has succeeded, and only waits to show in a read of the whole resource.
+	Done bool `pulumi:"done,optional"`
+}
+
+// PendingStep is a request whose outcome was open, as release 0.1.0 recorded it.
+type PendingStep struct {
+	// Identifies the step.
+	Step string `pulumi:"step"`
+	// The value that the step started from.
+	StartedFrom *string `pulumi:"startedFrom,optional"`
+	// When it was sent.
+	SentAt string `pulumi:"sentAt"`
+	// Whether it waits for an order to be paid.
+	Unpaid *bool `pulumi:"unpaid,optional"`
+}
+
+// NewEntry returns the entry of a step that has not been sent.
+func NewEntry(id plan.StepID, paths ...plan.Path) JournalEntry {
+	entry := JournalEntry{Kind: string(id.Kind), Subject: id.Subject}
+	for _, path := range paths {
+		entry.Paths = append(entry.Paths, ptr.Map(path, func(key any) string { return key.(string) }))
+	}
+	return entry
+}
+
+// ID returns the ID of the entry's step.
+func (e JournalEntry) ID() plan.StepID { return plan.Kind(e.Kind).Of(e.Subject) }
+
+// Recent reports whether reads may not show the entry's request yet.
+func (e JournalEntry) Recent() bool { return since(e.SentAt) < lagLimit }
+
+// Inputs returns the paths that the entry's step writes.
+func (e JournalEntry) Inputs() (paths plan.Paths) {
+	for _, keys := range e.Paths {
+		paths = append(paths, ptr.Map(keys, func(key string) any { return key }))
+	}
+	return paths
+}
+
+// Creating reports whether the resource's create is unfinished.
+func (j *Journal) Creating() bool { return j.CreatingSince != nil }
+
+// IsImported reports whether the resource was imported.
+func (j *Journal) IsImported() bool { return j.Imported != nil }
+
+// Entry returns the entry of a step, or nil.
+func (j *Journal) Entry(id plan.StepID) *JournalEntry {
+	if i := slices.IndexFunc(j.Steps, func(e JournalEntry) bool { return e.ID() == id }); i >= 0 {
+		return new(j.Steps[i])
+	}
+	return nil
+}
+
+// Unfinished reports whether one of the steps was begun and has not succeeded.
+func (j *Journal) Unfinished(ids ...plan.StepID) bool {
+	return slices.ContainsFunc(j.Steps, func(e JournalEntry) bool { return !e.Done && slices.Contains(ids, e.ID()) })
+}
+
+// Awaits reports whether a step has sent a request that has not been seen to land, and that reads may not show yet.
+func (j *Journal) Awaits(id plan.StepID) bool { return j.Unfinished(id) && j.Entry(id).Recent() }
+
+// Written returns the keys directly below an input that begun steps write, whether or not they have succeeded.
+func (j *Journal) Written(input string) (keys []string) {
+	for _, entry := range j.Steps {
+		for _, path := range entry.Paths {
+			if len(path) > 1 && path[0] == input {
+				keys = append(keys, path[1])
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// InDoubt reports whether the last step that wrote a path is unfinished, so that the cloud may hold either value.
+func (j *Journal) InDoubt(path ...any) bool {
+	for _, entry := range slices.Backward(j.Steps) {
+		if entry.Inputs().Overlaps(path) {
+			return !entry.Done
+		}
+	}
+	return false
+}
+
+// hasWork reports whether an update has something to do even if no input has changed.
+func (j *Journal) hasWork() bool { return j.Creating() || j.CreationTag != nil || len(j.Steps) > 0 }
+
+// put replaces a step's entry, or removes it if entry is nil.
+func (j *Journal) put(id plan.StepID, entry *JournalEntry) {
+	j.keep(func(e JournalEntry) bool { return e.ID() != id })
+	if entry != nil {
+		j.Steps = append(j.Steps, *entry)
+	}
+}
+
+func (j *Journal) keep(wanted func(JournalEntry) bool) {
+	var kept []JournalEntry // A new slice, since copies of the journal are in use elsewhere.
+	for _, entry := range j.Steps {
+		if wanted(entry) {
+			kept = append(kept, entry)
+		}
+	}
+	j.Steps = kept
+}
+
+func timestamp() string { return time.Now().UTC().Format(time.RFC3339) }
+
+// since is very long for an empty stamp.
+func since(stamp string) time.Duration {
+	then, _ := time.Parse(time.RFC3339, stamp)
+	return time.Since(then)
+}

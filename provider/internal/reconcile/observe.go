@@ -1,0 +1,60 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+// invisibleLimit is how long a cloud may deny a resource that it has just created.
+const invisibleLimit = time.Minute
+
+// connection is one call's way to one resource.
+type connection[A, S, C any] struct {
+	*Reconciler[A, S, C]
+	call    Call[A, S]
+	target  *Target[S]
+	session C
+}
+
+func (r *Reconciler[A, S, C]) connect(ctx context.Context, call Call[A, S], target *Target[S]) (connection[A, S, C], error) {
+	session, err := r.resource.Connect(ctx, target)
+	return connection[A, S, C]{r, call, target, session}, err
+}
+
+// observe reads the resource into the target's state.
+func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Observation[S], error) {
+	query.Declared = c.Inputs.Complete(c.call.Inputs)
+	seen, err := c.resource.Observe(ctx, c.session, query)
+	if err != nil {
+		return seen, err
+	}
+	imported := c.target.readJournal().IsImported()
+	c.target.Record(func(state *S) {
+		*state = withArgs(seen.State, c.Inputs.Record(*argsOf[A](state), query.Declared, *argsOf[A](&seen.State), imported))
+	})
+	c.target.edit(func(j *Journal) { j.Failed = ptr.NonZero(seen.Failed) })
+	return seen, nil
+}
+
+// await observes the resource once it is visible and, if settle is set, at rest.
+func (c connection[A, S, C]) await(ctx context.Context, settle bool) (seen Observation[S], _ error) {
+	start := time.Now()
+	err := wait.UntilShared(ctx, c.Noun+" "+c.target.ID, func(ctx context.Context) (_ string, _ time.Duration, err error) {
+		seen, err = c.observe(ctx, Query[A]{Settle: settle, Waited: time.Since(start)})
+		if c.isTooNew(err) {
+			return "not visible yet", 0, nil
+		}
+		return seen.Busy, seen.Age, err
+	})
+	return seen, err
+}
+
+// isTooNew reports whether "gone" may only mean that the cloud does not show a new resource yet.
+func (c connection[A, S, C]) isTooNew(err error) bool {
+	j := c.target.readJournal()
+	return errors.Is(err, ErrGone) && j.Creating() && j.Failed == nil && since(*j.CreatingSince) < invisibleLimit
+}

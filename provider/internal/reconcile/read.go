@@ -1,0 +1,79 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// readTimeout leaves room for a large stack to queue behind a cloud's rate limits.
+const readTimeout = time.Hour
+
+// Reading is a resource as a refresh or an import records it. Its ID is empty if it is gone.
+type Reading[A, S any] struct {
+	ID     string
+	State  S
+	Inputs A
+}
+
+// Refresh takes the live values into state, drift included.
+func (r *Reconciler[A, S, C]) Refresh(ctx context.Context, call Call[A, S]) (none Reading[A, S], _ error) {
+	state, err := r.open(call.State)
+	if err != nil {
+		return none, err
+	}
+	target := newTarget(call.ID, Refreshing, state, call.Log)
+	if _, err := r.read(ctx, call, target); errors.Is(err, ErrGone) {
+		return none, nil
+	} else if err != nil {
+		return none, err
+	}
+	// A refresh is how the user confirms that a request which was watched in vain never arrived.
+	target.edit(func(j *Journal) {
+		j.Steps = ptr.Map(j.Steps, func(entry JournalEntry) JournalEntry {
+			entry.Once = entry.Once && (entry.Unpaid || since(entry.SentAt) <= watchLimit)
+			return entry
+		})
+	})
+
+	state = target.State()
+	_, changes := r.compare(call, state, call.Inputs)
+	return Reading[A, S]{call.ID, state, r.Inputs.Drifted(call.Inputs, *argsOf[A](&state), pathsOf(changes))}, nil
+}
+
+// Import reads a resource of which only an import ID is known.
+func (r *Reconciler[A, S, C]) Import(ctx context.Context, call Call[A, S]) (none Reading[A, S], _ error) {
+	id, args, err := r.resource.ParseImportID(call.ID)
+	if err != nil {
+		return none, err
+	}
+	call.Inputs = args
+	target := newTarget(id, Importing, newState[A, S](args), call.Log)
+	target.edit(func(j *Journal) { j.Imported = new(true) })
+
+	seen, err := r.read(ctx, call, target)
+	if errors.Is(err, ErrGone) {
+		// An empty ID would not do: the engine would import a blank resource.
+		return none, fmt.Errorf("there is no %s %s to import, or it has ended; check the ID, the region and the account", r.Noun, call.ID)
+	} else if err != nil {
+		return none, err
+	}
+	target.edit(func(j *Journal) { j.CreationTag = ptr.NonZero(seen.CreationTag) })
+	state := target.State()
+	return Reading[A, S]{id, state, r.Inputs.Tidy(*argsOf[A](&state))}, nil
+}
+
+func (r *Reconciler[A, S, C]) read(ctx context.Context, call Call[A, S], target *Target[S]) (Observation[S], error) {
+	ctx, cancel := withDefaultTimeout(ctx, readTimeout)
+	defer cancel()
+	c, err := r.connect(ctx, call, target)
+	if err != nil {
+		return Observation[S]{}, err
+	}
+	seen, err := c.await(ctx, target.Purpose == Importing)
+	target.Warn(seen.Warnings...)
+	return seen, err
+}

@@ -1,0 +1,127 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+)
+
+// Reconciler carries out the engine's calls for one kind of resource.
+type Reconciler[A, S, C any] struct {
+	Description
+	// Inputs and Outputs are the field tables.
+	Inputs  fields.Table[A]
+	Outputs *fields.Field
+
+	resource Resource[A, S, C]
+}
+
+// New returns the reconciler of a resource.
+func New[A, S, C any](resource Resource[A, S, C]) *Reconciler[A, S, C] {
+	return &Reconciler[A, S, C]{resource.Describe(), fields.TableOf[A](), fields.Of[S](), resource}
+}
+
+// Call is one call from the engine, in plain values. What does not apply to it is zero.
+type Call[A, S any] struct {
+	// Name is the resource's name in the program.
+	Name, ID string
+	State    S
+	Inputs   A
+	// Unknown lists the inputs that a preview does not have yet, and Ignored those under ignoreChanges.
+	Unknown, Ignored plan.Paths
+	Log              Log
+}
+
+// Log shows messages on the resource, without its secrets.
+type Log interface {
+	Info(string)
+	Warn(string)
+	// Censor takes the secrets out of a text that is yet to be laid out.
+	Censor(string) string
+}
+
+// Result is what a create or an update has reached, or what its preview expects.
+type Result[S any] struct {
+	// ID is empty if there is nothing to record. Otherwise the state must be kept, even beside an error.
+	ID    string
+	State S
+	// Unknown names the outputs that a preview cannot know.
+	Unknown []string
+}
+
+// compare returns the target to plan for, and how it differs from have.
+func (r *Reconciler[A, S, C]) compare(call Call[A, S], have S, declared A) (A, []fields.Change) {
+	diff := func(want A) (A, []fields.Change) {
+		if normalizer, ok := r.resource.(Normalizer[A, S]); ok {
+			normalizer.Normalize(have, &want)
+		}
+		return r.Inputs.Diff(*argsOf[A](&have), want, fields.Options{Unknown: call.Unknown, Ignored: call.Ignored, Imported: journalOf(&have).IsImported()})
+	}
+	want, changes := diff(r.Inputs.Complete(declared))
+	if len(call.Ignored) > 0 {
+		// Only now does want hold the ignored values, which may explain other differences: a policy owns its group's size.
+		var left []fields.Change
+		want, left = diff(want)
+		changes = slices.DeleteFunc(changes, func(change fields.Change) bool {
+			return !change.Unknown && !slices.ContainsFunc(left, func(l fields.Change) bool { return slices.Equal(l.Path, change.Path) })
+		})
+	}
+	if classifier, ok := r.resource.(Classifier[A, S]); ok {
+		for i, change := range changes {
+			changes[i].Effect = classifier.Classify(have, want, change)
+		}
+	}
+	return want, changes
+}
+
+// argsOf reaches the inputs that every state embeds. It needs reflection, because type parameters cannot name fields.
+func argsOf[A, S any](state *S) *A {
+	return reflect.ValueOf(state).Elem().FieldByName("Args").Addr().Interface().(*A)
+}
+
+func withArgs[A, S any](state S, args A) S {
+	*argsOf[A](&state) = args
+	return state
+}
+
+func pathsOf(changes []fields.Change) (paths plan.Paths) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
+// Guard turns a panic in work into its error, so that the state reached is kept and other resources carry on.
+func Guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the provider has a bug; please report this: panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
+}
+
+// withDefaultTimeout leaves a deadline from customTimeouts alone, even a longer one.
+func withDefaultTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if _, ok := ctx.Deadline(); ok {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, timeout)
+}
+
+// cleanupLimit bounds the few calls that keep state true after a timeout or Ctrl-C.
+const cleanupLimit = 20 * time.Second
+
+// cleanupContext is ctx, or else, if that has ended, a new one that lasts for limit.
+func cleanupContext(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if ctx.Err() == nil {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(context.WithoutCancel(ctx), limit)
+}

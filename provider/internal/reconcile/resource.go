@@ -1,0 +1,137 @@
+// Package reconcile is the lifecycle that every resource shares. A resource says how to connect, observe, plan and
+// delete. From that this package makes previews, the drift rules, the running of steps and the journal of unfinished
+// work. It knows nothing of Pulumi: package adapter speaks to the engine.
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+)
+
+// Resource is a kind of resource. A is its inputs, and S its state, which embeds A (named Args) and Journaled.
+// C is its session: whatever its reads and writes need in order to reach the cloud.
+type Resource[A, S, C any] interface {
+	Describe() Description
+	// Validate holds the rules about one set of inputs, beyond the field table's.
+	Validate(context.Context, Inputs[A])
+	// ParseImportID returns the resource's ID, and enough of its inputs to connect.
+	ParseImportID(importID string) (id string, args A, err error)
+	// Connect opens a session that lasts as long as the context. It records the default region if the resource has none.
+	Connect(context.Context, *Target[S]) (C, error)
+	// Observe reads the resource, or returns ErrGone. It changes nothing, in the cloud or on the target.
+	Observe(context.Context, C, Query[A]) (Observation[S], error)
+	// Plan adds the steps from Have to Want, or refusals. It does no I/O. Run again after its steps, it must find none.
+	Plan(*Planner[A, S, C])
+	// Delete returns the writes that end the resource. ErrGone, from it or from them, counts as success.
+	Delete(context.Context, C) ([]Write, error)
+}
+
+// A Resource may implement any of these too.
+type (
+	// Normalizer knows values that mean the same for a reason that the field table cannot express.
+	Normalizer[A, S any] interface {
+		// Normalize copies each such value from have into want.
+		Normalize(have S, want *A)
+	}
+	// Classifier knows changes whose effect depends on more than their field.
+	Classifier[A, S any] interface {
+		Classify(have S, want A, change fields.Change) fields.Effect
+	}
+	// Adviser says what to do instead of a change that the field table refuses.
+	Adviser interface{ Advise(plan.Path) string }
+	// Exclusive resources hold something, such as a name or an address, that a successor cannot have at the same time.
+	Exclusive[A, S any] interface {
+		// Collides reports whether a replacement must delete first. A generated name is unset in declared.
+		Collides(have S, declared A) bool
+	}
+	// Protected resources can be in a state in which Delete would fail.
+	Protected[S any] interface {
+		// Undeletable says why, and how to allow the delete, or returns nil.
+		Undeletable(S) error
+	}
+	// Tagger resources carry a CreationTag from their launch until their ID is safe in state.
+	Tagger[C any] interface {
+		// FindTagged finds the resources that carry the tag's key, whatever its token. If launched is not zero, it
+		// also finds those that were launched since then and have ended.
+		FindTagged(ctx context.Context, session C, launched time.Time) ([]Tagged, error)
+		// Untag is the action that takes the tag off.
+		Untag(key string) Action[C]
+	}
+	// Migrator resources were in release 0.1.0, whose state has no format number.
+	Migrator[S any] interface {
+		// Migrate brings such a state up to date, and returns the journal entries for its unfinished work.
+		Migrate(*S) []JournalEntry
+	}
+)
+
+// Description holds the facts about a kind of resource that messages and timeouts need.
+type Description struct {
+	// Noun is what messages call the resource.
+	Noun string
+	// DataLoss says what a replacement destroys. It is empty if nothing is lost.
+	DataLoss string
+	// Timeout bounds a create, update or delete that has no customTimeouts.
+	Timeout time.Duration
+}
+
+// Inputs is one set of inputs under review.
+type Inputs[A any] struct {
+	*plan.Review
+	// Args has its defaults filled in. What Validate changes in it is recorded, as when it reads an asset.
+	Args *A
+	// Previous holds the inputs of the last update. It is zero for a new resource.
+	Previous A
+}
+
+// Query says what an observation is for.
+type Query[A any] struct {
+	// Declared tells which parts are this resource's to manage, and how the program spells them.
+	Declared A
+	// Settle says that the caller will ask again for as long as the answer is Busy, and Waited for how long it has.
+	Settle bool
+	Waited time.Duration
+}
+
+// Observation is one look at a resource.
+type Observation[S any] struct {
+	// State holds the live values. Inputs tagged unread, purchase or setting are filled in afterwards, as is the journal.
+	State S
+	// Busy names an operation under way, if the query asks to settle. State may then be the last one with a new status.
+	Busy string
+	// Age is how old the answer is, if it is shared with other resources.
+	Age time.Duration
+	// Failed gives the cloud's reason if the resource will never work.
+	Failed string
+	// CreationTag is the key of a CreationTag that is still on the resource.
+	CreationTag string
+	// Warnings are shown on refresh and import: live settings that no input can express, or poor health.
+	Warnings []string
+}
+
+// ErrGone means that the cloud definitely has no such resource, or that it has ended.
+var ErrGone = errors.New("the resource no longer exists")
+
+// Failure is the error of a resource that will never work. The next update replaces it.
+type Failure struct{ Reason string }
+
+func (f Failure) Error() string { return f.Reason + "\nThe next `pulumi up` will replace it." }
+
+// Failed makes a Failure.
+func Failed(format string, args ...any) error { return Failure{fmt.Sprintf(format, args...)} }
+
+// SplitRegion reads an import ID of the form <id> or <region>/<id>.
+func SplitRegion(importID string) (region *string, id string, err error) {
+	switch parts := strings.Split(importID, "/"); {
+	case len(parts) == 1 && importID != "":
+		return nil, importID, nil
+	case len(parts) == 2 && parts[0] != "" && parts[1] != "":
+		return &parts[0], parts[1], nil
+	}
+	return nil, "", fmt.Errorf("the import ID %q is neither <id> nor <region>/<id>", importID)
+}

@@ -1,0 +1,186 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+const (
+	// freshLimit is the age at which a plan is too old to start a step from. Someone may have changed the resource since.
+	freshLimit = time.Minute
+	// finallyLimit is the extra time that Finally steps get after a timeout.
+	finallyLimit = 5 * time.Minute
+)
+
+// runner runs the steps of one call, and is the only writer of their journal entries.
+type runner[S, C any] struct {
+	target  *Target[S]
+	session C
+
+	mu sync.Mutex
+	// ended holds the outcome of each step that has run. None runs twice.
+	ended    map[plan.StepID]error
+	failures []error
+	// lastEnd is when a step last ended. It is zero until one has run.
+	lastEnd time.Time
+}
+
+// run runs those steps of a plan that have not run yet, each as soon as all that it comes after have succeeded.
+// It reports whether it put some off, which then need a new plan.
+func (r *runner[S, C]) run(ctx context.Context, steps []plan.Step[Action[C]]) (putOff bool) {
+	// Open requests are settled first: if one is still open, an instance need not be stopped for it.
+	if open := slices.DeleteFunc(r.remaining(steps), func(step plan.Step[Action[C]]) bool { return !r.isOpen(step) }); len(open) > 0 {
+		for _, step := range open {
+			r.runStep(ctx, step)
+		}
+		return len(r.remaining(steps)) > 0
+	}
+
+	// A failure lets independent steps finish: cutting them short would only leave more outcomes unclear.
+	planned, settled := time.Now(), map[plan.StepID]chan struct{}{}
+	for _, step := range steps {
+		settled[step.ID] = make(chan struct{})
+	}
+	var running sync.WaitGroup
+	for i, step := range steps {
+		running.Go(func() {
+			defer close(settled[step.ID])
+			for _, id := range step.After {
+				<-settled[id]
+			}
+			if r.canRun(steps[i:]) && r.succeeded(step.After) && time.Since(planned) < freshLimit {
+				r.oweFinally(steps[i:])
+				r.runStep(ctx, step)
+			}
+		})
+	}
+	running.Wait()
+	return len(r.remaining(steps)) > 0
+}
+
+// remaining returns the steps that have not run and that no failure blocks.
+func (r *runner[S, C]) remaining(steps []plan.Step[Action[C]]) (left []plan.Step[Action[C]]) {
+	for i, step := range steps {
+		if r.canRun(steps[i:]) {
+			left = append(left, step)
+		}
+	}
+	return left
+}
+
+// canRun judges the first of steps. One that only prepares for the next is needless once that has failed.
+func (r *runner[S, C]) canRun(steps []plan.Step[Action[C]]) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	step := steps[0]
+	_, ran := r.ended[step.ID]
+	failed := func(id plan.StepID) bool { return r.ended[id] != nil }
+	needless := len(step.Changes) == 0 && len(steps) > 1 && failed(steps[1].ID) && slices.Contains(steps[1].After, step.ID)
+	return !ran && !needless && !slices.ContainsFunc(step.After, failed)
+}
+
+func (r *runner[S, C]) succeeded(ids []plan.StepID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return !slices.ContainsFunc(ids, func(id plan.StepID) bool { err, ran := r.ended[id]; return !ran || err != nil })
+}
+
+// isOpen reports whether an earlier run has sent an unsafe request of this step, whose outcome is still open.
+func (r *runner[S, C]) isOpen(step plan.Step[Action[C]]) bool {
+	earlier := r.target.readJournal().Entry(step.ID)
+	return earlier != nil && slices.ContainsFunc(step.Action.Writes(r.session), func(w Write) bool { return w.repeats(*earlier) })
+}
+
+// oweFinally journals the Finally steps that are due once the first of steps has begun: those with no further
+// interruption in between. So a start is owed from the stop onwards, and a later run makes it even if this one cannot.
+func (r *runner[S, C]) oweFinally(steps []plan.Step[Action[C]]) {
+	for _, later := range steps[1:] {
+		if later.Risks&plan.Interrupts != 0 {
+			return
+		}
+		r.target.edit(func(j *Journal) {
+			if later.Finally && !j.Unfinished(later.ID) {
+				j.put(later.ID, new(NewEntry(later.ID)))
+			}
+		})
+	}
+}
+
+// runFinally runs the Finally steps that a failure has left owed, and returns those that are owed still.
+// Ctrl-C asks for no more writes, so it leaves them all to the next run.
+func (r *runner[S, C]) runFinally(ctx context.Context, steps []plan.Step[Action[C]]) (owed []plan.Step[Action[C]]) {
+	interrupted := errors.Is(ctx.Err(), context.Canceled)
+	ctx, cancel := cleanupContext(ctx, finallyLimit)
+	defer cancel()
+	for _, step := range steps {
+		if step.Finally && r.target.readJournal().Unfinished(step.ID) {
+			if interrupted || r.ended[step.ID] != nil || r.runStep(ctx, step) != nil {
+				owed = append(owed, step)
+			}
+		}
+	}
+	return owed
+}
+
+func (r *runner[S, C]) runStep(ctx context.Context, step plan.Step[Action[C]]) error {
+	wait.Progress(ctx, step.Text)
+	err := Guard(func() error { return r.write(ctx, step) })
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err != nil {
+		err = fmt.Errorf("%s: %w", step.Text, err)
+		r.failures = append(r.failures, err)
+	}
+	r.ended, r.lastEnd = plan.With(r.ended, step.ID, err), time.Now()
+	return err
+}
+
+func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]]) error {
+	earlier := r.target.readJournal().Entry(step.ID)
+	for _, write := range step.Action.Writes(r.session) {
+		before := r.target.readJournal().Entry(step.ID)
+		if before != nil {
+			before.Once = false // The step is past that request, or is about to take it up again.
+		}
+		w := writer{Write: write, note: func(request *JournalEntry) {
+			entry := before
+			if request != nil {
+				blank := NewEntry(step.ID, step.Paths()...)
+				entry = request
+				entry.Kind, entry.Subject, entry.Paths = blank.Kind, blank.Subject, withPaths(blank.Paths, before)
+			}
+			r.target.edit(func(j *Journal) { j.put(step.ID, entry) })
+		}}
+		w.resume(earlier)
+		if err := w.run(ctx, "the step"); err != nil {
+			return err
+		}
+	}
+	r.target.edit(func(j *Journal) {
+		// A step that found nothing to write gets an entry too, since it settles the doubt about its paths.
+		entry := j.Entry(step.ID)
+		if entry == nil {
+			entry = new(NewEntry(step.ID, step.Paths()...))
+		}
+		entry.Done = true
+		j.put(step.ID, entry)
+	})
+	return nil
+}
+
+// withPaths adds the paths of an unfinished entry, which stay in doubt when its step is sent again with fewer.
+func withPaths(paths [][]string, earlier *JournalEntry) [][]string {
+	if earlier == nil || earlier.Done {
+		return paths
+	}
+	paths = slices.Concat(paths, earlier.Paths)
+	slices.SortFunc(paths, slices.Compare)
+	return slices.CompactFunc(paths, slices.Equal)
+}

@@ -1,0 +1,105 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+// CreationTagPrefix starts the key of every CreationTag.
+const CreationTagPrefix = "pulumi-creating-"
+
+const untagKind plan.Kind = "remove-creation-tag"
+
+// CreationTag is a tag that a resource carries from its launch until its ID is returned to the engine. If the plugin
+// is killed in between, the next create finds the leftover by the key.
+type CreationTag struct {
+	// Key is the same for every create of one URN.
+	Key string
+	// Token is random for each create. A token made from the URN would let a replacement adopt its predecessor.
+	Token string
+	// MayBeNamed reports whether a name can have been generated for this URN. It helps where tags cannot be searched.
+	MayBeNamed func(name string) bool
+}
+
+// Tagged is a resource that carries a creation tag's key.
+type Tagged struct {
+	ID, ImportID, Token string
+	// Ended says that it has failed or terminated, and so costs nothing.
+	Ended bool
+}
+
+// IsCreationTag reports whether a tag's key is that of a CreationTag.
+func IsCreationTag(key string) bool { return strings.HasPrefix(key, CreationTagPrefix) }
+
+// refuseLeftover stops if an earlier create was cut off before the engine learnt the ID. The leftover is named and not
+// adopted, because a create cannot see whether the stack tracks it by now.
+func (c connection[A, S, C]) refuseLeftover(ctx context.Context, creation Creation) error {
+	tagger, ok := c.resource.(Tagger[C])
+	if !ok {
+		return nil
+	}
+	found, err := tagger.FindTagged(ctx, c.session, time.Time{})
+	if err != nil {
+		return err
+	}
+	for _, leftover := range found {
+		// State may hold the predecessor's ID with its secrets blanked.
+		old := creation.Predecessor
+		if !leftover.Ended && (old == nil || old.ID != leftover.ID && old.ID != c.call.Log.Censor(leftover.ID)) {
+			return fmt.Errorf("an interrupted run left the %s %s behind, so no second one was created. To adopt it, run\n"+
+				"    pulumi import --protect=false %s %s %s\n"+
+				"and then `pulumi up`. Otherwise delete it, or remove its %s tag if it is in use",
+				c.Noun, leftover.ID, creation.Type, c.call.Name, leftover.ImportID, creation.Tag.Key)
+		}
+	}
+	return nil
+}
+
+// findLaunched looks for the result of a launch whose reply was lost, and gives the target its ID.
+func (c connection[A, S, C]) findLaunched(ctx context.Context, launched time.Time) error {
+	tagger, ok := c.resource.(Tagger[C])
+	if !ok {
+		return nil
+	}
+	ctx, cancel := cleanupContext(ctx, cleanupLimit)
+	defer cancel()
+	return wait.AtMost(ctx, lagLimit, "the "+c.Noun+" whose reply was lost", func(ctx context.Context) (string, error) {
+		found, err := tagger.FindTagged(ctx, c.session, launched)
+		for _, candidate := range found {
+			if candidate.Token == c.target.Tag.Token {
+				c.target.ID = candidate.ID
+				return wait.Done, nil
+			}
+		}
+		return "not listed", err
+	})
+}
+
+// untag comes last, since the tag is all that leads back to the resource until the engine has its ID.
+func (u *update[A, S, C]) untag(ctx context.Context) error {
+	tagger, ok := u.resource.(Tagger[C])
+	key := u.target.readJournal().CreationTag
+	if !ok || key == nil {
+		return nil
+	}
+	step := plan.Step[Action[C]]{ID: untagKind.ID(), Action: tagger.Untag(*key)}
+	err := u.write(ctx, step)
+	if err != nil && ctx.Err() != nil {
+		again, cancel := cleanupContext(ctx, cleanupLimit)
+		defer cancel()
+		err = u.write(again, step)
+	}
+	if err != nil {
+		return fmt.Errorf("remove the tag %s: %w", *key, err)
+	}
+	u.target.edit(func(j *Journal) {
+		j.put(step.ID, nil)
+		j.CreationTag, j.CreationToken = nil, nil
+	})
+	return nil
+}

@@ -1,0 +1,146 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+// update is one run of "observe, plan, check consent, run" until the plan is empty. A create joins it after its launch,
+// and resuming is just another such run.
+type update[A, S, C any] struct {
+	connection[A, S, C]
+	*runner[S, C]
+	target *Target[S]
+	// base is the state that the preview was planned from, and previewed that plan.
+	base      S
+	previewed *Planner[A, S, C]
+	// owned lists the inputs that previewed or unfinished steps write. A difference there is never left alone as drift.
+	owned plan.Paths
+	// differedAtFirst is set from the first observation.
+	differedAtFirst plan.Paths
+	observed        bool
+}
+
+func newUpdate[A, S, C any](c connection[A, S, C], base S, previewed *Planner[A, S, C]) *update[A, S, C] {
+	u := &update[A, S, C]{
+		connection: c, runner: &runner[S, C]{target: c.target, session: c.session}, target: c.target,
+		base: base, previewed: previewed, owned: previewed.Paths(),
+	}
+	for _, entry := range c.target.readJournal().Steps {
+		u.owned = append(u.owned, entry.Inputs()...)
+	}
+	return u
+}
+
+// Update makes the changes that PreviewUpdate shows for the same call, and no others.
+func (r *Reconciler[A, S, C]) Update(ctx context.Context, call Call[A, S]) (none Result[S], _ error) {
+	state, err := r.open(call.State)
+	if err != nil {
+		return none, err
+	}
+	previewed := r.plan(call, state, call.Inputs, nil)
+	if err := previewed.Err(); err != nil {
+		return none, nothingChanged(err)
+	}
+	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
+	defer cancel()
+	c, err := r.connect(ctx, call, newTarget(call.ID, Changing, state, call.Log))
+	if err != nil {
+		return none, err
+	}
+	c.target.Warn(previewed.Warnings...)
+	return newUpdate(c, state, previewed).finish(ctx)
+}
+
+func nothingChanged(err error) error { return fmt.Errorf("%w\nNothing was changed", err) }
+
+// converge ends with an empty plan, or with no step left that can run. The steps' own errors are in u.failures.
+func (u *update[A, S, C]) converge(ctx context.Context) error {
+	for more := len(u.failures) == 0; more; {
+		var steps []plan.Step[Action[C]]
+		err := wait.Until(ctx, "the "+u.Noun+" to show the change", func(ctx context.Context) (status string, err error) {
+			steps, status, err = u.next(ctx)
+			return status, err
+		})
+		if err != nil || len(u.remaining(steps)) == 0 {
+			return err
+		}
+		more = u.run(ctx, steps) && ctx.Err() == nil || len(u.failures) == 0
+	}
+	return nil
+}
+
+// next returns the live plan's steps, or else says what it is waiting for.
+func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]], status string, _ error) {
+	if err := u.settle(ctx); err != nil {
+		return nil, "", err
+	}
+	state := u.target.State()
+	m := u.merge(state)
+	live := u.plan(u.call, state, m.want, u.previewed)
+	if !u.observed {
+		u.observed, u.differedAtFirst = true, u.differences(state, m)
+	}
+	if u.awaitsWithdrawn(state, live) {
+		return nil, "no sign yet of an earlier request", nil
+	}
+
+	objection := u.consent(live, m)
+	switch {
+	case objection != nil && u.lastEnd.IsZero():
+		return nil, "", nothingChanged(objection)
+	case objection != nil:
+	case len(live.Steps) == 0 || len(u.remaining(live.Steps)) > 0 || len(u.failures) > 0:
+		u.target.Warn(live.Warnings...)
+		return live.Steps, wait.Done, nil
+	default:
+		texts := ptr.Map(live.Steps, func(step plan.Step[Action[C]]) string { return step.Text })
+		objection = fmt.Errorf("the cloud accepted these steps but does not show their effect:\n  - %s", strings.Join(texts, "\n  - "))
+	}
+	if time.Since(u.lastEnd) > lagLimit {
+		return nil, "", objection
+	}
+	return nil, "reads are behind", nil
+}
+
+// settle observes the resource at rest. One that is broken, or was lost in its creation, is a Failure.
+func (u *update[A, S, C]) settle(ctx context.Context) error {
+	seen, err := u.await(ctx, true)
+	switch {
+	case errors.Is(err, ErrGone) && u.target.readJournal().Creating():
+		return Failed("the %s %s no longer exists.", u.Noun, u.target.ID)
+	case errors.Is(err, ErrGone):
+		// No Failure: another account's keys get this answer too, and the replacement would delete a healthy resource.
+		return fmt.Errorf("the %s %s no longer exists, or these credentials cannot see it. "+
+			"If it is really gone, run `pulumi refresh`, and then `pulumi up` creates a new one", u.Noun, u.target.ID)
+	case err == nil && seen.Failed != "":
+		return Failure{seen.Failed}
+	}
+	return err
+}
+
+// awaitsWithdrawn reports whether a run that has only just ended sent a request which the program has since taken back,
+// and which reads may not show yet. Ending now would leave its effect behind, to be taken for someone else's.
+func (u *update[A, S, C]) awaitsWithdrawn(state S, live *Planner[A, S, C]) bool {
+	return slices.ContainsFunc(journalOf(&u.base).Steps, func(entry JournalEntry) bool {
+		if !entry.Recent() || entry.Unpaid || len(entry.Paths) == 0 || concerns(u.previewed, entry) || concerns(live, entry) {
+			return false
+		}
+		moved := u.Inputs.Leaves(*argsOf[A](&u.base), *argsOf[A](&state))
+		return !slices.ContainsFunc(moved, func(leaf fields.Leaf) bool { return entry.Inputs().Overlaps(leaf.Path) })
+	})
+}
+
+// concerns reports whether a plan has an entry's step, or another that writes the same inputs.
+func concerns[A, S, C any](p *Planner[A, S, C], entry JournalEntry) bool {
+	return p.Step(entry.ID()) != nil || p.Paths().Meets(entry.Inputs())
+}

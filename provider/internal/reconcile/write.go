@@ -1,0 +1,261 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+const (
+	// lagLimit is how far reads may be behind a write that the cloud has accepted.
+	lagLimit = 2 * time.Minute
+	// watchLimit is how long a write with an unclear outcome is watched for its effect.
+	watchLimit = 5 * time.Minute
+	// maxUnclear bounds the repeats of a write that gets no clear answer.
+	maxUnclear = 6
+)
+
+// Action carries out a step.
+type Action[C any] interface {
+	// Writes returns the step's writes, to be made in order. It does no I/O itself.
+	Writes(session C) []Write
+}
+
+// Write is one request to a cloud, with the way to see its effect. It never waits or repeats: the runner does both.
+type Write struct {
+	// Send makes the request. If it is nil, the write only waits for Look.
+	Send func(context.Context, *Attempt) error
+	// Look is called before each Send too, so a write that is needless is not made. If it is nil, an accepted request
+	// counts as landed, and the next observation confirms that.
+	Look Look
+	// Once marks a request that adds or buys something each time it arrives, and so needs a Look. No run sends it again
+	// while its outcome is open, which it is until its step starts From another value, such as another node count.
+	Once bool
+	From string
+	// Patience bounds the time for which an accepted request may show no effect. Zero leaves that to the timeout.
+	Patience time.Duration
+	// Prepaid says that the request places an order. Silence beyond Patience is the only sign that it was not paid.
+	Prepaid bool
+}
+
+// Look says how far the effect of a write has come. Any read that a Send needs belongs here: an error of Send's is
+// taken to be about the request itself.
+type Look func(context.Context, Attempt) (Progress, error)
+
+// Attempt is what is known about a write so far.
+type Attempt struct {
+	// Sent says that the request has, or may have, arrived.
+	Sent bool
+	// Operation is the cloud's name for the work. Send sets it, and the journal keeps it.
+	Operation string
+	// Started says that the work was seen under way after the request.
+	Started bool
+	// Overdue says that this is the last look, unless it finds the work under way.
+	Overdue bool
+}
+
+// Progress is the answer of a look.
+type Progress struct {
+	phase  phase
+	status string
+	age    time.Duration
+}
+
+// Aged says how old an answer is that is shared with other writes, so that they all look again together.
+func (p Progress) Aged(age time.Duration) Progress {
+	p.age = age
+	return p
+}
+
+type phase int
+
+const (
+	absent phase = iota
+	underway
+	landed
+)
+
+// Absent says that the effect does not show and nothing is under way, so the request can be sent.
+func Absent(status string) Progress { return Progress{phase: absent, status: status} }
+
+// Underway says that the cloud is at work, on this request or on another that is in its way.
+func Underway(status string) Progress { return Progress{phase: underway, status: status} }
+
+// Landed says that the effect shows.
+func Landed() Progress { return Progress{phase: landed} }
+
+// LandedIf is Landed or Absent.
+func LandedIf(shows bool, status string) Progress {
+	if shows {
+		return Landed()
+	}
+	return Absent(status)
+}
+
+// Besides transport.ErrBusy and transport.ErrUnclear, the runner knows these errors.
+var (
+	// ErrUnpaid is returned by a Send whose order was accepted and waits to be paid.
+	ErrUnpaid = errors.New("the order is unpaid, and no second one will be placed. Pay it in the console and run " +
+		"`pulumi up` once it has taken effect; or cancel it there, and run `pulumi up` without the change")
+
+	errTooSoon, errAbandoned = errors.New("too soon"), errors.New("abandoned")
+)
+
+// TooSoon marks a rejection that should end once the cloud has caught up with itself. The write is tried again for a while.
+func TooSoon(err error) error { return classified{err, errTooSoon} }
+
+// Abandoned marks the error of a Look that found the cloud to have given the request up, so the next run may send it again.
+func Abandoned(err error) error { return classified{err, errAbandoned} }
+
+type classified struct {
+	error
+	class error
+}
+
+func (c classified) Unwrap() []error { return []error{c.error, c.class} }
+
+// writer makes one write. It is the only place in which a write is waited for or repeated.
+type writer struct {
+	Write
+	// note puts an entry into the journal, or takes the write out again if that is nil.
+	note func(*JournalEntry)
+
+	attempt Attempt
+	// doubt is the error that leaves it open whether the request arrived. It is nil for an accepted one.
+	doubt error
+	// echo says that a rejection may only be the cloud's answer to a repeat.
+	echo    bool
+	unclear int
+	// quietSince is when the request was sent or its work last seen, and refusedSince when it first came too soon.
+	quietSince, refusedSince time.Time
+	sentAt                   string
+}
+
+// resume takes up the request of an earlier run, which is watched and not sent again if it is unsafe to repeat.
+func (w *writer) resume(earlier *JournalEntry) {
+	switch {
+	case earlier == nil:
+	case w.repeats(*earlier):
+		w.attempt, w.sentAt = Attempt{Sent: true, Operation: earlier.Operation}, earlier.SentAt
+		w.doubt, w.quietSince = transport.ErrUnclear, time.Now().Add(-since(earlier.SentAt))
+		if earlier.Unpaid {
+			w.doubt = ErrUnpaid
+		}
+	default:
+		w.echo = !earlier.Done && earlier.Recent()
+	}
+}
+
+// repeats reports whether sending w would repeat an unsafe request whose outcome is open.
+func (w Write) repeats(earlier JournalEntry) bool {
+	return w.Once && earlier.Once && w.From == earlier.StartedFrom
+}
+
+func (w *writer) run(ctx context.Context, what string) error {
+	if errors.Is(w.doubt, ErrUnpaid) {
+		return ErrUnpaid
+	}
+	if w.Send == nil {
+		w.attempt.Sent, w.quietSince = true, time.Now()
+	}
+	err := wait.UntilShared(ctx, what, w.poll)
+	if errors.Is(err, errAbandoned) {
+		w.note(nil)
+	}
+	return err
+}
+
+func (w *writer) poll(ctx context.Context) (status string, age time.Duration, err error) {
+	var progress Progress
+	if w.Look != nil {
+		w.attempt.Overdue = w.attempt.Sent && w.patience() > 0 && time.Since(w.quietSince) > w.patience()
+		if progress, err = w.Look(ctx, w.attempt); err != nil {
+			return "", 0, err
+		}
+	}
+	switch {
+	case progress.phase == landed:
+		return wait.Done, 0, nil
+	case progress.phase == underway:
+		w.attempt.Started, w.quietSince, w.refusedSince = w.attempt.Sent, time.Now(), time.Time{}
+	case w.attempt.Overdue:
+		return "", 0, w.giveUp(progress.status)
+	case !w.attempt.Sent:
+		status, err = w.send(ctx)
+		return status, 0, err
+	}
+	return progress.status, progress.age, nil
+}
+
+func (w *writer) patience() time.Duration {
+	switch {
+	case w.doubt == nil:
+		return w.Patience
+	case w.Once:
+		return watchLimit
+	}
+	return lagLimit
+}
+
+// send journals the request before it leaves, so that not even a panic loses track of it.
+func (w *writer) send(ctx context.Context) (status string, _ error) {
+	w.sentAt, w.quietSince = timestamp(), time.Now()
+	w.journal(false)
+	err := w.Send(ctx, &w.attempt)
+	isUnclear := errors.Is(err, transport.ErrUnclear)
+	if err == nil || isUnclear || errors.Is(err, ErrUnpaid) {
+		w.sentAt, w.quietSince = timestamp(), time.Now()
+		w.journal(errors.Is(err, ErrUnpaid))
+	} else if w.unclear == 0 {
+		w.note(nil)
+	}
+
+	switch {
+	case err == nil && w.Look == nil:
+		return wait.Done, nil
+	case err == nil:
+		w.attempt.Sent = true
+		return "accepted", nil
+	case isUnclear && w.Once:
+		w.attempt.Sent, w.doubt = true, err
+	case isUnclear:
+		if w.unclear++; w.Look == nil || w.unclear == maxUnclear {
+			return "", err
+		}
+		w.echo = true
+	case errors.Is(err, transport.ErrBusy):
+	case errors.Is(err, errTooSoon):
+		if w.refusedSince.IsZero() {
+			w.refusedSince = time.Now()
+		} else if time.Since(w.refusedSince) > lagLimit {
+			return "", err
+		}
+	case w.echo && w.Look != nil && !w.Once && ctx.Err() == nil:
+		w.attempt.Sent, w.doubt = true, err
+	default:
+		return "", err
+	}
+	return err.Error(), nil
+}
+
+func (w *writer) journal(unpaid bool) {
+	w.note(&JournalEntry{SentAt: w.sentAt, Once: w.Once, StartedFrom: w.From, Operation: w.attempt.Operation, Unpaid: unpaid})
+}
+
+func (w *writer) giveUp(status string) error {
+	switch {
+	case w.doubt == nil && w.Prepaid:
+		w.journal(true)
+		return ErrUnpaid
+	case w.doubt == nil:
+		return fmt.Errorf("the cloud accepted the request, but shows no effect after %s; last seen: %s", w.Patience, status)
+	case w.Once:
+		return fmt.Errorf("%w\nThe request was sent at %s and has shown no effect. It was not sent again, since that could do it twice. "+
+			"If the console shows no such operation and no unpaid order, run `pulumi refresh` to clear it, then `pulumi up`", w.doubt, w.sentAt)
+	}
+	return w.doubt
+}
