@@ -53,7 +53,7 @@ func TestDiff(t *testing.T) {
 		"an entry":         {want: args{Groups: groups(1)}, changes: map[string]Effect{"groups.a": Update}, target: args{Groups: groups(1)}},
 		"within the entry": {have: args{Groups: groups(1)}, want: args{Groups: groups(2)}, changes: map[string]Effect{"groups.a.size": Refuse}, target: args{Groups: groups(2)}},
 		"ignored": {
-			have: args{Groups: groups(1)}, want: args{Groups: groups(2)}, options: Options{Ignored: plan.Paths{plan.At("groups", "*", "size")}},
+			have: args{Groups: groups(1)}, want: args{Groups: groups(2)}, options: Options{Ignored: plan.Paths{plan.At("groups", plan.Wildcard{}, "size")}},
 			target: args{Groups: groups(1)},
 		},
 		"unknown": {

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
@@ -15,11 +16,13 @@ func (r *Reconciler[A, S, C]) Check(ctx context.Context, args, previous A, revie
 	r.resource.Validate(ctx, Inputs[A]{review, &complete, r.Inputs.Complete(previous)})
 	r.Inputs.CopyEdits(&args, r.Inputs.Complete(args), complete)
 
-	// These edits are no diff, so no later call could say why they do nothing.
-	for _, leaf := range r.Inputs.Leaves(previous, args) {
-		edited := leaf.From != nil && leaf.To != nil && r.Inputs.Member(leaf.Path[0].(string)).Into == ""
-		if leaf.Effect == fields.Purchase && edited && review.Known(leaf.Path) && !r.Inputs.IsZero(previous) {
-			review.Warn("%s is used only when something is bought, so changing it alone does nothing now", leaf.Path)
+	// An edit of nothing but purchase terms is no diff, so no later call could say why it does nothing.
+	edits := r.Inputs.Leaves(previous, args)
+	if len(review.Unknown) == 0 && !slices.ContainsFunc(edits, func(leaf fields.Leaf) bool { return leaf.Effect != fields.Purchase }) {
+		for _, leaf := range edits {
+			if leaf.To != nil && r.Inputs.Member(leaf.Path[0].(string)).Into == "" {
+				review.Warn("%s is used only when something is bought, so changing it alone does nothing now", leaf.Path)
+			}
 		}
 	}
 	return args

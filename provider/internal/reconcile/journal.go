@@ -144,6 +144,11 @@ func (j *Journal) Written(input string) (keys []string) {
 	return slices.Compact(keys)
 }
 
+// Touches reports whether a begun step writes a path, so that recorded state may be behind on it.
+func (j *Journal) Touches(path ...any) bool {
+	return slices.ContainsFunc(j.Steps, func(e JournalEntry) bool { return e.Inputs().Overlaps(path) })
+}
+
 // InDoubt reports whether the last step that wrote a path is unfinished, so that the cloud may hold either value.
 func (j *Journal) InDoubt(path ...any) bool {
 	for _, entry := range slices.Backward(j.Steps) {

@@ -73,28 +73,28 @@ func TestManyStepUpdate(t *testing.T) {
 		assert.Equal(t, "Plan for etl ("+id+`), 17 steps:
   1. update description
   2. update tags (set team; remove old)
-  3. remove 2 nodes from burst (3 -> 1)                   [interrupts service]
-  4. convert core, master to Subscription for 12 months   [spends money, cannot be undone]
-  5. update the automatic renewal
-  6. add TASK group auto
-  7. add CORE group store                                 [spends money, cannot be undone]
-  8. configure HDFS (set dfs.replication)
-  9. delete bootstrap script "a"
-  10. update bootstrap script "b"
-  11. add bootstrap script "d"
-  12. add 2 nodes to auto (0 -> 2)                        [spends money]
-  13. put the scaling policy of auto
-  14. grow the data disks of core (80 -> 120 GiB)         [spends money, cannot be undone]
-  15. add 1 node to core (3 -> 4)                         [spends money, cannot be undone]
-  16. remove the empty group idle
-  17. add 2 nodes to store (0 -> 2)                       [spends money, cannot be undone]
+  3. convert core, master to Subscription for 12 months   [spends money, cannot be undone]
+  4. update the automatic renewal
+  5. add TASK group auto
+  6. add CORE group store                                 [spends money, cannot be undone]
+  7. configure HDFS (set dfs.replication)
+  8. delete bootstrap script "a"
+  9. update bootstrap script "b"
+  10. add bootstrap script "d"
+  11. add 2 nodes to auto (0 -> 2)                        [spends money]
+  12. put the scaling policy of auto (0 to 9 nodes)       [spends money]
+  13. grow the data disks of core (80 -> 120 GiB)         [spends money, cannot be undone]
+  14. add 1 node to core (3 -> 4) for 12 months           [spends money, cannot be undone]
+  15. add 2 nodes to store (0 -> 2) for 12 months         [spends money, cannot be undone]
+  16. remove 2 nodes from burst (3 -> 1)                  [interrupts service]
+  17. remove the empty group idle
 `, cluster.Up(fixture.After).Is(et.Update).Log)
 		assert.Equal(t, id, cluster.ID())
 		cluster.Settled(fixture.After)
 	})
 }
 
-func TestTwentyTagsLeaveRoomForTheMark(t *testing.T) {
+func TestTwentyTagsLeaveRoomForTheCreationTag(t *testing.T) {
 	tags := et.Inputs{}
 	for _, key := range "abcdefghijklmnopqrst" {
 		tags[string(key)] = "x"

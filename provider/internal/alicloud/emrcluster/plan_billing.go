@@ -172,7 +172,7 @@ func (p planner) convert(id plan.StepID, order convert, groups ...groupPair) {
 	for _, g := range groups {
 		terms := *p.Want.terms(*g.want)
 		order.Groups, byTerm[terms.term()] = append(order.Groups, groupTerms{g.name, terms}), append(byTerm[terms.term()], g.name)
-		s.Changes = append(s.Changes, p.Changes(groupPath(g.name, "paymentType")...)...)
+		s.Changes = append(s.Changes, plan.Overwrite(groupPath(g.name, "paymentType")...)...)
 		s.Buys = append(s.Buys, p.nodeItem(g, min(g.have.NodeCount, g.want.NodeCount)))
 	}
 	s.Action, s.Text = order, "convert "+strings.Join(ptr.Map(plan.Keys(byTerm), func(term string) string {

@@ -80,7 +80,7 @@ func TestRefusalsComeTogether(t *testing.T) {
 func TestAShrinkThatOnlyTheCloudRevealsIsRefusedAtApply(t *testing.T) {
 	with(t, base, func(s *et.Stack, cluster *et.Resource) {
 		setNodeCount(s, cluster, "core", 5)
-		cluster.Up(base.With("description", "new")).Fails("cannot shrink (5 -> 3)", "run `pulumi refresh` and set 5").Wrote()
+		cluster.Up(base.With("nodeGroups.core.nodeCount", 4)).Fails("cannot shrink (5 -> 4)", "run `pulumi refresh` and set 5").Wrote()
 		cluster.Refresh().Is(et.Update)
 		cluster.Settled(base.With("nodeGroups.core.nodeCount", 5))
 	})

@@ -188,9 +188,10 @@ func TestDriftThatCostsMoneyNeedsARefresh(t *testing.T) {
 	with(t, withTask, func(s *et.Stack, cluster *et.Resource) {
 		setNodeCount(s, cluster, "burst", 1)
 		program := withTask.With("description", "new")
-		cluster.Up(program).Fails("no preview showed", "add 1 node to burst (1 -> 2)", "pulumi refresh").Wrote()
+		cluster.Up(program).OK().Shows("nodeGroups.burst.nodeCount changed outside Pulumi").Wrote("UpdateClusterAttribute")
+		cluster.Up(program.With("nodeGroups.burst.nodeCount", 3)).Fails("no preview showed", "add 2 nodes to burst (1 -> 3)", "pulumi refresh").Wrote()
 		assert.Equal(t, map[string]string{"nodeGroups.burst.nodeCount": "UPDATE"}, cluster.Refresh().OK().Diff)
-		cluster.Up(program).Is(et.Update).Wrote("UpdateClusterAttribute", "IncreaseNodes")
+		cluster.Up(program).Is(et.Update).Wrote("IncreaseNodes")
 	})
 }
 
@@ -207,7 +208,7 @@ func TestFinishingACreateRemovesNoNodesUnasked(t *testing.T) {
 		s.Inject(core.Fault{Kind: core.Reject, Action: "UpdateClusterAttribute", Code: "NotAuthorized"})
 		cluster.Up(program).Fails("NotAuthorized")
 		setNodeCount(s, cluster, "burst", 20)
-		cluster.Up(program).Fails("remove 18 nodes from burst", "pulumi refresh").Wrote()
+		cluster.Up(program).OK().Shows("nodeGroups.burst.nodeCount changed outside Pulumi").Wrote("UpdateClusterAttribute")
 	})
 }
 

@@ -38,11 +38,7 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 		p.launch()
 	}
 	p.reviewBilling()
-	for _, unreadable := range []string{"password", "userData"} {
-		if p.Have.Journal.InDoubt(unreadable) {
-			p.Resend(unreadable)
-		}
-	}
+	p.resendUnsettled()
 
 	// As much as possible happens while the instance is PostPaid: only then can it be protected, and no order can go unpaid.
 	p.convertTo(postPaid)
@@ -58,6 +54,21 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	p.bandwidth()
 	p.convertTo(prePaid)
 	p.renewal()
+}
+
+// resendUnsettled allows for what an interrupted run may have sent, in case the program has taken that back. A read
+// settles the matter for most inputs, but the preview must show the restart that they would need.
+func (p planner) resendUnsettled() {
+	for _, input := range []string{"password", "userData"} {
+		if p.Have.Journal.InDoubt(input) {
+			p.Resend(input)
+		}
+	}
+	for _, input := range []string{"hostName", "keyName", "userData"} {
+		if !p.Live() && p.Have.Journal.Touches(input) {
+			p.Resend(input)
+		}
+	}
 }
 
 // ifChanged returns the value to send for an input, or nil to leave it alone. An empty one clears it.

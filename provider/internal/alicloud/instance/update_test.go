@@ -90,10 +90,10 @@ func TestAllChangesShareOneRestart(t *testing.T) {
   3. join security group sg-2
   4. leave security group sg-1
   5. attach the RAM role writer
-  6. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
-  7. grow data disk data (40 -> 500 GiB)
-  8. change data disk data to cloud_essd PL2
-  9. add data disk logs (cloud_efficiency, 30 GiB)
+  6. grow data disk data (40 -> 500 GiB)
+  7. change data disk data to cloud_essd PL2
+  8. add data disk logs (cloud_efficiency, 30 GiB)
+  9. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
   10. stop the instance for a restart
   11. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
   12. change the type (ecs.g7.large -> ecs.g7.xlarge)
@@ -130,6 +130,7 @@ func TestAStoppedInstanceStaysStopped(t *testing.T) {
 	with(t, base, func(m machine) {
 		m.answer("ecs.userDataVisible", "afterRestart")
 		m.act("StopInstance")
+		m.Refresh().OK()
 		edited := base.With("instanceType", "ecs.c7.large", "userData", "echo", "systemDisk.size", 50)
 		m.Up(edited).OK().Wrote("ModifyInstanceSpec", "ModifyInstanceAttribute", "ResizeDisk").Carried("ResizeDisk", "Type", "offline")
 		assert.Equal(t, "Stopped", m.live("Status"))
@@ -187,6 +188,7 @@ func TestARejectedChangeIsNotRecordedAndEndsTheOutage(t *testing.T) {
 func TestAFailureInsideASuccessfulReplyIsAnError(t *testing.T) {
 	with(t, base, func(m machine) {
 		m.act("AttachInstanceRamRole", "InstanceId", nil, "InstanceIds", []any{m.ID()}, "RamRoleName", "other")
+		m.Refresh().OK()
 		m.World.Observe(func(call core.Call) {
 			if call.Action == "DetachInstanceRamRole" {
 				m.Outside("ecs", "AttachInstanceRamRole", et.Inputs{"InstanceIds": []any{m.ID()}, "RamRoleName": "faster"})
