@@ -17,16 +17,26 @@ var _ = internal.GetEnvOrDefault
 type Bookkeeping struct {
 	// When the resource was requested, as long as its creation is unfinished.
 	CreatingSince *string `pulumi:"creatingSince"`
-	// Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+	// The value of that tag.
+	CreationToken *string `pulumi:"creationToken"`
+	// Only release 0.1.0 wrote it. Its content moves to `steps`.
+	//
+	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 	Debts []string `pulumi:"debts"`
 	// Why the resource will never work, and so will be replaced.
 	Failed *string `pulumi:"failed"`
+	// The version of the state's format. Release 0.1.0 wrote none.
+	Format *int `pulumi:"format"`
 	// Whether the resource was imported, so that values which cannot be read are unknown.
 	Imported *bool `pulumi:"imported"`
-	// The key of the mark that identifies an unfinished creation, as long as it is on the resource.
+	// The key of the tag that identifies an unfinished creation, as long as it is on the resource.
 	Mark *string `pulumi:"mark"`
-	// Calls that are unsafe to repeat, were sent, and have not been seen to take effect.
+	// Only release 0.1.0 wrote it. Its content moves to `steps`.
+	//
+	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 	Pending []PendingStep `pulumi:"pending"`
+	// The steps that were begun, and that the resource has not been seen to be past, oldest first.
+	Steps []JournalEntry `pulumi:"steps"`
 }
 
 // What the provider must remember in order to resume.
@@ -49,7 +59,14 @@ func (o BookkeepingOutput) CreatingSince() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *string { return v.CreatingSince }).(pulumi.StringPtrOutput)
 }
 
-// Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+// The value of that tag.
+func (o BookkeepingOutput) CreationToken() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Bookkeeping) *string { return v.CreationToken }).(pulumi.StringPtrOutput)
+}
+
+// Only release 0.1.0 wrote it. Its content moves to `steps`.
+//
+// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 func (o BookkeepingOutput) Debts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Bookkeeping) []string { return v.Debts }).(pulumi.StringArrayOutput)
 }
@@ -59,19 +76,31 @@ func (o BookkeepingOutput) Failed() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *string { return v.Failed }).(pulumi.StringPtrOutput)
 }
 
+// The version of the state's format. Release 0.1.0 wrote none.
+func (o BookkeepingOutput) Format() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Bookkeeping) *int { return v.Format }).(pulumi.IntPtrOutput)
+}
+
 // Whether the resource was imported, so that values which cannot be read are unknown.
 func (o BookkeepingOutput) Imported() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *bool { return v.Imported }).(pulumi.BoolPtrOutput)
 }
 
-// The key of the mark that identifies an unfinished creation, as long as it is on the resource.
+// The key of the tag that identifies an unfinished creation, as long as it is on the resource.
 func (o BookkeepingOutput) Mark() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *string { return v.Mark }).(pulumi.StringPtrOutput)
 }
 
-// Calls that are unsafe to repeat, were sent, and have not been seen to take effect.
+// Only release 0.1.0 wrote it. Its content moves to `steps`.
+//
+// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 func (o BookkeepingOutput) Pending() PendingStepArrayOutput {
 	return o.ApplyT(func(v Bookkeeping) []PendingStep { return v.Pending }).(PendingStepArrayOutput)
+}
+
+// The steps that were begun, and that the resource has not been seen to be past, oldest first.
+func (o BookkeepingOutput) Steps() JournalEntryArrayOutput {
+	return o.ApplyT(func(v Bookkeeping) []JournalEntry { return v.Steps }).(JournalEntryArrayOutput)
 }
 
 type BookkeepingPtrOutput struct{ *pulumi.OutputState }
@@ -108,7 +137,19 @@ func (o BookkeepingPtrOutput) CreatingSince() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+// The value of that tag.
+func (o BookkeepingPtrOutput) CreationToken() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Bookkeeping) *string {
+		if v == nil {
+			return nil
+		}
+		return v.CreationToken
+	}).(pulumi.StringPtrOutput)
+}
+
+// Only release 0.1.0 wrote it. Its content moves to `steps`.
+//
+// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 func (o BookkeepingPtrOutput) Debts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Bookkeeping) []string {
 		if v == nil {
@@ -128,6 +169,16 @@ func (o BookkeepingPtrOutput) Failed() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
+// The version of the state's format. Release 0.1.0 wrote none.
+func (o BookkeepingPtrOutput) Format() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Bookkeeping) *int {
+		if v == nil {
+			return nil
+		}
+		return v.Format
+	}).(pulumi.IntPtrOutput)
+}
+
 // Whether the resource was imported, so that values which cannot be read are unknown.
 func (o BookkeepingPtrOutput) Imported() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Bookkeeping) *bool {
@@ -138,7 +189,7 @@ func (o BookkeepingPtrOutput) Imported() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// The key of the mark that identifies an unfinished creation, as long as it is on the resource.
+// The key of the tag that identifies an unfinished creation, as long as it is on the resource.
 func (o BookkeepingPtrOutput) Mark() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Bookkeeping) *string {
 		if v == nil {
@@ -148,7 +199,9 @@ func (o BookkeepingPtrOutput) Mark() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Calls that are unsafe to repeat, were sent, and have not been seen to take effect.
+// Only release 0.1.0 wrote it. Its content moves to `steps`.
+//
+// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 func (o BookkeepingPtrOutput) Pending() PendingStepArrayOutput {
 	return o.ApplyT(func(v *Bookkeeping) []PendingStep {
 		if v == nil {
@@ -158,7 +211,119 @@ func (o BookkeepingPtrOutput) Pending() PendingStepArrayOutput {
 	}).(PendingStepArrayOutput)
 }
 
-// A step that must not be sent again until its outcome is known.
+// The steps that were begun, and that the resource has not been seen to be past, oldest first.
+func (o BookkeepingPtrOutput) Steps() JournalEntryArrayOutput {
+	return o.ApplyT(func(v *Bookkeeping) []JournalEntry {
+		if v == nil {
+			return nil
+		}
+		return v.Steps
+	}).(JournalEntryArrayOutput)
+}
+
+// A step that was begun.
+type JournalEntry struct {
+	// Whether the step has succeeded, and only waits to show in a read of the whole resource.
+	Done *bool `pulumi:"done"`
+	// The kind of step.
+	Kind string `pulumi:"kind"`
+	// Whether that request must not be sent again while its outcome is open.
+	Once *bool `pulumi:"once"`
+	// The cloud's operation, if it named one.
+	Operation *string `pulumi:"operation"`
+	// The inputs that it writes, each as a list of keys.
+	Paths [][]string `pulumi:"paths"`
+	// When its last request was sent. It is empty for a step that has to run and has not started.
+	SentAt *string `pulumi:"sentAt"`
+	// The value that the request started from.
+	StartedFrom *string `pulumi:"startedFrom"`
+	// The group, disk or other part that it is about.
+	Subject *string `pulumi:"subject"`
+	// Whether the request waits for an order to be paid.
+	Unpaid *bool `pulumi:"unpaid"`
+}
+
+// A step that was begun.
+type JournalEntryOutput struct{ *pulumi.OutputState }
+
+func (JournalEntryOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*JournalEntry)(nil)).Elem()
+}
+
+func (o JournalEntryOutput) ToJournalEntryOutput() JournalEntryOutput {
+	return o
+}
+
+func (o JournalEntryOutput) ToJournalEntryOutputWithContext(ctx context.Context) JournalEntryOutput {
+	return o
+}
+
+// Whether the step has succeeded, and only waits to show in a read of the whole resource.
+func (o JournalEntryOutput) Done() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v JournalEntry) *bool { return v.Done }).(pulumi.BoolPtrOutput)
+}
+
+// The kind of step.
+func (o JournalEntryOutput) Kind() pulumi.StringOutput {
+	return o.ApplyT(func(v JournalEntry) string { return v.Kind }).(pulumi.StringOutput)
+}
+
+// Whether that request must not be sent again while its outcome is open.
+func (o JournalEntryOutput) Once() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v JournalEntry) *bool { return v.Once }).(pulumi.BoolPtrOutput)
+}
+
+// The cloud's operation, if it named one.
+func (o JournalEntryOutput) Operation() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v JournalEntry) *string { return v.Operation }).(pulumi.StringPtrOutput)
+}
+
+// The inputs that it writes, each as a list of keys.
+func (o JournalEntryOutput) Paths() pulumi.StringArrayArrayOutput {
+	return o.ApplyT(func(v JournalEntry) [][]string { return v.Paths }).(pulumi.StringArrayArrayOutput)
+}
+
+// When its last request was sent. It is empty for a step that has to run and has not started.
+func (o JournalEntryOutput) SentAt() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v JournalEntry) *string { return v.SentAt }).(pulumi.StringPtrOutput)
+}
+
+// The value that the request started from.
+func (o JournalEntryOutput) StartedFrom() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v JournalEntry) *string { return v.StartedFrom }).(pulumi.StringPtrOutput)
+}
+
+// The group, disk or other part that it is about.
+func (o JournalEntryOutput) Subject() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v JournalEntry) *string { return v.Subject }).(pulumi.StringPtrOutput)
+}
+
+// Whether the request waits for an order to be paid.
+func (o JournalEntryOutput) Unpaid() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v JournalEntry) *bool { return v.Unpaid }).(pulumi.BoolPtrOutput)
+}
+
+type JournalEntryArrayOutput struct{ *pulumi.OutputState }
+
+func (JournalEntryArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]JournalEntry)(nil)).Elem()
+}
+
+func (o JournalEntryArrayOutput) ToJournalEntryArrayOutput() JournalEntryArrayOutput {
+	return o
+}
+
+func (o JournalEntryArrayOutput) ToJournalEntryArrayOutputWithContext(ctx context.Context) JournalEntryArrayOutput {
+	return o
+}
+
+func (o JournalEntryArrayOutput) Index(i pulumi.IntInput) JournalEntryOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) JournalEntry {
+		return vs[0].([]JournalEntry)[vs[1].(int)]
+	}).(JournalEntryOutput)
+}
+
+// A request whose outcome was open, as release 0.1.0 recorded it.
 type PendingStep struct {
 	// When it was sent.
 	SentAt string `pulumi:"sentAt"`
@@ -170,7 +335,7 @@ type PendingStep struct {
 	Unpaid *bool `pulumi:"unpaid"`
 }
 
-// A step that must not be sent again until its outcome is known.
+// A request whose outcome was open, as release 0.1.0 recorded it.
 type PendingStepOutput struct{ *pulumi.OutputState }
 
 func (PendingStepOutput) ElementType() reflect.Type {
@@ -228,6 +393,8 @@ func (o PendingStepArrayOutput) Index(i pulumi.IntInput) PendingStepOutput {
 func init() {
 	pulumi.RegisterOutputType(BookkeepingOutput{})
 	pulumi.RegisterOutputType(BookkeepingPtrOutput{})
+	pulumi.RegisterOutputType(JournalEntryOutput{})
+	pulumi.RegisterOutputType(JournalEntryArrayOutput{})
 	pulumi.RegisterOutputType(PendingStepOutput{})
 	pulumi.RegisterOutputType(PendingStepArrayOutput{})
 }

@@ -130,7 +130,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly applications: pulumi.Output<string[]>;
     /**
-     * The provider's own notes on unfinished work. Programs should not depend on it.
+     * The provider's journal of unfinished work. Programs should not depend on it.
      */
     declare public /*out*/ readonly bookkeeping: pulumi.Output<outputs.Bookkeeping | undefined>;
     /**
@@ -229,6 +229,10 @@ export class EmrCluster extends pulumi.CustomResource {
      * Tags. The cloud's own are left alone.
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
+    /**
+     * The groups that others have added, by name. Declaring one takes it over.
+     */
+    declare public /*out*/ readonly undeclaredNodeGroups: pulumi.Output<{[key: string]: outputs.alicloud.EmrClusterNodeGroup} | undefined>;
 
     /**
      * Create a EmrCluster resource with the given unique name, arguments, and options.
@@ -283,6 +287,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["nodeGroupIds"] = undefined /*out*/;
             resourceInputs["runningNodeCounts"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
+            resourceInputs["undeclaredNodeGroups"] = undefined /*out*/;
         } else {
             resourceInputs["applicationConfigs"] = undefined /*out*/;
             resourceInputs["applications"] = undefined /*out*/;
@@ -311,6 +316,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["subscriptionConfig"] = undefined /*out*/;
             resourceInputs["tags"] = undefined /*out*/;
+            resourceInputs["undeclaredNodeGroups"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
         super(EmrCluster.__pulumiType, name, resourceInputs, opts);

@@ -129,7 +129,7 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly availabilityZone: pulumi.Output<string | undefined>;
     /**
-     * The provider's own notes on unfinished work. Programs should not depend on it.
+     * The provider's journal of unfinished work. Programs should not depend on it.
      */
     declare public /*out*/ readonly bookkeeping: pulumi.Output<outputs.Bookkeeping | undefined>;
     /**
@@ -141,7 +141,7 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly dataDiskIds: pulumi.Output<{[key: string]: string} | undefined>;
     /**
-     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone.
+     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
      */
     declare public readonly dataDisks: pulumi.Output<{[key: string]: outputs.alicloud.InstanceDataDisk} | undefined>;
     /**
@@ -273,6 +273,10 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
     /**
+     * The names of the data disks that an interrupted update has bought and not yet attached.
+     */
+    declare public /*out*/ readonly unattachedDataDisks: pulumi.Output<string[] | undefined>;
+    /**
      * User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
      */
     declare public readonly userData: pulumi.Output<string | undefined>;
@@ -345,6 +349,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["publicIp"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["systemDiskId"] = undefined /*out*/;
+            resourceInputs["unattachedDataDisks"] = undefined /*out*/;
         } else {
             resourceInputs["allocatePublicIp"] = undefined /*out*/;
             resourceInputs["autoRenewPeriod"] = undefined /*out*/;
@@ -385,6 +390,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["systemDisk"] = undefined /*out*/;
             resourceInputs["systemDiskId"] = undefined /*out*/;
             resourceInputs["tags"] = undefined /*out*/;
+            resourceInputs["unattachedDataDisks"] = undefined /*out*/;
             resourceInputs["userData"] = undefined /*out*/;
             resourceInputs["vswitchId"] = undefined /*out*/;
         }
@@ -412,7 +418,7 @@ export interface InstanceArgs {
      */
     availabilityZone?: pulumi.Input<string | undefined>;
     /**
-     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone. Entries: at most 16. Changing it takes effect in place.
+     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
      */
     dataDisks?: pulumi.Input<{[key: string]: pulumi.Input<inputs.alicloud.InstanceDataDiskArgs>} | undefined>;
     /**

@@ -107,7 +107,7 @@ export class SlbAttachment extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly backendServers: pulumi.Output<outputs.alicloud.SlbAttachmentBackendServer[] | undefined>;
     /**
-     * The provider's own notes on unfinished work. Programs should not depend on it.
+     * The provider's journal of unfinished work. Programs should not depend on it.
      */
     declare public /*out*/ readonly bookkeeping: pulumi.Output<outputs.Bookkeeping | undefined>;
     /**
@@ -134,6 +134,10 @@ export class SlbAttachment extends pulumi.CustomResource {
      * What the IDs stand for.
      */
     declare public readonly serverType: pulumi.Output<enums.alicloud.SlbAttachmentServerType | undefined>;
+    /**
+     * Whether a refresh has found the servers at different weights, which the next update evens out.
+     */
+    declare public /*out*/ readonly unevenWeights: pulumi.Output<boolean | undefined>;
     /**
      * Each server's share of the traffic. At 0 it gets none.
      */
@@ -165,6 +169,7 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["backendServers"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["ownerTokens"] = undefined /*out*/;
+            resourceInputs["unevenWeights"] = undefined /*out*/;
         } else {
             resourceInputs["backendServers"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
@@ -174,6 +179,7 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["ownerTokens"] = undefined /*out*/;
             resourceInputs["region"] = undefined /*out*/;
             resourceInputs["serverType"] = undefined /*out*/;
+            resourceInputs["unevenWeights"] = undefined /*out*/;
             resourceInputs["weight"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);

@@ -127,7 +127,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly autoscalingRole: pulumi.Output<string | undefined>;
     /**
-     * The provider's own notes on unfinished work. Programs should not depend on it.
+     * The provider's journal of unfinished work. Programs should not depend on it.
      */
     declare public /*out*/ readonly bookkeeping: pulumi.Output<outputs.Bookkeeping | undefined>;
     /**
@@ -291,7 +291,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly steps: pulumi.Output<outputs.aws.EmrClusterStep[] | undefined>;
     /**
-     * Tags. AWS's own are left alone.
+     * Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
     /**
@@ -603,7 +603,7 @@ export interface EmrClusterArgs {
      */
     steps?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterStepArgs>[] | undefined>;
     /**
-     * Tags. AWS's own are left alone. Changing it takes effect in place.
+     * Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
      */
     tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**

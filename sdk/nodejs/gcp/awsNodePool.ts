@@ -129,7 +129,7 @@ export class AwsNodePool extends pulumi.CustomResource {
      */
     declare public readonly autoscaling: pulumi.Output<outputs.gcp.AwsNodePoolAutoscaling>;
     /**
-     * The provider's own notes on unfinished work. Programs should not depend on it.
+     * The provider's journal of unfinished work. Programs should not depend on it.
      */
     declare public /*out*/ readonly bookkeeping: pulumi.Output<outputs.Bookkeeping | undefined>;
     /**
@@ -185,7 +185,9 @@ export class AwsNodePool extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string | undefined>;
     /**
-     * The provider's last request, until it is known to have succeeded. Programs should not depend on it.
+     * Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
+     *
+     * @deprecated Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
      */
     declare public /*out*/ readonly operation: pulumi.Output<outputs.gcp.AwsNodePoolOperation | undefined>;
     /**

@@ -370,7 +370,7 @@ export namespace alicloud {
          */
         gracefulShutdown?: pulumi.Input<boolean | undefined>;
         /**
-         * The ECS instance types for new nodes. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+         * The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
          */
         instanceTypes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
         /**

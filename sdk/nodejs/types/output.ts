@@ -15,7 +15,13 @@ export interface Bookkeeping {
      */
     creatingSince?: string;
     /**
-     * Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+     * The value of that tag.
+     */
+    creationToken?: string;
+    /**
+     * Only release 0.1.0 wrote it. Its content moves to `steps`.
+     *
+     * @deprecated Only release 0.1.0 wrote it. Its content moves to `steps`.
      */
     debts?: string[];
     /**
@@ -23,21 +29,73 @@ export interface Bookkeeping {
      */
     failed?: string;
     /**
+     * The version of the state's format. Release 0.1.0 wrote none.
+     */
+    format?: number;
+    /**
      * Whether the resource was imported, so that values which cannot be read are unknown.
      */
     imported?: boolean;
     /**
-     * The key of the mark that identifies an unfinished creation, as long as it is on the resource.
+     * The key of the tag that identifies an unfinished creation, as long as it is on the resource.
      */
     mark?: string;
     /**
-     * Calls that are unsafe to repeat, were sent, and have not been seen to take effect.
+     * Only release 0.1.0 wrote it. Its content moves to `steps`.
+     *
+     * @deprecated Only release 0.1.0 wrote it. Its content moves to `steps`.
      */
     pending?: outputs.PendingStep[];
+    /**
+     * The steps that were begun, and that the resource has not been seen to be past, oldest first.
+     */
+    steps?: outputs.JournalEntry[];
 }
 
 /**
- * A step that must not be sent again until its outcome is known.
+ * A step that was begun.
+ */
+export interface JournalEntry {
+    /**
+     * Whether the step has succeeded, and only waits to show in a read of the whole resource.
+     */
+    done?: boolean;
+    /**
+     * The kind of step.
+     */
+    kind: string;
+    /**
+     * Whether that request must not be sent again while its outcome is open.
+     */
+    once?: boolean;
+    /**
+     * The cloud's operation, if it named one.
+     */
+    operation?: string;
+    /**
+     * The inputs that it writes, each as a list of keys.
+     */
+    paths?: string[][];
+    /**
+     * When its last request was sent. It is empty for a step that has to run and has not started.
+     */
+    sentAt?: string;
+    /**
+     * The value that the request started from.
+     */
+    startedFrom?: string;
+    /**
+     * The group, disk or other part that it is about.
+     */
+    subject?: string;
+    /**
+     * Whether the request waits for an order to be paid.
+     */
+    unpaid?: boolean;
+}
+
+/**
+ * A request whose outcome was open, as release 0.1.0 recorded it.
  */
 export interface PendingStep {
     /**
@@ -422,7 +480,7 @@ export namespace alicloud {
          */
         gracefulShutdown?: boolean;
         /**
-         * The ECS instance types for new nodes. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+         * The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
          */
         instanceTypes?: string[];
         /**
@@ -1778,7 +1836,7 @@ export namespace gcp {
     }
 
     /**
-     * A create or update that was interrupted or has failed.
+     * A create or update that was interrupted or has failed, as release 0.1.0 recorded it.
      */
     export interface AwsNodePoolOperation {
         /**

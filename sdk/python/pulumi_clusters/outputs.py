@@ -17,6 +17,7 @@ from . import outputs
 
 __all__ = [
     'Bookkeeping',
+    'JournalEntry',
     'PendingStep',
 ]
 
@@ -30,6 +31,8 @@ class Bookkeeping(dict):
         suggest = None
         if key == "creatingSince":
             suggest = "creating_since"
+        elif key == "creationToken":
+            suggest = "creation_token"
 
         if suggest:
             pulumi.log.warn(f"Key '{key}' not found in Bookkeeping. Access the value via the '{suggest}' property getter instead.")
@@ -44,33 +47,45 @@ class Bookkeeping(dict):
 
     def __init__(__self__, *,
                  creating_since: Optional[_builtins.str] = None,
+                 creation_token: Optional[_builtins.str] = None,
                  debts: Optional[Sequence[_builtins.str]] = None,
                  failed: Optional[_builtins.str] = None,
+                 format: Optional[_builtins.int] = None,
                  imported: Optional[_builtins.bool] = None,
                  mark: Optional[_builtins.str] = None,
-                 pending: Optional[Sequence['outputs.PendingStep']] = None):
+                 pending: Optional[Sequence['outputs.PendingStep']] = None,
+                 steps: Optional[Sequence['outputs.JournalEntry']] = None):
         """
         What the provider must remember in order to resume.
 
         :param _builtins.str creating_since: When the resource was requested, as long as its creation is unfinished.
-        :param Sequence[_builtins.str] debts: Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+        :param _builtins.str creation_token: The value of that tag.
+        :param Sequence[_builtins.str] debts: Only release 0.1.0 wrote it. Its content moves to `steps`.
         :param _builtins.str failed: Why the resource will never work, and so will be replaced.
+        :param _builtins.int format: The version of the state's format. Release 0.1.0 wrote none.
         :param _builtins.bool imported: Whether the resource was imported, so that values which cannot be read are unknown.
-        :param _builtins.str mark: The key of the mark that identifies an unfinished creation, as long as it is on the resource.
-        :param Sequence['PendingStep'] pending: Calls that are unsafe to repeat, were sent, and have not been seen to take effect.
+        :param _builtins.str mark: The key of the tag that identifies an unfinished creation, as long as it is on the resource.
+        :param Sequence['PendingStep'] pending: Only release 0.1.0 wrote it. Its content moves to `steps`.
+        :param Sequence['JournalEntry'] steps: The steps that were begun, and that the resource has not been seen to be past, oldest first.
         """
         if creating_since is not None:
             pulumi.set(__self__, "creating_since", creating_since)
+        if creation_token is not None:
+            pulumi.set(__self__, "creation_token", creation_token)
         if debts is not None:
             pulumi.set(__self__, "debts", debts)
         if failed is not None:
             pulumi.set(__self__, "failed", failed)
+        if format is not None:
+            pulumi.set(__self__, "format", format)
         if imported is not None:
             pulumi.set(__self__, "imported", imported)
         if mark is not None:
             pulumi.set(__self__, "mark", mark)
         if pending is not None:
             pulumi.set(__self__, "pending", pending)
+        if steps is not None:
+            pulumi.set(__self__, "steps", steps)
 
     @_builtins.property
     @pulumi.getter(name="creatingSince")
@@ -81,10 +96,19 @@ class Bookkeeping(dict):
         return pulumi.get(self, "creating_since")
 
     @_builtins.property
+    @pulumi.getter(name="creationToken")
+    def creation_token(self) -> Optional[_builtins.str]:
+        """
+        The value of that tag.
+        """
+        return pulumi.get(self, "creation_token")
+
+    @_builtins.property
     @pulumi.getter
+    @_utilities.deprecated("""Only release 0.1.0 wrote it. Its content moves to `steps`.""")
     def debts(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Work that was begun and that no input asks for, such as starting an instance that was stopped for an update.
+        Only release 0.1.0 wrote it. Its content moves to `steps`.
         """
         return pulumi.get(self, "debts")
 
@@ -98,6 +122,14 @@ class Bookkeeping(dict):
 
     @_builtins.property
     @pulumi.getter
+    def format(self) -> Optional[_builtins.int]:
+        """
+        The version of the state's format. Release 0.1.0 wrote none.
+        """
+        return pulumi.get(self, "format")
+
+    @_builtins.property
+    @pulumi.getter
     def imported(self) -> Optional[_builtins.bool]:
         """
         Whether the resource was imported, so that values which cannot be read are unknown.
@@ -108,23 +140,170 @@ class Bookkeeping(dict):
     @pulumi.getter
     def mark(self) -> Optional[_builtins.str]:
         """
-        The key of the mark that identifies an unfinished creation, as long as it is on the resource.
+        The key of the tag that identifies an unfinished creation, as long as it is on the resource.
         """
         return pulumi.get(self, "mark")
 
     @_builtins.property
     @pulumi.getter
+    @_utilities.deprecated("""Only release 0.1.0 wrote it. Its content moves to `steps`.""")
     def pending(self) -> Optional[Sequence['outputs.PendingStep']]:
         """
-        Calls that are unsafe to repeat, were sent, and have not been seen to take effect.
+        Only release 0.1.0 wrote it. Its content moves to `steps`.
         """
         return pulumi.get(self, "pending")
+
+    @_builtins.property
+    @pulumi.getter
+    def steps(self) -> Optional[Sequence['outputs.JournalEntry']]:
+        """
+        The steps that were begun, and that the resource has not been seen to be past, oldest first.
+        """
+        return pulumi.get(self, "steps")
+
+
+@pulumi.output_type
+class JournalEntry(dict):
+    """
+    A step that was begun.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "sentAt":
+            suggest = "sent_at"
+        elif key == "startedFrom":
+            suggest = "started_from"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in JournalEntry. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        JournalEntry.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        JournalEntry.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 kind: _builtins.str,
+                 done: Optional[_builtins.bool] = None,
+                 once: Optional[_builtins.bool] = None,
+                 operation: Optional[_builtins.str] = None,
+                 paths: Optional[Sequence[Sequence[_builtins.str]]] = None,
+                 sent_at: Optional[_builtins.str] = None,
+                 started_from: Optional[_builtins.str] = None,
+                 subject: Optional[_builtins.str] = None,
+                 unpaid: Optional[_builtins.bool] = None):
+        """
+        A step that was begun.
+
+        :param _builtins.str kind: The kind of step.
+        :param _builtins.bool done: Whether the step has succeeded, and only waits to show in a read of the whole resource.
+        :param _builtins.bool once: Whether that request must not be sent again while its outcome is open.
+        :param _builtins.str operation: The cloud's operation, if it named one.
+        :param Sequence[Sequence[_builtins.str]] paths: The inputs that it writes, each as a list of keys.
+        :param _builtins.str sent_at: When its last request was sent. It is empty for a step that has to run and has not started.
+        :param _builtins.str started_from: The value that the request started from.
+        :param _builtins.str subject: The group, disk or other part that it is about.
+        :param _builtins.bool unpaid: Whether the request waits for an order to be paid.
+        """
+        pulumi.set(__self__, "kind", kind)
+        if done is not None:
+            pulumi.set(__self__, "done", done)
+        if once is not None:
+            pulumi.set(__self__, "once", once)
+        if operation is not None:
+            pulumi.set(__self__, "operation", operation)
+        if paths is not None:
+            pulumi.set(__self__, "paths", paths)
+        if sent_at is not None:
+            pulumi.set(__self__, "sent_at", sent_at)
+        if started_from is not None:
+            pulumi.set(__self__, "started_from", started_from)
+        if subject is not None:
+            pulumi.set(__self__, "subject", subject)
+        if unpaid is not None:
+            pulumi.set(__self__, "unpaid", unpaid)
+
+    @_builtins.property
+    @pulumi.getter
+    def kind(self) -> _builtins.str:
+        """
+        The kind of step.
+        """
+        return pulumi.get(self, "kind")
+
+    @_builtins.property
+    @pulumi.getter
+    def done(self) -> Optional[_builtins.bool]:
+        """
+        Whether the step has succeeded, and only waits to show in a read of the whole resource.
+        """
+        return pulumi.get(self, "done")
+
+    @_builtins.property
+    @pulumi.getter
+    def once(self) -> Optional[_builtins.bool]:
+        """
+        Whether that request must not be sent again while its outcome is open.
+        """
+        return pulumi.get(self, "once")
+
+    @_builtins.property
+    @pulumi.getter
+    def operation(self) -> Optional[_builtins.str]:
+        """
+        The cloud's operation, if it named one.
+        """
+        return pulumi.get(self, "operation")
+
+    @_builtins.property
+    @pulumi.getter
+    def paths(self) -> Optional[Sequence[Sequence[_builtins.str]]]:
+        """
+        The inputs that it writes, each as a list of keys.
+        """
+        return pulumi.get(self, "paths")
+
+    @_builtins.property
+    @pulumi.getter(name="sentAt")
+    def sent_at(self) -> Optional[_builtins.str]:
+        """
+        When its last request was sent. It is empty for a step that has to run and has not started.
+        """
+        return pulumi.get(self, "sent_at")
+
+    @_builtins.property
+    @pulumi.getter(name="startedFrom")
+    def started_from(self) -> Optional[_builtins.str]:
+        """
+        The value that the request started from.
+        """
+        return pulumi.get(self, "started_from")
+
+    @_builtins.property
+    @pulumi.getter
+    def subject(self) -> Optional[_builtins.str]:
+        """
+        The group, disk or other part that it is about.
+        """
+        return pulumi.get(self, "subject")
+
+    @_builtins.property
+    @pulumi.getter
+    def unpaid(self) -> Optional[_builtins.bool]:
+        """
+        Whether the request waits for an order to be paid.
+        """
+        return pulumi.get(self, "unpaid")
 
 
 @pulumi.output_type
 class PendingStep(dict):
     """
-    A step that must not be sent again until its outcome is known.
+    A request whose outcome was open, as release 0.1.0 recorded it.
     """
     @staticmethod
     def __key_warning(key: str):
@@ -151,7 +330,7 @@ class PendingStep(dict):
                  started_from: Optional[_builtins.str] = None,
                  unpaid: Optional[_builtins.bool] = None):
         """
-        A step that must not be sent again until its outcome is known.
+        A request whose outcome was open, as release 0.1.0 recorded it.
 
         :param _builtins.str sent_at: When it was sent.
         :param _builtins.str step: Identifies the step.

@@ -112,7 +112,7 @@ type EmrCluster struct {
 	ApplicationConfigs EmrClusterApplicationConfigArrayOutput `pulumi:"applicationConfigs"`
 	// The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone.
 	Applications pulumi.StringArrayOutput `pulumi:"applications"`
-	// The provider's own notes on unfinished work. Programs should not depend on it.
+	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// The IDs of the bootstrap scripts, in order.
 	BootstrapScriptIds pulumi.StringArrayOutput `pulumi:"bootstrapScriptIds"`
@@ -162,6 +162,8 @@ type EmrCluster struct {
 	SubscriptionConfig EmrClusterSubscriptionConfigPtrOutput `pulumi:"subscriptionConfig"`
 	// Tags. The cloud's own are left alone.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
+	// The groups that others have added, by name. Declaring one takes it over.
+	UndeclaredNodeGroups EmrClusterNodeGroupMapOutput `pulumi:"undeclaredNodeGroups"`
 }
 
 // NewEmrCluster registers a new resource with the given unique name, arguments, and options.
@@ -354,7 +356,7 @@ func (o EmrClusterOutput) Applications() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringArrayOutput { return v.Applications }).(pulumi.StringArrayOutput)
 }
 
-// The provider's own notes on unfinished work. Programs should not depend on it.
+// The provider's journal of unfinished work. Programs should not depend on it.
 func (o EmrClusterOutput) Bookkeeping() clusters.BookkeepingPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) clusters.BookkeepingPtrOutput { return v.Bookkeeping }).(clusters.BookkeepingPtrOutput)
 }
@@ -477,6 +479,11 @@ func (o EmrClusterOutput) SubscriptionConfig() EmrClusterSubscriptionConfigPtrOu
 // Tags. The cloud's own are left alone.
 func (o EmrClusterOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+// The groups that others have added, by name. Declaring one takes it over.
+func (o EmrClusterOutput) UndeclaredNodeGroups() EmrClusterNodeGroupMapOutput {
+	return o.ApplyT(func(v *EmrCluster) EmrClusterNodeGroupMapOutput { return v.UndeclaredNodeGroups }).(EmrClusterNodeGroupMapOutput)
 }
 
 func init() {

@@ -116,13 +116,13 @@ type Instance struct {
 	AutoRenewPeriod pulumi.IntPtrOutput `pulumi:"autoRenewPeriod"`
 	// The zone, which must be that of the vSwitch.
 	AvailabilityZone pulumi.StringPtrOutput `pulumi:"availabilityZone"`
-	// The provider's own notes on unfinished work. Programs should not depend on it.
+	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// When the instance was created, in RFC 3339.
 	CreateTime pulumi.StringPtrOutput `pulumi:"createTime"`
 	// The ID of each data disk, by name.
 	DataDiskIds pulumi.StringMapOutput `pulumi:"dataDiskIds"`
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone.
+	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
 	DataDisks InstanceDataDiskMapOutput `pulumi:"dataDisks"`
 	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs.
 	DeletionProtection pulumi.BoolPtrOutput `pulumi:"deletionProtection"`
@@ -188,6 +188,8 @@ type Instance struct {
 	SystemDiskId pulumi.StringPtrOutput `pulumi:"systemDiskId"`
 	// Tags. The cloud's own are left alone.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
+	// The names of the data disks that an interrupted update has bought and not yet attached.
+	UnattachedDataDisks pulumi.StringArrayOutput `pulumi:"unattachedDataDisks"`
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
 	UserData pulumi.StringPtrOutput `pulumi:"userData"`
 	// The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC.
@@ -265,7 +267,7 @@ type instanceArgs struct {
 	AutoRenewPeriod *int `pulumi:"autoRenewPeriod"`
 	// The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
 	AvailabilityZone *string `pulumi:"availabilityZone"`
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone. Entries: at most 16. Changing it takes effect in place.
+	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
 	DataDisks map[string]InstanceDataDisk `pulumi:"dataDisks"`
 	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
 	DeletionProtection *bool `pulumi:"deletionProtection"`
@@ -337,7 +339,7 @@ type InstanceArgs struct {
 	AutoRenewPeriod pulumi.IntPtrInput
 	// The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
 	AvailabilityZone pulumi.StringPtrInput
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone. Entries: at most 16. Changing it takes effect in place.
+	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
 	DataDisks InstanceDataDiskMapInput
 	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
 	DeletionProtection pulumi.BoolPtrInput
@@ -453,7 +455,7 @@ func (o InstanceOutput) AvailabilityZone() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.AvailabilityZone }).(pulumi.StringPtrOutput)
 }
 
-// The provider's own notes on unfinished work. Programs should not depend on it.
+// The provider's journal of unfinished work. Programs should not depend on it.
 func (o InstanceOutput) Bookkeeping() clusters.BookkeepingPtrOutput {
 	return o.ApplyT(func(v *Instance) clusters.BookkeepingPtrOutput { return v.Bookkeeping }).(clusters.BookkeepingPtrOutput)
 }
@@ -468,7 +470,7 @@ func (o InstanceOutput) DataDiskIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringMapOutput { return v.DataDiskIds }).(pulumi.StringMapOutput)
 }
 
-// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone.
+// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
 func (o InstanceOutput) DataDisks() InstanceDataDiskMapOutput {
 	return o.ApplyT(func(v *Instance) InstanceDataDiskMapOutput { return v.DataDisks }).(InstanceDataDiskMapOutput)
 }
@@ -631,6 +633,11 @@ func (o InstanceOutput) SystemDiskId() pulumi.StringPtrOutput {
 // Tags. The cloud's own are left alone.
 func (o InstanceOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+// The names of the data disks that an interrupted update has bought and not yet attached.
+func (o InstanceOutput) UnattachedDataDisks() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.UnattachedDataDisks }).(pulumi.StringArrayOutput)
 }
 
 // User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.

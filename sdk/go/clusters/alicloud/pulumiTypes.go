@@ -2022,7 +2022,7 @@ type EmrClusterNodeGroup struct {
 	DeploymentSetStrategy *EmrClusterDeploymentSetStrategy `pulumi:"deploymentSetStrategy"`
 	// Whether nodes finish their work before they are removed. Changing it takes effect in place.
 	GracefulShutdown *bool `pulumi:"gracefulShutdown"`
-	// The ECS instance types for new nodes. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+	// The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
 	InstanceTypes []string `pulumi:"instanceTypes"`
 	// The number of nodes. MASTER groups keep their size, and only pay-as-you-go TASK and GATEWAY groups can shrink. Under a scaling policy it is the starting size only. Range: 0 to 1000. Changing it takes effect in place.
 	NodeCount int `pulumi:"nodeCount"`
@@ -2079,7 +2079,7 @@ type EmrClusterNodeGroupArgs struct {
 	DeploymentSetStrategy EmrClusterDeploymentSetStrategyPtrInput `pulumi:"deploymentSetStrategy"`
 	// Whether nodes finish their work before they are removed. Changing it takes effect in place.
 	GracefulShutdown pulumi.BoolPtrInput `pulumi:"gracefulShutdown"`
-	// The ECS instance types for new nodes. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+	// The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
 	InstanceTypes pulumi.StringArrayInput `pulumi:"instanceTypes"`
 	// The number of nodes. MASTER groups keep their size, and only pay-as-you-go TASK and GATEWAY groups can shrink. Under a scaling policy it is the starting size only. Range: 0 to 1000. Changing it takes effect in place.
 	NodeCount pulumi.IntInput `pulumi:"nodeCount"`
@@ -2199,7 +2199,7 @@ func (o EmrClusterNodeGroupOutput) GracefulShutdown() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) *bool { return v.GracefulShutdown }).(pulumi.BoolPtrOutput)
 }
 
-// The ECS instance types for new nodes. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+// The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
 func (o EmrClusterNodeGroupOutput) InstanceTypes() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) []string { return v.InstanceTypes }).(pulumi.StringArrayOutput)
 }

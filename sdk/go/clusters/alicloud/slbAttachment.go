@@ -98,7 +98,7 @@ type SlbAttachment struct {
 
 	// The servers that this attachment owns, as the balancer lists them.
 	BackendServers SlbAttachmentBackendServerArrayOutput `pulumi:"backendServers"`
-	// The provider's own notes on unfinished work. Programs should not depend on it.
+	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on.
 	DeleteProtectionValidation pulumi.BoolPtrOutput `pulumi:"deleteProtectionValidation"`
@@ -112,6 +112,8 @@ type SlbAttachment struct {
 	Region pulumi.StringPtrOutput `pulumi:"region"`
 	// What the IDs stand for.
 	ServerType SlbAttachmentServerTypePtrOutput `pulumi:"serverType"`
+	// Whether a refresh has found the servers at different weights, which the next update evens out.
+	UnevenWeights pulumi.BoolPtrOutput `pulumi:"unevenWeights"`
 	// Each server's share of the traffic. At 0 it gets none.
 	Weight pulumi.IntPtrOutput `pulumi:"weight"`
 }
@@ -240,7 +242,7 @@ func (o SlbAttachmentOutput) BackendServers() SlbAttachmentBackendServerArrayOut
 	return o.ApplyT(func(v *SlbAttachment) SlbAttachmentBackendServerArrayOutput { return v.BackendServers }).(SlbAttachmentBackendServerArrayOutput)
 }
 
-// The provider's own notes on unfinished work. Programs should not depend on it.
+// The provider's journal of unfinished work. Programs should not depend on it.
 func (o SlbAttachmentOutput) Bookkeeping() clusters.BookkeepingPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) clusters.BookkeepingPtrOutput { return v.Bookkeeping }).(clusters.BookkeepingPtrOutput)
 }
@@ -273,6 +275,11 @@ func (o SlbAttachmentOutput) Region() pulumi.StringPtrOutput {
 // What the IDs stand for.
 func (o SlbAttachmentOutput) ServerType() SlbAttachmentServerTypePtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) SlbAttachmentServerTypePtrOutput { return v.ServerType }).(SlbAttachmentServerTypePtrOutput)
+}
+
+// Whether a refresh has found the servers at different weights, which the next update evens out.
+func (o SlbAttachmentOutput) UnevenWeights() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.BoolPtrOutput { return v.UnevenWeights }).(pulumi.BoolPtrOutput)
 }
 
 // Each server's share of the traffic. At 0 it gets none.

@@ -115,7 +115,7 @@ type EmrCluster struct {
 	AutoTerminationPolicy EmrClusterAutoTerminationPolicyPtrOutput `pulumi:"autoTerminationPolicy"`
 	// The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
 	AutoscalingRole pulumi.StringPtrOutput `pulumi:"autoscalingRole"`
-	// The provider's own notes on unfinished work. Programs should not depend on it.
+	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// Scripts that each node runs before its applications start, in order.
 	BootstrapActions EmrClusterBootstrapActionArrayOutput `pulumi:"bootstrapActions"`
@@ -197,7 +197,7 @@ type EmrCluster struct {
 	StepExecutionRoleArn pulumi.StringPtrOutput `pulumi:"stepExecutionRoleArn"`
 	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish.
 	Steps EmrClusterStepArrayOutput `pulumi:"steps"`
-	// Tags. AWS's own are left alone.
+	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
 	// The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again.
 	TaskInstanceFleets EmrClusterInstanceFleetMapOutput `pulumi:"taskInstanceFleets"`
@@ -340,7 +340,7 @@ type emrClusterArgs struct {
 	StepExecutionRoleArn *string `pulumi:"stepExecutionRoleArn"`
 	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
 	Steps []EmrClusterStep `pulumi:"steps"`
-	// Tags. AWS's own are left alone. Changing it takes effect in place.
+	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
 	Tags map[string]string `pulumi:"tags"`
 	// The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
 	TaskInstanceFleets map[string]EmrClusterInstanceFleet `pulumi:"taskInstanceFleets"`
@@ -426,7 +426,7 @@ type EmrClusterArgs struct {
 	StepExecutionRoleArn pulumi.StringPtrInput
 	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
 	Steps EmrClusterStepArrayInput
-	// Tags. AWS's own are left alone. Changing it takes effect in place.
+	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
 	Tags pulumi.StringMapInput
 	// The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
 	TaskInstanceFleets EmrClusterInstanceFleetMapInput
@@ -502,7 +502,7 @@ func (o EmrClusterOutput) AutoscalingRole() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AutoscalingRole }).(pulumi.StringPtrOutput)
 }
 
-// The provider's own notes on unfinished work. Programs should not depend on it.
+// The provider's journal of unfinished work. Programs should not depend on it.
 func (o EmrClusterOutput) Bookkeeping() clusters.BookkeepingPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) clusters.BookkeepingPtrOutput { return v.Bookkeeping }).(clusters.BookkeepingPtrOutput)
 }
@@ -707,7 +707,7 @@ func (o EmrClusterOutput) Steps() EmrClusterStepArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterStepArrayOutput { return v.Steps }).(EmrClusterStepArrayOutput)
 }
 
-// Tags. AWS's own are left alone.
+// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
 func (o EmrClusterOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
 }

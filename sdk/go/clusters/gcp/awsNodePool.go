@@ -119,7 +119,7 @@ type AwsNodePool struct {
 	Annotations pulumi.StringMapOutput `pulumi:"annotations"`
 	// The bounds within which the cluster autoscaler sizes the pool.
 	Autoscaling AwsNodePoolAutoscalingOutput `pulumi:"autoscaling"`
-	// The provider's own notes on unfinished work. Programs should not depend on it.
+	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// The cluster, by its name or as `projects/<project>/locations/<location>/awsClusters/<name>`.
 	Cluster pulumi.StringOutput `pulumi:"cluster"`
@@ -147,7 +147,9 @@ type AwsNodePool struct {
 	MaxPodsConstraint AwsNodePoolMaxPodsConstraintOutput `pulumi:"maxPodsConstraint"`
 	// The name: a lower-case letter, followed by those, digits and hyphens, and not ending in a hyphen.
 	Name pulumi.StringPtrOutput `pulumi:"name"`
-	// The provider's last request, until it is known to have succeeded. Programs should not depend on it.
+	// Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
+	//
+	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
 	Operation AwsNodePoolOperationPtrOutput `pulumi:"operation"`
 	// The Google Cloud project. A new pool defaults to the one in the path of `cluster`, or else to the provider's.
 	Project pulumi.StringPtrOutput `pulumi:"project"`
@@ -343,7 +345,7 @@ func (o AwsNodePoolOutput) Autoscaling() AwsNodePoolAutoscalingOutput {
 	return o.ApplyT(func(v *AwsNodePool) AwsNodePoolAutoscalingOutput { return v.Autoscaling }).(AwsNodePoolAutoscalingOutput)
 }
 
-// The provider's own notes on unfinished work. Programs should not depend on it.
+// The provider's journal of unfinished work. Programs should not depend on it.
 func (o AwsNodePoolOutput) Bookkeeping() clusters.BookkeepingPtrOutput {
 	return o.ApplyT(func(v *AwsNodePool) clusters.BookkeepingPtrOutput { return v.Bookkeeping }).(clusters.BookkeepingPtrOutput)
 }
@@ -413,7 +415,9 @@ func (o AwsNodePoolOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *AwsNodePool) pulumi.StringPtrOutput { return v.Name }).(pulumi.StringPtrOutput)
 }
 
-// The provider's last request, until it is known to have succeeded. Programs should not depend on it.
+// Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
+//
+// Deprecated: Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
 func (o AwsNodePoolOutput) Operation() AwsNodePoolOperationPtrOutput {
 	return o.ApplyT(func(v *AwsNodePool) AwsNodePoolOperationPtrOutput { return v.Operation }).(AwsNodePoolOperationPtrOutput)
 }

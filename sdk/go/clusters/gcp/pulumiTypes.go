@@ -1014,7 +1014,7 @@ func (o AwsNodePoolMetricsCollectionPtrOutput) Metrics() pulumi.StringArrayOutpu
 	}).(pulumi.StringArrayOutput)
 }
 
-// A create or update that was interrupted or has failed.
+// A create or update that was interrupted or has failed, as release 0.1.0 recorded it.
 type AwsNodePoolOperation struct {
 	// For a create, the value of the annotation that tells its pool from any other.
 	CreateToken *string `pulumi:"createToken"`
@@ -1026,7 +1026,7 @@ type AwsNodePoolOperation struct {
 	UpdateMask []string `pulumi:"updateMask"`
 }
 
-// A create or update that was interrupted or has failed.
+// A create or update that was interrupted or has failed, as release 0.1.0 recorded it.
 type AwsNodePoolOperationOutput struct{ *pulumi.OutputState }
 
 func (AwsNodePoolOperationOutput) ElementType() reflect.Type {

@@ -614,6 +614,7 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["node_group_ids"] = None
             __props__.__dict__["running_node_counts"] = None
             __props__.__dict__["status"] = None
+            __props__.__dict__["undeclared_node_groups"] = None
         super(EmrCluster, __self__).__init__(
             'clusters:alicloud:EmrCluster',
             resource_name,
@@ -663,6 +664,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["status"] = None
         __props__.__dict__["subscription_config"] = None
         __props__.__dict__["tags"] = None
+        __props__.__dict__["undeclared_node_groups"] = None
         return EmrCluster(resource_name, opts=opts, __props__=__props__)
 
     @staticmethod
@@ -691,7 +693,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter
     def bookkeeping(self) -> pulumi.Output[Optional['_root_outputs.Bookkeeping']]:
         """
-        The provider's own notes on unfinished work. Programs should not depend on it.
+        The provider's journal of unfinished work. Programs should not depend on it.
         """
         return pulumi.get(self, "bookkeeping")
 
@@ -886,4 +888,12 @@ class EmrCluster(pulumi.CustomResource):
         Tags. The cloud's own are left alone.
         """
         return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter(name="undeclaredNodeGroups")
+    def undeclared_node_groups(self) -> pulumi.Output[Optional[Mapping[str, 'outputs.EmrClusterNodeGroup']]]:
+        """
+        The groups that others have added, by name. Declaring one takes it over.
+        """
+        return pulumi.get(self, "undeclared_node_groups")
 

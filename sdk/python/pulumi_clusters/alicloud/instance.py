@@ -67,7 +67,7 @@ class InstanceArgs:
         :param pulumi.Input[_builtins.bool] allocate_public_ip: Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] auto_renew_period: The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] availability_zone: The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone. Entries: at most 16. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
         :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
@@ -248,7 +248,7 @@ class InstanceArgs:
     @pulumi.getter(name="dataDisks")
     def data_disks(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]]]:
         """
-        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone. Entries: at most 16. Changing it takes effect in place.
+        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
         """
         return pulumi.get(self, "data_disks")
 
@@ -689,7 +689,7 @@ class Instance(pulumi.CustomResource):
         :param pulumi.Input[_builtins.bool] allocate_public_ip: Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] auto_renew_period: The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] availability_zone: The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone. Entries: at most 16. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
         :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
@@ -908,6 +908,7 @@ class Instance(pulumi.CustomResource):
             __props__.__dict__["public_ip"] = None
             __props__.__dict__["status"] = None
             __props__.__dict__["system_disk_id"] = None
+            __props__.__dict__["unattached_data_disks"] = None
         secret_opts = pulumi.ResourceOptions(additional_secret_outputs=["password"])
         opts = pulumi.ResourceOptions.merge(opts, secret_opts)
         super(Instance, __self__).__init__(
@@ -971,6 +972,7 @@ class Instance(pulumi.CustomResource):
         __props__.__dict__["system_disk"] = None
         __props__.__dict__["system_disk_id"] = None
         __props__.__dict__["tags"] = None
+        __props__.__dict__["unattached_data_disks"] = None
         __props__.__dict__["user_data"] = None
         __props__.__dict__["vswitch_id"] = None
         return Instance(resource_name, opts=opts, __props__=__props__)
@@ -1009,7 +1011,7 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter
     def bookkeeping(self) -> pulumi.Output[Optional['_root_outputs.Bookkeeping']]:
         """
-        The provider's own notes on unfinished work. Programs should not depend on it.
+        The provider's journal of unfinished work. Programs should not depend on it.
         """
         return pulumi.get(self, "bookkeeping")
 
@@ -1033,7 +1035,7 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter(name="dataDisks")
     def data_disks(self) -> pulumi.Output[Optional[Mapping[str, 'outputs.InstanceDataDisk']]]:
         """
-        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone.
+        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
         """
         return pulumi.get(self, "data_disks")
 
@@ -1292,6 +1294,14 @@ class Instance(pulumi.CustomResource):
         Tags. The cloud's own are left alone.
         """
         return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter(name="unattachedDataDisks")
+    def unattached_data_disks(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
+        """
+        The names of the data disks that an interrupted update has bought and not yet attached.
+        """
+        return pulumi.get(self, "unattached_data_disks")
 
     @_builtins.property
     @pulumi.getter(name="userData")

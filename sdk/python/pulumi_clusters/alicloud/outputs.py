@@ -1259,7 +1259,7 @@ class EmrClusterNodeGroup(dict):
         :param Sequence['EmrClusterDataDisk'] data_disks: The data disks of each node. The API takes a single entry, with a count. Entries: at most 1. Changing it is refused, unless the member says otherwise.
         :param 'EmrClusterDeploymentSetStrategy' deployment_set_strategy: How the nodes are spread over physical servers. Defaults to `NONE`. Changing it is refused.
         :param _builtins.bool graceful_shutdown: Whether nodes finish their work before they are removed. Changing it takes effect in place.
-        :param Sequence[_builtins.str] instance_types: The ECS instance types for new nodes. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+        :param Sequence[_builtins.str] instance_types: The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
         :param 'EmrClusterNodeResizeStrategy' node_resize_strategy: How the type of a new node is chosen. Defaults to `PRIORITY`. Changing it takes effect in place.
         :param 'EmrClusterPaymentType' payment_type: How the group is paid for. MASTER, MASTER-EXTEND and CORE groups follow the cluster; the others are prepaid only if they say so. It can only change to `Subscription`. Changing it takes effect in place.
         :param 'EmrClusterPrivatePoolOptions' private_pool_options: The reserved capacity that a pay-as-you-go TASK group draws on. Changing it is refused.
@@ -1396,7 +1396,7 @@ class EmrClusterNodeGroup(dict):
     @pulumi.getter(name="instanceTypes")
     def instance_types(self) -> Optional[Sequence[_builtins.str]]:
         """
-        The ECS instance types for new nodes. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+        The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_types")
 

@@ -313,6 +313,7 @@ class SlbAttachment(pulumi.CustomResource):
             __props__.__dict__["backend_servers"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["owner_tokens"] = None
+            __props__.__dict__["uneven_weights"] = None
         super(SlbAttachment, __self__).__init__(
             'clusters:alicloud:SlbAttachment',
             resource_name,
@@ -343,6 +344,7 @@ class SlbAttachment(pulumi.CustomResource):
         __props__.__dict__["owner_tokens"] = None
         __props__.__dict__["region"] = None
         __props__.__dict__["server_type"] = None
+        __props__.__dict__["uneven_weights"] = None
         __props__.__dict__["weight"] = None
         return SlbAttachment(resource_name, opts=opts, __props__=__props__)
 
@@ -364,7 +366,7 @@ class SlbAttachment(pulumi.CustomResource):
     @pulumi.getter
     def bookkeeping(self) -> pulumi.Output[Optional['_root_outputs.Bookkeeping']]:
         """
-        The provider's own notes on unfinished work. Programs should not depend on it.
+        The provider's journal of unfinished work. Programs should not depend on it.
         """
         return pulumi.get(self, "bookkeeping")
 
@@ -415,6 +417,14 @@ class SlbAttachment(pulumi.CustomResource):
         What the IDs stand for.
         """
         return pulumi.get(self, "server_type")
+
+    @_builtins.property
+    @pulumi.getter(name="unevenWeights")
+    def uneven_weights(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Whether a refresh has found the servers at different weights, which the next update evens out.
+        """
+        return pulumi.get(self, "uneven_weights")
 
     @_builtins.property
     @pulumi.getter

@@ -102,7 +102,7 @@ class EmrClusterArgs:
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterStepArgs']]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterInstanceFleetArgs']]] task_instance_fleets: The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterInstanceGroupArgs']]] task_instance_groups: Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again. Groups that others have added are left alone. Entries: at most 48. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[_builtins.bool] termination_protection: Whether deleting or replacing the cluster is refused. It is set once the cluster runs, also with three masters. Changing it takes effect in place.
@@ -613,7 +613,7 @@ class EmrClusterArgs:
     @pulumi.getter
     def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Tags. AWS's own are left alone. Changing it takes effect in place.
+        Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
         """
         return pulumi.get(self, "tags")
 
@@ -837,7 +837,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
         :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterInstanceFleetArgs', 'EmrClusterInstanceFleetArgsDict', 'outputs.EmrClusterInstanceFleet']]]] task_instance_fleets: The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterInstanceGroupArgs', 'EmrClusterInstanceGroupArgsDict', 'outputs.EmrClusterInstanceGroup']]]] task_instance_groups: Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again. Groups that others have added are left alone. Entries: at most 48. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[_builtins.bool] termination_protection: Whether deleting or replacing the cluster is refused. It is set once the cluster runs, also with three masters. Changing it takes effect in place.
@@ -1173,7 +1173,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter
     def bookkeeping(self) -> pulumi.Output[Optional['_root_outputs.Bookkeeping']]:
         """
-        The provider's own notes on unfinished work. Programs should not depend on it.
+        The provider's journal of unfinished work. Programs should not depend on it.
         """
         return pulumi.get(self, "bookkeeping")
 
@@ -1501,7 +1501,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter
     def tags(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
         """
-        Tags. AWS's own are left alone.
+        Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
         """
         return pulumi.get(self, "tags")
 

@@ -602,7 +602,7 @@ class AwsNodePool(pulumi.CustomResource):
     @pulumi.getter
     def bookkeeping(self) -> pulumi.Output[Optional['_root_outputs.Bookkeeping']]:
         """
-        The provider's own notes on unfinished work. Programs should not depend on it.
+        The provider's journal of unfinished work. Programs should not depend on it.
         """
         return pulumi.get(self, "bookkeeping")
 
@@ -712,9 +712,10 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
+    @_utilities.deprecated("""Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.""")
     def operation(self) -> pulumi.Output[Optional['outputs.AwsNodePoolOperation']]:
         """
-        The provider's last request, until it is known to have succeeded. Programs should not depend on it.
+        Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
         """
         return pulumi.get(self, "operation")
 

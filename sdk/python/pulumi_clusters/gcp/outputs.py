@@ -583,7 +583,7 @@ class AwsNodePoolMetricsCollection(dict):
 @pulumi.output_type
 class AwsNodePoolOperation(dict):
     """
-    A create or update that was interrupted or has failed.
+    A create or update that was interrupted or has failed, as release 0.1.0 recorded it.
     """
     @staticmethod
     def __key_warning(key: str):
@@ -612,7 +612,7 @@ class AwsNodePoolOperation(dict):
                  name: Optional[_builtins.str] = None,
                  update_mask: Optional[Sequence[_builtins.str]] = None):
         """
-        A create or update that was interrupted or has failed.
+        A create or update that was interrupted or has failed, as release 0.1.0 recorded it.
 
         :param _builtins.str create_token: For a create, the value of the annotation that tells its pool from any other.
         :param _builtins.str from_etag: For an update, the etag that it started from.
