@@ -25,7 +25,7 @@ type runner[S, C any] struct {
 	session C
 
 	mu sync.Mutex
-	// ended holds the outcome of each step that has run. None runs twice.
+	// ended holds the outcome of each step that has run. None runs twice, unless it is owed anew.
 	ended    map[plan.StepID]error
 	failures []error
 	// lastEnd is when a step last ended. It is zero until one has run.
@@ -105,11 +105,12 @@ func (r *runner[S, C]) oweFinally(steps []plan.Step[Action[C]]) {
 		if later.Risks&plan.Interrupts != 0 {
 			return
 		}
-		r.target.edit(func(j *Journal) {
-			if later.Finally && !j.Unfinished(later.ID) {
-				j.put(later.ID, new(NewEntry(later.ID)))
-			}
-		})
+		if later.Finally && !r.target.readJournal().Unfinished(later.ID) {
+			r.target.edit(func(j *Journal) { j.put(later.ID, new(NewEntry(later.ID))) })
+			r.mu.Lock()
+			delete(r.ended, later.ID) // A second stop needs a second start.
+			r.mu.Unlock()
+		}
 	}
 }
 

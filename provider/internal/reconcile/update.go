@@ -90,7 +90,7 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 	if !u.observed {
 		u.observed, u.differedAtFirst = true, u.differences(state, m)
 	}
-	if u.awaitsWithdrawn(state, live) {
+	if u.lastEnd.IsZero() && u.awaitsWithdrawn(state, live) {
 		return nil, "no sign yet of an earlier request", nil
 	}
 
@@ -132,7 +132,7 @@ func (u *update[A, S, C]) settle(ctx context.Context) error {
 // and which reads may not show yet. Ending now would leave its effect behind, to be taken for someone else's.
 func (u *update[A, S, C]) awaitsWithdrawn(state S, live *Planner[A, S, C]) bool {
 	return slices.ContainsFunc(journalOf(&u.base).Steps, func(entry JournalEntry) bool {
-		if !entry.Recent() || entry.Unpaid || len(entry.Paths) == 0 || concerns(u.previewed, entry) || concerns(live, entry) {
+		if !entry.Recent() || entry.Unpaid || len(entry.Paths) == 0 || concerns(live, entry) {
 			return false
 		}
 		moved := u.Inputs.Leaves(*argsOf[A](&u.base), *argsOf[A](&state))

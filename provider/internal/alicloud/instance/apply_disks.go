@@ -155,10 +155,9 @@ type reimage struct {
 func (a reimage) Writes(s session) []write {
 	params := s.params(alicloud.Params{"ImageId": a.To, "SystemDisk.Size": ptr.NonZero(a.Size), "Password": a.Password, "KeyPairName": ptr.NonZero(a.KeyPair.To)})
 	replace := s.ecs.Order("ReplaceSystemDisk", params, a.From, s.shows(func(i liveInstance) bool { return i.ImageID == a.To }))
-	old := s.diskID("")
 	arrival := write{Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
 		disks, err := s.attachedDisks(ctx)
-		i := slices.IndexFunc(disks, func(d liveDisk) bool { return d.isSystem() && d.DiskID != old && d.Status == inUse })
+		i := slices.IndexFunc(disks, func(d liveDisk) bool { return d.isSystem() && d.Status == inUse })
 		if i >= 0 {
 			s.Record(func(state *State) {
 				state.SystemDiskID, state.Password = &disks[i].DiskID, cmp.Or(a.Password, state.Password)
