@@ -14,7 +14,6 @@ import (
 )
 
 func TestChangesInPlace(t *testing.T) {
-	managed := fixtures.AwsManagedScaling
 	idle := base.With("autoTerminationPolicy.idleTimeout", 3600)
 	policy := scaling.With("coreInstanceGroup.autoscalingPolicy", fixtures.AwsScaling(1, 4))
 	for name, c := range map[string]struct {

@@ -233,3 +233,10 @@ func TestManyPoolsShareAQuota(t *testing.T) {
 		assert.Empty(t, s.Existing("pool"))
 	})
 }
+
+func TestACreateShowsWhatItBuys(t *testing.T) {
+	et.Run(t, func(s *et.Stack) {
+		s.Resource(fixture.Type, "pool").Preview(base.With("config.instanceType", "c5.xlarge", "autoscaling", et.YAML(`{minNodeCount: 2, maxNodeCount: 9}`))).
+			Shows("1. create the node pool, with 2 to 9 nodes   [spends money]\n       nodes: 2 x c5.xlarge, pay-as-you-go")
+	})
+}
