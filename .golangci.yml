@@ -1,8 +1,13 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
+    depguard:
+      rules:
+        reconciler:
+          files: ["**/internal/reconcile/*.go", "**/internal/plan/*.go", "**/internal/fields/*.go"]
+          deny: [{pkg: github.com/pulumi/, desc: only package adapter speaks to the engine}]
     misspell:
       mode: restricted
       ignore-rules: [cancelled]

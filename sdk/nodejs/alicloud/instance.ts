@@ -53,11 +53,13 @@ import * as utilities from "../utilities";
  * - Shrinking a disk; a performance level on anything but `cloud_essd`; going down to `PL0`.
  * - A name, host name or password that breaks the cloud's rules.
  *
- * A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start, and an instance that was stopped stays stopped. If the cloud turns a change down, the instance is started again at once; after Ctrl-C or a timeout, by the next `pulumi up`. A killed process cannot record that it stopped the instance: set `desiredStatus: Running` to cover that too. While an instance is stopped, a refresh does not read its user data.
+ * A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
  *
  * A new `imageId` replaces the instance. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
  *
  * A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
+ *
+ * If someone else's disk has a declared name, the update stops. To adopt that disk, tag it `pulumi-adopt` with the instance's ID as the value, and run `pulumi refresh`.
  *
  * A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one.
  *

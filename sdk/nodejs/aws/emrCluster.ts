@@ -48,16 +48,18 @@ import * as utilities from "../utilities";
  * - New launch specifications for the task fleet, and a second task fleet, even after the first was removed.
  * - Shrinking the core nodes below the HDFS replication factor: `dfs.replication`, or else `defaultReplicationFactor`.
  * - Adding a step that stops others when it fails, while `stepConcurrencyLevel` is above 1.
- * - Any change in place to a cluster that has ended after its last step. `pulumi up --replace` runs it again.
+ * - Any change in place to a cluster that has ended after its last step, except to its tags, which are only recorded. `pulumi up --replace` runs it again.
  * - Replacing or deleting the cluster while `terminationProtection` is on.
  *
- * EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured.
+ * Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over.
+ *
+ * EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured.
  *
  * Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh never reads that history.
  *
  * ## Import
  *
- * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. Passwords that EMR masks are taken on trust when the program first supplies them.
+ * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
  *
  * ```sh
  * pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7

@@ -83,9 +83,13 @@ import (
 // - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
 // - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
 // - Converting a group that has no nodes or keeps a scaling policy.
-// - Resizing MASTER; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
+// - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
 // - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
 // - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
+//
+// Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only.
+//
+// A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 //
 // With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 //

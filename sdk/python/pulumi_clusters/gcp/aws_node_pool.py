@@ -320,7 +320,7 @@ class AwsNodePool(pulumi.CustomResource):
 
         A replacement creates the new pool first if it is auto-named or moves to another name or cluster. Under a fixed name it deletes the old pool first. `pulumi up --replace` cannot do that, and stops with the old pool intact.
 
-        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. Labels and tags are managed as a whole. While it is being created, a pool carries one more annotation, `pulumi-creating-*`.
+        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. A refresh takes in any label or tag that others have added, and the update after it removes them. While it is being created, a pool carries one more annotation, `pulumi-creating-*`.
 
         After Ctrl-C or a timeout the operation goes on at Google, and the next `pulumi up` waits for it. A pool that failed to start stays in state and is replaced. A failed update is sent again by the next `pulumi up`; it is never rolled back.
 
@@ -423,7 +423,7 @@ class AwsNodePool(pulumi.CustomResource):
 
         A replacement creates the new pool first if it is auto-named or moves to another name or cluster. Under a fixed name it deletes the old pool first. `pulumi up --replace` cannot do that, and stops with the old pool intact.
 
-        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. Labels and tags are managed as a whole. While it is being created, a pool carries one more annotation, `pulumi-creating-*`.
+        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. A refresh takes in any label or tag that others have added, and the update after it removes them. While it is being created, a pool carries one more annotation, `pulumi-creating-*`.
 
         After Ctrl-C or a timeout the operation goes on at Google, and the next `pulumi up` waits for it. A pool that failed to start stays in state and is replaced. A failed update is sent again by the next `pulumi up`; it is never rolled back.
 
