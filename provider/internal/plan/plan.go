@@ -17,31 +17,34 @@ type Plan[X any] struct {
 	// Affected names the outputs that the steps will change, which a preview must not promise.
 	Affected []string
 
-	// lanes gives the lane of each step since the last barrier.
-	lanes map[StepID]string
+	// inLanes counts the steps since the last barrier.
+	inLanes int
 }
 
 // Add appends a step that runs after all earlier ones, and before all later ones.
 func (p *Plan[X]) Add(step Step[X]) {
 	p.Barrier()
-	p.add(step, "")
+	p.add(step)
 }
 
-// AddInLane appends a step that is independent of its neighbours in other lanes, and so runs beside them.
-func (p *Plan[X]) AddInLane(lane string, step Step[X]) {
-	p.add(step, lane)
-	p.lanes = With(p.lanes, step.ID, lane)
+// AddInLane appends a step that runs beside its neighbours with other subjects. One that is planned already is skipped,
+// so a planner can bring a step forward and still name it at its usual place.
+func (p *Plan[X]) AddInLane(step Step[X]) {
+	if p.Step(step.ID) == nil {
+		p.add(step)
+		p.inLanes++
+	}
 }
 
 // Barrier makes every later step wait for every earlier one, whatever their lanes.
-func (p *Plan[X]) Barrier() { p.lanes = nil }
+func (p *Plan[X]) Barrier() { p.inLanes = 0 }
 
-func (p *Plan[X]) add(step Step[X], lane string) {
-	for _, earlier := range p.Steps {
+func (p *Plan[X]) add(step Step[X]) {
+	for i, earlier := range p.Steps {
 		if earlier.ID == step.ID {
 			panic(fmt.Sprintf("plan: two steps have the ID %v", step.ID))
 		}
-		if other, inLane := p.lanes[earlier.ID]; !inLane || other == lane {
+		if i < len(p.Steps)-p.inLanes || earlier.ID.Subject == step.ID.Subject {
 			step.After = append(step.After, earlier.ID)
 		}
 	}

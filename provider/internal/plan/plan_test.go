@@ -8,13 +8,13 @@ import (
 
 func TestOnlyStepsInOtherLanesAreIndependent(t *testing.T) {
 	var p Plan[int]
-	named := func(name string) Step[int] { return Step[int]{ID: Kind(name).ID()} }
+	named := func(name string) Step[int] { return Step[int]{ID: Kind(name).Of(name[:1])} }
 	p.Add(named("first"))
-	p.AddInLane("a", named("a1"))
-	p.AddInLane("b", named("b1"))
-	p.AddInLane("a", named("a2"))
+	p.AddInLane(named("a1"))
+	p.AddInLane(named("b1"))
+	p.AddInLane(named("a2"))
 	p.Barrier()
-	p.AddInLane("b", named("b2"))
+	p.AddInLane(named("b2"))
 
 	after := map[Kind][]Kind{}
 	for _, step := range p.Steps {

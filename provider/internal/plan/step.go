@@ -40,6 +40,9 @@ type StepID struct {
 	Subject string
 }
 
+// ID is short for kind.ID(), where nothing else refers to the kind.
+func ID(kind Kind) StepID { return kind.ID() }
+
 // ID returns the ID of the only step of this kind.
 func (k Kind) ID() StepID { return StepID{Kind: k} }
 

@@ -87,8 +87,8 @@ type PendingStep struct {
 }
 
 // NewEntry returns the entry of a step that has not been sent.
-func NewEntry(id plan.StepID, paths ...plan.Path) JournalEntry {
-	entry := JournalEntry{Kind: string(id.Kind), Subject: id.Subject}
+func NewEntry(id plan.StepID, paths ...plan.Path) *JournalEntry {
+	entry := &JournalEntry{Kind: string(id.Kind), Subject: id.Subject}
 	for _, path := range paths {
 		entry.Paths = append(entry.Paths, ptr.Map(path, func(key any) string { return key.(string) }))
 	}

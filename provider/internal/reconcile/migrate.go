@@ -3,12 +3,14 @@ package reconcile
 import (
 	"fmt"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // format is the version of the state that this release writes.
 const format = 1
+
+// UnfinishedCreate is the phrase that a Migrator gets for a create that release 0.1.0 did not finish.
+const UnfinishedCreate = "finish the create"
 
 // open returns a state in today's format, with a journal of its own.
 func (r *Reconciler[A, S, C]) open(state S) (S, error) {
@@ -18,10 +20,22 @@ func (r *Reconciler[A, S, C]) open(state S) (S, error) {
 		return state, fmt.Errorf("this state has the format %d, and this release of the provider reads up to %d. Use a newer one", written, format)
 	}
 	if migrator, ok := r.resource.(Migrator[S]); ok && journal.Format == nil {
-		for _, entry := range migrator.Migrate(&state) {
-			if journal.Entry(entry.ID()) == nil {
-				journal.put(entry.ID(), &entry)
+		migrate := func(phrase string, complete func(*JournalEntry)) {
+			if entry := migrator.Migrate(&state, phrase); entry != nil {
+				complete(entry)
+				journal.merge(*entry)
 			}
+		}
+		if journal.Creating() {
+			migrate(UnfinishedCreate, func(*JournalEntry) {})
+		}
+		for _, p := range journal.Pending {
+			migrate(p.Step, func(e *JournalEntry) {
+				e.Once, e.SentAt, e.StartedFrom, e.Unpaid = true, p.SentAt, ptr.Value(p.StartedFrom), p.Unpaid != nil
+			})
+		}
+		for _, debt := range journal.Debts {
+			migrate(debt, func(*JournalEntry) {})
 		}
 	}
 	journal.Format, journal.Pending, journal.Debts = new(format), nil, nil
@@ -34,9 +48,11 @@ func newState[A, S any](args A) (state S) {
 	return withArgs(state, args)
 }
 
-// Migrated returns the entry that stands for p in today's journal.
-func (p PendingStep) Migrated(id plan.StepID, paths ...plan.Path) JournalEntry {
-	entry := NewEntry(id, paths...)
-	entry.Once, entry.SentAt, entry.StartedFrom, entry.Unpaid = true, p.SentAt, ptr.Value(p.StartedFrom), p.Unpaid != nil
-	return entry
+// merge adds an entry, or only its paths if its step has one already.
+func (j *Journal) merge(entry JournalEntry) {
+	if earlier := j.Entry(entry.ID()); earlier != nil {
+		earlier.Paths = withPaths(entry.Paths, earlier)
+		entry = *earlier
+	}
+	j.put(entry.ID(), &entry)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // Planner holds one planning run: from recorded state for a preview, or from live state for an apply.
@@ -86,6 +87,21 @@ func (p *Planner[A, S, C]) Changes(path ...any) []plan.Change {
 		panic(fmt.Sprintf("reconcile: the %s has no input %s", p.reconciler.Noun, plan.Path(path)))
 	}
 	return slices.DeleteFunc(slices.Clone(p.changes), func(c plan.Change) bool { return !plan.Paths{path}.Overlaps(c.Path) })
+}
+
+// Set adds a step that writes one top-level input, if that has changed.
+func (p *Planner[A, S, C]) Set(input string, step plan.Step[Action[C]]) {
+	if step.Changes = p.Changes(input); len(step.Changes) > 0 {
+		p.Add(step)
+	}
+}
+
+// IfChanged returns the value to send for a top-level input, or nil to leave it alone. An empty one clears it.
+func IfChanged[T, A, S, C any](p *Planner[A, S, C], input string, want *T) *T {
+	if !p.Differs(input) {
+		return nil
+	}
+	return new(ptr.Value(want))
 }
 
 // Differs reports whether anything at or below a path has changed.

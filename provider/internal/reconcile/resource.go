@@ -65,8 +65,9 @@ type (
 	}
 	// Migrator resources were in release 0.1.0, whose state has no format number.
 	Migrator[S any] interface {
-		// Migrate brings such a state up to date, and returns the journal entries for its unfinished work.
-		Migrate(*S) []JournalEntry
+		// Migrate is called with the phrase of each pending step and debt of that release. It returns the entry that
+		// stands for it, if any does, and may edit the state instead.
+		Migrate(state *S, phrase string) *JournalEntry
 	}
 )
 

@@ -38,7 +38,7 @@ func (r *runner[S, C]) run(ctx context.Context, steps []plan.Step[Action[C]]) (p
 	// Open requests are settled first: if one is still open, an instance need not be stopped for it.
 	if open := slices.DeleteFunc(r.remaining(steps), func(step plan.Step[Action[C]]) bool { return !r.isOpen(step) }); len(open) > 0 {
 		for _, step := range open {
-			r.runStep(ctx, step)
+			_ = r.runStep(ctx, step) // The runner keeps the error.
 		}
 		return len(r.remaining(steps)) > 0
 	}
@@ -57,7 +57,7 @@ func (r *runner[S, C]) run(ctx context.Context, steps []plan.Step[Action[C]]) (p
 			}
 			if r.canRun(steps[i:]) && r.succeeded(step.After) && time.Since(planned) < freshLimit {
 				r.oweFinally(steps[i:])
-				r.runStep(ctx, step)
+				_ = r.runStep(ctx, step)
 			}
 		})
 	}
@@ -106,7 +106,7 @@ func (r *runner[S, C]) oweFinally(steps []plan.Step[Action[C]]) {
 			return
 		}
 		if later.Finally && !r.target.readJournal().Unfinished(later.ID) {
-			r.target.edit(func(j *Journal) { j.put(later.ID, new(NewEntry(later.ID))) })
+			r.target.edit(func(j *Journal) { j.put(later.ID, NewEntry(later.ID)) })
 			r.mu.Lock()
 			delete(r.ended, later.ID) // A second stop needs a second start.
 			r.mu.Unlock()
@@ -168,7 +168,7 @@ func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]]) err
 		// A step that found nothing to write gets an entry too, since it settles the doubt about its paths.
 		entry := j.Entry(step.ID)
 		if entry == nil {
-			entry = new(NewEntry(step.ID, step.Paths()...))
+			entry = NewEntry(step.ID, step.Paths()...)
 		}
 		entry.Done = true
 		j.put(step.ID, entry)

@@ -50,6 +50,11 @@ func step(name string, answer func(context.Context) error) plan.Step[Action[*tra
 	return plan.Step[Action[*trace]]{ID: plan.Kind(name).ID(), Text: name, Changes: plan.Overwrite(name), Action: send{name, answer}}
 }
 
+func about(subject string, s plan.Step[Action[*trace]]) plan.Step[Action[*trace]] {
+	s.ID.Subject = subject
+	return s
+}
+
 func withRunner(t *testing.T, test func(*testing.T, *runner[bareState, *trace], *plan.Plan[Action[*trace]])) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
@@ -60,10 +65,10 @@ func withRunner(t *testing.T, test func(*testing.T, *runner[bareState, *trace], 
 
 func TestAFailureBlocksOnlyWhatComesAfterIt(t *testing.T) {
 	withRunner(t, func(t *testing.T, r *runner[bareState, *trace], p *plan.Plan[Action[*trace]]) {
-		p.AddInLane("new", step("add", reject))
-		p.AddInLane("new", step("grow", accept))
-		p.AddInLane("other", step("resize", takes(time.Second)))
-		p.AddInLane("other", step("scale", accept))
+		p.AddInLane(about("new", step("add", reject)))
+		p.AddInLane(about("new", step("grow", accept)))
+		p.AddInLane(about("other", step("resize", takes(time.Second))))
+		p.AddInLane(about("other", step("scale", accept)))
 		p.Add(step("empty", accept))
 
 		assert.False(t, r.run(t.Context(), p.Steps))
@@ -75,8 +80,8 @@ func TestAFailureBlocksOnlyWhatComesAfterIt(t *testing.T) {
 
 func TestLanesRunSideBySide(t *testing.T) {
 	withRunner(t, func(t *testing.T, r *runner[bareState, *trace], p *plan.Plan[Action[*trace]]) {
-		p.AddInLane("a", step("a", takes(20*time.Second)))
-		p.AddInLane("b", step("b", takes(30*time.Second)))
+		p.AddInLane(about("a", step("a", takes(20*time.Second))))
+		p.AddInLane(about("b", step("b", takes(30*time.Second))))
 		p.Add(step("last", accept))
 		start := time.Now()
 		r.run(t.Context(), p.Steps)

@@ -20,11 +20,11 @@ func (p planner) launch() {
 		s.Risks |= plan.Irreversible
 	}
 	p.eachGroup(func(g groupPair) {
-		if p.Want.prepaid(*g.want) {
-			p.requireTerms(g.name)
+		if p.Want.prepaid(*g.Want) {
+			p.requireTerms(g.Key)
 		}
 		p.reviewMasters(g)
-		if nodes := p.nodeItem(g, p.KnownNumber(g.want.NodeCount, groupPath(g.name, "nodeCount"))); nodes.Count != 0 {
+		if nodes := p.nodeItem(g, p.KnownNumber(g.Want.NodeCount, groupPath(g.Key, "nodeCount"))); nodes.Count != 0 {
 			s.Buys = append(append(s.Buys, nodes), p.diskItems(g, nodes)...)
 		}
 	})
@@ -32,8 +32,8 @@ func (p planner) launch() {
 }
 
 func (p planner) reviewMasters(g groupPair) {
-	switch path, count := groupPath(g.name, "nodeCount"), g.want.NodeCount; {
-	case g.want.NodeGroupType != master || !p.Known(plan.At("deployMode")):
+	switch path, count := groupPath(g.Key, "nodeCount"), g.Want.NodeCount; {
+	case g.Want.NodeGroupType != master || !p.Known(plan.At("deployMode")):
 	case *p.Want.DeployMode == "HA" && count < 3:
 		p.Refuse(path, "the deployMode HA needs at least 3 masters, not %d", count)
 	case *p.Want.DeployMode != "HA" && count != 1:
@@ -93,7 +93,7 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) ([]recon
 	}), err
 }
 
-func (resource) Untag(key string) action { return editTags{tags.Removal(key)} }
+func (resource) Untag(key string) action { return tags.Removal[session](key) }
 
 // groupConfig is a group as RunCluster and CreateNodeGroup take it, with nothing left to be inherited.
 type groupConfig struct {

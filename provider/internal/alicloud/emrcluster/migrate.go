@@ -7,35 +7,26 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// Migrate reads the phrases by which release 0.1.0 knew its unfinished work.
-func (resource) Migrate(state *State) (entries []reconcile.JournalEntry) {
-	if state.Journal.Creating() && state.CreateTime == nil {
+func (resource) Migrate(state *State, phrase string) *reconcile.JournalEntry {
+	if phrase == reconcile.UnfinishedCreate && state.CreateTime == nil {
 		state.Args = state.launched() // It was never read, so state holds what was asked for.
-	}
-	for _, pending := range state.Journal.Pending {
-		entries = append(entries, migratePending(pending))
-	}
-	return entries
-}
-
-func migratePending(pending reconcile.PendingStep) reconcile.JournalEntry {
-	if pending.Step == "convert the cluster" {
-		return pending.Migrated(convertClusterKind.ID(), plan.At("paymentType"))
 	}
 	for _, old := range []struct {
 		prefix string
 		kind   plan.Kind
-		path   plan.Path
+		path   func(group string) plan.Path
 	}{
-		{"add the group ", addGroupKind, nil},
-		{"grow the disks of ", growDisksKind, plan.At("dataDisks", "size")},
-		{"grow ", growKind, plan.At("nodeCount")},
-		{"shrink ", shrinkKind, plan.At("nodeCount")},
-		{"convert ", convertGroupKind, plan.At("paymentType")},
+		{"convert the cluster", convertClusterKind, func(string) plan.Path { return plan.At("paymentType") }},
+		{"add bootstrap scripts", addScriptsKind, func(string) plan.Path { return plan.At("bootstrapScripts") }},
+		{"add the group ", addGroupKind, func(g string) plan.Path { return groupPath(g) }},
+		{"grow the disks of ", growDisksKind, func(g string) plan.Path { return groupPath(g, "dataDisks", "size") }},
+		{"grow ", growKind, func(g string) plan.Path { return groupPath(g, "nodeCount") }},
+		{"shrink ", shrinkKind, func(g string) plan.Path { return groupPath(g, "nodeCount") }},
+		{"convert ", convertGroupKind, func(g string) plan.Path { return groupPath(g, "paymentType") }},
 	} {
-		if name, ok := strings.CutPrefix(pending.Step, old.prefix); ok {
-			return pending.Migrated(old.kind.Of(name), groupPath(name, old.path...))
+		if group, ok := strings.CutPrefix(phrase, old.prefix); ok {
+			return reconcile.NewEntry(old.kind.Of(group), old.path(group))
 		}
 	}
-	return pending.Migrated(addScriptsKind.ID(), plan.At("bootstrapScripts"))
+	return nil
 }

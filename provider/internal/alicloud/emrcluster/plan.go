@@ -1,19 +1,11 @@
 package emrcluster
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
-)
-
-const (
-	attributesKind    plan.Kind = "set-attributes"
-	resourceGroupKind plan.Kind = "join-resource-group"
-	tagsKind          plan.Kind = "edit-tags"
 )
 
 type (
@@ -55,27 +47,14 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 
 func (p planner) attributes() {
 	if names, changes := p.Changed(nil, "clusterName", "description", "logCollectStrategy", "deletionProtection"); len(names) > 0 {
-		var set setAttributes
-		if p.Differs("clusterName") {
-			set.ClusterName = p.Want.ClusterName
-		}
-		if p.Differs("description") {
-			set.Description = new(ptr.Value(p.Want.Description))
-		}
-		if p.Differs("logCollectStrategy") {
-			set.LogCollectStrategy = p.Want.LogCollectStrategy.text()
-		}
-		if p.Differs("deletionProtection") {
-			set.DeletionProtection = new(ptr.Value(p.Want.DeletionProtection))
+		set := setAttributes{
+			ClusterName:        reconcile.IfChanged(p.Planner, "clusterName", p.Want.ClusterName),
+			Description:        reconcile.IfChanged(p.Planner, "description", p.Want.Description),
+			LogCollectStrategy: reconcile.IfChanged(p.Planner, "logCollectStrategy", p.Want.LogCollectStrategy.text()),
+			DeletionProtection: reconcile.IfChanged(p.Planner, "deletionProtection", p.Want.DeletionProtection),
 		}
 		risks := plan.Unprotects.If(set.DeletionProtection != nil && !*set.DeletionProtection)
-		p.Add(step{ID: attributesKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Risks: risks, Action: set})
+		p.Add(step{ID: plan.ID("set-attributes"), Text: "update " + strings.Join(names, ", "), Changes: changes, Risks: risks, Action: set})
 	}
-	if changes := p.Changes("resourceGroupId"); len(changes) > 0 {
-		id := *p.Want.ResourceGroupID
-		p.Add(step{ID: resourceGroupKind.ID(), Text: "move to resource group " + id, Changes: changes, Action: joinResourceGroup{id}})
-	}
-	if edit := tags.Between(p.Have.Tags, p.Want.Tags); !edit.Empty() {
-		p.Add(step{ID: tagsKind.ID(), Text: fmt.Sprintf("update tags (%s)", edit), Changes: p.Changes("tags"), Action: editTags{edit}})
-	}
+	tags.Plan(p.Planner, p.Want.ResourceGroupID, p.Have.Tags, p.Want.Tags)
 }

@@ -13,7 +13,6 @@ import (
 const (
 	convertClusterKind plan.Kind = "convert-cluster"
 	convertGroupKind   plan.Kind = "convert-group"
-	renewalKind        plan.Kind = "set-renewal"
 )
 
 // prepaid reports whether a group of this cluster is on Subscription.
@@ -89,18 +88,18 @@ func (p planner) requireTerms(name string) {
 
 // nodeItem is some nodes of a group, as the program would have them bought.
 func (p planner) nodeItem(g groupPair, count int) plan.LineItem {
-	item := plan.LineItem{For: g.name, Count: count, Terms: plan.PayAsYouGo}
-	if g.want.AckConfig != nil {
+	item := plan.LineItem{For: g.Key, Count: count, Terms: plan.PayAsYouGo}
+	if g.Want.AckConfig != nil {
 		item.Type = "ACK pod"
-	} else if p.Known(groupPath(g.name, "instanceTypes")) {
-		item.Type = strings.Join(slices.Sorted(slices.Values(ptr.Map(g.want.InstanceTypes, strings.ToLower))), " or ")
+	} else if p.Known(groupPath(g.Key, "instanceTypes")) {
+		item.Type = strings.Join(slices.Sorted(slices.Values(ptr.Map(g.Want.InstanceTypes, strings.ToLower))), " or ")
 	}
 	switch {
-	case !p.Known(plan.At("paymentType"), groupPath(g.name, "paymentType"), groupPath(g.name, "spotStrategy")):
+	case !p.Known(plan.At("paymentType"), groupPath(g.Key, "paymentType"), groupPath(g.Key, "spotStrategy")):
 		item.Terms = plan.UnknownTerms
-	case p.Want.prepaid(*g.want):
-		item.Terms = p.Want.terms(*g.want).term()
-	case ptr.Value(g.want.SpotStrategy) != noSpot:
+	case p.Want.prepaid(*g.Want):
+		item.Terms = p.Want.terms(*g.Want).term()
+	case ptr.Value(g.Want.SpotStrategy) != noSpot:
 		item.Terms = plan.Spot
 	}
 	return item
@@ -109,7 +108,7 @@ func (p planner) nodeItem(g groupPair, count int) plan.LineItem {
 // diskItems are the disks that come with some nodes.
 func (p planner) diskItems(g groupPair, nodes plan.LineItem) (items []plan.LineItem) {
 	add := func(label, category string, size int, each *int, path plan.Path) {
-		item := plan.LineItem{For: label + " of " + g.name, Count: plan.NotKnown, Type: category, GiB: p.KnownNumber(size, path.At("size")), Terms: nodes.Terms}
+		item := plan.LineItem{For: label + " of " + g.Key, Count: plan.NotKnown, Type: category, GiB: p.KnownNumber(size, path.At("size")), Terms: nodes.Terms}
 		if nodes.Count != plan.NotKnown && p.Known(path.At("count")) {
 			item.Count = nodes.Count * max(1, ptr.Value(each))
 		}
@@ -118,11 +117,11 @@ func (p planner) diskItems(g groupPair, nodes plan.LineItem) (items []plan.LineI
 		}
 		items = append(items, item)
 	}
-	if d := g.want.SystemDisk; d != nil {
-		add("system disks", d.Category, d.Size, d.Count, groupPath(g.name, "systemDisk"))
+	if d := g.Want.SystemDisk; d != nil {
+		add("system disks", d.Category, d.Size, d.Count, groupPath(g.Key, "systemDisk"))
 	}
-	for i, d := range g.want.DataDisks {
-		add("data disks", d.Category, d.Size, d.Count, groupPath(g.name, "dataDisks", i))
+	for i, d := range g.Want.DataDisks {
+		add("data disks", d.Category, d.Size, d.Count, groupPath(g.Key, "dataDisks", i))
 	}
 	return items
 }
@@ -136,23 +135,23 @@ func (p planner) conversions() {
 
 	var converting []groupPair
 	p.eachGroup(func(g groupPair) {
-		if !g.stays() || !p.Known(plan.At("paymentType")) {
+		if !g.Stays() || !p.Known(plan.At("paymentType")) {
 			return
 		}
-		was, will, path := p.Have.prepaid(*g.have), p.Want.prepaid(*g.want), groupPath(g.name, "paymentType")
+		was, will, path := p.Have.prepaid(*g.Have), p.Want.prepaid(*g.Want), groupPath(g.Key, "paymentType")
 		switch {
 		case was == will || will && !clusterWill:
-		case was && (clusterWill || g.want.NodeGroupType.elastic()):
+		case was && (clusterWill || g.Want.NodeGroupType.elastic()):
 			p.Refuse(path, oneWay+"Set Subscription again, and declare a new PayAsYouGo group beside it.")
 		case was: // It follows the cluster, which has been refused.
-		case g.have.NodeCount == 0 || g.want.NodeCount == 0:
+		case g.Have.NodeCount == 0 || g.Want.NodeCount == 0:
 			p.Refuse(path, "a group without nodes cannot convert (PayAsYouGo -> Subscription).\nGive it nodes in one update, and convert it in the next.")
-		case *g.have.SpotStrategy != noSpot && *g.want.SpotStrategy == noSpot: // One that stays on spot has been refused already.
+		case *g.Have.SpotStrategy != noSpot && *g.Want.SpotStrategy == noSpot: // One that stays on spot has been refused already.
 			p.Refuse(path, "a spot group cannot convert (PayAsYouGo -> Subscription).\nDeclare a new Subscription group beside it, and move the work there.")
-		case g.want.AutoScalingPolicy != nil && p.Known(groupPath(g.name, "autoScalingPolicy")):
+		case g.Want.AutoScalingPolicy != nil && p.Known(groupPath(g.Key, "autoScalingPolicy")):
 			p.Refuse(path, "a group with a scaling policy cannot convert (PayAsYouGo -> Subscription).\nRemove its autoScalingPolicy in the same update.")
 		default:
-			p.requireTerms(g.name)
+			p.requireTerms(g.Key)
 			converting = append(converting, g)
 		}
 	})
@@ -163,17 +162,17 @@ func (p planner) conversions() {
 		return
 	}
 	for _, g := range converting {
-		p.convert(convertGroupKind.Of(g.name), convert{Terms: *p.Want.terms(*g.want)}, g)
+		p.convert(convertGroupKind.Of(g.Key), convert{Terms: *p.Want.terms(*g.Want)}, g)
 	}
 }
 
 func (p planner) convert(id plan.StepID, order convert, groups ...groupPair) {
 	s, byTerm := step{ID: id, Changes: p.Changes("paymentType"), Risks: plan.Spends | plan.Irreversible}, map[string][]string{}
 	for _, g := range groups {
-		terms := *p.Want.terms(*g.want)
-		order.Groups, byTerm[terms.term()] = append(order.Groups, groupTerms{g.name, terms}), append(byTerm[terms.term()], g.name)
-		s.Changes = append(s.Changes, plan.Overwrite(groupPath(g.name, "paymentType")...)...)
-		s.Buys = append(s.Buys, p.nodeItem(g, min(g.have.NodeCount, g.want.NodeCount)))
+		terms := *p.Want.terms(*g.Want)
+		order.Groups, byTerm[terms.term()] = append(order.Groups, groupTerms{g.Key, terms}), append(byTerm[terms.term()], g.Key)
+		s.Changes = append(s.Changes, plan.Overwrite(groupPath(g.Key, "paymentType")...)...)
+		s.Buys = append(s.Buys, p.nodeItem(g, min(g.Have.NodeCount, g.Want.NodeCount)))
 	}
 	s.Action, s.Text = order, "convert "+strings.Join(ptr.Map(plan.Keys(byTerm), func(term string) string {
 		return fmt.Sprintf("%s to Subscription for %s", strings.Join(byTerm[term], ", "), term)
@@ -194,22 +193,22 @@ func (p planner) renewal() {
 	needed := current != cluster.renewal()
 	set := setRenewal{Cluster: cluster.renewal()}
 	p.eachGroup(func(g groupPair) {
-		if !g.stays() || !p.Want.prepaid(*g.want) {
+		if !g.Stays() || !p.Want.prepaid(*g.Want) {
 			return
 		}
-		terms := *p.Want.terms(*g.want)
-		set.Groups = append(set.Groups, groupRenewal{g.name, terms.renewal(), g.want.SubscriptionConfig})
-		current := p.Have.terms(*g.have).renewal()
+		terms := *p.Want.terms(*g.Want)
+		set.Groups = append(set.Groups, groupRenewal{g.Key, terms.renewal(), g.Want.SubscriptionConfig})
+		current := p.Have.terms(*g.Have).renewal()
 		if withCluster {
 			current = cluster.afterConversion().renewal()
-		} else if !p.Have.prepaid(*g.have) {
+		} else if !p.Have.prepaid(*g.Have) {
 			current = terms.afterConversion().renewal()
 		}
 		if current != terms.renewal() {
-			needed, changes = true, append(changes, plan.Overwrite(groupPath(g.name, "subscriptionConfig")...)...)
+			needed, changes = true, append(changes, plan.Overwrite(groupPath(g.Key, "subscriptionConfig")...)...)
 		}
 	})
 	if needed {
-		p.Add(step{ID: renewalKind.ID(), Text: "update the automatic renewal", Changes: changes, Action: set})
+		p.Add(step{ID: plan.ID("set-renewal"), Text: "update the automatic renewal", Changes: changes, Action: set})
 	}
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-const configureKind plan.Kind = "configure"
-
 // configTarget is what one call can configure: an application, on the cluster or on one group.
 type configTarget struct{ Application, Group string }
 
@@ -69,6 +67,6 @@ func (p planner) configs() {
 		for _, config := range edit.Set {
 			keys.Set[config.ConfigItemKey] = ""
 		}
-		p.Add(step{ID: configureKind.Of(subject), Text: fmt.Sprintf("configure %s (%s)", subject, keys), Changes: changes[subject], Action: edit})
+		p.Add(step{ID: plan.Kind("configure").Of(subject), Text: fmt.Sprintf("configure %s (%s)", subject, keys), Changes: changes[subject], Action: edit})
 	}
 }

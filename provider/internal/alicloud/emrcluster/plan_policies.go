@@ -9,48 +9,39 @@ import (
 )
 
 func (p planner) removePolicy(g groupPair) {
-	if ptr.Value(g.have).AutoScalingPolicy != nil && ptr.Value(g.want).AutoScalingPolicy == nil {
-		changes := p.Changes(groupPath(g.name, "autoScalingPolicy")...)
-		p.addFor(g, removePolicyKind, step{Text: "remove the scaling policy of " + g.name, Changes: changes, Action: removePolicy{g.name}})
+	if ptr.Value(g.Have).AutoScalingPolicy != nil && ptr.Value(g.Want).AutoScalingPolicy == nil {
+		changes := p.Changes(groupPath(g.Key, "autoScalingPolicy")...)
+		p.AddInLane(step{ID: plan.Kind("remove-policy").Of(g.Key), Text: "remove the scaling policy of " + g.Key, Changes: changes, Action: removePolicy{g.Key}})
 	}
 }
 
 // raisePolicy puts a policy that takes no capacity away.
 func (p planner) raisePolicy(g groupPair) {
-	if !g.lowersCeiling() && ptr.Value(g.want).NodeCount >= ptr.Value(g.have).NodeCount {
+	if have, want := ptr.Value(g.Have), ptr.Value(g.Want); want.bounds().Most >= have.bounds().Most && want.NodeCount >= have.NodeCount {
 		p.putPolicy(g)
 	}
 }
 
 func (p planner) putPolicy(g groupPair) {
-	policy, changes := ptr.Value(g.want).AutoScalingPolicy, p.Changes(groupPath(g.name, "autoScalingPolicy")...)
+	policy, changes := ptr.Value(g.Want).AutoScalingPolicy, p.Changes(groupPath(g.Key, "autoScalingPolicy")...)
 	if policy == nil || len(changes) == 0 {
 		return
 	}
-	from, to := ptr.Value(g.have).bounds(), g.want.bounds()
-	text := fmt.Sprintf("put the scaling policy of %s (%s nodes)", g.name, to)
-	if g.autoscaled() && from != to {
-		text = fmt.Sprintf("put the scaling policy of %s (%s -> %s nodes)", g.name, from, to)
+	from, to := ptr.Value(g.Have).bounds(), g.Want.bounds()
+	sizes := to.String()
+	if autoscaled(g) {
+		sizes = to.From(from)
 	}
-	risks := plan.Spends.If(to.least > from.least || to.most > from.most) | plan.Interrupts.If(g.lowersCeiling())
-	p.addFor(g, putPolicyKind, step{Text: text, Changes: changes, Risks: risks, Action: putPolicy{g.name, *policy}})
+	text := fmt.Sprintf("put the scaling policy of %s (%s nodes)", g.Key, sizes)
+	p.AddInLane(step{ID: plan.Kind("put-policy").Of(g.Key), Text: text, Changes: changes, Risks: to.RisksFrom(from), Action: putPolicy{g.Key, *policy}})
 }
 
-func (g groupPair) lowersCeiling() bool {
-	return g.stays() && g.want.bounds().most < g.have.bounds().most
-}
-
-// bounds are the sizes that a group may have.
-type bounds struct{ least, most int }
-
-func (b bounds) String() string { return fmt.Sprintf("%d to %d", b.least, b.most) }
-
-func (g NodeGroup) bounds() bounds {
+func (g NodeGroup) bounds() plan.Bounds {
 	if g.AutoScalingPolicy == nil {
-		return bounds{g.NodeCount, g.NodeCount}
+		return plan.Bounds{Least: g.NodeCount, Most: g.NodeCount}
 	}
 	constraints := g.AutoScalingPolicy.constraints()
-	return bounds{*constraints.MinCapacity, *constraints.MaxCapacity}
+	return plan.Bounds{Least: *constraints.MinCapacity, Most: *constraints.MaxCapacity}
 }
 
 // constraints spells out EMR's defaults.

@@ -11,12 +11,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-// The subject of the first two is a script's name.
-const (
-	deleteScriptKind plan.Kind = "delete-script"
-	updateScriptKind plan.Kind = "update-script"
-	addScriptsKind   plan.Kind = "add-scripts"
-)
+const addScriptsKind plan.Kind = "add-scripts"
 
 // scripts plans the fewest edits. EMR runs scripts in the order of their creation, so a script can be rewritten where
 // it stands, deleted or appended, but not moved. Deletions come first, which keeps the count within the limit.
@@ -31,7 +26,7 @@ func (p planner) scripts() {
 	for i, script := range have {
 		if !slices.Contains(kept, i) {
 			text := fmt.Sprintf("delete bootstrap script %q", script.ScriptName)
-			p.Add(step{ID: deleteScriptKind.Of(uniqueName(have, i)), Text: text, Changes: p.scriptChanges(&script, nil), Action: deleteScript{ids[i]}})
+			p.Add(step{ID: plan.Kind("delete-script").Of(uniqueName(have, i)), Text: text, Changes: p.scriptChanges(&script, nil), Action: deleteScript{ids[i]}})
 		}
 	}
 	for position, i := range kept {
@@ -40,7 +35,7 @@ func (p planner) scripts() {
 			if old.ScriptName != script.ScriptName {
 				text = fmt.Sprintf("put bootstrap script %q in the place of %q", script.ScriptName, old.ScriptName)
 			}
-			p.Add(step{ID: updateScriptKind.Of(uniqueName(want, position)), Text: text, Changes: p.scriptChanges(&old, &script), Action: updateScript{ids[i], script}})
+			p.Add(step{ID: plan.Kind("update-script").Of(uniqueName(want, position)), Text: text, Changes: p.scriptChanges(&old, &script), Action: updateScript{ids[i], script}})
 		}
 	}
 	if added := want[len(kept):]; len(added) > 0 {

@@ -45,18 +45,8 @@ func encodeUserData(text *string) *string {
 	return new(base64.StdEncoding.EncodeToString([]byte(*text)))
 }
 
-type joinResourceGroup struct{ ID string }
-
-func (a joinResourceGroup) Writes(s session) []write {
-	return []write{s.ecs.Set("JoinResourceGroup", alicloud.Params{"ResourceType": "instance", "ResourceId": s.ID, "ResourceGroupId": a.ID})}
-}
-
-type editTags struct{ tags.Edit }
-
-func (a editTags) Writes(s session) []write {
-	return a.Edit.Writes(s.State().Journal, "TagKey", "Tag", func(action, name string, value any) write {
-		return s.ecs.Set(action, alicloud.Params{"ResourceType": "instance", "ResourceId": []string{s.ID}, name: value})
-	})
+func (s session) Subject() tags.Subject {
+	return tags.Subject{API: s.ecs, Type: "instance", ID: s.ID, IDs: "ResourceId", Keys: "TagKey", Tags: "Tag", Journal: s.State().Journal}
 }
 
 type joinSecurityGroup struct{ ID string }

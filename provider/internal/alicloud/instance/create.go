@@ -97,4 +97,4 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) ([]recon
 	}), err
 }
 
-func (resource) Untag(key string) action { return editTags{tags.Removal(key)} }
+func (resource) Untag(key string) action { return tags.Removal[session](key) }

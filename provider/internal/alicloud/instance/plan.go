@@ -11,14 +11,8 @@ import (
 )
 
 const (
-	attributesKind    plan.Kind = "set-attributes"
-	resourceGroupKind plan.Kind = "join-resource-group"
-	tagsKind          plan.Kind = "edit-tags"
-	joinGroupKind     plan.Kind = "join-security-group"
-	leaveGroupKind    plan.Kind = "leave-security-group"
-	swapGroupsKind    plan.Kind = "swap-security-groups"
-	roleKind          plan.Kind = "set-role"
-	bandwidthKind     plan.Kind = "set-bandwidth"
+	swapGroupsKind plan.Kind = "swap-security-groups"
+	bandwidthKind  plan.Kind = "set-bandwidth"
 )
 
 type (
@@ -71,33 +65,19 @@ func (p planner) resendUnsettled() {
 	}
 }
 
-// ifChanged returns the value to send for an input, or nil to leave it alone. An empty one clears it.
-func ifChanged[T any](p planner, input string, want *T) *T {
-	if !p.Differs(input) {
-		return nil
-	}
-	return new(ptr.Value(want))
-}
-
 func (p planner) attributes() {
 	if names, changes := p.Changed(nil, "instanceName", "description", "deletionProtection"); len(names) > 0 {
 		p.Add(step{
-			ID: attributesKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes,
+			ID: plan.ID("set-attributes"), Text: "update " + strings.Join(names, ", "), Changes: changes,
 			Risks: plan.Unprotects.If(ptr.Value(p.Have.DeletionProtection) && p.Differs("deletionProtection")),
 			Action: setAttributes{
-				InstanceName:       ifChanged(p, "instanceName", p.Want.InstanceName),
-				Description:        ifChanged(p, "description", p.Want.Description),
-				DeletionProtection: ifChanged(p, "deletionProtection", p.Want.DeletionProtection),
+				InstanceName:       reconcile.IfChanged(p.Planner, "instanceName", p.Want.InstanceName),
+				Description:        reconcile.IfChanged(p.Planner, "description", p.Want.Description),
+				DeletionProtection: reconcile.IfChanged(p.Planner, "deletionProtection", p.Want.DeletionProtection),
 			},
 		})
 	}
-	if changes := p.Changes("resourceGroupId"); len(changes) > 0 {
-		id := *p.Want.ResourceGroupID
-		p.Add(step{ID: resourceGroupKind.ID(), Text: "move to resource group " + id, Changes: changes, Action: joinResourceGroup{id}})
-	}
-	if edit := tags.Between(p.Have.Tags, p.Want.Tags); !edit.Empty() {
-		p.Add(step{ID: tagsKind.ID(), Text: fmt.Sprintf("update tags (%s)", edit), Changes: p.Changes("tags"), Action: editTags{edit}})
-	}
+	tags.Plan(p.Planner, p.Want.ResourceGroupID, p.Have.Tags, p.Want.Tags)
 }
 
 func (p planner) securityGroups() {
@@ -112,18 +92,16 @@ func (p planner) securityGroups() {
 		return
 	}
 	for _, id := range join {
-		p.Add(step{ID: joinGroupKind.Of(id), Text: "join security group " + id, Changes: p.Changes("securityGroups", id), Action: joinSecurityGroup{id}})
+		p.Add(step{ID: plan.Kind("join-security-group").Of(id), Text: "join security group " + id, Changes: p.Changes("securityGroups", id), Action: joinSecurityGroup{id}})
 	}
 	for _, id := range leave {
-		p.Add(step{ID: leaveGroupKind.Of(id), Text: "leave security group " + id, Changes: p.Changes("securityGroups", id), Action: leaveSecurityGroup{id}})
+		p.Add(step{ID: plan.Kind("leave-security-group").Of(id), Text: "leave security group " + id, Changes: p.Changes("securityGroups", id), Action: leaveSecurityGroup{id}})
 	}
 }
 
 func (p planner) role() {
-	if changes := p.Changes("roleName"); len(changes) > 0 {
-		set := setRole{ptr.Value(p.Have.RoleName), ptr.Value(p.Want.RoleName)}
-		p.Add(step{ID: roleKind.ID(), Text: attachOrDetach("RAM role", set.To), Changes: changes, Action: set})
-	}
+	set := setRole{ptr.Value(p.Have.RoleName), ptr.Value(p.Want.RoleName)}
+	p.Set("roleName", step{ID: plan.ID("set-role"), Text: attachOrDetach("RAM role", set.To), Action: set})
 }
 
 func attachOrDetach(noun, name string) string {
@@ -141,7 +119,7 @@ func (p planner) bandwidth() {
 	}
 	set := setBandwidth{
 		From: p.Have.bandwidth(), Out: to, Prepaid: p.staysPrepaid(),
-		ChargeType: ifChanged(p, "internetChargeType", p.Want.InternetChargeType),
+		ChargeType: reconcile.IfChanged(p.Planner, "internetChargeType", p.Want.InternetChargeType),
 		Allocate:   to > 0 && p.Have.PublicIP == nil && (from == 0 || p.Differs("allocatePublicIp")),
 	}
 	if p.Declared.InternetMaxBandwidthIn != nil {

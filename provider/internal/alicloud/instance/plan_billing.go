@@ -8,10 +8,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-const (
-	convertKind plan.Kind = "convert"
-	renewalKind plan.Kind = "set-renewal"
-)
+const convertKind plan.Kind = "convert"
 
 // longestConversion is in months. Only a new instance can be bought for longer.
 const longestConversion = 12
@@ -106,7 +103,7 @@ func (p planner) renewal() {
 		set.Months = max(1, ptr.Value(p.Want.AutoRenewPeriod))
 		text = "renew automatically, for " + plan.Count(set.Months, "month") + " at a time"
 	}
-	p.Add(step{ID: renewalKind.ID(), Text: text, Changes: changes, Action: set})
+	p.Add(step{ID: plan.ID("set-renewal"), Text: text, Changes: changes, Action: set})
 	p.affectsRenewal()
 }
 

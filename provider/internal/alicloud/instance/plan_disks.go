@@ -11,12 +11,8 @@ import (
 
 // The subject of these is a disk's name, which is empty for the system disk.
 const (
-	addDiskKind      plan.Kind = "add-disk"
-	detachDiskKind   plan.Kind = "detach-disk"
-	discardDiskKind  plan.Kind = "discard-disk"
-	diskDeletionKind plan.Kind = "set-disk-deletion"
-	diskSpecKind     plan.Kind = "set-disk-spec"
-	growDiskKind     plan.Kind = "grow-disk"
+	addDiskKind  plan.Kind = "add-disk"
+	growDiskKind plan.Kind = "grow-disk"
 )
 
 const maxDataDisks = 16
@@ -53,7 +49,7 @@ func (p planner) discardDisks() {
 	}
 	for _, name := range plan.Without(names, plan.Keys(p.Want.DataDisks)) {
 		text := fmt.Sprintf("delete data disk %s, which was never attached", name)
-		p.Add(step{ID: discardDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name), Action: discardDisks{name}})
+		p.Add(step{ID: plan.Kind("discard-disk").Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name), Action: discardDisks{name}})
 		p.Affects("dataDiskIds", "unattachedDataDisks")
 	}
 }
@@ -65,7 +61,7 @@ func (p planner) detachDisks() {
 		if p.Have.prepaid() {
 			text += ", pay-as-you-go"
 		}
-		p.Add(step{ID: detachDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name), Risks: plan.Interrupts, Action: detachDisk{id}})
+		p.Add(step{ID: plan.Kind("detach-disk").Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name), Risks: plan.Interrupts, Action: detachDisk{id}})
 		p.Affects("dataDiskIds")
 	}
 }
@@ -104,7 +100,7 @@ func (p planner) editDataDisk(name string) {
 		p.Affects("unattachedDataDisks")
 	case len(changes) > 0:
 		text := fmt.Sprintf("set deleteWithInstance of data disk %s to %t", name, attach.DeleteWithInstance)
-		p.Add(step{ID: diskDeletionKind.Of(name), Text: text, Changes: changes, Action: setDiskDeletion(attach)})
+		p.Add(step{ID: plan.Kind("set-disk-deletion").Of(name), Text: text, Changes: changes, Action: setDiskDeletion(attach)})
 	}
 	if have := p.Have.dataDisk(name); have.Category != basic {
 		p.editDisk(have, p.Want.dataDisk(name), p.isUp())
@@ -145,7 +141,7 @@ func (p planner) editDisk(have, want disk, online bool) {
 	}
 	if spec.Category != "" || spec.Level != "" {
 		text := fmt.Sprintf("change %s to %s", want.label(), strings.TrimSpace(cmp.Or(spec.Category, have.Category)+" "+string(spec.Level)))
-		p.Add(step{ID: diskSpecKind.Of(want.Name), Text: text, Changes: changes, Risks: plan.Spends, Action: spec})
+		p.Add(step{ID: plan.Kind("set-disk-spec").Of(want.Name), Text: text, Changes: changes, Risks: plan.Spends, Action: spec})
 	}
 }
 

@@ -15,9 +15,7 @@ const (
 	startKind         plan.Kind = "start"
 	reimageKind       plan.Kind = "replace-system-disk"
 	changeTypeKind    plan.Kind = "change-type"
-	moveKind          plan.Kind = "move"
 	guestSettingsKind plan.Kind = "set-guest-settings"
-	keyPairKind       plan.Kind = "set-key-pair"
 )
 
 // whileStopped puts the steps between one stop and one start, and leaves the instance as desired.
@@ -120,7 +118,7 @@ func (p planner) address() []step {
 	} else {
 		p.Affects("privateIp")
 	}
-	return []step{{ID: moveKind.ID(), Text: text, Changes: changes, Action: to}}
+	return []step{{ID: plan.ID("move"), Text: text, Changes: changes, Action: to}}
 }
 
 // guestSettings are those that the operating system learns of only when it starts.
@@ -130,9 +128,9 @@ func (p planner) guestSettings() []step {
 		return nil
 	}
 	return []step{{ID: guestSettingsKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: setGuestSettings{
-		HostName: ifChanged(p, "hostName", p.Want.HostName),
-		Password: ifChanged(p, "password", p.Want.Password),
-		UserData: ifChanged(p, "userData", p.Want.UserData),
+		HostName: reconcile.IfChanged(p.Planner, "hostName", p.Want.HostName),
+		Password: reconcile.IfChanged(p.Planner, "password", p.Want.Password),
+		UserData: reconcile.IfChanged(p.Planner, "userData", p.Want.UserData),
 	}}}
 }
 
@@ -141,7 +139,7 @@ func (p planner) keyPair() []step {
 	if len(changes) == 0 {
 		return nil
 	}
-	return []step{{ID: keyPairKind.ID(), Text: attachOrDetach("key pair", set.To), Changes: changes, Action: set}}
+	return []step{{ID: plan.ID("set-key-pair"), Text: attachOrDetach("key pair", set.To), Changes: changes, Action: set}}
 }
 
 func (p planner) newKeyPair() setKeyPair {

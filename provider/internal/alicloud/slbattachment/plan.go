@@ -10,11 +10,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-const (
-	attachKind plan.Kind = "attach"
-	weightKind plan.Kind = "set-weight"
-	detachKind plan.Kind = "detach"
-)
+const attachKind plan.Kind = "attach"
 
 type (
 	step  = plan.Step[reconcile.Action[session]]
@@ -35,7 +31,7 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	p.attach()
 	p.setWeight()
 	if ids := plan.Without(p.Have.held(), p.Want.InstanceIDs); len(ids) > 0 && p.Known(plan.At("instanceIds")) {
-		p.Add(step{ID: detachKind.ID(), Text: "detach " + list(ids), Changes: changesTo(ids), Risks: plan.Interrupts, Action: detach{ids}})
+		p.Add(step{ID: plan.ID("detach"), Text: "detach " + list(ids), Changes: changesTo(ids), Risks: plan.Interrupts, Action: detach{ids}})
 	}
 }
 
@@ -69,7 +65,7 @@ func (p planner) setWeight() {
 		}
 	}
 	if len(changes) > 0 {
-		p.Add(step{ID: weightKind.ID(), Text: fmt.Sprintf("set the weight of %s to %d", list(set.IDs), set.Weight), Changes: changes, Action: set})
+		p.Add(step{ID: plan.ID("set-weight"), Text: fmt.Sprintf("set the weight of %s to %d", list(set.IDs), set.Weight), Changes: changes, Action: set})
 	}
 }
 

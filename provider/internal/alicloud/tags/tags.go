@@ -1,8 +1,7 @@
-// Package tags holds the tag rules that Alibaba's products share.
+// Package tags holds the rules and steps for tags and resource groups, which Alibaba's products share.
 package tags
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -48,35 +47,6 @@ func AtLaunch(tags map[string]string) map[string]string {
 // WithCreationTag returns the tags of a launch request.
 func WithCreationTag(tags map[string]string, tag reconcile.CreationTag) []Tag {
 	return append(List(tags), Tag{tag.Key, tag.Token})
-}
-
-// Edit turns one set of tags into another.
-type Edit struct {
-	plan.MapEdit
-	// Total is the number of tags afterwards.
-	Total int
-}
-
-// Between returns the least edit from have to want.
-func Between(have, want map[string]string) Edit { return Edit{plan.EditMap(have, want), len(want)} }
-
-// Removal returns the edit that takes one tag off.
-func Removal(key string) Edit { return Edit{MapEdit: plan.MapEdit{Remove: []string{key}}} }
-
-// Writes makes the edit through set. Each product has its own names for the list of keys and the list of tags.
-// Removals go first, and include the creation tag if that is in the way of the last tag.
-func (e Edit) Writes(journal *reconcile.Journal, keysName, tagsName string, set func(action, name string, value any) reconcile.Write) (writes []reconcile.Write) {
-	remove := e.Remove
-	if e.Total >= Limit && journal.CreationTag != nil {
-		remove = append(slices.Clone(remove), *journal.CreationTag)
-	}
-	for keys := range slices.Chunk(remove, Limit) {
-		writes = append(writes, set("UntagResources", keysName, keys))
-	}
-	if len(e.Set) > 0 {
-		writes = append(writes, set("TagResources", tagsName, List(e.Set)))
-	}
-	return writes
 }
 
 // Split separates the user's tags from the creation tag, and drops the cloud's own.

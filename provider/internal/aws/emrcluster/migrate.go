@@ -7,28 +7,19 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// Migrate reads the phrases by which release 0.1.0 knew its unfinished work.
-func (resource) Migrate(state *State) (entries []reconcile.JournalEntry) {
-	if state.Journal.Creating() && state.Arn == nil {
+// Migrate takes any phrase that is none of the others for the key of a set whose size was awaited.
+func (resource) Migrate(state *State, phrase string) *reconcile.JournalEntry {
+	if _, exists := state.sizes()[phrase]; exists {
+		return reconcile.NewEntry(growKind.Of(phrase), state.sizePaths(phrase)...)
+	} else if key, ok := strings.CutSuffix(phrase, " (settings)"); ok {
+		return reconcile.NewEntry(reconfigureKind.Of(key), plan.At("configurations"), state.settingsPath(key))
+	} else if phrase == "submit steps" {
+		return reconcile.NewEntry(submitKind.ID())
+	} else if key := strings.TrimPrefix(phrase, "add "); phrase != reconcile.UnfinishedCreate {
+		return reconcile.NewEntry(addKind.Of(key), state.pathOf(key))
+	}
+	if state.Arn == nil {
 		state.Args = state.launched() // It was never read, so state holds what was asked for.
 	}
-	for _, pending := range state.Journal.Pending {
-		if key, isSet := strings.CutPrefix(pending.Step, "add "); isSet {
-			entries = append(entries, pending.Migrated(addKind.Of(key), state.pathOf(key)))
-		} else {
-			entries = append(entries, pending.Migrated(submitKind.ID()))
-		}
-	}
-	for _, debt := range state.Journal.Debts {
-		key, isSettings := strings.CutSuffix(debt, " (settings)")
-		switch _, exists := state.sizes()[key]; {
-		case isSettings:
-			entries = append(entries, reconcile.NewEntry(reconfigureKind.Of(key), plan.At("configurations"), state.settingsPath(key)))
-		case exists:
-			entries = append(entries, reconcile.NewEntry(growKind.Of(key), state.sizePaths(key)...))
-		default:
-			entries = append(entries, reconcile.NewEntry(addKind.Of(key), state.pathOf(key)))
-		}
-	}
-	return entries
+	return nil
 }

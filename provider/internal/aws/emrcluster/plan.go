@@ -9,10 +9,6 @@ import (
 )
 
 const (
-	tagsKind            plan.Kind = "edit-tags"
-	protectionKind      plan.Kind = "set-protection"
-	nodeReplacementKind plan.Kind = "set-node-replacement"
-	concurrencyKind     plan.Kind = "set-concurrency"
 	keepAliveKind       plan.Kind = "set-keep-alive"
 	autoTerminationKind plan.Kind = "set-auto-termination"
 )
@@ -59,13 +55,6 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	}
 }
 
-// set adds a step that writes one input, if that has changed.
-func (p planner) set(input string, s step) {
-	if s.Changes = p.Changes(input); len(s.Changes) > 0 {
-		p.Add(s)
-	}
-}
-
 func onOff(on bool) string {
 	if on {
 		return "on"
@@ -75,24 +64,24 @@ func onOff(on bool) string {
 
 func (p planner) attributes() {
 	if edit := plan.EditMap(p.Have.Tags, p.Want.Tags); !p.Have.finished() {
-		p.set("tags", step{ID: tagsKind.ID(), Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit}})
+		p.Set("tags", step{ID: plan.ID("edit-tags"), Text: fmt.Sprintf("update tags (%s)", edit), Action: editTags{edit}})
 	} else if !edit.Empty() {
 		p.Warn(tagsOnlyRecorded) // A tag for the whole stack must not fail over one old job.
 	}
 	protects, replaces := ptr.Value(p.Want.TerminationProtection), ptr.Value(p.Want.UnhealthyNodeReplacement)
-	p.set("terminationProtection", step{
-		ID: protectionKind.ID(), Text: "turn termination protection " + onOff(protects), Risks: plan.Unprotects.If(!protects), Action: setProtection{protects},
+	p.Set("terminationProtection", step{
+		ID: plan.ID("set-protection"), Text: "turn termination protection " + onOff(protects), Risks: plan.Unprotects.If(!protects), Action: setProtection{protects},
 	})
-	p.set("unhealthyNodeReplacement", step{
-		ID: nodeReplacementKind.ID(), Text: "turn unhealthy node replacement " + onOff(replaces), Action: setNodeReplacement{replaces},
+	p.Set("unhealthyNodeReplacement", step{
+		ID: plan.ID("set-node-replacement"), Text: "turn unhealthy node replacement " + onOff(replaces), Action: setNodeReplacement{replaces},
 	})
 	old, level := *p.Have.StepConcurrencyLevel, *p.Want.StepConcurrencyLevel
-	p.set("stepConcurrencyLevel", step{ID: concurrencyKind.ID(), Text: fmt.Sprintf("set step concurrency (%d -> %d)", old, level), Action: setConcurrency{level}})
+	p.Set("stepConcurrencyLevel", step{ID: plan.ID("set-concurrency"), Text: fmt.Sprintf("set step concurrency (%d -> %d)", old, level), Action: setConcurrency{level}})
 	if *p.Want.KeepJobFlowAliveWhenNoSteps {
-		p.set("keepJobFlowAliveWhenNoSteps", step{ID: keepAliveKind.ID(), Text: "keep the cluster when it has no step left", Action: keepAlive{}})
+		p.Set("keepJobFlowAliveWhenNoSteps", step{ID: keepAliveKind.ID(), Text: "keep the cluster when it has no step left", Action: keepAlive{}})
 	}
 	if p.Want.AutoTerminationPolicy == nil {
-		p.set("autoTerminationPolicy", step{ID: autoTerminationKind.ID(), Text: "remove the auto-termination policy", Action: setAutoTermination{}})
+		p.Set("autoTerminationPolicy", step{ID: autoTerminationKind.ID(), Text: "remove the auto-termination policy", Action: setAutoTermination{}})
 	}
 }
 
@@ -100,10 +89,10 @@ func (p planner) attributes() {
 func (p planner) endings() {
 	if policy := p.Want.AutoTerminationPolicy; policy != nil {
 		text := fmt.Sprintf("end the cluster after %d idle seconds", policy.IdleTimeout)
-		p.set("autoTerminationPolicy", step{ID: autoTerminationKind.ID(), Text: text, Risks: plan.MayEnd, Action: setAutoTermination{policy}})
+		p.Set("autoTerminationPolicy", step{ID: autoTerminationKind.ID(), Text: text, Risks: plan.MayEnd, Action: setAutoTermination{policy}})
 	}
 	if !*p.Want.KeepJobFlowAliveWhenNoSteps {
 		const text = "end the cluster when it has no step left"
-		p.set("keepJobFlowAliveWhenNoSteps", step{ID: keepAliveKind.ID(), Text: text, Risks: plan.MayEnd, Action: endWhenDone{p.Want}})
+		p.Set("keepJobFlowAliveWhenNoSteps", step{ID: keepAliveKind.ID(), Text: text, Risks: plan.MayEnd, Action: endWhenDone{p.Want}})
 	}
 }

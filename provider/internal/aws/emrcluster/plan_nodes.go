@@ -13,43 +13,26 @@ import (
 
 // The subject of these is a set's key.
 const (
-	takeOverKind plan.Kind = "take-over-set"
-	addKind      plan.Kind = "add-set"
-	growKind     plan.Kind = "grow-set"
-	shrinkKind   plan.Kind = "shrink-set"
-	retireKind   plan.Kind = "retire-set"
+	addKind    plan.Kind = "add-set"
+	growKind   plan.Kind = "grow-set"
+	shrinkKind plan.Kind = "shrink-set"
+	retireKind plan.Kind = "retire-set"
 )
 
-// setPlanner plans for one group or fleet. A size is nil on the side that lacks the set.
+// setPlanner plans for one group or fleet.
 type setPlanner struct {
 	planner
+	size       plan.Pair[size]
 	key, label string
-	have, want *size
 }
-
-func (p setPlanner) stays() bool { return p.have != nil && p.want != nil }
 
 func (p planner) eachSet(planners ...func(setPlanner)) {
 	have, want := p.Have.sizes(), p.Want.sizes()
-	for _, key := range inOrder(have, want) {
-		set := setPlanner{planner: p, key: key, label: p.Want.label(key)}
-		if size, ok := have[key]; ok {
-			set.have = &size
-		}
-		if size, ok := want[key]; ok {
-			set.want = &size
-		}
+	plan.EachPair(inOrder(have, want), have, want, func(pair plan.Pair[size]) {
 		for _, planOne := range planners {
-			planOne(set)
+			planOne(setPlanner{p, pair, pair.Key, p.Want.label(pair.Key)})
 		}
-	}
-}
-
-// addStep adds a step in the set's own lane, so that sets change side by side. One that is planned already is skipped.
-func (p setPlanner) addStep(kind plan.Kind, s step) {
-	if s.ID = kind.Of(p.key); p.Step(s.ID) == nil {
-		p.AddInLane(p.key, s)
-	}
+	})
 }
 
 // reviewRoom counts removed sets too, since EMR cannot delete them.
@@ -77,8 +60,8 @@ func (p planner) takeOver() {
 	}
 	for _, key := range keys {
 		have.claim(key)
-		p.AddInLane(key, step{
-			ID: takeOverKind.Of(key), Text: "take over the existing " + want.label(key), Changes: plan.Overwrite(want.pathOf(key)...), Action: claimSet{key},
+		p.AddInLane(step{
+			ID: plan.Kind("take-over-set").Of(key), Text: "take over the existing " + want.label(key), Changes: plan.Overwrite(want.pathOf(key)...), Action: claimSet{key},
 		})
 	}
 	have.Args = table.Complete(have.Args)
@@ -129,33 +112,33 @@ func (p planner) nodeItems(key string, added size) (items []plan.LineItem) {
 }
 
 func (p setPlanner) add() {
-	if p.have != nil || !isTask(p.key) {
+	if p.size.Have != nil || !isTask(p.key) {
 		return
 	}
 	sending, path := p.sending(), p.Want.pathOf(p.key)
 	p.refuseMasks(sending)
-	p.addStep(addKind, step{
-		Text: fmt.Sprintf("add %s (0 -> %s)", p.label, p.amount(*p.want)), Changes: plan.Overwrite(path...),
-		Risks: plan.Spends.If(p.want.total() > 0 || p.Want.scaled(p.key) || !p.Known(path)), Buys: p.nodeItems(p.key, *p.want), Action: addSet{p.key, sending},
+	p.AddInLane(step{
+		ID: addKind.Of(p.key), Text: fmt.Sprintf("add %s (0 -> %s)", p.label, p.amount(*p.size.Want)), Changes: plan.Overwrite(path...),
+		Risks: plan.Spends.If(p.size.Want.total() > 0 || p.Want.scaled(p.key) || !p.Known(path)), Buys: p.nodeItems(p.key, *p.size.Want), Action: addSet{p.key, sending},
 	})
 	p.affectsIDs()
 }
 
 // peak is the set's size between growing and shrinking. A fleet may do both, in different markets.
 func (p setPlanner) peak() size {
-	return size{max(p.have.OnDemand, p.want.OnDemand), max(p.have.Spot, p.want.Spot)}
+	return size{max(p.size.Have.OnDemand, p.size.Want.OnDemand), max(p.size.Have.Spot, p.size.Want.Spot)}
 }
 
 func (p setPlanner) grow() {
-	if !p.stays() {
+	if !p.size.Stays() {
 		return
 	}
-	if peak := p.peak(); peak != *p.have {
-		added := size{peak.OnDemand - p.have.OnDemand, peak.Spot - p.have.Spot}
-		p.resize(growKind, *p.have, peak, step{Risks: plan.Spends, Buys: p.nodeItems(p.key, added)})
-	} else if last := lastResize(p.Have.Journal, p.key); *p.have == *p.want && last != nil && !last.Done && !p.Have.finished() {
+	if peak := p.peak(); peak != *p.size.Have {
+		added := size{peak.OnDemand - p.size.Have.OnDemand, peak.Spot - p.size.Have.Spot}
+		p.resize(growKind, *p.size.Have, peak, step{Risks: plan.Spends, Buys: p.nodeItems(p.key, added)})
+	} else if last := lastResize(p.Have.Journal, p.key); *p.size.Have == *p.size.Want && last != nil && !last.Done && !p.Have.finished() {
 		// It asks for the right size already, so without this a timeout would be followed by a false success.
-		p.addStep(last.ID().Kind, step{Text: "wait for " + p.label + " to finish an earlier change", Action: resizeSet{Key: p.key}})
+		p.AddInLane(step{ID: last.ID(), Text: "wait for " + p.label + " to finish an earlier change", Action: resizeSet{Key: p.key}})
 	}
 }
 
@@ -170,43 +153,43 @@ func lastResize(journal *reconcile.Journal, key string) *reconcile.JournalEntry 
 }
 
 func (p setPlanner) shrink() {
-	if !p.stays() || p.peak() == *p.want {
+	if !p.size.Stays() || p.peak() == *p.size.Want {
 		return
 	}
 	nodes := p.Have.fleets()[p.key].mostNodes
-	if factor := p.replicationFactor(); p.key == core && nodes(*p.want) < min(nodes(*p.have), factor) {
+	if factor := p.replicationFactor(); p.key == core && nodes(*p.size.Want) < min(nodes(*p.size.Have), factor) {
 		path := groupPath(core).At("instanceCount")
 		if p.Want.usesFleets() {
 			path = fleetPath(core)
 		}
 		p.Refuse(path, "core nodes cannot shrink below the HDFS replication factor, %d (%s -> %s).\n"+
-			"Keep %[1]d nodes, or lower dfs.replication in hdfs-site and the replication of existing files first.", factor, p.amount(*p.have), p.amount(*p.want))
+			"Keep %[1]d nodes, or lower dfs.replication in hdfs-site and the replication of existing files first.", factor, p.amount(*p.size.Have), p.amount(*p.size.Want))
 	}
-	p.resize(shrinkKind, p.peak(), *p.want, step{Risks: plan.Interrupts})
+	p.resize(shrinkKind, p.peak(), *p.size.Want, step{Risks: plan.Interrupts})
 }
 
 func (p setPlanner) resize(kind plan.Kind, from, to size, s step) {
-	s.Text, s.Action = fmt.Sprintf("resize %s (%s -> %s)", p.label, p.amount(from), p.amount(to)), resizeSet{p.key, &to}
+	s.ID, s.Text, s.Action = kind.Of(p.key), fmt.Sprintf("resize %s (%s -> %s)", p.label, p.amount(from), p.amount(to)), resizeSet{p.key, &to}
 	for i, path := range p.Want.sizePaths(p.key) {
 		if old, target := from.markets()[i], to.markets()[i]; old != target {
 			s.Changes = append(s.Changes, plan.Change{Path: path, From: float64(old), To: float64(target)})
 		}
 	}
-	p.addStep(kind, s)
+	p.AddInLane(s)
 }
 
 func (p setPlanner) retire() {
-	if p.want != nil || !isTask(p.key) {
+	if p.size.Want != nil || !isTask(p.key) {
 		return
 	}
-	change := plan.Change{Path: p.Have.pathOf(p.key), From: float64(p.have.total()), To: 0.0}
+	change := plan.Change{Path: p.Have.pathOf(p.key), From: float64(p.size.Have.total()), To: 0.0}
 	scaled := p.Have.scaled(p.key) || p.Previewed(autoscalingKind.Of(p.key))
 	if scaled {
 		change.From = plan.Undetermined{} // A size that a policy has chosen is no drift.
 	}
-	p.addStep(retireKind, step{
-		Text: fmt.Sprintf("empty %s (%s -> 0) and stop managing it", p.label, p.amount(*p.have)), Changes: []plan.Change{change},
-		Risks: plan.Interrupts.If(p.have.total() > 0 || scaled), Action: retireSet{p.key},
+	p.AddInLane(step{
+		ID: retireKind.Of(p.key), Text: fmt.Sprintf("empty %s (%s -> 0) and stop managing it", p.label, p.amount(*p.size.Have)), Changes: []plan.Change{change},
+		Risks: plan.Interrupts.If(p.size.Have.total() > 0 || scaled), Action: retireSet{p.key},
 	})
 	p.affectsIDs()
 }

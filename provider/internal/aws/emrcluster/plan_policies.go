@@ -12,20 +12,13 @@ const (
 	autoscalingKind    plan.Kind = "set-autoscaling"
 )
 
-// bounds are the sizes that a policy allows.
-type bounds struct{ least, most int }
-
-func (b bounds) String() string { return fmt.Sprintf("%d-%d", b.least, b.most) }
-
-func (b bounds) risksFrom(old bounds) plan.Risks {
-	return plan.Spends.If(b.least > old.least || b.most > old.most) | plan.Interrupts.If(b.most < old.most)
+func (l ComputeLimits) bounds() plan.Bounds {
+	return plan.Bounds{Least: l.MinimumCapacityUnits, Most: l.MaximumCapacityUnits}
 }
-
-func (l ComputeLimits) bounds() bounds { return bounds{l.MinimumCapacityUnits, l.MaximumCapacityUnits} }
 
 func (p planner) removeManagedScaling() {
 	if p.Want.ManagedScalingPolicy == nil {
-		p.set("managedScalingPolicy", step{ID: managedScalingKind.ID(), Text: "remove the managed scaling policy", Action: setManagedScaling{}})
+		p.Set("managedScalingPolicy", step{ID: managedScalingKind.ID(), Text: "remove the managed scaling policy", Action: setManagedScaling{}})
 	}
 }
 
@@ -38,14 +31,14 @@ func (p planner) raiseManagedScaling() {
 
 func (p planner) putManagedScaling() {
 	if p.Want.ManagedScalingPolicy != nil && p.Step(managedScalingKind.ID()) == nil {
-		p.set("managedScalingPolicy", p.managedScaling())
+		p.Set("managedScalingPolicy", p.managedScaling())
 	}
 }
 
 func (p planner) managedScaling() step {
 	limits := p.Want.ManagedScalingPolicy.ComputeLimits
 	s := step{
-		ID: managedScalingKind.ID(), Text: fmt.Sprintf("set managed scaling to %s %s", limits.bounds(), limits.UnitType),
+		ID: managedScalingKind.ID(), Text: fmt.Sprintf("set managed scaling (%s %s)", limits.bounds(), limits.UnitType),
 		Risks: plan.Spends, Action: setManagedScaling{p.Want.ManagedScalingPolicy},
 	}
 	if p.Have.ManagedScalingPolicy == nil {
@@ -58,18 +51,18 @@ func (p planner) managedScaling() step {
 	}
 	old := p.Have.ManagedScalingPolicy.ComputeLimits
 	s.Text = fmt.Sprintf("set managed scaling (%s %s -> %s %s)", old.bounds(), old.UnitType, limits.bounds(), limits.UnitType)
-	ceiling := func(most *int) bounds { return bounds{most: ptr.Value(most)} }
-	s.Risks = limits.bounds().risksFrom(old.bounds()) | (plan.Spends | plan.Interrupts).If(limits.UnitType != old.UnitType) |
-		ceiling(limits.MaximumCoreCapacityUnits).risksFrom(ceiling(old.MaximumCoreCapacityUnits)) |
-		ceiling(limits.MaximumOndemandCapacityUnits).risksFrom(ceiling(old.MaximumOndemandCapacityUnits))
+	ceiling := func(most *int) plan.Bounds { return plan.Bounds{Most: ptr.Value(most)} }
+	s.Risks = limits.bounds().RisksFrom(old.bounds()) | (plan.Spends | plan.Interrupts).If(limits.UnitType != old.UnitType) |
+		ceiling(limits.MaximumCoreCapacityUnits).RisksFrom(ceiling(old.MaximumCoreCapacityUnits)) |
+		ceiling(limits.MaximumOndemandCapacityUnits).RisksFrom(ceiling(old.MaximumOndemandCapacityUnits))
 	return s
 }
 
-func (g InstanceGroup) bounds() bounds {
+func (g InstanceGroup) bounds() plan.Bounds {
 	if g.AutoscalingPolicy == nil {
-		return bounds{ptr.Value(g.InstanceCount), ptr.Value(g.InstanceCount)}
+		return plan.Bounds{Least: ptr.Value(g.InstanceCount), Most: ptr.Value(g.InstanceCount)}
 	}
-	return bounds{g.AutoscalingPolicy.Constraints.MinCapacity, g.AutoscalingPolicy.Constraints.MaxCapacity}
+	return plan.Bounds{Least: g.AutoscalingPolicy.Constraints.MinCapacity, Most: g.AutoscalingPolicy.Constraints.MaxCapacity}
 }
 
 func (p setPlanner) policyChanges() []plan.Change {
@@ -78,27 +71,28 @@ func (p setPlanner) policyChanges() []plan.Change {
 
 func (p setPlanner) removePolicy() {
 	if p.Have.groups()[p.key].AutoscalingPolicy != nil && p.Want.groups()[p.key].AutoscalingPolicy == nil {
-		p.addStep(autoscalingKind, step{Text: "remove the auto scaling policy of " + p.label, Changes: p.policyChanges(), Action: setAutoscaling{Key: p.key}})
+		p.AddInLane(step{ID: autoscalingKind.Of(p.key), Text: "remove the auto scaling policy of " + p.label, Changes: p.policyChanges(), Action: setAutoscaling{Key: p.key}})
 	}
 }
 
 // raisePolicy brings forward a policy that takes no capacity away.
 func (p setPlanner) raisePolicy() {
-	if p.stays() && p.Want.groups()[p.key].bounds().most >= p.Have.groups()[p.key].bounds().most && p.want.total() >= p.have.total() {
+	if p.size.Stays() && p.Want.groups()[p.key].bounds().Most >= p.Have.groups()[p.key].bounds().Most && p.size.Want.total() >= p.size.Have.total() {
 		p.putPolicy()
 	}
 }
 
 func (p setPlanner) putPolicy() {
 	old, group := p.Have.groups()[p.key], p.Want.groups()[p.key]
-	if !p.stays() || group.AutoscalingPolicy == nil || len(p.policyChanges()) == 0 {
+	if !p.size.Stays() || group.AutoscalingPolicy == nil || len(p.policyChanges()) == 0 {
 		return
 	}
-	text := fmt.Sprintf("set auto scaling of %s to %s nodes", p.label, group.bounds())
-	if old.AutoscalingPolicy != nil && old.bounds() != group.bounds() {
-		text = fmt.Sprintf("set auto scaling of %s (%s -> %s nodes)", p.label, old.bounds(), group.bounds())
+	sizes := group.bounds().String()
+	if old.AutoscalingPolicy != nil {
+		sizes = group.bounds().From(old.bounds())
 	}
-	p.addStep(autoscalingKind, step{
-		Text: text, Changes: p.policyChanges(), Risks: group.bounds().risksFrom(old.bounds()), Action: setAutoscaling{p.key, group.AutoscalingPolicy},
+	text := fmt.Sprintf("set auto scaling of %s (%s nodes)", p.label, sizes)
+	p.AddInLane(step{
+		ID: autoscalingKind.Of(p.key), Text: text, Changes: p.policyChanges(), Risks: group.bounds().RisksFrom(old.bounds()), Action: setAutoscaling{p.key, group.AutoscalingPolicy},
 	})
 }

@@ -49,7 +49,7 @@ func (p setPlanner) refuseMasks(sending Args) {
 // modify changes what a set is made of: its settings, and a fleet's instance types and resize specifications.
 // It precedes a resize: new nodes should start with the new settings, and a lower replication factor lets more of them go.
 func (p setPlanner) modify() {
-	if !p.stays() {
+	if !p.size.Stays() {
 		return
 	}
 	properties, changes := p.settingsChanges()
@@ -76,7 +76,7 @@ func (p setPlanner) modify() {
 	if p.Want.usesFleets() {
 		a = modifyFleet{settings, len(newTypes) > 0, len(newResizing) > 0, reconfigures}
 	}
-	p.addStep(kind, step{Text: text, Changes: changes, Risks: plan.Interrupts.If(reconfigures && (p.have.total() > 0 || p.Have.scaled(p.key))), Action: a})
+	p.AddInLane(step{ID: kind.Of(p.key), Text: text, Changes: changes, Risks: plan.Interrupts.If(reconfigures && (p.size.Have.total() > 0 || p.Have.scaled(p.key))), Action: a})
 }
 
 // settingsChanges goes by what is in force on each machine, since a property can move between the two layers. A request

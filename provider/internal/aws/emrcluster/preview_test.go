@@ -86,7 +86,7 @@ func TestAPolicyOwnsTheCountAndShowsItsBounds(t *testing.T) {
 	program := base.With("managedScalingPolicy", managed("Instances", 2, 50))
 	with(t, program, func(_ *et.Stack, cluster *et.Resource) {
 		cluster.Preview(base.With("managedScalingPolicy", managed("Instances", 2, 3))).
-			Shows("set managed scaling (2-50 Instances -> 2-3 Instances)   [interrupts service]")
+			Shows("set managed scaling (2 to 50 Instances -> 2 to 3 Instances)   [interrupts service]")
 		cluster.Preview(program.With("coreInstanceGroup.instanceCount", 9)).Is(et.Same).Shows("coreInstanceGroup does nothing, because a scaling policy owns it")
 	})
 }

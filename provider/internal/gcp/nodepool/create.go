@@ -25,7 +25,7 @@ func (p planner) launch() {
 	}
 	least, most := p.KnownNumber(size.MinNodeCount, plan.At("autoscaling", "minNodeCount")), p.KnownNumber(size.MaxNodeCount, plan.At("autoscaling", "maxNodeCount"))
 	p.Launch(step{
-		Text:  fmt.Sprintf("create the node pool, with %s to %s nodes", plan.Number(least), plan.Number(most)),
+		Text:  fmt.Sprintf("create the node pool, with %s nodes", plan.Bounds{Least: least, Most: most}),
 		Risks: plan.Spends, Buys: []plan.LineItem{p.nodeItem(least)}, Action: launch{},
 	}, State{Args: p.Want})
 }

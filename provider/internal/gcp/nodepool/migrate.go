@@ -6,8 +6,8 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// Migrate moves the open operation of release 0.1.0 into the journal.
-func (resource) Migrate(state *State) []reconcile.JournalEntry {
+// Migrate moves the open operation of release 0.1.0 into the journal. One that matters came with a debt or an unfinished create.
+func (resource) Migrate(state *State, _ string) *reconcile.JournalEntry {
 	open := state.Operation
 	if state.Operation = nil; open == nil {
 		return nil
@@ -17,5 +17,5 @@ func (resource) Migrate(state *State) []reconcile.JournalEntry {
 		entry = reconcile.NewEntry(updateKind.ID(), ptr.Map(open.UpdateMask, inputAt)...)
 	}
 	entry.Operation, entry.StartedFrom = ptr.Value(open.Name), ptr.Value(open.FromEtag)
-	return []reconcile.JournalEntry{entry}
+	return entry
 }

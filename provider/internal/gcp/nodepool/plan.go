@@ -99,11 +99,9 @@ func (p planner) update(kind plan.Kind, a patch, changes []plan.Change) {
 		s.Text, s.Risks = s.Text+", which rolls every node", plan.Interrupts
 	}
 	have, want := p.Have.Autoscaling, p.Want.Autoscaling
-	if slices.Contains(a.Mask, maxNodesPath) && want.MaxNodeCount < have.MaxNodeCount {
-		s.Risks |= plan.Interrupts
-	}
-	if slices.Contains(a.Mask, minNodesPath) && want.MinNodeCount > have.MinNodeCount {
-		s.Risks, s.Buys = s.Risks|plan.Spends, []plan.LineItem{p.nodeItem(want.MinNodeCount - have.MinNodeCount)}
+	s.Risks |= plan.Interrupts.If(kind == updateKind && want.MaxNodeCount < have.MaxNodeCount)
+	if added := want.MinNodeCount - have.MinNodeCount; kind == updateKind && added > 0 {
+		s.Risks, s.Buys = s.Risks|plan.Spends, []plan.LineItem{p.nodeItem(added)}
 	}
 	p.Add(s)
 }
