@@ -2,7 +2,9 @@ package enginetest
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -14,6 +16,7 @@ type Resource struct {
 	// The options of the same names. Replace stands for --replace.
 	IgnoreChanges, ReplaceOnChanges []string
 	Timeout                         time.Duration
+	DeleteBeforeReplace             bool
 	Replace, SkipPreview            bool
 
 	stack *Stack
@@ -23,6 +26,7 @@ type Resource struct {
 	condemned []*entry
 }
 
+// entry is never changed once it is in state, so copies of a resource can share it.
 type entry struct {
 	id              string
 	inputs, outputs resource.PropertyMap
@@ -51,6 +55,13 @@ func (r *Resource) Load(id string, inputs, outputs Inputs) {
 	r.state = &entry{id: id, inputs: inputs.properties(false), outputs: outputs.properties(false)}
 }
 
+// Copy returns the resource as a second copy of the stack's state holds it. What one does is drift to the other.
+func (r *Resource) Copy() *Resource {
+	second := *r
+	second.condemned = slices.Clone(r.condemned)
+	return &second
+}
+
 // Preview is `pulumi preview`.
 func (r *Resource) Preview(program Inputs) *Result {
 	return r.command(func(o *operation) error { return o.register(program, true) })
@@ -71,6 +82,7 @@ func (r *Resource) Up(program Inputs) *Result {
 		return o.deleteCondemned()
 	})
 	result.Log, result.Previewed = preview.Log+result.Log, preview.Previewed
+	result.Warnings = append(preview.Warnings, result.Warnings...)
 	return result
 }
 
@@ -107,8 +119,13 @@ func (r *Resource) command(run func(*operation) error) *Result {
 	result := &Result{t: s.T, Op: Same}
 	before := s.World.CallCount()
 	ctx := context.WithValue(context.Background(), resultKey{}, result)
-	o := &operation{Resource: r, Result: result, ctx: ctx, plugin: s.plugin()}
+	o := &operation{Resource: r, Result: result, ctx: ctx, plugin: s.plugin(), seed: make([]byte, 32)}
+	_, _ = rand.Read(o.seed) // It cannot fail.
+	saved := r.Copy()
 	result.Err = run(o)
+	if s.killed.Load() {
+		r.state, r.condemned, result.Err = saved.state, saved.condemned, ErrKilled
+	}
 	if !s.shared {
 		result.Calls = s.World.CallsSince(before)
 		if o.previewing && len(result.Calls) > 0 {
@@ -126,4 +143,6 @@ type operation struct {
 	ctx        context.Context
 	plugin     rpc.ResourceProviderServer
 	previewing bool
+	// seed is new for each command, as the engine's is without a saved plan.
+	seed []byte
 }

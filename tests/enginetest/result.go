@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -38,6 +39,8 @@ type Result struct {
 	Previewed Inputs
 	// Log holds plans and warnings, and Status the transient progress lines.
 	Log, Status string
+	// Warnings holds each warning of the log by itself.
+	Warnings []string
 	// Calls are those that the simulator received.
 	Calls []core.Call
 
@@ -76,6 +79,20 @@ func (r *Result) Shows(fragments ...string) *Result {
 		assert.Contains(r.t, r.Log, fragment)
 	}
 	return r
+}
+
+// Step is a numbered line of a plan. Risks is what stands in its brackets.
+type Step struct{ Text, Risks string }
+
+var planLine = regexp.MustCompile(`(?m)^ *\d+\. (.*?)(?: {2,}\[(.*)\])?$`)
+
+// Steps returns the plan that the log holds.
+func (r *Result) Steps() (steps []Step) {
+	_, plan, _ := strings.Cut(r.Log, "Plan for ")
+	for _, line := range planLine.FindAllStringSubmatch(plan, -1) {
+		steps = append(steps, Step{line[1], line[2]})
+	}
+	return steps
 }
 
 // Wrote asserts that the cloud received exactly these writes, in this order. Without arguments: none at all.
@@ -154,6 +171,9 @@ func (s logSink) Handle(ctx context.Context, record slog.Record) error {
 			r.Status += record.Message + "\n"
 		} else {
 			r.Log += record.Message + "\n"
+			if record.Level == slog.LevelWarn {
+				r.Warnings = append(r.Warnings, record.Message)
+			}
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
@@ -63,6 +64,8 @@ type Stack struct {
 	running  rpc.ResourceProviderServer
 	// shared says that one plugin serves several resources, whose calls therefore cannot be told apart.
 	shared bool
+	// killed holds from Kill until the next plugin starts.
+	killed atomic.Bool
 }
 
 // Run calls test with a fresh stack, on a clock that jumps ahead whenever everything waits.
@@ -71,6 +74,7 @@ func Run(t *testing.T, test func(*Stack)) {
 	synctest.Test(t, func(t *testing.T) {
 		world, server := cloudsim.New()
 		s := &Stack{T: t, World: world, Config: Config("http://127.0.0.1:1"), listener: memnet.Listen()}
+		server.Handler = s.unlessKilled(server.Handler)
 		go func() { _ = server.Serve(s.listener) }()
 		defer server.Close()
 		test(s)
@@ -91,7 +95,7 @@ func (s *Stack) Together(resources []*Resource, command func(*Resource)) {
 
 // Serve has handler answer at a host and port, in memory. Every other address leads to the simulator.
 func (s *Stack) Serve(address string, handler http.Handler) {
-	listener, server := memnet.Listen(), &http.Server{Handler: handler}
+	listener, server := memnet.Listen(), &http.Server{Handler: s.unlessKilled(handler)}
 	if s.hosts == nil {
 		s.hosts = map[string]*memnet.Listener{}
 	}
@@ -170,6 +174,7 @@ func (s *Stack) startPlugin() func() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.running = plugin
+	s.killed.Store(false)
 	return s.Interrupt
 }
 

@@ -16,7 +16,11 @@ func (o *operation) register(program Inputs, preview bool) error {
 	goal, old := program.properties(preview), o.state
 	if old == nil {
 		o.Op = Create
-		return o.checkAndCreate(goal)
+		inputs, err := o.check(nil, goal)
+		if err != nil {
+			return err
+		}
+		return o.create(inputs)
 	}
 	for _, path := range o.IgnoreChanges {
 		parsePath(path).Reset(old.inputs, goal)
@@ -39,13 +43,13 @@ func (o *operation) register(program Inputs, preview bool) error {
 	case diff.Changes == rpc.DiffResponse_DIFF_SOME || len(old.initErrors) > 0:
 		return o.update(inputs)
 	case !preview:
-		old.inputs = inputs
+		o.state = &entry{id: old.id, inputs: inputs, outputs: old.outputs}
 	}
 	return nil
 }
 
 func (o *operation) check(olds, news resource.PropertyMap) (resource.PropertyMap, error) {
-	resp, err := o.plugin.Check(o.ctx, &rpc.CheckRequest{Urn: string(o.urn), Olds: marshal(olds), News: marshal(news)})
+	resp, err := o.plugin.Check(o.ctx, &rpc.CheckRequest{Urn: string(o.urn), Olds: marshal(olds), News: marshal(news), RandomSeed: o.seed})
 	for _, failure := range resp.GetFailures() {
 		err = errors.Join(err, errors.New(failure.Reason))
 	}
@@ -65,21 +69,22 @@ func (o *operation) diff(old *entry, news resource.PropertyMap) (*rpc.DiffRespon
 	return resp, err
 }
 
+// replace checks the inputs again without the old ones, and does so before it deletes anything.
 func (o *operation) replace(goal resource.PropertyMap) error {
-	o.Op = Replace
+	o.Op, o.DeleteFirst = Replace, o.DeleteFirst || o.DeleteBeforeReplace
+	inputs, err := o.check(nil, goal)
+	if err != nil {
+		return err
+	}
 	if o.DeleteFirst && !o.previewing {
 		if err := o.deleteCurrent(); err != nil {
 			return err
 		}
 	}
-	return o.checkAndCreate(goal)
+	return o.create(inputs)
 }
 
-func (o *operation) checkAndCreate(goal resource.PropertyMap) error {
-	inputs, err := o.check(nil, goal)
-	if err != nil {
-		return err
-	}
+func (o *operation) create(inputs resource.PropertyMap) error {
 	resp, err := o.plugin.Create(o.ctx, &rpc.CreateRequest{
 		Urn: string(o.urn), Properties: marshal(inputs), Timeout: o.Timeout.Seconds(), Preview: o.previewing,
 	})
