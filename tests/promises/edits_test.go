@@ -1,15 +1,14 @@
 package promises
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
-	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
 )
@@ -57,25 +56,6 @@ func TestEverythingIsDescribed(t *testing.T) {
 	}
 }
 
-// another returns a different value of the same type.
-func another(at place) any {
-	for _, choice := range at.enum() {
-		if !strings.EqualFold(fmt.Sprint(choice.Value), fmt.Sprint(at.value)) {
-			return choice.Value
-		}
-	}
-	switch value := at.value.(type) {
-	case bool:
-		return !value
-	case int:
-		return value + 1
-	case float64:
-		return value + 1
-	default:
-		return fmt.Sprint(value, "1")
-	}
-}
-
 // documentedAsInert reports whether an input's description says that changing it may call nothing.
 func documentedAsInert(at place) bool {
 	return slices.ContainsFunc([]string{"Used only when buying", "is recorded and calls nothing", "starting size"}, func(phrase string) bool {
@@ -85,23 +65,31 @@ func documentedAsInert(at place) bool {
 
 func TestNoEditIsIgnored(t *testing.T) {
 	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
-		for _, at := range scalars(f) {
+		all, ran, applied := scalars(f), 0, 0
+		for _, at := range all {
 			t.Run(at.path, func(t *testing.T) {
+				ran++
 				et.Run(t, func(s *et.Stack) {
 					r, edited := create(s, f, at.program), at.program.With(at.path, another(at))
-					if preview := r.Preview(edited); preview.Err != nil || preview.Op == et.Replace {
-						return // Refused or replaced, and so not ignored.
+					if refusal := r.Preview(edited).Err; refusal != nil {
+						assertNamed(s.T, refusal, at, another(at))
+						return
 					}
 					r.SkipPreview = true
-					if result := r.Up(edited); result.Err == nil {
-						assert.True(s.T, len(result.Writes()) > 0 || documentedAsInert(at), "%v -> %v was ignored", at.value, another(at))
-						r.Settled(edited)
-					} else {
-						assert.True(s.T, slices.ContainsFunc(result.Calls, func(c core.Call) bool { return c.Error != "" }), "only the cloud may object after a clean preview: %v", result.Err)
+					result := r.Up(edited)
+					if result.Err != nil && result.Op == et.Replace {
+						// Some replacing inputs, such as the balancer, have no second value that the simulator takes.
+						assert.True(s.T, cloudObjected(result), "only the cloud may object after a clean preview: %v", result.Err)
+						return
 					}
+					require.NoError(s.T, result.Err, "if %v is no valid value, add one to validOthers", another(at))
+					assert.True(s.T, len(result.Writes()) > 0 || documentedAsInert(at), "%v -> %v was ignored", at.value, another(at))
+					r.Settled(edited)
+					applied++
 				})
 			})
 		}
+		assertShare(t, "edits applied", applied, ran, len(all), 60)
 	})
 }
 

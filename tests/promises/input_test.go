@@ -1,8 +1,6 @@
 package promises
 
 import (
-	"encoding/base64"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -101,12 +99,8 @@ func TestAwkwardTextArrivesIntact(t *testing.T) {
 				if result.Err != nil || documentedAsInert(at) {
 					return // Many properties have a narrower alphabet.
 				}
-				assert.True(s.T, slices.ContainsFunc(result.Calls, func(call core.Call) bool {
-					sent := strings.ToLower(fmt.Sprint(call.Params))
-					return slices.ContainsFunc([]string{text, base64.StdEncoding.EncodeToString([]byte(text)), inJSON(text)}, func(form string) bool {
-						return strings.Contains(sent, strings.ToLower(form))
-					})
-				}), "%s did not reach the cloud intact", at.path)
+				assert.True(s.T, slices.ContainsFunc(result.Calls, func(call core.Call) bool { return carries(call, text) }),
+					"%s did not reach the cloud intact", at.path)
 				r.Refresh().Is(et.Same)
 			})
 		}

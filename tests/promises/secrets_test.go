@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
@@ -22,6 +23,14 @@ const marker = "zqxmarker"
 func inJSON(text string) string {
 	quoted, _ := json.Marshal(text)
 	return string(quoted[1 : len(quoted)-1])
+}
+
+// carries reports whether a call's parameters hold text, as it is or encoded.
+func carries(call core.Call, text string) bool {
+	sent := strings.ToLower(fmt.Sprint(call.Params))
+	return slices.ContainsFunc([]string{text, base64.StdEncoding.EncodeToString([]byte(text)), inJSON(text)}, func(form string) bool {
+		return strings.Contains(sent, strings.ToLower(form))
+	})
 }
 
 func assertClean(t *testing.T, where, text string) {
@@ -60,22 +69,29 @@ func assertNothingLeaks(s *et.Stack, r *et.Resource, what string, result *et.Res
 }
 
 // exercise takes a resource through an echoing error, a timeout, a create, a refresh, a change and a delete.
-func exercise(s *et.Stack, f fixtures.Fixture, firstWrite string, program, changed et.Inputs) {
-	r := s.Resource(f.Type, "it")
+// It returns the result of each.
+func exercise(s *et.Stack, f fixtures.Fixture, firstWrite string, program, changed et.Inputs) map[string]*et.Result {
+	r, results := s.Resource(f.Type, "it"), map[string]*et.Result{}
+	did := func(what string, result *et.Result) {
+		s.T.Helper()
+		assertNothingLeaks(s, r, what, result)
+		results[what] = result
+	}
 	r.SkipPreview = true
 	s.Inject(core.Fault{Kind: core.Echo, Action: firstWrite})
-	assertNothingLeaks(s, r, "echo", r.Up(program))
+	did("echo", r.Up(program))
 
 	s.Inject(core.Fault{Kind: core.Hang, Action: firstWrite})
 	r.Timeout = 5 * time.Second
-	assertNothingLeaks(s, r, "timeout", r.Up(program))
+	did("timeout", r.Up(program))
 	s.World.ClearFaults()
 
 	r.Timeout, r.SkipPreview = 0, false
-	assertNothingLeaks(s, r, "create", r.Up(program))
-	assertNothingLeaks(s, r, "refresh", r.Refresh())
-	assertNothingLeaks(s, r, "change", r.Up(changed))
-	assertNothingLeaks(s, r, "destroy", r.Destroy())
+	did("create", r.Up(program))
+	did("refresh", r.Refresh())
+	did("change", r.Up(changed))
+	did("destroy", r.Destroy())
+	return results
 }
 
 func firstWrite(t *testing.T, f fixtures.Fixture) (action string) {
@@ -83,21 +99,60 @@ func firstWrite(t *testing.T, f fixtures.Fixture) (action string) {
 	return action
 }
 
+// marked returns text with a mark in it, and keeps a JSON object valid.
+func marked(text, mark string) string {
+	var object map[string]any
+	if json.Unmarshal([]byte(text), &object) != nil {
+		return text + mark
+	}
+	object["note"] = mark
+	encoded, _ := json.Marshal(object)
+	return string(encoded)
+}
+
+// arrived reports whether the cloud received text, as it is or encoded, in a call that it carried out or judged.
+func arrived(s *et.Stack, text string) bool {
+	return slices.ContainsFunc(s.World.Calls(), func(call core.Call) bool {
+		return call.Error != string(core.Echo) && carries(call, text)
+	})
+}
+
 func TestSecretInputsNeverShow(t *testing.T) {
 	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
-		launch := firstWrite(t, f)
-		for _, at := range scalars(f) {
-			if text, ok := at.value.(string); ok {
-				t.Run(at.path, func(t *testing.T) {
-					et.Run(t, func(s *et.Stack) {
-						secret := func(suffix string) et.Inputs {
-							return at.program.With(at.path, et.Secret{Value: text + marker + suffix})
+		launch, ran, created, changed := firstWrite(t, f), 0, 0, 0
+		all := slices.DeleteFunc(scalars(f), func(at place) bool { _, isText := at.value.(string); return !isText })
+		for _, at := range all {
+			t.Run(at.path, func(t *testing.T) {
+				ran++
+				et.Run(t, func(s *et.Stack) {
+					first, second := marked(at.value.(string), marker), marked(at.value.(string), marker+"b")
+					results := exercise(s, f, launch, at.program.With(at.path, et.Secret{Value: first}), at.program.With(at.path, et.Secret{Value: second}))
+					// A value that never left the provider could not have leaked, so it must have been sent or refused.
+					took := func(result *et.Result, text string) bool {
+						if result.Err != nil && !cloudObjected(result) {
+							assertNamed(s.T, result.Err, at, nil)
+						} else if !documentedAsInert(at) && at.path != "region" { // A region may show only in the signature.
+							assert.True(s.T, arrived(s, text), "%s never reached the cloud: %v", text, result.Err)
 						}
-						exercise(s, f, launch, secret(""), secret("b"))
-					})
+						return result.Err == nil
+					}
+					require.NoError(s.T, results["destroy"].Err)
+					if !took(results["create"], first) {
+						return
+					}
+					created++
+					results["echo"].Fails()
+					results["timeout"].Fails()
+					results["refresh"].Is(et.Same)
+					if took(results["change"], second) {
+						changed++
+					}
 				})
-			}
+			})
 		}
+		// The rest are enums, numbers as text and the like, which cannot hold the marker.
+		assertShare(t, "secrets were created with", created, ran, len(all), 45)
+		assertShare(t, "secrets were changed", changed, ran, len(all), 40)
 	})
 }
 

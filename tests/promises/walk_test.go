@@ -46,6 +46,9 @@ type place struct {
 	value any
 }
 
+// name is the property's own, without its type.
+func (at place) name() string { return at.property[strings.Index(at.property, ".")+1:] }
+
 func (at place) enum() []schema.EnumValueSpec {
 	return pkg().Types[strings.TrimPrefix(at.kind.Ref, "#/types/")].Enum
 }
