@@ -90,6 +90,9 @@ func cloudObjected(result *et.Result) bool {
 func assertShare(t *testing.T, what string, count, ran, all, percent int) {
 	t.Helper()
 	t.Logf("%d of %d %s", count, ran, what)
+	if t.Failed() {
+		return // Failed cases were not counted.
+	}
 	assert.Positive(t, all)
 	assert.GreaterOrEqual(t, 100*(count+all-ran), percent*all, "too few %s for the test to mean much", what)
 }
