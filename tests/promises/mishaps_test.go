@@ -1,0 +1,134 @@
+package promises
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+const (
+	// ctrlC is a call that takes effect, whereupon the user interrupts before the reply.
+	ctrlC = core.Hang
+	// forever is the Times of a fault that lasts until it is cleared.
+	forever = -1
+)
+
+// site is a call of a run without faults.
+type site struct {
+	core.Call
+	// earlier counts the calls of the same action before it.
+	earlier    int
+	afterWrite bool
+	// certain says that every run makes this call. How often one polls, or meets a busy resource, is up to jitter.
+	certain bool
+}
+
+func sites(calls []core.Call) (all []site) {
+	seen, needed := map[string]int{}, map[string]int{}
+	for _, action := range accepted(calls) {
+		needed[action]++
+	}
+	for i, call := range calls {
+		earlier := seen[call.Action]
+		all = append(all, site{call, earlier, i > 0 && calls[i-1].Write, earlier < max(1, needed[call.Action])})
+		seen[call.Action]++
+	}
+	return all
+}
+
+// mishap is what goes wrong in one run. The zero value is nothing.
+type mishap struct {
+	core.Fault
+	// outage makes every call fail once the fault has struck.
+	outage bool
+}
+
+var (
+	throttled   = mishap{Fault: core.Fault{Kind: core.Throttle}}
+	serverError = mishap{Fault: core.Fault{Kind: core.ServerError}}
+	lostReply   = mishap{Fault: core.Fault{Kind: core.LoseReply}}
+	interrupted = mishap{Fault: core.Fault{Kind: ctrlC}}
+	denied      = mishap{Fault: core.Fault{Kind: core.Reject, Code: "AccessDenied", Message: "A policy forbids it.", Status: 403}}
+	outage      = mishap{Fault: lostReply.Fault, outage: true}
+)
+
+func (m mishap) lasting() mishap {
+	m.Times = forever
+	return m
+}
+
+func (m mishap) lasts() bool { return m.Times == forever || m.outage }
+
+func (m mishap) String() string {
+	switch call := fmt.Sprintf("%s #%d", m.Action, m.Skip+1); {
+	case m.outage:
+		return "outage after " + call
+	case m.Times == forever:
+		return fmt.Sprintf("%s from %s", m.Kind, call)
+	default:
+		return fmt.Sprintf("%s at %s", m.Kind, call)
+	}
+}
+
+func (m mishap) inject(s *et.Stack) {
+	if m.Kind == "" {
+		return
+	}
+	s.Inject(m.Fault)
+	s.World.Observe(func(call core.Call) {
+		switch {
+		case !m.spoilt(call):
+		case m.Kind == ctrlC:
+			s.Interrupt()
+		case m.outage:
+			_ = s.World.Inject(serverError.lasting().Fault) // Only an unknown kind fails.
+		}
+	})
+}
+
+func (m mishap) spoilt(call core.Call) bool {
+	return call.Action == m.Action && call.Error == string(m.Kind)
+}
+
+func (m mishap) struck(calls []core.Call) bool { return slices.ContainsFunc(calls, m.spoilt) }
+
+func atEveryCall(site) []mishap { return []mishap{throttled, serverError, lostReply, interrupted} }
+
+// atWrites spoils every write, and interrupts after each.
+func atWrites(at site) []mishap {
+	switch {
+	case at.Write:
+		return atEveryCall(at)
+	case at.afterWrite:
+		return []mishap{interrupted}
+	}
+	return nil
+}
+
+func interruptions(at site) []mishap {
+	if at.Write {
+		return []mishap{interrupted}
+	}
+	return nil
+}
+
+// lastingFaults outlast the provider's retries. Lasting throttling ends in a timeout.
+func lastingFaults(at site) []mishap {
+	switch {
+	case at.Write:
+		return []mishap{throttled.lasting(), serverError.lasting(), lostReply.lasting(), denied.lasting(), outage}
+	case at.afterWrite || at.earlier == 0:
+		return []mishap{serverError.lasting()}
+	}
+	return nil
+}
+
+// failures leave a write refused, in doubt without its effect, in doubt with it, and in doubt with nothing read since.
+func failures(at site) []mishap {
+	if at.Write {
+		return []mishap{denied.lasting(), serverError.lasting(), interrupted, outage}
+	}
+	return nil
+}

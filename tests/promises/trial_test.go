@@ -1,0 +1,157 @@
+package promises
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
+)
+
+// trial is one command of a campaign. A nil program means that the resource does not exist.
+type trial struct {
+	campaign
+	fixture  fixtures.Fixture
+	from, to et.Inputs
+}
+
+type outcome struct {
+	// calls are those of the command that the mishap was meant for.
+	calls              []core.Call
+	bought, existing   map[string]int
+	struck, instructed bool
+}
+
+// attempt is one run of a trial, in a world of its own.
+type attempt struct {
+	trial
+	*et.Stack
+	*outcome
+	r *et.Resource
+	// failed says that the mishap has left the command unfinished.
+	failed bool
+}
+
+func (tr trial) run(t *testing.T, m mishap) (got outcome) {
+	et.Run(t, func(s *et.Stack) {
+		s.Configure(tr.settings)
+		a := &attempt{trial: tr, Stack: s, outcome: &got, r: s.Resource(tr.fixture.Type, "it")}
+		a.r.SkipPreview = true
+		if tr.from != nil {
+			a.persist(tr.from)
+			time.Sleep(time.Minute)
+		}
+		got.instructed = false
+		a.suffer(m)
+		tr.sequel.run(a)
+		got.bought, got.existing = s.Bought(), a.inventory()
+	})
+	return got
+}
+
+// suffer runs the command with a mishap. If the user's answer is to run it again, a fault that lasts meets that run too.
+func (a *attempt) suffer(m mishap) {
+	if m.Kind == core.Throttle && m.lasts() {
+		a.r.Timeout = 5 * time.Minute // The default would take thousands of calls to run out.
+	}
+	m.inject(a.Stack)
+	result := a.command(a.to)
+	a.calls, a.struck = result.Calls, m.struck(result.Calls)
+	if m.Kind == core.Throttle && !m.lasts() && result.Err != nil {
+		require.ErrorContains(a.T, result.Err, "unpaid", "throttling must be absorbed")
+	}
+	a.assertUpOrSaysSo(m, result)
+	if result.Err != nil && m.lasts() && a.sequel.triesTwice {
+		result = a.command(a.to)
+		a.assertUpOrSaysSo(m, result)
+	}
+	a.World.ClearFaults()
+	a.r.Timeout, a.failed = 0, result.Err != nil
+}
+
+// assertUpOrSaysSo asserts that an update has started its instance again, unless the mishap was in the way of that.
+func (a *attempt) assertUpOrSaysSo(m mishap, result *et.Result) {
+	if a.from == nil || a.to == nil || !a.isDown() {
+		return
+	}
+	assert.ErrorContains(a.T, result.Err, "down", "the instance is stopped")
+	blocked := m.lasts() && (m.outage || m.Action == "StartInstance" || strings.HasPrefix(m.Action, "Describe"))
+	assert.True(a.T, blocked || m.Kind == ctrlC, "the instance could have been started again: %v", result.Err)
+}
+
+func (a *attempt) isDown() bool {
+	if a.fixture.Type != fixtures.AlicloudInstance.Type {
+		return false
+	}
+	reply := a.Outside("ecs", "DescribeInstances", et.Inputs{"InstanceIds": []any{a.r.ID()}})
+	return strings.HasPrefix(reply.Text("Instances.Instance[0].Status"), "Stop")
+}
+
+func (a *attempt) command(program et.Inputs) *et.Result {
+	if program == nil {
+		return a.r.Destroy()
+	}
+	return a.r.Up(program)
+}
+
+// persist runs a command until it succeeds. It may only fail with instructions.
+func (a *attempt) persist(program et.Inputs) {
+	for range 12 {
+		err := a.command(program).Err
+		if err == nil {
+			return
+		}
+		require.True(a.T, a.follow(err.Error()), "a rerun failed without instructions: %v", err)
+	}
+	require.Fail(a.T, "following the instructions does not end")
+}
+
+var importCommand = regexp.MustCompile(`pulumi import .* (\S+)\n`)
+
+// follow carries out the instructions of an error to the letter, and reports whether there were any.
+func (a *attempt) follow(text string) bool {
+	switch {
+	case strings.Contains(text, "unpaid") && a.Outside("emr", "PayOrders", nil).Text("Count") != "0":
+		time.Sleep(time.Minute)
+	case importCommand.MatchString(text):
+		a.r.Import(importCommand.FindStringSubmatch(text)[1]).OK()
+	case strings.Contains(text, "run `pulumi refresh` to clear it"):
+		a.r.Refresh().OK()
+	default:
+		return false
+	}
+	a.instructed = true
+	return true
+}
+
+// assertReached asserts that state and cloud hold a program, once whatever was under way has landed.
+func (a *attempt) assertReached(program et.Inputs) {
+	time.Sleep(time.Minute)
+	if program == nil {
+		require.Empty(a.T, a.r.ID())
+		return
+	}
+	a.r.Refresh().Is(et.Same)
+	a.r.Preview(program).Is(et.Same)
+	assert.False(a.T, a.isDown(), "the instance is stopped")
+}
+
+// inventory counts what exists by kind. An abandoned update may or may not have detached a disk, which is then kept.
+func (a *attempt) inventory() map[string]int {
+	counts, calls := map[string]int{}, a.World.Calls()
+	for _, thing := range a.World.Inventory() {
+		detached := func(call core.Call) bool { return call.Action == "DetachDisk" && call.Params["DiskId"] == thing.ID }
+		if !a.sequel.abandons || !slices.ContainsFunc(calls, detached) {
+			counts[fmt.Sprintf("%s, owned: %t", thing.Kind, thing.Parent != "")]++
+		}
+	}
+	return counts
+}
