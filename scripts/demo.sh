@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Creates, grows and destroys an Alibaba EMR cluster on the simulator. Run it through `make demo`.
+# Creates, grows and destroys an Alibaba EMR cluster on the simulator, while a colleague changes it too.
+# Run it through `make demo`.
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -18,24 +19,39 @@ until endpoint=$(grep -o 'http://.*' "$scratch/simulator.log"); do
 done
 echo "$endpoint"
 
+version=$(cat VERSION)
 cp examples/alicloud-emr/yaml/Pulumi.yaml "$scratch"
 cd "$scratch"
 export PULUMI_HOME=$scratch/home PULUMI_BACKEND_URL=file://$scratch PULUMI_CONFIG_PASSPHRASE=demo
-export PULUMI_SKIP_UPDATE_CHECK=true PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true PULUMI_IGNORE_AMBIENT_PLUGINS=false
+export PULUMI_SKIP_UPDATE_CHECK=true PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true
 export ALIBABA_CLOUD_ECS_METADATA_DISABLED=true AWS_EC2_METADATA_DISABLED=true
+# Pulumi warns of each plugin that it takes from PATH. Without PATH, it finds the language host beside itself.
+export PULUMI_IGNORE_AMBIENT_PLUGINS=true
+pulumi plugin install resource clusters "$version" --file "$(command -v pulumi-resource-clusters)"
 pulumi stack init demo --non-interactive >/dev/null
 pulumi config set-all --plaintext "clusters:alicloudEndpoint=$endpoint" --plaintext clusters:alicloudRegion=cn-hangzhou \
   --secret clusters:alicloudAccessKey=test --secret clusters:alicloudSecretKey=test
 
-say "Creating a cluster with 2 core nodes"
+say "Previewing a cluster with 2 core nodes: the plan says what will be bought"
+show pulumi preview
+
+say "Creating it"
 show pulumi up --yes --skip-preview
+
+say "A colleague gives the cluster the tag owner=alice, outside Pulumi"
+cluster=$(pulumi stack output clusterId)
+curl --fail --silent --show-error --output /dev/null --noproxy '*' "$endpoint/_sim/outside/emr/TagResources" \
+  --data '{"ResourceType": "cluster", "ResourceIds": ["'"$cluster"'"], "Tags": [{"Key": "owner", "Value": "alice"}]}'
 
 say "Previewing a scale-out to 5"
 show pulumi config set size 5
 show pulumi preview
 
-say "Applying it"
+say "Applying it: only the previewed step runs, and a warning names the colleague's change"
 show pulumi up --yes --skip-preview
+
+say "The colleague's tag is still there"
+show pulumi refresh --preview-only --diff
 
 say "Asking for an illegal edit: a CORE group cannot shrink"
 show pulumi config set size 3

@@ -38,9 +38,13 @@ func TestTheDemo(t *testing.T) {
 	demo.Dir = Root()
 	output, err := demo.CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	assert.Contains(t, string(output), "1. add 3 nodes to core (2 -> 5)   [spends money]")
+	assert.Regexp(t, `Plan for etl, \d+ steps?:\s+1\. .*spends money`, string(output))
+	assert.Contains(t, string(output), "1. add 3 nodes to core (2 -> 5)   [spends money, cannot be undone]")
+	assert.Regexp(t, `tags.* changed outside Pulumi`, string(output))
+	assert.Regexp(t, `\+ +owner *: "alice"`, string(output), "the refresh must find the colleague's tag")
 	assert.Contains(t, string(output), "a CORE group cannot shrink (5 -> 3)")
 	assert.Contains(t, string(output), "2 deleted")
+	assert.NotContains(t, string(output), "from $PATH")
 }
 
 func TestRefreshAfterDrift(t *testing.T) {
