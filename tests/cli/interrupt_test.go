@@ -19,7 +19,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
 )
 
-// cutOff runs `pulumi up`, and calls strike once the cloud has carried out the first purchase and before it answers.
+// cutOff runs `pulumi up`, and calls strike once the cloud has carried out the first write and before it answers.
 func cutOff(p *Project, strike func(cli *os.Process)) {
 	up := p.Command("up", "--yes", "--skip-preview")
 	var output bytes.Buffer
@@ -37,19 +37,24 @@ func cutOff(p *Project, strike func(cli *os.Process)) {
 	require.Error(p.T, err, output.String())
 }
 
+// killAtFirstWrite is cutOff with `kill -9` for the plugins of that one command.
+func killAtFirstWrite(p *Project) {
+	plugins := p.TrackPlugins()
+	cutOff(p, func(*os.Process) {
+		for _, pid := range plugins() {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+	})
+}
+
 func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {
 	t.Parallel()
 	for _, f := range fixtures.All() {
 		t.Run(f.Name, func(t *testing.T) {
 			t.Parallel()
 			p := NewProject(t, "")
-			plugins := p.TrackPlugins()
 			p.Program(et.Inputs{"it": Resource(f.Type, f.Minimal)})
-			cutOff(p, func(*os.Process) {
-				for _, pid := range plugins() {
-					_ = syscall.Kill(pid, syscall.SIGKILL)
-				}
-			})
+			killAtFirstWrite(p)
 			require.Nil(t, p.State("it"))
 
 			if output, err := p.Command("up", "--yes", "--skip-preview").CombinedOutput(); err != nil {
@@ -67,6 +72,24 @@ func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {
 			p.Destroy()
 		})
 	}
+}
+
+func TestAKilledTypeChangeEndsRunning(t *testing.T) {
+	t.Parallel()
+	p := NewProject(t, "")
+	p.Program(instanceProgram(instance))
+	p.Up()
+	id := p.State("web").Text("id")
+
+	p.Program(instanceProgram(instance.With("instanceType", "ecs.g7.xlarge")))
+	require.Equal(t, []string{"StopInstance"}, p.Writes(func() { killAtFirstWrite(p) }))
+
+	writes := p.Writes(func() { assert.Contains(t, p.Run("up", "--yes"), "start the instance") })
+	assert.Equal(t, []string{"ModifyInstanceSpec", "StartInstance"}, writes)
+	live := p.Outside("ecs", "DescribeInstances", et.Inputs{"InstanceIds": []any{id}})
+	assert.Equal(t, "Running", live.Text("Instances.Instance[0].Status"))
+	assert.Equal(t, "ecs.g7.xlarge", live.Text("Instances.Instance[0].InstanceType"))
+	p.Unchanged()
 }
 
 func TestCtrlCKeepsTheID(t *testing.T) {

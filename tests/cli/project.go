@@ -144,18 +144,38 @@ func (p *Project) Destroy() {
 // The name "" means the stack itself.
 func (p *Project) State(name string) enginetest.Inputs {
 	p.T.Helper()
+	return p.States()[name]
+}
+
+// States returns the State of every resource, by name.
+func (p *Project) States() map[string]enginetest.Inputs {
+	p.T.Helper()
 	output, err := p.Command("stack", "export").Output()
 	require.NoError(p.T, err)
 	var export struct {
 		Deployment struct{ Resources []enginetest.Inputs }
 	}
 	require.NoError(p.T, json.Unmarshal(output, &export))
+	states := map[string]enginetest.Inputs{}
 	for _, resource := range export.Deployment.Resources {
-		if strings.HasSuffix(resource.Text("urn"), "::"+name) || name == "" && resource.Text("type") == "pulumi:pulumi:Stack" {
-			return resource
+		urn := resource.Text("urn")
+		name := urn[strings.LastIndex(urn, "::")+len("::"):]
+		if resource.Text("type") == "pulumi:pulumi:Stack" {
+			name = ""
+		}
+		if states[name] == nil { // A replaced resource that is yet to be deleted comes after its successor.
+			states[name] = resource
 		}
 	}
-	return nil
+	return states
+}
+
+// Outside acts on a cloud as someone else would.
+func (p *Project) Outside(service, action string, params enginetest.Inputs) enginetest.Inputs {
+	p.T.Helper()
+	reply, err := p.World.Outside(service, action, params)
+	require.NoError(p.T, err)
+	return reply
 }
 
 // Writes returns the writes that the simulator receives while run runs.
