@@ -98,7 +98,7 @@ func (r *Result) Steps() (steps []Step) {
 // Wrote asserts that the cloud received exactly these writes, in this order. Without arguments: none at all.
 func (r *Result) Wrote(actions ...string) *Result {
 	r.t.Helper()
-	assert.Equal(r.t, actions, r.Writes())
+	assert.Equal(r.t, actions, r.Writes(), "the command's error: %v", r.Err)
 	return r
 }
 

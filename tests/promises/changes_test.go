@@ -34,10 +34,10 @@ func (c change) String() string {
 }
 
 // readable reports whether the input is a part of the resource that the cloud gives back. Passwords come back masked,
-// and a colleague's EMR steps are work of their own.
+// a node group's terms not at all, and a colleague's EMR steps are work of their own.
 func (c change) readable() bool {
 	return !documentedAsInert(c.place) && !strings.Contains(c.description, "never returns it") &&
-		!strings.Contains(c.path, "Password") && !within(c.path, "steps")
+		!strings.Contains(c.path, "Password") && !strings.Contains(c.path, ".subscriptionConfig") && !within(c.path, "steps")
 }
 
 // changesOf returns the edits of one input each that a program's preview accepts in place: other values, removals, new
@@ -121,6 +121,9 @@ func valuesAt(tree et.Inputs, path string) (values []any) {
 // holds reports whether a tree still has each value that an earlier one had at a path. In a list, the element that
 // another change has edited may differ.
 func holds(tree, earlier et.Inputs, c change) bool {
+	if c.path == "weight" {
+		return sameWeights(tree, earlier)
+	}
 	if !index.MatchString(c.path) {
 		return reflect.DeepEqual(tree.Get(c.path), earlier.Get(c.path))
 	}
@@ -135,6 +138,18 @@ func holds(tree, earlier et.Inputs, c change) bool {
 	return count(tree) >= count(earlier)
 }
 
+// sameWeights compares the servers that two attachments share. One that was added since has the program's own weight.
+func sameWeights(a, b et.Inputs) bool {
+	for _, here := range et.List(a["backendServers"]) {
+		for _, there := range et.List(b["backendServers"]) {
+			if et.Map(here)["serverId"] == et.Map(there)["serverId"] && !reflect.DeepEqual(here, there) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func sameValue(a, b any) bool {
 	number := func(value any) any {
 		if whole, ok := value.(int); ok {
@@ -145,7 +160,14 @@ func sameValue(a, b any) bool {
 	return strings.EqualFold(fmt.Sprint(number(a)), fmt.Sprint(number(b)))
 }
 
-// touched returns the paths of a diff that have to do with a change.
-func touched(result *et.Result, c change) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(result.Diff)), func(path string) bool { return !overlap(listOf(path), listOf(c.path)) })
+// touched returns the paths of a diff that have to do with a change. Amazon EMR keeps a change to the cluster's
+// configurations in each group or fleet.
+func touched(result *et.Result, c change) (paths []string) {
+	for _, path := range slices.Sorted(maps.Keys(result.Diff)) {
+		inAGroup := strings.Contains(path, ".configurations") || strings.Contains(path, ".instanceTypeConfigs")
+		if overlap(listOf(path), listOf(c.path)) || within(c.path, "configurations") && inAGroup {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

@@ -124,6 +124,21 @@ func (c clash) meets() bool {
 	})
 }
 
+// removesTheirSubject reports whether our edit takes away what their change was made to, although the paths differ.
+func (c clash) removesTheirSubject() bool {
+	switch {
+	case c.theirs.path == "weight" && c.ours.path == "instanceIds":
+		return !slices.ContainsFunc(et.List(c.ours.to), func(id any) bool { return slices.Contains(et.List(c.ours.value), id) })
+	case c.theirs.path == "autoRenewPeriod":
+		return c.ours.path == "renewalStatus" && c.ours.to != "AutoRenewal"
+	case c.theirs.path == "privateIp":
+		return c.ours.path == "vswitchId"
+	case within(c.theirs.path, "configurations"):
+		return c.ours.name() == "instanceType" || c.ours.name() == "instanceTypeConfigs"
+	}
+	return false
+}
+
 // scene is a world in which the colleague has acted.
 type scene struct {
 	clash
@@ -141,7 +156,7 @@ type scene struct {
 func (c clash) stage(t *testing.T, play func(*scene) verdict) (v verdict) {
 	et.Run(t, func(s *et.Stack) {
 		r := create(s, c.fixture, c.ours.program)
-		sc := &scene{clash: c, Stack: s, r: r, colleague: r.Copy(), program: c.ours.on(c.ours.program)}
+		sc := &scene{clash: c, Stack: s, r: r, colleague: colleagueOf(r), program: c.ours.on(c.ours.program)}
 		preview := r.Preview(sc.program)
 		r.SkipPreview, sc.colleague.SkipPreview, sc.shown = true, true, preview.Steps()
 		if preview.Err != nil || preview.Op != et.Update {
@@ -158,6 +173,16 @@ func (c clash) stage(t *testing.T, play func(*scene) verdict) (v verdict) {
 		v = play(sc)
 	})
 	return v
+}
+
+// colleagueOf returns a second copy of a resource's state. The servers that it attaches get a mark of their own, as
+// those from a console lack ours.
+func colleagueOf(r *et.Resource) *et.Resource {
+	colleague := r.Copy()
+	if tokens := et.List(r.Outputs()["ownerTokens"]); tokens != nil {
+		colleague.Load(r.ID(), r.Inputs(), r.Outputs().With("ownerTokens", append([]any{"a-colleague"}, tokens...)))
+	}
+	return colleague
 }
 
 // survives reports whether the cloud still holds the colleague's change.
@@ -234,7 +259,7 @@ func (c clash) isLeftAlone(t *testing.T) verdict {
 	theirs := c.theirs.on(c.theirs.program)
 	both := c.ours.on(theirs)
 	writes, err := c.undisturbed(t, c.ours.on(c.ours.program))
-	if err != nil {
+	if err != nil || c.removesTheirSubject() {
 		return void
 	}
 	var objection error
@@ -305,7 +330,8 @@ func (c clash) isFoundDone(t *testing.T) verdict {
 		if result.OK(); !foreign {
 			result.Wrote()
 		}
-		assert.Empty(sc.T, driftWarnings(result))
+		// What the change brought with it, such as a new address in another vSwitch, may be named.
+		assert.NotRegexp(sc.T, regexp.QuoteMeta(c.theirs.path)+"[, ]", strings.Join(driftWarnings(result), ""))
 		sc.r.Settled(sc.program)
 		return wentOn
 	})

@@ -77,7 +77,7 @@ func (a *attempt) takeBack() {
 		default:
 			// State may lack a write that was in doubt. Then only the apply sees that undoing it is a step, or illegal.
 			require.False(a.T, refreshed, "the changed program failed after a refresh too: %s", text)
-			require.Empty(a.T, result.Writes(), "the changed program failed half way: %s", text)
+			a.requireStoppedInTime(result)
 			a.r.Refresh().OK()
 			refreshed, a.instructed = true, true
 			if !strings.Contains(text, "pulumi refresh") {
@@ -87,6 +87,13 @@ func (a *attempt) takeBack() {
 		}
 	}
 	require.Fail(a.T, "following the instructions does not end")
+}
+
+// requireStoppedInTime requires that a failed update only started its instance, unless lagging reads hid the obstacle.
+func (a *attempt) requireStoppedInTime(result *et.Result) {
+	if a.settings.ReadLag == 0 {
+		require.Subset(a.T, []string{"StartInstance"}, result.Writes(), "the changed program failed half way: %v", result.Err)
+	}
 }
 
 // wayBack returns the fixture's second program with each edit undone that a preview accepts in place.
