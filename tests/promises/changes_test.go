@@ -62,7 +62,7 @@ func changesOf(t *testing.T, f fixtures.Fixture, program et.Inputs) (found []cha
 	for _, there := range places(f, sources...) {
 		here := there
 		here.program, here.value = program, program.Get(there.path)
-		parent, _, nested := cutLast(there.path)
+		parent, nested := parentOf(there.path)
 		switch {
 		case there.value == nil || strings.Contains(there.path, "[") || nested && program.Get(parent) == nil:
 		case here.value == nil || et.Map(there.value) == nil && fmt.Sprint(here.value) != fmt.Sprint(there.value):

@@ -81,7 +81,7 @@ func TestDrift(t *testing.T) {
 				}
 				// One edit from anywhere, and one from close by, where a write is likeliest to cover both.
 				rest := slices.DeleteFunc(slices.Clone(changes), func(ours change) bool { return overlap(elementOf(ours.path), elementOf(theirs.path)) })
-				parent, _, _ := cutLast(listOf(theirs.path))
+				parent, _ := parentOf(listOf(theirs.path))
 				near := slices.DeleteFunc(slices.Clone(rest), func(ours change) bool { return !within(ours.path, parent) && !(clash{f, theirs, ours}).meets() })
 				for _, from := range [][]change{rest, near} {
 					if len(from) > 0 {

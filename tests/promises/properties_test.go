@@ -33,7 +33,7 @@ func programs(f fixtures.Fixture) *rapid.Generator[et.Inputs] {
 	return rapid.Custom(func(t *rapid.T) et.Inputs {
 		program := rapid.SampledFrom([]et.Inputs{f.Before, f.After}).Draw(t, "start")
 		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(edits)-1), 0, 4).Draw(t, "edits") {
-			if parent, _, nested := cutLast(edits[i].path); !nested || program.Get(parent) != nil {
+			if parent, nested := parentOf(edits[i].path); !nested || program.Get(parent) != nil {
 				program = program.With(edits[i].path, edits[i].value)
 			}
 		}
@@ -47,11 +47,11 @@ func programs(f fixtures.Fixture) *rapid.Generator[et.Inputs] {
 	})
 }
 
-func cutLast(path string) (parent, last string, found bool) {
+func parentOf(path string) (parent string, nested bool) {
 	if i := strings.LastIndex(path, "."); i >= 0 {
-		return path[:i], path[i+1:], true
+		return path[:i], true
 	}
-	return "", path, false
+	return "", false
 }
 
 // Whatever the sequence of programs: a refusal writes nothing, even with the preview skipped; anything else reaches the

@@ -140,7 +140,7 @@ func (a *attempt) assertNothingElse(program et.Inputs) {
 	imported.Import(a.r.ID()).OK()
 	for _, at := range places(a.fixture, a.fixture.Before, a.fixture.After) {
 		// Amazon EMR cannot delete a group, so an empty one counts as removed.
-		if part, _, _ := cutLast(at.path); capacity.MatchString(at.path) && strings.Count(part, ".") == 1 && program.Get(part) == nil {
+		if part, _ := parentOf(at.path); capacity.MatchString(at.path) && strings.Count(part, ".") == 1 && program.Get(part) == nil {
 			assert.Empty(a.T, imported.Inputs().Get(at.path), "%s is still in the cloud", part)
 		}
 	}

@@ -71,7 +71,7 @@ func assertNamed(t *testing.T, refusal error, at place, value any) {
 			leads = append(leads, at.path[:i]+":")
 		}
 	}
-	if parent, _, nested := cutLast(at.path); nested {
+	if parent, nested := parentOf(at.path); nested {
 		leads = append(leads, parent)
 	}
 	if text, ok := value.(string); ok {
