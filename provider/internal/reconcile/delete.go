@@ -15,10 +15,12 @@ func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
+	call.Inputs = *argsOf[A](&state)
 	c, err := r.connect(ctx, call, newTarget(call.ID, Changing, state, call.Log))
 	if err != nil {
 		return err
 	}
+	c.awaitPurchases(ctx, state)
 	err = wait.Until(ctx, "the new "+r.Noun, func(ctx context.Context) (string, error) {
 		if err := c.delete(ctx); !c.isTooNew(err) {
 			return wait.Done, err
@@ -29,6 +31,19 @@ func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error
 		return nil
 	}
 	return err
+}
+
+// awaitPurchases gives what an interrupted run has just bought the time to show, since a delete must release that too.
+// An error is left for the delete itself to meet.
+func (c connection[A, S, C]) awaitPurchases(ctx context.Context, recorded S) {
+	isPurchase := func(entry JournalEntry) bool { return entry.Once }
+	_ = wait.Until(ctx, "the "+c.Noun, func(ctx context.Context) (string, error) {
+		if !c.isBehind(recorded, c.target.State(), isPurchase) {
+			return wait.Done, nil
+		}
+		_, err := c.observe(ctx, Query[A]{})
+		return readsBehind, err
+	})
 }
 
 func (c connection[A, S, C]) delete(ctx context.Context) error {

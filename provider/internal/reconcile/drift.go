@@ -65,7 +65,7 @@ func (u *update[A, S, C]) consent(live *Planner[A, S, C], m merged[A, S]) error 
 	if len(m.drift) > 0 {
 		// A step that the next preview would show again has been neither done nor found done.
 		for _, step := range u.plan(u.call, m.recorded, u.call.Inputs, u.previewed).Steps {
-			if u.previewed.Step(step.ID) != nil && live.Step(step.ID) == nil {
+			if shown := u.previewed.Step(step.ID); shown != nil && shown.Paths().Meets(step.Paths()) && live.Step(step.ID) == nil {
 				objections = append(objections, fmt.Sprintf("%s: it would have no effect, because of %s", step.Text, m.drift))
 			}
 		}

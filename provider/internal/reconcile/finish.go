@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
@@ -18,7 +19,7 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	err := errors.Join(errors.Join(u.failures...), stopped, down)
 	failure, failed := errors.AsType[Failure](err)
 	if err != nil && u.lastEnd.IsZero() && !failed {
-		return Result[S]{}, err
+		return Result[S]{}, nothingChanged(err)
 	}
 
 	ctx, cancel := cleanupContext(ctx, cleanupLimit)
@@ -45,18 +46,25 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	return Result[S]{ID: u.target.ID, State: state}, err
 }
 
-// takeStock observes the resource after a failure, and drops the journal entries of the steps that it is past.
+// takeStock observes the resource after a failure, and takes out of the journal what that shows to have been done.
 func (u *update[A, S, C]) takeStock(ctx context.Context) error {
 	if _, err := u.observe(ctx, Query[A]{}); err != nil {
 		return err
 	}
 	state := u.target.State()
 	live := u.plan(u.call, state, u.merge(state).want, u.previewed)
-	u.target.edit(func(j *Journal) {
-		j.keep(func(entry JournalEntry) bool {
-			return live.Step(entry.ID()) != nil || !entry.Done && (concerns(live, entry) || entry.Recent() && !concerns(u.previewed, entry)) ||
-				entry.ID().Kind == plan.Launch
+	left, previewed := live.Paths(), u.previewed.Paths()
+	var kept []JournalEntry
+	for _, entry := range journalOf(&state).Steps {
+		// The plan says nothing about a recent request that the program has since taken back.
+		unshown := slices.DeleteFunc(entry.Inputs(), func(path plan.Path) bool {
+			return !left.Overlaps(path) && (previewed.Overlaps(path) || !entry.Recent())
 		})
-	})
+		entry.Paths = NewEntry(entry.ID(), unshown...).Paths
+		if live.Step(entry.ID()) != nil || len(unshown) > 0 || entry.ID() == plan.Launch.ID() {
+			kept = append(kept, entry)
+		}
+	}
+	u.target.edit(func(j *Journal) { j.Steps = kept })
 	return nil
 }

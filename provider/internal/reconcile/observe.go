@@ -3,8 +3,10 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
@@ -57,4 +59,19 @@ func (c connection[A, S, C]) await(ctx context.Context, settle bool) (seen Obser
 func (c connection[A, S, C]) isTooNew(err error) bool {
 	j := c.target.readJournal()
 	return errors.Is(err, ErrGone) && j.Creating() && j.Failed == nil && since(*j.CreatingSince) < invisibleLimit
+}
+
+const readsBehind = "no sign yet of an earlier run's request"
+
+// isBehind reports whether a run that has only just ended sent a request that live does not show yet. To act now would
+// be to act on a resource that is about to change, and to take that change for someone else's.
+func (c connection[A, S, C]) isBehind(recorded, live S, matters func(JournalEntry) bool) bool {
+	var moved plan.Paths
+	for _, leaf := range c.Inputs.Leaves(*argsOf[A](&recorded), *argsOf[A](&live)) {
+		moved = append(moved, leaf.Path)
+	}
+	unseen := func(path plan.Path) bool { return !moved.Overlaps(path) && !c.Inputs.Member(path[0].(string)).Unread }
+	return slices.ContainsFunc(journalOf(&recorded).Steps, func(entry JournalEntry) bool {
+		return entry.Recent() && !entry.Unpaid && matters(entry) && slices.ContainsFunc(entry.Inputs(), unseen)
+	})
 }

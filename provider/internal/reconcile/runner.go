@@ -132,7 +132,8 @@ func (r *runner[S, C]) runFinally(ctx context.Context, steps []plan.Step[Action[
 
 func (r *runner[S, C]) runStep(ctx context.Context, step plan.Step[Action[C]]) error {
 	wait.Progress(ctx, step.Text)
-	err := Guard(func() error { return r.write(ctx, step) })
+	labelled := wait.WithProgress(ctx, func(line string) { wait.Progress(ctx, step.Text+": "+line) })
+	err := Guard(func() error { return r.write(labelled, step) })
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err != nil {
@@ -160,7 +161,7 @@ func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]]) err
 			r.target.edit(func(j *Journal) { j.put(step.ID, entry) })
 		}}
 		w.resume(earlier)
-		if err := w.run(ctx, "the step"); err != nil {
+		if err := w.run(ctx, "the cloud"); err != nil {
 			return err
 		}
 	}

@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
@@ -85,19 +83,18 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 		return nil, "", err
 	}
 	state := u.target.State()
+	if u.lastEnd.IsZero() && u.isBehind(u.base, state, u.needsToShow) {
+		return nil, readsBehind, nil
+	}
 	m := u.merge(state)
 	live := u.plan(u.call, state, m.want, u.previewed)
 	if !u.observed {
 		u.observed, u.differedAtFirst = true, u.differences(state, m)
 	}
-	if u.lastEnd.IsZero() && u.awaitsWithdrawn(state, live) {
-		return nil, "no sign yet of an earlier request", nil
-	}
-
 	objection := u.consent(live, m)
 	switch {
 	case objection != nil && u.lastEnd.IsZero():
-		return nil, "", nothingChanged(objection)
+		return nil, "", objection
 	case objection != nil:
 	case len(live.Steps) == 0 || len(u.remaining(live.Steps)) > 0 || len(u.failures) > 0:
 		u.target.Warn(live.Warnings...)
@@ -128,19 +125,8 @@ func (u *update[A, S, C]) settle(ctx context.Context) error {
 	return err
 }
 
-// awaitsWithdrawn reports whether a run that has only just ended sent a request which the program has since taken back,
-// and which reads may not show yet. Ending now would leave its effect behind, to be taken for someone else's.
-func (u *update[A, S, C]) awaitsWithdrawn(state S, live *Planner[A, S, C]) bool {
-	return slices.ContainsFunc(journalOf(&u.base).Steps, func(entry JournalEntry) bool {
-		if !entry.Recent() || entry.Unpaid || len(entry.Paths) == 0 || concerns(live, entry) {
-			return false
-		}
-		moved := u.Inputs.Leaves(*argsOf[A](&u.base), *argsOf[A](&state))
-		return !slices.ContainsFunc(moved, func(leaf fields.Leaf) bool { return entry.Inputs().Overlaps(leaf.Path) })
-	})
-}
-
-// concerns reports whether a plan has an entry's step, or another that writes the same inputs.
-func concerns[A, S, C any](p *Planner[A, S, C], entry JournalEntry) bool {
-	return p.Step(entry.ID()) != nil || p.Paths().Meets(entry.Inputs())
+// needsToShow excepts a Finally step, which should not be held up and looks out for itself.
+func (u *update[A, S, C]) needsToShow(entry JournalEntry) bool {
+	step := u.previewed.Step(entry.ID())
+	return step == nil || !step.Finally
 }

@@ -135,7 +135,7 @@ export class SlbAttachment extends pulumi.CustomResource {
      */
     declare public readonly serverType: pulumi.Output<enums.alicloud.SlbAttachmentServerType | undefined>;
     /**
-     * Whether a refresh has found the servers at different weights, which the next update evens out.
+     * Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
      */
     declare public /*out*/ readonly unevenWeights: pulumi.Output<boolean | undefined>;
     /**

@@ -51,14 +51,14 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 }
 
 // resendUnsettled allows for what an interrupted run may have sent, in case the program has taken that back. A read
-// settles the matter for most inputs, but the preview must show the restart that they would need.
+// settles the matter for most inputs, but the preview must show the steps that they may need.
 func (p planner) resendUnsettled() {
 	for _, input := range []string{"password", "userData"} {
 		if p.Have.Journal.InDoubt(input) {
 			p.Resend(input)
 		}
 	}
-	for _, input := range []string{"hostName", "keyName", "userData"} {
+	for _, input := range []string{"hostName", "keyName", "roleName", "userData"} {
 		if !p.Live() && p.Have.Journal.Touches(input) {
 			p.Resend(input)
 		}

@@ -130,6 +130,7 @@ func (p planner) editDisk(have, want disk, online bool) {
 	spec, changes := setDiskSpec{Name: want.Name}, p.Changes(want.path("performanceLevel")...)
 	if want.Category != have.Category && want.Name != "" {
 		spec.Category, changes = want.Category, append(changes, p.Changes(want.path("category")...)...)
+		p.Declared.dataDisk(want.Name).reviewLevel(&p.Review)
 		p.Affects("dataDisks") // The performance level comes and goes with the category.
 	}
 	if want.Level != have.Level {

@@ -29,7 +29,7 @@ type State struct {
 	reconcile.Journaled
 	// The servers that this attachment owns, as the balancer lists them.
 	BackendServers []BackendServer `pulumi:"backendServers,optional" field:"volatile"`
-	// Whether a refresh has found the servers at different weights, which the next update evens out.
+	// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
 	UnevenWeights *bool `pulumi:"unevenWeights,optional" field:"volatile"`
 	// The description that marks a server as this attachment's, followed by any that its servers had when it was imported.
 	OwnerTokens []string `pulumi:"ownerTokens,optional"`

@@ -311,3 +311,11 @@ func TestRefusals(t *testing.T) {
 		}
 	})
 }
+
+func TestAServerFromAKilledUpdateStopsNoLaterOne(t *testing.T) {
+	with(t, base, func(s *et.Stack, r *et.Resource) {
+		r.Copy().Up(serving("i-a", "i-b", "i-x")).OK() // This never reaches r's state.
+		r.Up(serving("i-a", "i-c")).OK().Wrote(add, remove).Shows("instanceIds changed outside Pulumi")
+		assert.Equal(t, weights{"i-a": 100, "i-c": 100, "i-x": 100}, attached(s))
+	})
+}

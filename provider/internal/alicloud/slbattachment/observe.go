@@ -27,8 +27,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	// A declared server that has another owner is attached all the same. Reporting it missing would start a tug of war.
 	state.describe(owned, slices.Concat(owned, b.backends(state.among(declared.InstanceIDs))))
 
-	// Like any drift, uneven weights are taken in only by a refresh.
-	state.UnevenWeights = ptr.NonZero(len(state.weights()) > 1 && (s.Purpose == reconcile.Refreshing || state.UnevenWeights != nil))
+	// Weights that others have made uneven are drift, which only a refresh takes in.
+	toEven := s.Purpose == reconcile.Refreshing || state.UnevenWeights != nil || state.Journal.Touches("weight")
+	state.UnevenWeights = ptr.NonZero(toEven && len(state.weights()) > 1)
 	state.Weight = declared.Weight
 	if i := slices.IndexFunc(owned, func(entry backend) bool { return entry.Weight != ptr.Value(declared.Weight) }); i >= 0 {
 		state.Weight = &owned[i].Weight

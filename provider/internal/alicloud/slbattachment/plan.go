@@ -37,17 +37,24 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 
 // attach is one step for new servers and for those of other owners, since a preview cannot tell them apart.
 func (p planner) attach() {
-	ids := slices.DeleteFunc(plan.Without(p.Want.InstanceIDs, p.Have.owned()), func(id string) bool { return !p.MayWrite("instanceIds", id) })
+	// A server that an interrupted run was detaching may be gone by now.
+	inDoubt := func(id string) bool { return !p.Live() && p.Have.Journal.Touches("instanceIds", id) }
+	owned, attached := slices.DeleteFunc(p.Have.owned(), inDoubt), slices.DeleteFunc(slices.Clone(p.Have.InstanceIDs), inDoubt)
+	ids := slices.DeleteFunc(plan.Without(p.Want.InstanceIDs, owned), func(id string) bool { return !p.MayWrite("instanceIds", id) })
 	var parts []string
-	missing := plan.Without(ids, p.Have.InstanceIDs)
+	missing := plan.Without(ids, attached)
 	if len(missing) > 0 {
 		parts = append(parts, "attach "+list(missing))
 	}
 	if others := plan.Without(ids, missing); len(others) > 0 {
 		parts = append(parts, "take over the attached "+list(others))
 	}
+	changes := changesTo(ids)
+	if p.Differs("weight") && p.MayWrite("weight") {
+		changes = append(changes, plan.Overwrite("weight")...) // From here on the weights are uneven, and that is no drift.
+	}
 	if len(parts) > 0 {
-		p.Add(step{ID: attachKind.ID(), Text: strings.Join(parts, " and ") + p.atWeight(), Changes: changesTo(ids), Action: attach{ids, p.weight()}})
+		p.Add(step{ID: attachKind.ID(), Text: strings.Join(parts, " and ") + p.atWeight(), Changes: changes, Action: attach{ids, p.weight()}})
 	}
 }
 

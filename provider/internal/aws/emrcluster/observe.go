@@ -143,22 +143,11 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declar
 		err = s.completeImport(ctx, cluster, &seen)
 		return seen, err
 	}
+	if s.Purpose == reconcile.Refreshing {
+		declared.Steps = prior.Steps // After a failed update the recorded inputs lack the steps that it has submitted.
+	}
 	live.Steps, err = s.submitted(ctx, prior.Steps, declared.Steps)
 	return seen, err
-}
-
-// unmask restores passwords from what was last sent, or after an import from what is declared. It returns the launch's settings.
-func unmask(prior State, declared Args, live, others *Args) []Configuration {
-	launch := flatten(live.Configurations).unmasked(flatten(prior.LaunchConfigurations), flatten(declared.Configurations))
-	live.Configurations = launch.list(prior.LaunchConfigurations)
-	sent, wanted := prior.effective(), declared.effective()
-	maps.Copy(sent, prior.undeclared().effective())
-	for _, args := range []*Args{live, others} {
-		args.editMachines(func(at place, m *Machine) {
-			m.Configurations = flatten(m.Configurations).unmasked(sent[at], wanted[at]).list(nil)
-		})
-	}
-	return live.Configurations
 }
 
 // describe fills in the outputs.

@@ -14,6 +14,9 @@ import (
 // mask is what EMR returns in place of a password.
 const mask = "********"
 
+// foreignMask stands for a password that someone else has set. Unlike mask, it differs from every declared value.
+const foreignMask = mask + " (set outside Pulumi)"
+
 // separator joins the parts of a key in settings. XML, which most of them end up in, cannot hold it.
 const separator = "\x00"
 
@@ -102,7 +105,7 @@ func (s settings) unmasked(known ...settings) settings {
 }
 
 func (s settings) masked() (keys []string) {
-	return slices.DeleteFunc(plan.Keys(s), func(key string) bool { return s[key] != mask })
+	return slices.DeleteFunc(plan.Keys(s), func(key string) bool { return s[key] != mask && s[key] != foreignMask })
 }
 
 // changes names the properties that differ from have. One that have knows only as a mask is taken to be the same.
@@ -180,39 +183,4 @@ func reconfigured(have, want Args) map[string][]string {
 		}
 	}
 	return changed
-}
-
-// splitSettings rewrites live, which holds the launch's settings and each place's overrides, into the layers that the
-// program has. A declared cluster-wide property has the value that all places agree on, apart from those that declare
-// their own. Whatever that does not explain stays with its place, where it shows as a difference.
-func splitSettings(live *Args, declared Args) {
-	launch, effective, own := flatten(live.Configurations), live.effective(), map[place]settings{}
-	machines := declared.machines()
-	for at, m := range machines {
-		own[at] = flatten(m.Configurations)
-	}
-	shared := launch.with(nil)
-	for key, agreed := range flatten(declared.Configurations) {
-		values, missing := map[string]bool{}, false
-		for at, inForce := range effective {
-			value, present := inForce[key]
-			missing = missing || !present
-			if _, overridden := own[at][key]; !overridden {
-				values[value], agreed = true, value
-			}
-		}
-		if !missing && len(values) <= 1 {
-			shared[key] = agreed
-		}
-	}
-	live.Configurations = shared.list(declared.Configurations)
-	live.editMachines(func(at place, m *Machine) {
-		overrides := effective[at].beyond(shared)
-		for key := range own[at] {
-			if value, present := effective[at][key]; present {
-				overrides[key] = value
-			}
-		}
-		m.Configurations = overrides.list(machines[at].Configurations)
-	})
 }

@@ -89,7 +89,11 @@ func (p planner) annotations() (edit plan.MapEdit, changes []plan.Change) {
 func (p planner) update(kind plan.Kind, a patch, changes []plan.Change) {
 	var names []string
 	for _, path := range a.Mask {
-		names, changes = append(names, inputAt(path).String()+detail(path, p.Have.Args, p.Want)), append(changes, p.Changes(inputAt(path)...)...)
+		input := inputAt(path)
+		if !p.Differs(input...) {
+			p.Resend(input...) // It changes along with another, as the GP3 settings do.
+		}
+		names, changes = append(names, input.String()+detail(path, p.Have.Args, p.Want)), append(changes, p.Changes(input...)...)
 	}
 	if !a.Annotations.Empty() {
 		names = append(names, fmt.Sprintf("annotations (%s)", a.Annotations))

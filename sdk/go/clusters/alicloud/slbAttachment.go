@@ -112,7 +112,7 @@ type SlbAttachment struct {
 	Region pulumi.StringPtrOutput `pulumi:"region"`
 	// What the IDs stand for.
 	ServerType SlbAttachmentServerTypePtrOutput `pulumi:"serverType"`
-	// Whether a refresh has found the servers at different weights, which the next update evens out.
+	// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
 	UnevenWeights pulumi.BoolPtrOutput `pulumi:"unevenWeights"`
 	// Each server's share of the traffic. At 0 it gets none.
 	Weight pulumi.IntPtrOutput `pulumi:"weight"`
@@ -277,7 +277,7 @@ func (o SlbAttachmentOutput) ServerType() SlbAttachmentServerTypePtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) SlbAttachmentServerTypePtrOutput { return v.ServerType }).(SlbAttachmentServerTypePtrOutput)
 }
 
-// Whether a refresh has found the servers at different weights, which the next update evens out.
+// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
 func (o SlbAttachmentOutput) UnevenWeights() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.BoolPtrOutput { return v.UnevenWeights }).(pulumi.BoolPtrOutput)
 }

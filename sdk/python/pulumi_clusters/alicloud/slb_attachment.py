@@ -422,7 +422,7 @@ class SlbAttachment(pulumi.CustomResource):
     @pulumi.getter(name="unevenWeights")
     def uneven_weights(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Whether a refresh has found the servers at different weights, which the next update evens out.
+        Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
         """
         return pulumi.get(self, "uneven_weights")
 
