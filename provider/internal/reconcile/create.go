@@ -62,7 +62,7 @@ func (u *update[A, S, C]) launch(ctx context.Context) error {
 		u.target.edit(func(j *Journal) { j.CreationTag, j.CreationToken = &u.target.Tag.Key, &u.target.Tag.Token })
 	}
 	sent := time.Now()
-	err := u.runStep(ctx, u.previewed.Steps[0])
+	err := u.runStep(ctx, u.previewed.Steps[0], time.Time{})
 	if u.target.ID == "" && errors.Is(err, transport.ErrUnclear) {
 		if search := u.findLaunched(ctx, sent); u.target.ID == "" {
 			return fmt.Errorf("%w\nThe request was not sent again. Run `pulumi up` again: it looks for a leftover before it creates anything",

@@ -22,10 +22,10 @@ func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error
 	}
 	c.awaitPurchases(ctx, state)
 	err = wait.Until(ctx, "the new "+r.Noun, func(ctx context.Context) (string, error) {
-		if err := c.delete(ctx); !c.isTooNew(err) {
+		if err := c.delete(ctx); !c.isTooNew(err) && !errors.Is(err, ErrOutdated) {
 			return wait.Done, err
 		}
-		return "not visible yet", nil
+		return "not wholly visible yet", nil
 	})
 	if errors.Is(err, ErrGone) {
 		return nil

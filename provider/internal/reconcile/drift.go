@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
@@ -28,18 +29,18 @@ func (u *update[A, S, C]) merge(live S) merged[A, S] {
 	return merged[A, S]{want, withArgs(live, u.Inputs.Merge(want, declared, liveArgs, nil)), pathsOf(drift)}
 }
 
-// differences lists the untouched inputs that are not as recorded. Unlike merged.drift it includes those that the program
-// leaves to the cloud, which steps may change as a side effect.
-func (u *update[A, S, C]) differences(live S, m merged[A, S]) plan.Paths {
+// cloudDrift lists the drift that m.drift cannot show: that of inputs which the program leaves to the cloud.
+func (u *update[A, S, C]) cloudDrift(live S, m merged[A, S]) plan.Paths {
 	_, changes := u.compare(u.call, withArgs(live, m.want), u.previewed.Want)
-	return pathsOf(changes)
+	return pathsOf(slices.DeleteFunc(changes, func(change fields.Change) bool { return change.Old == nil }))
 }
 
-// warnOfDrift names what was different before the first step and still is, and what has drifted since.
+// warnOfDrift names an input that is left to the cloud only if it had drifted before any step, since steps change such
+// inputs as a side effect.
 func (u *update[A, S, C]) warnOfDrift(live S, m merged[A, S]) {
 	drift := slices.Clone(m.drift)
-	for _, path := range u.differences(live, m) {
-		if u.differedAtFirst.Overlaps(path) {
+	for _, path := range u.cloudDrift(live, m) {
+		if u.driftedAtFirst.Overlaps(path) {
 			drift = append(drift, path)
 		}
 	}
@@ -73,8 +74,12 @@ func (u *update[A, S, C]) consent(live *Planner[A, S, C], m merged[A, S]) error 
 	if len(objections) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the %s has changed outside Pulumi, so that the previewed plan no longer holds:\n  - %s\n"+
-		"Run `pulumi refresh`, then preview again", u.Noun, strings.Join(objections, "\n  - "))
+	cause := "outside Pulumi"
+	if len(journalOf(&u.base).Steps) > 0 {
+		cause = "through an interrupted run or outside Pulumi"
+	}
+	return fmt.Errorf("the %s has changed %s, so that the previewed plan no longer holds:\n  - %s\n"+
+		"Run `pulumi refresh`, then preview again", u.Noun, cause, strings.Join(objections, "\n  - "))
 }
 
 // finishesLaunch reports whether a step only sets, at no risk, what this call's own launch asked for and did not get.

@@ -56,7 +56,8 @@ func (u *update[A, S, C]) takeStock(ctx context.Context) error {
 	left, previewed := live.Paths(), u.previewed.Paths()
 	var kept []JournalEntry
 	for _, entry := range journalOf(&state).Steps {
-		// The plan says nothing about a recent request that the program has since taken back.
+		// A path stays if the live plan still writes it. So does a recent one that this program does not write at all,
+		// because it has taken that change back: the live plan cannot tell whether that request has landed.
 		unshown := slices.DeleteFunc(entry.Inputs(), func(path plan.Path) bool {
 			return !left.Overlaps(path) && (previewed.Overlaps(path) || !entry.Recent())
 		})

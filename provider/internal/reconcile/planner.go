@@ -62,7 +62,7 @@ func (p *Planner[A, S, C]) StartFrom(have S, want A) {
 			p.Refuse(change.Path, "the API cannot change this (%s).\n%s", change.Values(), advice)
 		}
 	}
-	// What is only recorded takes effect at once, so it is no difference for a step to act on.
+	// Settings and purchase terms need no step, so have gets the new ones here.
 	recorded := argsOf[A](&have)
 	*recorded = r.Inputs.Record(*recorded, want, *recorded, journalOf(&have).IsImported())
 	p.Have, p.Want, p.changes = have, want, nil
@@ -140,7 +140,7 @@ func (p *Planner[A, S, C]) Previewed(id plan.StepID) bool {
 }
 
 // MayWrite reports whether a step may write a path: in a preview any, and in an apply those that the preview showed.
-// With it a planner leaves out work that no input asks for and that can wait, where the update would otherwise stop.
+// A planner uses it to skip tidying up that only the live state calls for, since that would stop the update.
 func (p *Planner[A, S, C]) MayWrite(path ...any) bool {
 	return !p.Live() || p.previewed.Paths().Overlaps(path)
 }

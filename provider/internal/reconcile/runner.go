@@ -38,7 +38,7 @@ func (r *runner[S, C]) run(ctx context.Context, steps []plan.Step[Action[C]]) (p
 	// Open requests are settled first: if one is still open, an instance need not be stopped for it.
 	if open := slices.DeleteFunc(r.remaining(steps), func(step plan.Step[Action[C]]) bool { return !r.isOpen(step) }); len(open) > 0 {
 		for _, step := range open {
-			_ = r.runStep(ctx, step) // The runner keeps the error.
+			_ = r.runStep(ctx, step, time.Time{}) // The runner keeps the error.
 		}
 		return len(r.remaining(steps)) > 0
 	}
@@ -57,7 +57,7 @@ func (r *runner[S, C]) run(ctx context.Context, steps []plan.Step[Action[C]]) (p
 			}
 			if r.canRun(steps[i:]) && r.succeeded(step.After) && time.Since(planned) < freshLimit {
 				r.oweFinally(steps[i:])
-				_ = r.runStep(ctx, step)
+				_ = r.runStep(ctx, step, planned)
 			}
 		})
 	}
@@ -98,8 +98,8 @@ func (r *runner[S, C]) isOpen(step plan.Step[Action[C]]) bool {
 	return earlier != nil && slices.ContainsFunc(step.Action.Writes(r.session), func(w Write) bool { return w.repeats(*earlier) })
 }
 
-// oweFinally journals the Finally steps that are due once the first of steps has begun: those with no further
-// interruption in between. So a start is owed from the stop onwards, and a later run makes it even if this one cannot.
+// oweFinally journals the Finally steps that follow the first of steps, unless a step that interrupts is still to come
+// before them. So a start is owed from the stop onwards, and a later run makes it even if this one cannot.
 func (r *runner[S, C]) oweFinally(steps []plan.Step[Action[C]]) {
 	for _, later := range steps[1:] {
 		if later.Risks&plan.Interrupts != 0 {
@@ -122,7 +122,7 @@ func (r *runner[S, C]) runFinally(ctx context.Context, steps []plan.Step[Action[
 	defer cancel()
 	for _, step := range steps {
 		if step.Finally && r.target.readJournal().Unfinished(step.ID) {
-			if interrupted || r.ended[step.ID] != nil || r.runStep(ctx, step) != nil {
+			if interrupted || r.ended[step.ID] != nil || r.runStep(ctx, step, time.Time{}) != nil {
 				owed = append(owed, step)
 			}
 		}
@@ -130,10 +130,14 @@ func (r *runner[S, C]) runFinally(ctx context.Context, steps []plan.Step[Action[
 	return owed
 }
 
-func (r *runner[S, C]) runStep(ctx context.Context, step plan.Step[Action[C]]) error {
+// runStep puts the step off if its plan goes out of date before its first request. planned is zero if that cannot happen.
+func (r *runner[S, C]) runStep(ctx context.Context, step plan.Step[Action[C]], planned time.Time) error {
 	wait.Progress(ctx, step.Text)
 	labelled := wait.WithProgress(ctx, func(line string) { wait.Progress(ctx, step.Text+": "+line) })
-	err := Guard(func() error { return r.write(labelled, step) })
+	err := Guard(func() error { return r.write(labelled, step, planned) })
+	if errors.Is(err, ErrOutdated) {
+		return err
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err != nil {
@@ -144,14 +148,14 @@ func (r *runner[S, C]) runStep(ctx context.Context, step plan.Step[Action[C]]) e
 	return err
 }
 
-func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]]) error {
+func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]], planned time.Time) error {
 	earlier := r.target.readJournal().Entry(step.ID)
 	for _, write := range step.Action.Writes(r.session) {
 		before := r.target.readJournal().Entry(step.ID)
 		if before != nil {
-			before.Once = false // The step is past that request, or is about to take it up again.
+			before.Once = false // If this write is rejected, the entry is put back, but not as an open purchase.
 		}
-		w := writer{Write: write, note: func(request *JournalEntry) {
+		w := writer{Write: write, planned: planned, note: func(request *JournalEntry) {
 			entry := before
 			if request != nil {
 				blank := NewEntry(step.ID, step.Paths()...)
@@ -163,6 +167,9 @@ func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]]) err
 		w.resume(earlier)
 		if err := w.run(ctx, "the cloud"); err != nil {
 			return err
+		}
+		if w.sentAt != "" {
+			planned = time.Time{}
 		}
 	}
 	r.target.edit(func(j *Journal) {

@@ -88,11 +88,11 @@ func (u *update[A, S, C]) untag(ctx context.Context) error {
 		return nil
 	}
 	step := plan.Step[Action[C]]{ID: untagKind.ID(), Action: tagger.Untag(*key)}
-	err := u.write(ctx, step)
+	err := u.write(ctx, step, time.Time{})
 	if err != nil && ctx.Err() != nil {
 		again, cancel := cleanupContext(ctx, cleanupLimit)
 		defer cancel()
-		err = u.write(again, step)
+		err = u.write(again, step, time.Time{})
 	}
 	if err != nil {
 		return fmt.Errorf("remove the tag %s: %w", *key, err)

@@ -23,9 +23,8 @@ type update[A, S, C any] struct {
 	previewed *Planner[A, S, C]
 	// owned lists the inputs that previewed or unfinished steps write. A difference there is never left alone as drift.
 	owned plan.Paths
-	// differedAtFirst is set from the first observation.
-	differedAtFirst plan.Paths
-	observed        bool
+	// driftedAtFirst is the cloudDrift from before any step of this run or of an interrupted one.
+	driftedAtFirst plan.Paths
 }
 
 func newUpdate[A, S, C any](c connection[A, S, C], base S, previewed *Planner[A, S, C]) *update[A, S, C] {
@@ -88,8 +87,8 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 	}
 	m := u.merge(state)
 	live := u.plan(u.call, state, m.want, u.previewed)
-	if !u.observed {
-		u.observed, u.differedAtFirst = true, u.differences(state, m)
+	if u.lastEnd.IsZero() && len(journalOf(&u.base).Steps) == 0 {
+		u.driftedAtFirst = u.cloudDrift(state, m)
 	}
 	objection := u.consent(live, m)
 	switch {

@@ -32,8 +32,8 @@ type Write struct {
 	// Look is called before each Send too, so a write that is needless is not made. If it is nil, an accepted request
 	// counts as landed, and the next observation confirms that.
 	Look Look
-	// Once marks a request that adds or buys something each time it arrives, and so needs a Look. No run sends it again
-	// while its outcome is open, which it is until its step starts From another value, such as another node count.
+	// Once marks a request that adds or buys something each time it arrives, and so needs a Look. From is the value that
+	// it starts from, such as a node count. Once it may have arrived, no run sends it again with the same From.
 	Once bool
 	From string
 	// Patience bounds the time for which an accepted request may show no effect. Zero leaves that to the timeout.
@@ -102,6 +102,9 @@ var (
 	ErrUnpaid = errors.New("the order is unpaid, and no second one will be placed. Pay it in the console and run " +
 		"`pulumi up` once it has taken effect; or cancel it there, and run `pulumi up` without the change")
 
+	// ErrOutdated says that the resource is no longer as the write was planned for. It is observed and planned again.
+	ErrOutdated = errors.New("the resource has changed since it was read")
+
 	errTooSoon, errAbandoned = errors.New("too soon"), errors.New("abandoned")
 )
 
@@ -123,6 +126,9 @@ type writer struct {
 	Write
 	// note puts an entry into the journal, or takes the write out again if that is nil.
 	note func(*JournalEntry)
+
+	// planned is when the plan was made, if nothing of this step has been sent yet.
+	planned time.Time
 
 	attempt Attempt
 	// doubt is the error that leaves it open whether the request arrived. It is nil for an accepted one.
@@ -184,11 +190,19 @@ func (w *writer) poll(ctx context.Context) (status string, age time.Duration, er
 		w.attempt.Started, w.quietSince, w.refusedSince = w.attempt.Sent, time.Now(), time.Time{}
 	case w.attempt.Overdue:
 		return "", 0, w.giveUp(progress.status)
+	case w.isStale():
+		return "", 0, ErrOutdated // What it has waited for may be someone else's change.
 	case !w.attempt.Sent:
 		status, err = w.send(ctx)
 		return status, 0, err
 	}
 	return progress.status, progress.age, nil
+}
+
+// isStale is false once the request may have arrived, and while its tries after a TooSoon are being counted.
+func (w *writer) isStale() bool {
+	begun := w.attempt.Sent || w.unclear > 0 || !w.refusedSince.IsZero()
+	return !begun && !w.planned.IsZero() && time.Since(w.planned) > freshLimit
 }
 
 func (w *writer) patience() time.Duration {

@@ -2,11 +2,13 @@ package emrcluster
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // editConfigs changes settings that share a target.
@@ -42,13 +44,14 @@ func (a editConfigs) Writes(s session) (writes []write) {
 				return progress, err
 			},
 			Send: func(ctx context.Context, attempt *reconcile.Attempt) error {
-				s.recordKeys(byVerb[verb])
 				var reply struct{ OperationID string }
 				err := s.emr.Call(ctx, "UpdateApplicationConfigs", s.params(alicloud.Params{
 					"ApplicationName": target.Application, "ApplicationConfigs": ptr.Map(byVerb[verb], ApplicationConfig.item), "ConfigAction": verb,
 					"ConfigScope": first.ConfigScope, "NodeGroupId": ptr.NonZero(target.Group), "RefreshConfig": true,
 				}), &reply)
-				attempt.Operation = reply.OperationID
+				if attempt.Operation = reply.OperationID; err == nil || errors.Is(err, transport.ErrUnclear) {
+					s.recordKeys(byVerb[verb])
+				}
 				return err
 			},
 		})

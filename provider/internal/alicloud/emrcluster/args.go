@@ -57,7 +57,7 @@ type State struct {
 	RunningNodeCounts map[string]int `pulumi:"runningNodeCounts,optional" field:"volatile"`
 	// The groups that others have added, by name. Declaring one takes it over.
 	UndeclaredNodeGroups map[string]NodeGroup `pulumi:"undeclaredNodeGroups,optional" field:"volatile"`
-	// The IDs of the bootstrap scripts, in order.
+	// The IDs of all the cluster's bootstrap scripts, in order. Until a refresh, that includes any that others have added.
 	BootstrapScriptIDs []string `pulumi:"bootstrapScriptIds,optional"`
 	// Every installed application, including the components that EMR adds.
 	InstalledApplications []string `pulumi:"installedApplications,optional"`

@@ -43,7 +43,7 @@ type NodeGroup struct {
 	// The reserved capacity that a pay-as-you-go TASK group draws on.
 	PrivatePoolOptions *PrivatePoolOptions `pulumi:"privatePoolOptions,optional" field:"refuse"`
 	// The scaling policy of a TASK group.
-	AutoScalingPolicy *AutoScalingPolicy `pulumi:"autoScalingPolicy,optional" wire:"-"`
+	AutoScalingPolicy *AutoScalingPolicy `pulumi:"autoScalingPolicy,optional" field:"presence" wire:"-"`
 	// Runs the group as pods on an ACK cluster.
 	AckConfig *AckConfig `pulumi:"ackConfig,optional" field:"entries=refuse"`
 }

@@ -37,7 +37,11 @@ func (resource) Delete(ctx context.Context, s session) (writes []write, _ error)
 	}
 	return append(writes, write{
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-			return goneIfUnknown(s.emr.CallOnce(ctx, "DeleteCluster", s.params(alicloud.Params{}), nil))
+			err := s.emr.CallOnce(ctx, "DeleteCluster", s.params(alicloud.Params{}), nil)
+			if cluster.starting() && alicloud.HasCode(err, "OperationDenied") {
+				return reconcile.ErrOutdated // It has prepaid nodes that were not listed yet.
+			}
+			return goneIfUnknown(err)
 		},
 		Look: s.lookForEnd, Patience: 2 * time.Minute,
 	}), err

@@ -172,7 +172,8 @@ func (p planner) convert(id plan.StepID, order convert, groups ...groupPair) {
 		terms := *p.Want.terms(*g.Want)
 		order.Groups, byTerm[terms.term()] = append(order.Groups, groupTerms{g.Key, terms}), append(byTerm[terms.term()], g.Key)
 		s.Changes = append(s.Changes, plan.Overwrite(groupPath(g.Key, "paymentType")...)...)
-		s.Buys = append(s.Buys, p.nodeItem(g, min(g.Have.NodeCount, g.Want.NodeCount)))
+		nodes := p.nodeItem(g, min(g.Have.NodeCount, g.Want.NodeCount))
+		s.Buys = append(append(s.Buys, nodes), p.diskItems(g, nodes)...)
 	}
 	s.Action, s.Text = order, "convert "+strings.Join(ptr.Map(plan.Keys(byTerm), func(term string) string {
 		return fmt.Sprintf("%s to Subscription for %s", strings.Join(byTerm[term], ", "), term)

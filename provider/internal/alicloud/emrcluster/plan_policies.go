@@ -10,7 +10,8 @@ import (
 
 func (p planner) removePolicy(g groupPair) {
 	if ptr.Value(g.Have).AutoScalingPolicy != nil && ptr.Value(g.Want).AutoScalingPolicy == nil {
-		changes := p.Changes(groupPath(g.Key, "autoScalingPolicy")...)
+		// The declared size holds again, so a size that the policy has chosen since the last refresh stops the update.
+		changes := append(p.Changes(groupPath(g.Key, "autoScalingPolicy")...), plan.Overwrite(groupPath(g.Key, "nodeCount")...)...)
 		p.AddInLane(step{ID: plan.Kind("remove-policy").Of(g.Key), Text: "remove the scaling policy of " + g.Key, Changes: changes, Action: removePolicy{g.Key}})
 	}
 }
@@ -27,10 +28,10 @@ func (p planner) putPolicy(g groupPair) {
 	if policy == nil || len(changes) == 0 {
 		return
 	}
-	from, to := ptr.Value(g.Have).bounds(), g.Want.bounds()
-	sizes := to.String()
+	to := g.Want.bounds()
+	from, sizes := plan.Bounds{Least: g.Want.NodeCount, Most: g.Want.NodeCount}, to.String()
 	if autoscaled(g) {
-		sizes = to.From(from)
+		from, sizes = g.Have.bounds(), to.From(g.Have.bounds())
 	}
 	text := fmt.Sprintf("put the scaling policy of %s (%s nodes)", g.Key, sizes)
 	p.AddInLane(step{ID: plan.Kind("put-policy").Of(g.Key), Text: text, Changes: changes, Risks: to.RisksFrom(from), Action: putPolicy{g.Key, *policy}})

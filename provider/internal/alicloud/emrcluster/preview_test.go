@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 )
 
@@ -90,5 +91,44 @@ func TestKeysArePlainText(t *testing.T) {
 		cluster.Up(edited).Is(et.Update).Wrote("TagResources", "UpdateNodeGroupAttributes").
 			Carried("UpdateNodeGroupAttributes", "NodeGroupId", et.Map(cluster.Outputs()["nodeGroupIds"])["*"])
 		cluster.Settled(edited)
+	})
+}
+
+func TestARejectedSettingDoesNotMakeTheirsOurs(t *testing.T) {
+	with(t, base, func(s *et.Stack, cluster *et.Resource) {
+		s.Outside("emr", "UpdateApplicationConfigs", et.Inputs{"ClusterId": cluster.ID(), "ApplicationName": "HDFS", "ConfigAction": "ADD", "ApplicationConfigs": []any{
+			et.Inputs{"ConfigFileName": "hdfs-site.xml", "ConfigItemKey": "k", "ConfigItemValue": "theirs"},
+		}})
+		s.Inject(reject("UpdateApplicationConfigs", "Forbidden.RAM"))
+		cluster.Up(base.With("applicationConfigs[0]", config("k", "mine"))).Fails("Forbidden.RAM")
+		cluster.Up(base).OK().Wrote()
+	})
+}
+
+func TestRemovingAPolicyNeedsItsSizeSeen(t *testing.T) {
+	for _, constraints := range []string{`{minCapacity: 1, maxCapacity: 10}`, `{minCapacity: 0, maxCapacity: 10}`, `{minCapacity: 0, maxCapacity: 2000}`} {
+		with(t, withTask.With("nodeGroups.burst.autoScalingPolicy.constraints", et.YAML(constraints)), func(s *et.Stack, cluster *et.Resource) {
+			setNodeCount(s, cluster, "burst", 9)
+			cluster.Up(withTask).Fails("remove 7 nodes from burst (9 -> 2)", "pulumi refresh").Wrote()
+			cluster.Refresh().OK()
+			cluster.Up(withTask).OK().Wrote("RemoveAutoScalingPolicy", "DecreaseNodes")
+			cluster.Settled(withTask)
+		})
+	}
+}
+
+func TestASlowShrinkIsFollowedByItsNewPolicy(t *testing.T) {
+	with(t, base.With("nodeGroups.burst", group("TASK", 15)), func(s *et.Stack, cluster *et.Resource) {
+		s.Configure(core.Settings{RealDurations: true})
+		cluster.Up(withPolicy).OK().Wrote("DecreaseNodes", "PutAutoScalingPolicy")
+	})
+}
+
+func TestACountThatTheirPolicyWouldUndoStops(t *testing.T) {
+	with(t, withTask, func(s *et.Stack, cluster *et.Resource) {
+		s.Outside("emr", "PutAutoScalingPolicy", et.Inputs{
+			"ClusterId": cluster.ID(), "NodeGroupId": cluster.Outputs().Get("nodeGroupIds.burst"), "Constraints": et.Inputs{"MaxCapacity": 10},
+		})
+		cluster.Up(withTask.With("nodeGroups.burst.nodeCount", 4)).Fails("it would have no effect, because of", "autoScalingPolicy").Wrote()
 	})
 }

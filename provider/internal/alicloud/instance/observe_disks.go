@@ -34,6 +34,11 @@ func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], 
 		}
 		state.DataDisks[name], state.DataDiskIDs[name] = DataDisk{&d.Category, d.Size, &d.PerformanceLevel, &d.DeleteWithInstance}, d.DiskID
 	}
+	for name, id := range recorded.DataDiskIDs {
+		if _, isDeclared := query.Declared.DataDisks[name]; isDeclared && s.Purpose == reconcile.Changing {
+			state.DataDiskIDs[name] = cmp.Or(own[name].DiskID, id) // One that someone has detached may come back.
+		}
+	}
 	if s.Purpose == reconcile.Importing {
 		seen.Warnings = append(seen.Warnings, inexpressibleDisks(disks, own)...)
 	}
@@ -41,7 +46,7 @@ func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], 
 		return nil
 	}
 	seen.Busy = s.awaitedDisk(disks)
-	toBuy := plan.Without(plan.Keys(query.Declared.DataDisks), append(plan.Keys(own), plan.Keys(recorded.DataDisks)...))
+	toBuy := plan.Without(plan.Keys(query.Declared.DataDisks), plan.Keys(state.DataDiskIDs))
 	if i := slices.IndexFunc(disks, func(d liveDisk) bool { return !d.isSystem() && slices.Contains(toBuy, d.DiskName) }); i >= 0 {
 		return s.namesakeError(disks[i])
 	}

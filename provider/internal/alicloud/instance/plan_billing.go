@@ -83,6 +83,9 @@ func (p planner) convertTo(chargeType ChargeType) {
 		}
 		s.Text, s.Risks, s.Action = "convert to PrePaid", plan.Spends|plan.Irreversible, convert{chargeType, p.Want.Period, p.Want.PeriodUnit}
 		s.Buys = []plan.LineItem{{For: "the instance", Count: 1, Type: strings.ToLower(p.Want.InstanceType), Terms: p.terms()}}
+		for _, d := range p.Want.disks() {
+			s.Buys = append(s.Buys, p.diskItem(d, p.terms()))
+		}
 		if p.terms() != plan.UnknownTerms {
 			s.Text += " for " + p.terms()
 		}

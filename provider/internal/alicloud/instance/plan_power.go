@@ -45,7 +45,8 @@ func (p planner) whileStopped(lists ...[]step) {
 	}
 }
 
-func (p planner) isUp() bool { return DesiredStatus(ptr.Value(p.Have.Status)) != stopped }
+// isUp goes by the input. The output status would show drift that an earlier update has left alone.
+func (p planner) isUp() bool { return ptr.Value(p.Have.DesiredStatus) != stopped }
 
 // endsUp is true too for an instance that is stopped only because an update was cut short.
 func (p planner) endsUp() bool {

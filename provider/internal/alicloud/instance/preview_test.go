@@ -122,3 +122,46 @@ func TestARefreshKeepsAnUnpaidLaunch(t *testing.T) {
 		assert.Empty(t, m.ID())
 	})
 }
+
+func TestDriftStaysLeftAloneThroughLaterUpdates(t *testing.T) {
+	for declared, action := range map[string]string{"Running": "StopInstance", "Stopped": "StartInstance"} {
+		program := base.With("desiredStatus", declared)
+		with(t, program, func(m machine) {
+			m.act(action)
+			for _, value := range []string{"1", "2"} {
+				m.Up(program.With("tags.a", value)).OK().Wrote("TagResources")
+			}
+		})
+	}
+}
+
+func TestADiskThatWasAwayIsStillKnown(t *testing.T) {
+	with(t, oneDisk, func(m machine) {
+		id := m.Outputs().Text("dataDiskIds.data")
+		m.act("DetachDisk", "DiskId", id)
+		m.Up(oneDisk.With("tags.a", "1")).OK().Wrote("TagResources")
+		m.act("AttachDisk", "DiskId", id, "DeleteWithInstance", true)
+		m.Up(base.With("tags.a", "1")).OK().Wrote("DetachDisk")
+		m.Destroy().OK()
+		assert.Equal(t, []string{id}, m.Existing("disk"))
+	})
+}
+
+func TestAConversionDoesNotPrepayADiskThatSomeoneHasGrown(t *testing.T) {
+	with(t, oneDisk, func(m machine) {
+		m.act("ResizeDisk", "InstanceId", nil, "DiskId", m.Outputs().Text("dataDiskIds.data"), "NewSize", 20000, "Type", "online")
+		m.Up(oneDisk.With("instanceChargeType", "PrePaid", "period", 12)).Fails("20000 GiB, 12 months", "pulumi refresh").Wrote()
+	})
+}
+
+func TestAStopForARefreshStillStartsTheInstance(t *testing.T) {
+	with(t, base, func(m machine) {
+		m.Configure(core.Settings{RealDurations: true})
+		m.interruptAt("ModifyInstanceSpec")
+		m.Up(base.With("instanceType", "ecs.c7.large")).Fails("may be down")
+		result := m.Up(base).Fails("through an interrupted run", "pulumi refresh").Wrote("StartInstance")
+		assert.NotContains(t, result.Err.Error(), "Nothing was changed")
+		m.Refresh().OK()
+		m.Up(base).OK().Wrote(restarting("ModifyInstanceSpec")...)
+	})
+}

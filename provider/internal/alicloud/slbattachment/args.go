@@ -31,6 +31,8 @@ type State struct {
 	BackendServers []BackendServer `pulumi:"backendServers,optional" field:"volatile"`
 	// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
 	UnevenWeights *bool `pulumi:"unevenWeights,optional" field:"volatile"`
+	// The declared servers that a refresh has found to be another attachment's. The next update takes them back.
+	TakenOverIDs []string `pulumi:"takenOverIds,optional" field:"volatile"`
 	// The description that marks a server as this attachment's, followed by any that its servers had when it was imported.
 	OwnerTokens []string `pulumi:"ownerTokens,optional"`
 }

@@ -34,8 +34,11 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if i := slices.IndexFunc(owned, func(entry backend) bool { return entry.Weight != ptr.Value(declared.Weight) }); i >= 0 {
 		state.Weight = &owned[i].Weight
 	}
-	if others := plan.Without(state.InstanceIDs, state.owned()); len(others) > 0 {
-		seen.Warnings = append(seen.Warnings, "another attachment has taken over "+list(others)+", which this one will therefore not detach")
+	if s.Purpose == reconcile.Refreshing {
+		state.TakenOverIDs = state.InstanceIDs
+	}
+	if state.TakenOverIDs = plan.Without(state.TakenOverIDs, state.owned()); len(state.TakenOverIDs) > 0 {
+		seen.Warnings = append(seen.Warnings, "another attachment has taken over "+list(state.TakenOverIDs)+", which this one will therefore not detach")
 	}
 	seen.State = state
 	return seen, nil

@@ -28,6 +28,7 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 		p.launch()
 		return
 	}
+	p.Unfinished = ptr.Value(p.Have.UnevenWeights) && !p.Ignores("weight")
 	p.attach()
 	p.setWeight()
 	if ids := plan.Without(p.Have.held(), p.Want.InstanceIDs); len(ids) > 0 && p.Known(plan.At("instanceIds")) {
@@ -37,9 +38,12 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 
 // attach is one step for new servers and for those of other owners, since a preview cannot tell them apart.
 func (p planner) attach() {
-	// A server that an interrupted run was detaching may be gone by now.
-	inDoubt := func(id string) bool { return !p.Live() && p.Have.Journal.Touches("instanceIds", id) }
-	owned, attached := slices.DeleteFunc(p.Have.owned(), inDoubt), slices.DeleteFunc(slices.Clone(p.Have.InstanceIDs), inDoubt)
+	owned, attached := p.Have.owned(), p.Have.InstanceIDs
+	if !p.Live() {
+		// backendServers would show drift that an earlier update has left alone, and may be behind an interrupted run.
+		attached = plan.Without(attached, p.Have.Journal.Written("instanceIds"))
+		owned = plan.Without(attached, p.Have.TakenOverIDs)
+	}
 	ids := slices.DeleteFunc(plan.Without(p.Want.InstanceIDs, owned), func(id string) bool { return !p.MayWrite("instanceIds", id) })
 	var parts []string
 	missing := plan.Without(ids, attached)
@@ -50,7 +54,7 @@ func (p planner) attach() {
 		parts = append(parts, "take over the attached "+list(others))
 	}
 	changes := changesTo(ids)
-	if p.Differs("weight") && p.MayWrite("weight") {
+	if p.reweighs() && p.MayWrite("weight") {
 		changes = append(changes, plan.Overwrite("weight")...) // From here on the weights are uneven, and that is no drift.
 	}
 	if len(parts) > 0 {
@@ -58,14 +62,18 @@ func (p planner) attach() {
 	}
 }
 
+func (p planner) reweighs() bool { return p.Unfinished || p.Differs("weight") }
+
 func (p planner) setWeight() {
-	p.Unfinished = ptr.Value(p.Have.UnevenWeights) && !p.Ignores("weight")
-	if !p.Unfinished && !p.Differs("weight") || !p.Known(plan.At("weight")) {
+	if !p.reweighs() || !p.Known(plan.At("weight")) {
 		return
 	}
 	set := setWeight{Weight: p.weight()}
 	var changes []plan.Change
 	for _, server := range p.Have.BackendServers {
+		if !p.Live() && !p.Unfinished {
+			server.Weight = *p.Have.Weight // Any other is drift that no refresh has taken in.
+		}
 		if server.Weight != set.Weight && slices.Contains(p.Want.InstanceIDs, server.ServerID) {
 			set.IDs = slices.Compact(append(set.IDs, server.ServerID))
 			changes = append(changes, plan.Change{Path: plan.At("weight"), From: float64(server.Weight), To: float64(set.Weight)})

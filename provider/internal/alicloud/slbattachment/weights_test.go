@@ -41,3 +41,24 @@ func TestUnevenWeightsAreEvenedOutWhateverARefreshRecorded(t *testing.T) {
 		}
 	}
 }
+
+func TestDriftStaysLeftAloneThroughLaterUpdates(t *testing.T) {
+	with(t, base, func(s *et.Stack, r *et.Resource) {
+		outside(s, remove, `{ServerId: i-a}`)
+		outside(s, set, `{ServerId: i-b, Weight: 0}`)
+		r.Up(serving("i-a", "i-b", "i-c")).OK()
+		grown := serving("i-a", "i-b", "i-c", "i-d")
+		r.Up(grown).OK()
+		r.Up(grown.With("weight", 80)).Fails("pulumi refresh").Wrote()
+		assert.Equal(s.T, weights{"i-b": 0, "i-c": 100, "i-d": 100}, attached(s))
+	})
+}
+
+func TestAWeightFromAnInterruptedUpdateIsNoDrift(t *testing.T) {
+	with(t, base, func(s *et.Stack, r *et.Resource) {
+		interruptAt(s, add)
+		r.Up(serving("i-d").With("weight", 0)).Fails()
+		r.Up(serving("i-d")).OK()
+		assert.Equal(s.T, weights{"i-d": 100}, attached(s))
+	})
+}

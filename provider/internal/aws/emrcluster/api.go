@@ -49,7 +49,7 @@ func (s session) lookAt(key string, judge judge) reconcile.Look {
 // setChange is a request about a set that exists.
 type setChange struct {
 	// ready judges the set before the request. It may be nil.
-	ready func(liveSet) reconcile.Progress
+	ready func(liveSet) (reconcile.Progress, error)
 	send  func(ctx context.Context, before liveSet) error
 	// outcome judges the set once reads have caught up with the request. If it is nil, that is enough.
 	outcome func(now, before liveSet, attempt reconcile.Attempt) (reconcile.Progress, error)
@@ -68,7 +68,7 @@ func (s session) change(key string, c setChange) write {
 		Look: s.lookAt(key, func(now liveSet, attempt reconcile.Attempt) (reconcile.Progress, error) {
 			if !attempt.Sent {
 				if before = now; c.ready != nil {
-					return c.ready(now), nil
+					return c.ready(now)
 				}
 				return reconcile.Absent(now.progress()), nil
 			}

@@ -13,9 +13,9 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// addSet takes its set out of inputs whose places hold overrides (Args.overriding).
 type addSet struct {
-	Key     string
+	Key string
+	// Sending comes from planner.sending.
 	Sending Args
 }
 
@@ -64,8 +64,8 @@ type resizeSet struct {
 func (a resizeSet) Writes(s session) []write {
 	return []write{s.change(a.Key, setChange{
 		// Asking again for the size of a suspended set is what resumes it.
-		ready: func(now liveSet) reconcile.Progress {
-			return reconcile.LandedIf(now.requested == *cmp.Or(a.Target, &now.requested) && !now.stuck(), now.progress())
+		ready: func(now liveSet) (reconcile.Progress, error) {
+			return reconcile.LandedIf(now.requested == *cmp.Or(a.Target, &now.requested) && !now.stuck(), now.progress()), nil
 		},
 		send: func(ctx context.Context, before liveSet) error {
 			target := cmp.Or(a.Target, &before.requested)

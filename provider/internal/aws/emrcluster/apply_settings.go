@@ -19,18 +19,17 @@ func rolledBack(now liveSet) (reconcile.Progress, error) {
 	return reconcile.Progress{}, reconcile.Abandoned(fmt.Errorf("EMR could not apply the new settings and rolled back (%s)", now.status()))
 }
 
-// reconfigure takes its set out of inputs whose places hold overrides (Args.overriding).
 type reconfigure struct {
-	Key     string
+	Key string
+	// Sending comes from planner.sending.
 	Sending Args
 }
 
-// ready waits out a reconfiguration that is under way.
-func (a reconfigure) ready(now liveSet) reconcile.Progress {
-	if now.state == "RECONFIGURING" {
-		return reconcile.Underway(now.progress())
+func (a reconfigure) ready(now liveSet) (reconcile.Progress, error) {
+	if now.state == reconfiguring {
+		return reconcile.Progress{}, reconcile.ErrOutdated // The request would erase what someone else is setting.
 	}
-	return reconcile.LandedIf(now.holdsSettings(a.Key, a.Sending), now.progress())
+	return reconcile.LandedIf(now.holdsSettings(a.Key, a.Sending), now.progress()), nil
 }
 
 // record notes what is in force afterwards, since reads mask passwords.
@@ -72,11 +71,9 @@ type modifyFleet struct {
 func (a modifyFleet) Writes(s session) []write {
 	wanted := a.Sending.fleets()[a.Key].request(a.Key, nil)
 	c := setChange{
-		ready: func(now liveSet) reconcile.Progress {
-			if progress := a.ready(now); progress != reconcile.Landed() || !a.NewTypes && !a.NewResizing {
-				return progress
-			}
-			return reconcile.Absent(now.progress())
+		ready: func(now liveSet) (reconcile.Progress, error) {
+			progress, err := a.ready(now)
+			return reconcile.LandedIf(progress == reconcile.Landed() && !a.NewTypes && !a.NewResizing, now.progress()), err
 		},
 		send: func(ctx context.Context, before liveSet) error {
 			change := types.InstanceFleetModifyConfig{

@@ -54,7 +54,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	case err != nil:
 		return observation{}, err
 	case !isEnding(cluster.Status.State):
-		return s.observeLive(ctx, cluster, declared)
+		return s.observeLive(ctx, cluster, query)
 	case !importing && ptr.Value(cluster.Status.StateChangeReason).Code == types.ClusterStateChangeReasonCodeAllStepsCompleted:
 		return s.observeFinished(ctx, cluster, declared)
 	case creating:
@@ -102,11 +102,16 @@ func (s session) ended(state State, declared Args) observation {
 	return observation{State: state}
 }
 
-func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declared Args) (seen observation, _ error) {
-	prior := s.State()
+func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query reconcile.Query[Args]) (seen observation, _ error) {
+	prior, declared := s.State(), query.Declared
 	sets, err := s.listSets(ctx, cluster.InstanceCollectionType == types.InstanceCollectionTypeInstanceFleet)
 	if err != nil {
 		return seen, err
+	}
+	for key := range prior.sizes() {
+		if query.Settle && sets[key].state == reconfiguring { // Until that ends, it shows its old settings.
+			return observation{State: prior, Busy: prior.label(key) + " is " + reconfiguring}, nil
+		}
 	}
 	live := &seen.State
 	live.Args = argsOf(cluster, declared)
@@ -127,7 +132,7 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declar
 	}
 	live.LaunchConfigurations = unmask(prior, declared, &live.Args, &others)
 	live.UndeclaredInstanceGroups, live.UndeclaredInstanceFleets = others.TaskInstanceGroups, others.TaskInstanceFleets
-	splitSettings(&live.Args, declared)
+	splitSettings(&live.Args, prior.Args, declared)
 	live.DefaultReplicationFactor = cmp.Or(prior.DefaultReplicationFactor, new(live.launchReplicationFactor()))
 	live.describe(cluster, sets)
 

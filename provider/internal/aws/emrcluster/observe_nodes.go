@@ -32,7 +32,7 @@ type liveSet struct {
 	policyState, policyReason string
 }
 
-const running = "RUNNING"
+const running, reconfiguring = "RUNNING", "RECONFIGURING"
 
 func (l liveSet) stuck() bool { return l.state == "SUSPENDED" || l.state == "ARRESTED" }
 

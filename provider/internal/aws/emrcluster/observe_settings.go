@@ -1,6 +1,9 @@
 package emrcluster
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // unmask restores passwords from what was last sent, or after an import from what is declared. It returns the launch's settings.
 func unmask(prior State, declared Args, live, others *Args) []Configuration {
@@ -27,21 +30,27 @@ func unmask(prior State, declared Args, live, others *Args) []Configuration {
 }
 
 // splitSettings rewrites live, which holds the launch's settings and each place's overrides, into the layers that the
-// program has. A declared cluster-wide property has the value that all places agree on, apart from those that declare
-// their own. Whatever that does not explain stays with its place, where it shows as a difference.
-func splitSettings(live *Args, declared Args) {
+// program has. A cluster-wide property has the value that all places agree on, apart from those that have their own,
+// or else its recorded one. Whatever that does not explain stays with its place, where it shows as a difference.
+func splitSettings(live *Args, recorded, declared Args) {
 	launch, effective, own := flatten(live.Configurations), live.effective(), map[place]settings{}
-	machines := declared.machines()
+	machines, before := declared.machines(), recorded.machines()
 	for at, m := range machines {
 		own[at] = flatten(m.Configurations)
 	}
 	shared := launch.with(nil)
+	for key, value := range flatten(recorded.Configurations) {
+		lacks := func(inForce settings) bool { _, present := inForce[key]; return !present }
+		if value != mask && !slices.ContainsFunc(slices.Collect(maps.Values(effective)), lacks) {
+			shared[key] = value
+		}
+	}
 	for key, agreed := range flatten(declared.Configurations) {
 		values, missing := map[string]bool{}, false
 		for at, inForce := range effective {
 			value, present := inForce[key]
 			missing = missing || !present
-			if _, overridden := own[at][key]; !overridden {
+			if _, overridden := flatten(before[at].Configurations).with(own[at])[key]; !overridden {
 				values[value], agreed = true, value
 			}
 		}

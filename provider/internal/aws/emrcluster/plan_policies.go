@@ -17,9 +17,20 @@ func (l ComputeLimits) bounds() plan.Bounds {
 }
 
 func (p planner) removeManagedScaling() {
-	if p.Want.ManagedScalingPolicy == nil {
-		p.Set("managedScalingPolicy", step{ID: managedScalingKind.ID(), Text: "remove the managed scaling policy", Action: setManagedScaling{}})
+	if changes := p.Changes("managedScalingPolicy"); len(changes) > 0 && p.Want.ManagedScalingPolicy == nil {
+		changes = append(changes, p.sizesHoldAgain(plan.Without(inOrder(p.Want.sizes()), []string{master})...)...)
+		p.Add(step{ID: managedScalingKind.ID(), Text: "remove the managed scaling policy", Changes: changes, Action: setManagedScaling{}})
 	}
+}
+
+// sizesHoldAgain goes with the removal of a policy. A size that it has chosen since the last refresh then stops the update.
+func (p planner) sizesHoldAgain(keys ...string) (changes []plan.Change) {
+	for _, key := range keys {
+		for _, path := range p.Want.sizePaths(key) {
+			changes = append(changes, plan.Overwrite(path...)...)
+		}
+	}
+	return changes
 }
 
 // raiseManagedScaling brings forward a change of the policy that takes no capacity away.
@@ -71,7 +82,8 @@ func (p setPlanner) policyChanges() []plan.Change {
 
 func (p setPlanner) removePolicy() {
 	if p.Have.groups()[p.key].AutoscalingPolicy != nil && p.Want.groups()[p.key].AutoscalingPolicy == nil {
-		p.AddInLane(step{ID: autoscalingKind.Of(p.key), Text: "remove the auto scaling policy of " + p.label, Changes: p.policyChanges(), Action: setAutoscaling{Key: p.key}})
+		changes := append(p.policyChanges(), p.sizesHoldAgain(p.key)...)
+		p.AddInLane(step{ID: autoscalingKind.Of(p.key), Text: "remove the auto scaling policy of " + p.label, Changes: changes, Action: setAutoscaling{Key: p.key}})
 	}
 }
 
@@ -87,12 +99,12 @@ func (p setPlanner) putPolicy() {
 	if !p.size.Stays() || group.AutoscalingPolicy == nil || len(p.policyChanges()) == 0 {
 		return
 	}
-	sizes := group.bounds().String()
+	from, sizes := plan.Bounds{Least: *group.InstanceCount, Most: *group.InstanceCount}, group.bounds().String()
 	if old.AutoscalingPolicy != nil {
-		sizes = group.bounds().From(old.bounds())
+		from, sizes = old.bounds(), group.bounds().From(old.bounds())
 	}
 	text := fmt.Sprintf("set auto scaling of %s (%s nodes)", p.label, sizes)
 	p.AddInLane(step{
-		ID: autoscalingKind.Of(p.key), Text: text, Changes: p.policyChanges(), Risks: group.bounds().RisksFrom(old.bounds()), Action: setAutoscaling{p.key, group.AutoscalingPolicy},
+		ID: autoscalingKind.Of(p.key), Text: text, Changes: p.policyChanges(), Risks: group.bounds().RisksFrom(from), Action: setAutoscaling{p.key, group.AutoscalingPolicy},
 	})
 }

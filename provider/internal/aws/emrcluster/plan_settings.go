@@ -38,7 +38,7 @@ func (p planner) reviewSettings() {
 	}
 }
 
-// sending is Want with the overrides that EMR needs.
+// sending is Want as EMR must be sent it: each set holds all its settings that differ from the launch's.
 func (p planner) sending() Args { return p.Want.overriding(p.Have.LaunchConfigurations) }
 
 func (p setPlanner) refuseMasks(sending Args) {
@@ -87,14 +87,15 @@ func (p setPlanner) settingsChanges() (properties []string, changes []plan.Chang
 		if old, exists := before[at]; exists && at.set == p.key {
 			for _, property := range after.changes(old) {
 				properties = append(properties, property)
-				changes = append(changes, plan.Change{Path: path, From: []string{at.instanceType, property, old[property]}, To: after[property]})
+				changes = append(changes, plan.Change{Path: path.At(named([]string{property})), From: at.instanceType + "=" + old[property], To: after[property]})
 			}
 		}
 	}
 	// One that was cut short may still take effect or roll back, so it is settled whatever is declared now.
-	unfinished := p.Have.Journal.Unfinished(reconfigureKind.Of(p.key)) && !p.Have.finished()
-	if unfinished {
-		changes = append(changes, plan.Overwrite(path...)...)
+	if entry := p.Have.Journal.Entry(reconfigureKind.Of(p.key)); entry != nil && !entry.Done && !p.Have.finished() {
+		for _, inDoubt := range entry.Inputs() {
+			changes = append(changes, plan.Overwrite(inDoubt...)...)
+		}
 	}
 	if len(changes) > 0 && (p.Differs("configurations") || p.Have.Journal.InDoubt("configurations")) && p.MayWrite("configurations") {
 		changes = append(changes, plan.Overwrite("configurations")...)

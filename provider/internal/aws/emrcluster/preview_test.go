@@ -26,12 +26,16 @@ func TestATagLeavesAColleaguesChangesAlone(t *testing.T) {
 	})
 }
 
+func configureOutside(s *et.Stack, cluster *et.Resource, properties et.Inputs) {
+	outside(s, "ModifyInstanceGroups", "InstanceGroups[0].InstanceGroupId", cluster.Outputs().Get("instanceGroupIds.core"),
+		"InstanceGroups[0].Configurations", []any{et.Inputs{"Classification": "yarn-site", "Properties": properties}})
+}
+
 func TestAnOutsideSettingIsNotErased(t *testing.T) {
 	for _, path := range []string{"configurations", "coreInstanceGroup.configurations"} {
 		with(t, base, func(s *et.Stack, cluster *et.Resource) {
-			outside(s, "ModifyInstanceGroups", "InstanceGroups[0].InstanceGroupId", cluster.Outputs().Get("instanceGroupIds.core"),
-				"InstanceGroups[0].Configurations", []any{et.Inputs{"Classification": "yarn-site", "Properties": et.Inputs{"theirs": "7"}}})
-			time.Sleep(time.Minute)
+			s.Configure(lasting("reconfigure", 10*time.Minute)) // It is still under way when the update begins.
+			configureOutside(s, cluster, et.Inputs{"theirs": "7"})
 			cluster.Up(base.With(path, yarn("1"))).Fails("coreInstanceGroup.configurations", "pulumi refresh").Wrote()
 		})
 	}
@@ -128,5 +132,44 @@ func TestAnImportedClusterTakesWhatItCannotReadOnTrust(t *testing.T) {
 			Shows("hive-site/password cannot be read from an imported cluster, so it is recorded as the current value and not sent")
 		assert.Equal(t, 1, s.Bought()["aws-emr: step load"])
 		twin.Up(program.With("steps[1]", step("new").With("actionOnFailure", "CANCEL_AND_WAIT"))).Fails("CANCEL_AND_WAIT while stepConcurrencyLevel is 2").Wrote()
+	})
+}
+
+func TestAResumedReconfigurationErasesNothing(t *testing.T) {
+	with(t, base, func(s *et.Stack, cluster *et.Resource) {
+		s.Configure(lasting("reconfigure", 10*time.Minute))
+		program := base.With("coreInstanceGroup.configurations", yarn("1"))
+		cluster.Timeout = 5 * time.Minute
+		cluster.Up(program).Fails("timed out")
+		cluster.Timeout = 0
+		time.Sleep(time.Hour)
+		configureOutside(s, cluster, et.Inputs{"memory": "1", "theirs": "7"})
+		cluster.Up(program).Fails("yarn-site/theirs", "pulumi refresh").Wrote()
+	})
+}
+
+func TestAnOverrideOfALaterSettingCanBeRemoved(t *testing.T) {
+	with(t, base, func(_ *et.Stack, cluster *et.Resource) {
+		shared := base.With("configurations", yarn("1"))
+		cluster.Up(shared.With("masterInstanceGroup.configurations", yarn("3"))).OK()
+		cluster.Up(shared).OK().Wrote("ModifyInstanceGroups")
+		cluster.Settled(shared)
+	})
+}
+
+func TestRemovingAPolicyNeedsItsSizeSeen(t *testing.T) {
+	with(t, base.With("managedScalingPolicy", managed("Instances", 2, 50)), func(s *et.Stack, cluster *et.Resource) {
+		outside(s, "Autoscale", "InstanceGroupId", cluster.Outputs().Get("instanceGroupIds.core"), "InstanceCount", 30)
+		cluster.Up(base).Fails("resize the core group (30 -> 2)", "pulumi refresh").Wrote()
+		cluster.Refresh().OK()
+		cluster.Up(base).OK().Wrote("RemoveManagedScalingPolicy", "ModifyInstanceGroups")
+	})
+}
+
+func TestASlowShrinkIsFollowedByItsNewPolicy(t *testing.T) {
+	with(t, scaling.With("taskInstanceGroups.burst", group(5)), func(s *et.Stack, cluster *et.Resource) {
+		s.Configure(core.Settings{RealDurations: true})
+		cluster.Up(scaling.With("taskInstanceGroups.burst", group(2).With("autoscalingPolicy", fixtures.AwsScaling(1, 4)))).
+			OK().Wrote("ModifyInstanceGroups", "PutAutoScalingPolicy")
 	})
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
@@ -27,12 +26,14 @@ type patch struct {
 	Mask        []string
 	Want        Args
 	Annotations plan.MapEdit
+	// Etag is that of the pool that Want was merged with.
+	Etag string
 }
 
 func (p patch) Writes(s session) []write {
 	var request *pb.UpdateAwsNodePoolRequest
 	return []write{{
-		From: ptr.Value(s.State().Etag), Patience: 2 * time.Minute,
+		From: p.Etag, Patience: 2 * time.Minute,
 		Send: s.start(func(ctx context.Context, api gcp.API) (*longrunningpb.Operation, error) {
 			return api.UpdateAwsNodePool(ctx, request)
 		}),
@@ -44,10 +45,13 @@ func (p patch) Writes(s session) []write {
 			if err != nil {
 				return reconcile.Progress{}, err
 			}
-			if request = p.request(s.at, pool); busy(pool) || len(request.UpdateMask.Paths) > 0 {
-				return notLanded(pool), nil
+			switch request = p.request(s.at, pool); {
+			case !busy(pool) && len(request.UpdateMask.Paths) == 0:
+				return reconcile.Landed(), nil
+			case len(p.Mask) > 0 && pool.Etag != p.Etag && !busy(pool):
+				return reconcile.Progress{}, reconcile.ErrOutdated // Labels and the like are sent whole.
 			}
-			return reconcile.Landed(), nil
+			return notLanded(pool), nil
 		},
 	}}
 }

@@ -37,9 +37,11 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	again := p.resendUnfinished()
 	mask := maskBetween(p.Have.encode(), p.Want.encode(), again)
 
-	// The pace of a roll is only certain if it was set beforehand. But an update in between would hide that a roll has failed.
+	// The pace of a roll is only certain if it was set beforehand. When a failed roll is sent again, the two go together:
+	// setting the pace first would make the pool look healthy, and the roll would then seem to be done.
 	rollsAgain := slices.ContainsFunc(mask, func(path string) bool { return rollsNodes(path) && again.Overlaps(inputAt(path)) })
-	if i := slices.Index(mask, surgePath); i >= 0 && (slices.ContainsFunc(mask, rollsNodes) && !rollsAgain || p.Previewed(paceKind.ID())) {
+	paceFirst := !p.Live() && slices.ContainsFunc(mask, rollsNodes) && !rollsAgain || p.Previewed(paceKind.ID())
+	if i := slices.Index(mask, surgePath); i >= 0 && paceFirst {
 		p.update(paceKind, patch{Mask: []string{surgePath}, Want: p.Want}, nil)
 		mask = slices.Delete(mask, i, i+1)
 	}
@@ -87,6 +89,7 @@ func (p planner) annotations() (edit plan.MapEdit, changes []plan.Change) {
 }
 
 func (p planner) update(kind plan.Kind, a patch, changes []plan.Change) {
+	a.Etag = ptr.Value(p.Have.Etag)
 	var names []string
 	for _, path := range a.Mask {
 		input := inputAt(path)

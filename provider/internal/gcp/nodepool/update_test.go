@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -168,5 +169,16 @@ func TestUnknownsAreCheckedAtApply(t *testing.T) {
 		pool.Up(pending).Fails("9 is above maxNodeCount").Wrote()
 		pool.Preview(base.With("config.iamInstanceProfile", et.Unknown{Value: "nodes"})).Is(et.Update).Shows("may roll every node")
 		pool.Preview(base.With("subnetId", et.Unknown{Value: "subnet-1"})).Is(et.Replace)
+	})
+}
+
+func TestALabelAddedJustBeforeTheWriteSurvives(t *testing.T) {
+	with(t, base, func(s *et.Stack, pool *et.Resource) {
+		s.Inject(core.Fault{Kind: core.Throttle, Action: update, Times: 3})
+		time.AfterFunc(100*time.Millisecond, func() {
+			s.Outside("gke", update, et.Inputs{"updateMask": "config.labels", "awsNodePool": et.Inputs{}.With("name", pool.ID(), "config.labels.by", "hand")})
+		})
+		pool.Up(base.With("config.labels.mine", "1")).OK()
+		assert.Equal(s.T, "map[by:hand mine:1]", live(s, pool).Text("config.labels"))
 	})
 }
