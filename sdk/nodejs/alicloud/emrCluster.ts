@@ -138,7 +138,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly bookkeeping: pulumi.Output<outputs.Bookkeeping | undefined>;
     /**
-     * The IDs of the bootstrap scripts, in order.
+     * The IDs of all the cluster's bootstrap scripts, in order. Until a refresh, that includes any that others have added.
      */
     declare public /*out*/ readonly bootstrapScriptIds: pulumi.Output<string[] | undefined>;
     /**

@@ -135,6 +135,10 @@ export class SlbAttachment extends pulumi.CustomResource {
      */
     declare public readonly serverType: pulumi.Output<enums.alicloud.SlbAttachmentServerType | undefined>;
     /**
+     * The declared servers that a refresh has found to be another attachment's. The next update takes them back.
+     */
+    declare public /*out*/ readonly takenOverIds: pulumi.Output<string[] | undefined>;
+    /**
      * Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
      */
     declare public /*out*/ readonly unevenWeights: pulumi.Output<boolean | undefined>;
@@ -169,6 +173,7 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["backendServers"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["ownerTokens"] = undefined /*out*/;
+            resourceInputs["takenOverIds"] = undefined /*out*/;
             resourceInputs["unevenWeights"] = undefined /*out*/;
         } else {
             resourceInputs["backendServers"] = undefined /*out*/;
@@ -179,6 +184,7 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["ownerTokens"] = undefined /*out*/;
             resourceInputs["region"] = undefined /*out*/;
             resourceInputs["serverType"] = undefined /*out*/;
+            resourceInputs["takenOverIds"] = undefined /*out*/;
             resourceInputs["unevenWeights"] = undefined /*out*/;
             resourceInputs["weight"] = undefined /*out*/;
         }

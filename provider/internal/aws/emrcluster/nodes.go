@@ -216,6 +216,11 @@ func (s State) undeclared() Args {
 // claim moves a task set from the undeclared to the declared ones. It keeps the settings that are in force on it.
 func (s *State) claim(key string) {
 	left := s.undeclared()
+	for at, inForce := range left.effective() {
+		if at.set == key && len(inForce.lacks(flatten(s.Configurations))) > 0 {
+			s.Args = s.overriding(s.LaunchConfigurations) // A property that this set lacks is no longer cluster-wide.
+		}
+	}
 	if g, ok := left.TaskInstanceGroups[key]; ok {
 		s.setGroup(key, nil, g)
 	}

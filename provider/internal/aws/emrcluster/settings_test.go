@@ -123,3 +123,13 @@ func TestUnknownSettings(t *testing.T) {
 		cluster.Up(base.With("configurations", []any{setting("yarn-site", "memory", et.Unknown{Value: "2"})})).Is(et.Update).Shows("Not known yet")
 	})
 }
+
+func TestAGroupThatIsDeclaredAgainGetsTheSettingsThatItMissed(t *testing.T) {
+	with(t, base.With("taskInstanceGroups.burst", group(1)), func(s *et.Stack, cluster *et.Resource) {
+		cluster.Up(base.With("configurations", yarn("1"))).OK()
+		program := base.With("configurations", yarn("1"), "taskInstanceGroups.burst", group(1))
+		cluster.Up(program).OK().Shows(`2. reconfigure task group "burst" (yarn-site/memory)`)
+		assert.Equal(t, "1", truth(s, cluster, "burst").Text("Configurations[0].Properties.memory"))
+		cluster.Settled(program)
+	})
+}

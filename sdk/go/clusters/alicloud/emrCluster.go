@@ -118,7 +118,7 @@ type EmrCluster struct {
 	Applications pulumi.StringArrayOutput `pulumi:"applications"`
 	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
-	// The IDs of the bootstrap scripts, in order.
+	// The IDs of all the cluster's bootstrap scripts, in order. Until a refresh, that includes any that others have added.
 	BootstrapScriptIds pulumi.StringArrayOutput `pulumi:"bootstrapScriptIds"`
 	// Scripts that each new node runs, in order.
 	BootstrapScripts EmrClusterBootstrapScriptArrayOutput `pulumi:"bootstrapScripts"`
@@ -365,7 +365,7 @@ func (o EmrClusterOutput) Bookkeeping() clusters.BookkeepingPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) clusters.BookkeepingPtrOutput { return v.Bookkeeping }).(clusters.BookkeepingPtrOutput)
 }
 
-// The IDs of the bootstrap scripts, in order.
+// The IDs of all the cluster's bootstrap scripts, in order. Until a refresh, that includes any that others have added.
 func (o EmrClusterOutput) BootstrapScriptIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringArrayOutput { return v.BootstrapScriptIds }).(pulumi.StringArrayOutput)
 }

@@ -112,6 +112,8 @@ type SlbAttachment struct {
 	Region pulumi.StringPtrOutput `pulumi:"region"`
 	// What the IDs stand for.
 	ServerType SlbAttachmentServerTypePtrOutput `pulumi:"serverType"`
+	// The declared servers that a refresh has found to be another attachment's. The next update takes them back.
+	TakenOverIds pulumi.StringArrayOutput `pulumi:"takenOverIds"`
 	// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
 	UnevenWeights pulumi.BoolPtrOutput `pulumi:"unevenWeights"`
 	// Each server's share of the traffic. At 0 it gets none.
@@ -275,6 +277,11 @@ func (o SlbAttachmentOutput) Region() pulumi.StringPtrOutput {
 // What the IDs stand for.
 func (o SlbAttachmentOutput) ServerType() SlbAttachmentServerTypePtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) SlbAttachmentServerTypePtrOutput { return v.ServerType }).(SlbAttachmentServerTypePtrOutput)
+}
+
+// The declared servers that a refresh has found to be another attachment's. The next update takes them back.
+func (o SlbAttachmentOutput) TakenOverIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.StringArrayOutput { return v.TakenOverIds }).(pulumi.StringArrayOutput)
 }
 
 // Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.

@@ -709,7 +709,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="bootstrapScriptIds")
     def bootstrap_script_ids(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
-        The IDs of the bootstrap scripts, in order.
+        The IDs of all the cluster's bootstrap scripts, in order. Until a refresh, that includes any that others have added.
         """
         return pulumi.get(self, "bootstrap_script_ids")
 

@@ -313,6 +313,7 @@ class SlbAttachment(pulumi.CustomResource):
             __props__.__dict__["backend_servers"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["owner_tokens"] = None
+            __props__.__dict__["taken_over_ids"] = None
             __props__.__dict__["uneven_weights"] = None
         super(SlbAttachment, __self__).__init__(
             'clusters:alicloud:SlbAttachment',
@@ -344,6 +345,7 @@ class SlbAttachment(pulumi.CustomResource):
         __props__.__dict__["owner_tokens"] = None
         __props__.__dict__["region"] = None
         __props__.__dict__["server_type"] = None
+        __props__.__dict__["taken_over_ids"] = None
         __props__.__dict__["uneven_weights"] = None
         __props__.__dict__["weight"] = None
         return SlbAttachment(resource_name, opts=opts, __props__=__props__)
@@ -417,6 +419,14 @@ class SlbAttachment(pulumi.CustomResource):
         What the IDs stand for.
         """
         return pulumi.get(self, "server_type")
+
+    @_builtins.property
+    @pulumi.getter(name="takenOverIds")
+    def taken_over_ids(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
+        """
+        The declared servers that a refresh has found to be another attachment's. The next update takes them back.
+        """
+        return pulumi.get(self, "taken_over_ids")
 
     @_builtins.property
     @pulumi.getter(name="unevenWeights")
