@@ -135,11 +135,14 @@ func (r *runner[S, C]) runStep(ctx context.Context, step plan.Step[Action[C]], p
 	wait.Progress(ctx, step.Text)
 	labelled := wait.WithProgress(ctx, func(line string) { wait.Progress(ctx, step.Text+": "+line) })
 	err := Guard(func() error { return r.write(labelled, step, planned) })
-	if errors.Is(err, ErrOutdated) {
-		return err
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if errors.Is(err, ErrOutdated) {
+		if r.target.readJournal().Awaits(step.ID) {
+			r.lastEnd = time.Now() // A request may have arrived, so the journal must reach state.
+		}
+		return err
+	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", step.Text, err)
 		r.failures = append(r.failures, err)

@@ -101,6 +101,34 @@ func TestNoStepStartsFromAStalePlan(t *testing.T) {
 	})
 }
 
+// held is the action whose request has to wait for someone else's work.
+type held struct {
+	send
+	until time.Time
+}
+
+func (a held) Writes(t *trace) []Write {
+	w := a.send.Writes(t)[0]
+	w.Look = func(_ context.Context, attempt Attempt) (Progress, error) {
+		if time.Now().Before(a.until) {
+			return Underway("theirs"), nil
+		}
+		return LandedIf(attempt.Sent, "not sent"), nil
+	}
+	return []Write{w}
+}
+
+func TestAStepThatHasWaitedLongIsPlannedAgain(t *testing.T) {
+	withRunner(t, func(t *testing.T, r *runner[bareState, *trace], p *plan.Plan[Action[*trace]]) {
+		p.Add(plan.Step[Action[*trace]]{ID: plan.ID("ours"), Action: held{send{"ours", accept}, time.Now().Add(2 * freshLimit)}})
+		assert.True(t, r.run(t.Context(), p.Steps))
+		assert.Empty(t, r.session.sent)
+		assert.False(t, r.run(t.Context(), p.Steps))
+		assert.Equal(t, []string{"ours"}, r.session.sent)
+		assert.Empty(t, r.failures)
+	})
+}
+
 func TestAFinallyStepIsOwedFromTheInterruptionOn(t *testing.T) {
 	for name, c := range map[string]struct {
 		before, change func(context.Context) error
