@@ -149,10 +149,12 @@ func (p planner) growDisks(g groupPair) {
 			ID: growDisksKind.Of(g.Key), Text: fmt.Sprintf("grow the data disks of %s (%d -> %d GiB)", g.Key, disk.Size, to),
 			Changes: p.Changes(groupPath(g.Key, "dataDisks", "size")...), Risks: plan.Spends | plan.Irreversible, Action: growDisks{g.Key, disk.Category, disk.Size, to},
 		}
-		if !autoscaled(g) {
-			items := p.diskItems(g, p.nodeItem(g, g.Have.NodeCount))
-			s.Buys = items[len(items)-1:]
+		nodes := p.nodeItem(g, g.Have.NodeCount)
+		if autoscaled(g) && !p.Live() {
+			nodes.Count = plan.NotKnown
 		}
+		items := p.diskItems(g, nodes)
+		s.Buys = items[len(items)-1:]
 		p.AddInLane(s)
 	}
 }
