@@ -131,12 +131,20 @@ func (c clash) removesTheirSubject() bool {
 		return !slices.ContainsFunc(et.List(c.ours.to), func(id any) bool { return slices.Contains(et.List(c.ours.value), id) })
 	case c.theirs.path == "autoRenewPeriod":
 		return c.ours.path == "renewalStatus" && c.ours.to != "AutoRenewal"
+	case strings.HasPrefix(c.theirs.name(), "autoRenewDuration"):
+		return c.ours.name() == "autoRenew"
 	case c.theirs.path == "privateIp":
 		return c.ours.path == "vswitchId"
 	case within(c.theirs.path, "configurations"):
 		return c.ours.name() == "instanceType" || c.ours.name() == "instanceTypeConfigs"
 	}
 	return false
+}
+
+// changesOurPurchase reports whether their change gives another type to the nodes that our edit buys.
+func (c clash) changesOurPurchase() bool {
+	group, _, isType := strings.Cut(c.theirs.path, ".instanceType")
+	return isType && within(c.ours.path, group) && capacity.MatchString(c.ours.path)
 }
 
 // scene is a world in which the colleague has acted.
@@ -277,7 +285,7 @@ func (c clash) isLeftAlone(t *testing.T) verdict {
 		case result.Err != nil && illegal:
 			return sc.assertStopped(result)
 		case result.Err != nil:
-			assert.True(sc.T, altered || c.meets(), "nothing stood in the way of %v: %v", sc.shown, result.Err)
+			assert.True(sc.T, altered || c.meets() || c.changesOurPurchase(), "nothing stood in the way of %v: %v", sc.shown, result.Err)
 			return sc.assertStopped(result, "pulumi refresh")
 		}
 		sc.assertPreviewed(result, writes)
@@ -323,7 +331,8 @@ func (c clash) isFoundDone(t *testing.T) verdict {
 		assert.Equal(sc.T, bought, sc.Bought())
 		// A group, disk or server that someone else added is not ours, so it may be taken over or the update may stop.
 		foreign := sc.seen == nil && !isScalar(c.theirs.to) || c.theirs.name() == "instanceIds"
-		if foreign && result.Err != nil {
+		// Nor can a masked password be seen to be the same.
+		if (foreign || strings.Contains(fmt.Sprint(c.theirs.to), "Password")) && result.Err != nil {
 			result.Wrote()
 			return stopped
 		}
