@@ -47,7 +47,7 @@ import * as utilities from "../utilities";
  *
  * An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
  *
- * The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was updated last.
+ * The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
  *
  * With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
  *

@@ -37,7 +37,10 @@ func (p planner) takeOver(g groupPair) {
 	if g.Have != nil || !exists {
 		return
 	}
-	p.AddInLane(step{ID: plan.Kind("take-over-group").Of(g.Key), Text: "take over the existing group " + g.Key, Changes: plan.Overwrite(groupPath(g.Key)...), Action: takeOver{g.Key}})
+	p.AddInLane(step{
+		ID: plan.Kind("take-over-group").Of(g.Key), Text: "take over the existing group " + g.Key,
+		Changes: plan.Overwrite(groupPath(g.Key)...), Action: takeOver{g.Key},
+	})
 	p.Affects("nodeGroupIds")
 	have := p.Have
 	have.NodeGroups = plan.With(have.NodeGroups, g.Key, theirs)
@@ -76,7 +79,10 @@ func (p planner) removeGroup(g groupPair) {
 	switch {
 	case g.Want != nil:
 	case g.Have.NodeCount == 0:
-		p.AddInLane(step{ID: plan.Kind("remove-group").Of(g.Key), Text: "remove the empty group " + g.Key, Changes: plan.Overwrite(groupPath(g.Key)...), Action: removeGroup{g.Key}})
+		p.AddInLane(step{
+			ID: plan.Kind("remove-group").Of(g.Key), Text: "remove the empty group " + g.Key,
+			Changes: plan.Overwrite(groupPath(g.Key)...), Action: removeGroup{g.Key},
+		})
 		p.Affects("nodeGroupIds")
 	case g.Have.NodeGroupType.elastic() && !p.Have.prepaid(*g.Have):
 		p.Refuse(groupPath(g.Key), "a group that still has nodes cannot be removed (%s -> removed).\n"+

@@ -76,7 +76,8 @@ func (p setPlanner) modify() {
 	if p.Want.usesFleets() {
 		a = modifyFleet{settings, len(newTypes) > 0, len(newResizing) > 0, reconfigures}
 	}
-	p.AddInLane(step{ID: kind.Of(p.key), Text: text, Changes: changes, Risks: plan.Interrupts.If(reconfigures && (p.size.Have.total() > 0 || p.Have.scaled(p.key))), Action: a})
+	hasNodes := p.size.Have.total() > 0 || p.Have.scaled(p.key)
+	p.AddInLane(step{ID: kind.Of(p.key), Text: text, Changes: changes, Risks: plan.Interrupts.If(reconfigures && hasNodes), Action: a})
 }
 
 // settingsChanges goes by what is in force on each machine, since a property can move between the two layers. A request
