@@ -134,5 +134,5 @@ func (s *Service) describeRoles(call rpc.Call, r *describeRolesRequest) (rpc.Rep
 			rows = append(rows, rpc.Reply{"InstanceId": i.InstanceID, "RamRoleName": i.RAMRoleName})
 		}
 	}
-	return rpc.NumberedPage(s.world, r.Numbering, "InstanceRamRoleSets.InstanceRamRoleSet", rows), nil
+	return rpc.NumberedPage(s.world, r.Numbering, "InstanceRamRoleSets.InstanceRamRoleSet", rows).Without("PageNumber", "PageSize"), nil
 }

@@ -150,7 +150,8 @@ func page[T any](s *Service, l listing, key string, items []T) (rpc.Reply, error
 	if l.Paging == (rpc.Paging{}) && l.Numbering != (rpc.Numbering{}) {
 		return rpc.NumberedPage(s.world, l.Numbering, key, items), nil
 	}
-	return rpc.Page(s.world, l.Paging, key, items)
+	reply, err := rpc.Page(s.world, l.Paging, key, items)
+	return reply.Without("MaxResults"), err
 }
 
 type describeInstancesRequest struct {

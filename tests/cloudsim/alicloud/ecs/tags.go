@@ -88,7 +88,8 @@ func (s *Service) listTagResources(call rpc.Call, r *listTagsRequest) (rpc.Reply
 			list(i.InstanceID, i.Tags, i.Released)
 		}
 	}
-	return rpc.Page(s.world, rpc.Paging{MaxResults: 50, NextToken: r.NextToken}, "TagResources.TagResource", rows)
+	reply, err := rpc.Page(s.world, rpc.Paging{MaxResults: 50, NextToken: r.NextToken}, "TagResources.TagResource", rows)
+	return reply.Without("MaxResults", "TotalCount"), err
 }
 
 type joinRequest struct {

@@ -64,5 +64,13 @@ func window[T any](key string, items []T, start, size int) Reply {
 	return reply
 }
 
+// Without drops the members of a page that an action's reply does not have.
+func (r Reply) Without(names ...string) Reply {
+	for _, name := range names {
+		delete(r, name)
+	}
+	return r
+}
+
 // Wrap puts a list inside an object, as ECS and SLB do with every list.
 func Wrap[T any](key string, items []T) Reply { return Reply{key: append([]T{}, items...)} }
