@@ -47,7 +47,7 @@ conformance: build $(PULUMI_YAML) .tools/alibaba-sdk/.installed .tools/peers/.in
 
 lint: $(TOOLS)/golangci-lint $(NODE_MODULES) $(PYTHON) .tools/alibaba-sdk/.installed ## Run the linters and type checkers, and fail on stale generated files
 	go run ./tools/generate -check
-	$(TOOLS)/golangci-lint run --build-tags cli,conformance,packages,bench
+	$(TOOLS)/golangci-lint run --build-tags cli,conformance,acceptance,packages,bench
 	cd examples && ../$(TOOLS)/golangci-lint run
 	go build -C sdk/go ./...
 	.tools/python/bin/ruff check

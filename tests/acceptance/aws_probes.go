@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+	"github.com/aws/smithy-go"
+)
+
+var awsProbes = []probe{
+	{"aws.missingPolicyIsError", missingPolicyIsError},
+	{"aws.maskSecrets", maskSecrets},
+	{"aws.idleEndsWithoutKeepAlive", idleEndsWithoutKeepAlive},
+	{"aws.runningJustAfterResize", runningJustAfterResize},
+}
+
+// invalid says that EMR turned a request down for what it asked.
+func invalid(err error) bool {
+	refusal, ok := errors.AsType[smithy.APIError](err)
+	return ok && matches("InvalidRequestException|ValidationException", refusal.ErrorCode())
+}
+
+func missingPolicyIsError(ctx context.Context, s *site) (finding, error) {
+	_, err := s.aws().GetManagedScalingPolicy(ctx, &emr.GetManagedScalingPolicyInput{ClusterId: new(s.ids["cluster"])})
+	if invalid(err) {
+		return found("yes", "%v", err)
+	}
+	return finding{"no", "GetManagedScalingPolicy succeeded"}, err
+}
+
+func maskSecrets(ctx context.Context, s *site) (finding, error) {
+	spare, err := describe(ctx, s, "spare")
+	if err != nil {
+		return finding{}, err
+	}
+	for _, c := range spare.Configurations {
+		if value, ok := c.Properties["javax.jdo.option.ConnectionPassword"]; value == "opens-nothing" {
+			return found("no", "DescribeCluster returned Hive's password as it was given")
+		} else if ok {
+			return found("yes", "DescribeCluster returned Hive's password as %q", value)
+		}
+	}
+	return found("omitted", "DescribeCluster left Hive's password out")
+}
+
+func idleEndsWithoutKeepAlive(ctx context.Context, s *site) (finding, error) {
+	if _, err := s.aws().SetKeepJobFlowAliveWhenNoSteps(ctx, &emr.SetKeepJobFlowAliveWhenNoStepsInput{
+		JobFlowIds: []string{s.ids["spare"]}, KeepJobFlowAliveWhenNoSteps: new(false),
+	}); err != nil {
+		return finding{}, err
+	}
+	ended, err := s.within(ctx, s.patience, func() (bool, error) {
+		spare, err := describe(ctx, s, "spare")
+		return err == nil && strings.HasPrefix(string(spare.Status.State), "TERMINAT"), err
+	})
+	if ended {
+		return found("yes", "the spare cluster began to terminate")
+	}
+	return finding{"no", "the spare cluster still ran after " + s.patience.String()}, err
+}
+
+func runningJustAfterResize(ctx context.Context, s *site) (finding, error) {
+	core, err := coreGroup(ctx, s)
+	if err != nil {
+		return finding{}, err
+	}
+	if _, err := s.aws().ModifyInstanceGroups(ctx, &emr.ModifyInstanceGroupsInput{
+		ClusterId: new(s.ids["cluster"]), InstanceGroups: []types.InstanceGroupModifyConfig{{InstanceGroupId: core.Id, InstanceCount: new(int32(2))}},
+	}); err != nil {
+		return finding{}, err
+	}
+	// A read from before the request would say RUNNING either way.
+	if err := s.until(ctx, "the new count to show", func() (_ bool, err error) {
+		core, err = coreGroup(ctx, s)
+		return aws.ToInt32(core.RequestedInstanceCount) == 2, err
+	}); err != nil {
+		return finding{}, err
+	}
+	switch {
+	case core.Status.State != types.InstanceGroupStateRunning:
+		return found("no", "the first listing with the new count said %s", core.Status.State)
+	case aws.ToInt32(core.RunningInstanceCount) == 2:
+		return finding{}, errors.New("the resize ended too soon to tell")
+	}
+	return found("yes", "the first listing with the new count said RUNNING, with a node still missing")
+}
