@@ -3,6 +3,7 @@ module github.com/pulumi-clusters/pulumi-clusters
 go 1.26.8
 
 require (
+	al.essio.dev/pkg/shellescape v1.6.0
 	cloud.google.com/go/auth v0.24.1-0.20261001053825-dbc26066f70a
 	cloud.google.com/go/gkemulticloud v1.15.1
 	cloud.google.com/go/longrunning v1.3.0

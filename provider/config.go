@@ -18,22 +18,24 @@ import (
 // Config is the provider's configuration. It has no defaults from the environment, since those would be written to
 // state; each client reads its cloud's variables when it is first used.
 type Config struct {
-	AlicloudRegion        *string `pulumi:"alicloudRegion,optional"`
-	AlicloudAccessKey     *string `pulumi:"alicloudAccessKey,optional" provider:"secret"`
-	AlicloudSecretKey     *string `pulumi:"alicloudSecretKey,optional" provider:"secret"`
-	AlicloudSecurityToken *string `pulumi:"alicloudSecurityToken,optional" provider:"secret"`
-	AlicloudProfile       *string `pulumi:"alicloudProfile,optional"`
-	AlicloudAssumeRoleARN *string `pulumi:"alicloudAssumeRoleArn,optional"`
-	AlicloudEndpoint      *string `pulumi:"alicloudEndpoint,optional"`
+	AlicloudRegion            *string  `pulumi:"alicloudRegion,optional"`
+	AlicloudAccessKey         *string  `pulumi:"alicloudAccessKey,optional" provider:"secret"`
+	AlicloudSecretKey         *string  `pulumi:"alicloudSecretKey,optional" provider:"secret"`
+	AlicloudSecurityToken     *string  `pulumi:"alicloudSecurityToken,optional" provider:"secret"`
+	AlicloudProfile           *string  `pulumi:"alicloudProfile,optional"`
+	AlicloudAssumeRoleARN     *string  `pulumi:"alicloudAssumeRoleArn,optional"`
+	AlicloudEndpoint          *string  `pulumi:"alicloudEndpoint,optional"`
+	AlicloudAllowedAccountIDs []string `pulumi:"alicloudAllowedAccountIds,optional"`
 
-	AWSRegion               *string `pulumi:"awsRegion,optional"`
-	AWSAccessKey            *string `pulumi:"awsAccessKey,optional" provider:"secret"`
-	AWSSecretKey            *string `pulumi:"awsSecretKey,optional" provider:"secret"`
-	AWSToken                *string `pulumi:"awsToken,optional" provider:"secret"`
-	AWSProfile              *string `pulumi:"awsProfile,optional"`
-	AWSAssumeRoleARN        *string `pulumi:"awsAssumeRoleArn,optional"`
-	AWSAssumeRoleExternalID *string `pulumi:"awsAssumeRoleExternalId,optional"`
-	AWSEndpoint             *string `pulumi:"awsEndpoint,optional"`
+	AWSRegion               *string  `pulumi:"awsRegion,optional"`
+	AWSAccessKey            *string  `pulumi:"awsAccessKey,optional" provider:"secret"`
+	AWSSecretKey            *string  `pulumi:"awsSecretKey,optional" provider:"secret"`
+	AWSToken                *string  `pulumi:"awsToken,optional" provider:"secret"`
+	AWSProfile              *string  `pulumi:"awsProfile,optional"`
+	AWSAssumeRoleARN        *string  `pulumi:"awsAssumeRoleArn,optional"`
+	AWSAssumeRoleExternalID *string  `pulumi:"awsAssumeRoleExternalId,optional"`
+	AWSEndpoint             *string  `pulumi:"awsEndpoint,optional"`
+	AWSAllowedAccountIDs    []string `pulumi:"awsAllowedAccountIds,optional"`
 
 	GCPProject                   *string `pulumi:"gcpProject,optional"`
 	GCPBillingProject            *string `pulumi:"gcpBillingProject,optional"`
@@ -41,6 +43,8 @@ type Config struct {
 	GCPAccessToken               *string `pulumi:"gcpAccessToken,optional" provider:"secret"`
 	GCPImpersonateServiceAccount *string `pulumi:"gcpImpersonateServiceAccount,optional"`
 	GCPEndpoint                  *string `pulumi:"gcpEndpoint,optional"`
+
+	SkipCreationTag *bool `pulumi:"skipCreationTag,optional"`
 }
 
 // Annotate implements infer.Annotated.
@@ -55,6 +59,7 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.AlicloudProfile, "A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.")
 	a.Describe(&c.AlicloudAssumeRoleARN, "A RAM role to assume with those credentials.")
 	a.Describe(&c.AlicloudEndpoint, "One address for all Alibaba Cloud APIs."+tls)
+	a.Describe(&c.AlicloudAllowedAccountIDs, "The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.")
 
 	a.Describe(&c.AWSRegion, "The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.")
 	a.Describe(&c.AWSAccessKey, "The AWS access key ID. Unset, the usual credential chain applies.")
@@ -64,6 +69,7 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.AWSAssumeRoleARN, "An IAM role to assume with those credentials.")
 	a.Describe(&c.AWSAssumeRoleExternalID, "The external ID that `awsAssumeRoleArn` asks for.")
 	a.Describe(&c.AWSEndpoint, "One address for all AWS APIs."+tls)
+	a.Describe(&c.AWSAllowedAccountIDs, "The only AWS accounts to act in. Any other, or an unknown one, is an error.")
 
 	a.Describe(&c.GCPProject, "The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.")
 	a.Describe(&c.GCPBillingProject, "The project that is charged for quota.")
@@ -71,6 +77,9 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.GCPAccessToken, "An OAuth access token, instead of `gcpCredentials`.")
 	a.Describe(&c.GCPImpersonateServiceAccount, "A service account to impersonate with those credentials.")
 	a.Describe(&c.GCPEndpoint, "The address of the GKE Multi-Cloud API, instead of the regional one."+tls)
+
+	a.Describe(&c.SkipCreationTag, "Launch without the `pulumi-creating-` tag, where a policy forbids it. "+
+		"What a killed create leaves behind is then not found, and is bought again.")
 }
 
 func (c *Config) alicloud() alicloud.Settings {
@@ -78,6 +87,7 @@ func (c *Config) alicloud() alicloud.Settings {
 		Region: ptr.Value(c.AlicloudRegion), Profile: ptr.Value(c.AlicloudProfile), Endpoint: ptr.Value(c.AlicloudEndpoint),
 		AccessKey: ptr.Value(c.AlicloudAccessKey), SecretKey: ptr.Value(c.AlicloudSecretKey),
 		SecurityToken: ptr.Value(c.AlicloudSecurityToken), AssumeRoleARN: ptr.Value(c.AlicloudAssumeRoleARN),
+		AllowedAccountIDs: c.AlicloudAllowedAccountIDs,
 	}
 }
 
@@ -86,6 +96,7 @@ func (c *Config) aws() aws.Settings {
 		Region: ptr.Value(c.AWSRegion), Profile: ptr.Value(c.AWSProfile), Endpoint: ptr.Value(c.AWSEndpoint),
 		AccessKey: ptr.Value(c.AWSAccessKey), SecretKey: ptr.Value(c.AWSSecretKey), Token: ptr.Value(c.AWSToken),
 		AssumeRoleARN: ptr.Value(c.AWSAssumeRoleARN), AssumeRoleExternalID: ptr.Value(c.AWSAssumeRoleExternalID),
+		AllowedAccountIDs: c.AWSAllowedAccountIDs,
 	}
 }
 

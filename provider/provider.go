@@ -53,13 +53,17 @@ func resources(config *Config, dial transport.Dial) []*adapter.Resource {
 	alibaba := sync.OnceValue(func() *alicloud.Client { return alicloud.NewClient(config.alicloud(), dial) })
 	amazon := sync.OnceValue(func() *aws.Client { return aws.NewClient(config.aws(), dial) })
 	google := sync.OnceValue(func() *gcp.Client { return gcp.NewClient(config.gcp(), dial) })
-	return []*adapter.Resource{
+	all := []*adapter.Resource{
 		aliemr.New(alibaba),
 		instance.New(alibaba),
 		slbattachment.New(alibaba),
 		awsemr.New(amazon, dial),
 		nodepool.New(google),
 	}
+	for _, r := range all {
+		r.SkipCreationTag = func() bool { return ptr.Value(config.SkipCreationTag) }
+	}
+	return all
 }
 
 const repository = "github.com/pulumi-clusters/pulumi-clusters"

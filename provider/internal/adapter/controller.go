@@ -16,6 +16,7 @@ type controller[A, S, C any] struct {
 	reconciler *reconcile.Reconciler[A, S, C]
 	call       *call
 	notes      *notes
+	skipTag    func() bool
 }
 
 // infer silently ignores a method with the wrong signature.
@@ -36,7 +37,7 @@ func (*controller[A, S, C]) WireDependencies(f infer.FieldSelector, _ *A, state 
 
 func (c *controller[A, S, C]) with(id string, state S, inputs A) reconcile.Call[A, S] {
 	return reconcile.Call[A, S]{
-		Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs, Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, Log: c.call,
+		URN: string(c.call.urn), Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs, Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, Log: c.call,
 	}
 }
 
@@ -86,8 +87,12 @@ func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateReques
 	if req.DryRun {
 		result, err = c.reconciler.PreviewCreate(call, note.predecessor)
 	} else {
+		tag := newCreationTag(c.call.urn, note)
+		if c.skipTag() {
+			tag.Key = ""
+		}
 		result, err = c.reconciler.Create(ctx, call, reconcile.Creation{
-			Type: c.call.urn.Type().String(), Tag: newCreationTag(c.call.urn, note), Predecessor: note.predecessor,
+			Type: c.call.urn.Type().String(), Tag: tag, Predecessor: note.predecessor,
 		})
 	}
 	return infer.CreateResponse[S]{ID: result.ID, Output: result.State}, c.conclude(result, err)

@@ -41,6 +41,8 @@ type Resource struct {
 	Schema
 	// Inputs and Outputs are the field tables.
 	Inputs, Outputs *fields.Field
+	// SkipCreationTag gives the setting of that name, once the provider is configured.
+	SkipCreationTag func() bool
 
 	noun string
 	// typed returns the resource that decodes one call for the reconciler.
@@ -53,9 +55,10 @@ type Resource struct {
 func New[A, S, C any](kind reconcile.Resource[A, S, C], schema Schema) *Resource {
 	reconciler := reconcile.New(kind)
 	r := &Resource{Schema: schema, Inputs: reconciler.Inputs.Field, Outputs: reconciler.Outputs, noun: reconciler.Noun}
+	r.SkipCreationTag = func() bool { return false }
 	r.notes.byURN = map[resource.URN]note{}
 	r.typed = func(c *call) infer.InferredResource {
-		return infer.Resource[*controller[A, S, C], A, S](&controller[A, S, C]{reconciler, c, &r.notes})
+		return infer.Resource[*controller[A, S, C], A, S](&controller[A, S, C]{reconciler, c, &r.notes, r.SkipCreationTag})
 	}
 	r.InferredResource, r.schema = r.typed(nil), sync.OnceValues(r.describe)
 	return r

@@ -20,6 +20,7 @@ import (
 	sdkcredentials "github.com/aliyun/alibaba-cloud-sdk-go/sdk/auth/credentials"
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/requests"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
@@ -27,6 +28,7 @@ import (
 // Settings is the provider's configuration for Alibaba Cloud. Everything is optional.
 type Settings struct {
 	Region, AccessKey, SecretKey, SecurityToken, Profile, AssumeRoleARN, Endpoint string
+	AllowedAccountIDs                                                             []string
 }
 
 // Client is safe for concurrent use. It touches neither the environment nor the network until it is used.
@@ -34,12 +36,14 @@ type Client struct {
 	settings Settings
 	http     *http.Client
 	keys     *keyring
+	identity *identity.Lookup
 }
 
 // NewClient returns a client.
 func NewClient(settings Settings, dial transport.Dial) *Client {
 	c := &Client{settings: settings, http: &http.Client{Transport: transport.NewHTTP(dial)}}
 	c.keys = newKeyring(c)
+	c.identity = identity.New(c.askIdentity, "clusters:alicloudAllowedAccountIds", settings.AllowedAccountIDs)
 	return c
 }
 

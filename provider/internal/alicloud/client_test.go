@@ -77,10 +77,10 @@ func TestOnlySafeCallsAreRepeated(t *testing.T) {
 		repeatable, once int
 		unclear          bool
 	}{
-		"throttled":    {400, `{"Code":"Throttling.User"}`, 2, 2, false},
-		"busy":         {400, `{"Code":"ConcurrentModification"}`, 2, 1, false},
-		"rejected":     {400, `{"Code":"InvalidParameter"}`, 1, 1, false},
-		"server error": {500, `{"Code":"InternalError"}`, 2, 1, true},
+		"throttled":    {400, `{"RequestId":"1","Code":"Throttling.User"}`, 2, 2, false},
+		"busy":         {400, `{"RequestId":"1","Code":"ConcurrentModification"}`, 2, 1, false},
+		"rejected":     {400, `{"RequestId":"1","Code":"InvalidParameter"}`, 1, 1, false},
+		"server error": {500, `{"RequestId":"1","Code":"InternalError"}`, 2, 1, true},
 		"lost":         {0, "connection reset", 2, 1, true},
 		"odd error":    {400, `{"Code":7}`, 2, 1, true},
 		"empty JSON":   {200, `{}`, 2, 1, true},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +23,12 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s: %s (request %s)", e.Code, e.Message, e.RequestID)
 }
 
-// Is makes a busy answer match transport.ErrBusy.
-func (e *Error) Is(target error) bool { return e.busy && target == transport.ErrBusy }
+var deniedCode = regexp.MustCompile(`^(Forbidden(\.(RAM|Ram|SubUser|Unauthorized|NoPermission|AccessDenied))?|NoPermission.*|AccessDenied.*)$`)
+
+// Is makes an answer match transport.ErrBusy or transport.ErrDenied.
+func (e *Error) Is(target error) bool {
+	return target == transport.ErrBusy && e.busy || target == transport.ErrDenied && deniedCode.MatchString(e.Code)
+}
 
 // HasCode reports whether err is the API's answer with one of the codes.
 func HasCode(err error, codes ...string) bool {
@@ -40,9 +45,13 @@ func Unless(err error, codes ...string) error {
 }
 
 func (a API) replyError(status int, body []byte) error {
-	answer := &Error{status: status}
+	// A gateway's own JSON often has the same members in another letter case, which a struct would accept.
+	var members map[string]any
+	err := json.Unmarshal(body, &members)
+	text := func(name string) string { value, _ := members[name].(string); return value }
+	answer := &Error{Code: text("Code"), Message: text("Message"), RequestID: text("RequestId"), status: status}
 	succeeded := status/100 == 2
-	if json.Unmarshal(body, answer) != nil || succeeded && answer.RequestID == "" || !succeeded && answer.Code == "" {
+	if err != nil || answer.RequestID == "" || succeeded == (answer.Code != "") {
 		return fmt.Errorf("the reply (HTTP %d, %d bytes) is truncated or not the API's JSON; check the endpoint and any proxy", status, len(body))
 	}
 	if succeeded {

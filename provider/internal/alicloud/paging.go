@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // List follows NextToken to the end. path names the list in the reply, as "NodeGroups" or "Instances.Instance".
+// A reply without that list is an error, since an empty one can mean that something is gone or has to be bought.
 func List[T any](ctx context.Context, api API, action string, params Params, path string) ([]T, error) {
 	var all []T
+	var pages transport.Pages
 	params = maps.Clone(params)
 	params["MaxResults"] = 100
 	for {
@@ -18,34 +22,42 @@ func List[T any](ctx context.Context, api API, action string, params Params, pat
 		if err := api.Call(ctx, action, params, &body); err != nil {
 			return nil, err
 		}
-		var page []T
-		var next string
-		if err := extract(body, path, &page); err != nil {
+		page, next, err := readPage[T](api.product, body, path)
+		if err == nil && next != "" {
+			err = pages.Follow(next)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", action, err)
 		}
-		if err := extract(body, "NextToken", &next); err != nil {
-			return nil, fmt.Errorf("%s: %w", action, err)
-		}
-		all = append(all, page...)
-		if next == "" {
+		if all = append(all, page...); next == "" {
 			return all, nil
-		}
-		if next == params["NextToken"] {
-			return nil, fmt.Errorf("%s: the reply repeats its page token", action)
 		}
 		params["NextToken"] = next
 	}
 }
 
-func extract(body json.RawMessage, path string, into any) error {
+func readPage[T any](product *Product, body json.RawMessage, path string) (page []T, next string, _ error) {
+	var paging struct {
+		NextToken  string `json:"NextToken"`
+		TotalCount *int   `json:"TotalCount"`
+	}
+	if err := json.Unmarshal(body, &paging); err != nil {
+		return nil, "", err
+	}
 	for name := range strings.SplitSeq(path, ".") {
 		var members map[string]json.RawMessage
 		if err := json.Unmarshal(body, &members); err != nil {
-			return err
+			return nil, "", err
 		}
-		if body = members[name]; body == nil {
-			return nil
+		if body = members[name]; body != nil && string(body) != "null" {
+			continue
 		}
+		// EMR may leave an empty list out, and its count then says so. ECS's count means nothing beside a token.
+		if product == EMR && paging.TotalCount != nil && *paging.TotalCount == 0 {
+			return nil, "", nil
+		}
+		return nil, "", fmt.Errorf("the reply lacks %s; check the endpoint and any proxy", path)
 	}
-	return json.Unmarshal(body, into)
+	err := json.Unmarshal(body, &page)
+	return page, paging.NextToken, err
 }

@@ -1,6 +1,7 @@
 package alicloud
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -10,8 +11,8 @@ import (
 
 // Params are a call's parameters. A value may be a scalar, a slice, a map, a struct or a pointer to one of those.
 //
-// Nil is left out, whereas an empty string is sent, which is how a field is cleared. A struct's fields go by their Go
-// names, respelt as Alibaba does (VpcID as VpcId); the tag `wire:"-"` keeps one back.
+// Nil is left out, whereas an empty string is sent, which is how a field is cleared. A struct's fields go by their tag
+// `wire:"Name"`, or else by their Go names, respelt as Alibaba does (VpcID as VpcId); the tag `wire:"-"` keeps one back.
 type Params map[string]any
 
 var respell = strings.NewReplacer("ID", "Id", "IP", "Ip", "CPU", "Cpu", "RAM", "Ram")
@@ -85,7 +86,7 @@ func plain(v reflect.Value) any {
 	case reflect.Struct:
 		for _, field := range reflect.VisibleFields(v.Type()) {
 			if field.IsExported() && !field.Anonymous && field.Tag.Get("wire") != "-" {
-				put(respell.Replace(field.Name), v.FieldByIndex(field.Index))
+				put(cmp.Or(field.Tag.Get("wire"), respell.Replace(field.Name)), v.FieldByIndex(field.Index))
 			}
 		}
 		return members

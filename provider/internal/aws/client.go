@@ -18,8 +18,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
@@ -27,6 +29,7 @@ import (
 // Settings is the provider's configuration for AWS. Everything is optional.
 type Settings struct {
 	Region, AccessKey, SecretKey, Token, Profile, AssumeRoleARN, AssumeRoleExternalID, Endpoint string
+	AllowedAccountIDs                                                                           []string
 }
 
 // Client is safe for concurrent use. It touches neither the environment nor the network until it is used.
@@ -36,13 +39,15 @@ type Client struct {
 	// defaults is the configuration for no region in particular.
 	defaults func() (sdk.Config, error)
 	// regions maps each region to the func() (*API, error) that connects to it once.
-	regions sync.Map
+	regions  sync.Map
+	identity *identity.Lookup
 }
 
 // NewClient returns a client.
 func NewClient(settings Settings, dial transport.Dial) *Client {
 	c := &Client{settings: settings, dial: dial}
 	c.defaults = sync.OnceValues(func() (sdk.Config, error) { return c.load("") })
+	c.identity = identity.New(c.askIdentity, "clusters:awsAllowedAccountIds", settings.AllowedAccountIDs)
 	return c
 }
 
@@ -70,6 +75,7 @@ func (c *Client) Region(own *string) (*string, error) {
 // API is EMR in one region. All resources share it, because they share its quotas.
 type API struct {
 	emr  *emr.Client
+	sts  *sts.Client
 	keys *sdk.CredentialsCache
 	// pacers maps each action to its *pacer.
 	pacers       sync.Map
@@ -99,6 +105,7 @@ func (c *Client) connect(region string) (*API, error) {
 	cfg.HTTPClient = plainBodies{cfg.HTTPClient.(*awshttp.BuildableClient).Freeze()}
 	return &API{
 		keys: c.keys(cfg, endpoint),
+		sts:  sts.NewFromConfig(cfg, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(endpoint, o.BaseEndpoint) }),
 		emr: emr.NewFromConfig(cfg, func(o *emr.Options) {
 			o.BaseEndpoint = cmp.Or(endpoint, o.BaseEndpoint)
 			o.Retryer, o.RetryMaxAttempts = sdk.NopRetryer{}, 0

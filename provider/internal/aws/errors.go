@@ -22,6 +22,11 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
+// Is makes an answer match transport.ErrDenied.
+func (e *Error) Is(target error) bool {
+	return target == transport.ErrDenied && strings.HasPrefix(e.Code, "AccessDenied")
+}
+
 // simplify takes the SDK's layers off an error.
 func simplify(err error) error {
 	response, answered := errors.AsType[*smithyhttp.ResponseError](err)

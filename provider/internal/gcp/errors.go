@@ -24,6 +24,11 @@ type Error struct {
 
 func (e *Error) Error() string { return code.Code(e.code).String() + ": " + e.message }
 
+// Is makes a failure match transport.ErrDenied.
+func (e *Error) Is(target error) bool {
+	return target == transport.ErrDenied && e.code == codes.PermissionDenied
+}
+
 // HasCode reports whether err is the failure of a call with one of the codes.
 func HasCode(err error, wanted ...codes.Code) bool {
 	failure, ok := errors.AsType[*Error](err)

@@ -44,6 +44,7 @@ func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creat
 	if err := c.refuseLeftover(ctx, creation); err != nil {
 		return none, err
 	}
+	c.recordOwner(ctx)
 
 	u := newUpdate(c, previewed.launched, previewed)
 	var nothing A
@@ -58,7 +59,7 @@ func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creat
 
 // launch runs the first step. The resource exists, or may, if the target has an ID afterwards.
 func (u *update[A, S, C]) launch(ctx context.Context) error {
-	if _, tagged := u.resource.(Tagger[C]); tagged {
+	if _, tagged := u.tagger(); tagged {
 		u.target.edit(func(j *Journal) { j.CreationTag, j.CreationToken = &u.target.Tag.Key, &u.target.Tag.Token })
 	}
 	sent := time.Now()

@@ -20,6 +20,9 @@ func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error
 	if err != nil {
 		return err
 	}
+	if _, err := c.checkOwner(ctx); err != nil {
+		return err
+	}
 	c.awaitPurchases(ctx, state)
 	err = wait.Until(ctx, "the new "+r.Noun, func(ctx context.Context) (string, error) {
 		if err := c.delete(ctx); !c.isTooNew(err) && !errors.Is(err, ErrOutdated) {
@@ -30,7 +33,7 @@ func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error
 	if errors.Is(err, ErrGone) {
 		return nil
 	}
-	return err
+	return r.adviseDelete(call.ID, err)
 }
 
 // awaitPurchases gives what an interrupted run has just bought the time to show, since a delete must release that too.

@@ -57,7 +57,7 @@ func (r *Reconciler[A, S, C]) Diff(call Call[A, S], generatedName bool) (Differe
 		}
 	}
 	if protected, ok := r.resource.(Protected[S]); ok && !old.failed {
-		old.undeletable = protected.Undeletable(state)
+		old.undeletable = r.adviseDelete(call.ID, protected.Undeletable(state))
 	}
 	if exclusive, ok := r.resource.(Exclusive[A, S]); ok {
 		declared := r.Inputs.Complete(call.Inputs)

@@ -22,6 +22,14 @@ type Journaled struct {
 
 func (j *Journaled) journaled() *Journaled { return j }
 
+// Owned is embedded in the state of a resource whose ID does not say whose it is. Its Connect sets Target.Caller.
+type Owned struct {
+	// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+	AccountID *string `pulumi:"accountId,optional"`
+}
+
+func (o *Owned) owned() *Owned { return o }
+
 // journalOf returns a state's journal. In every state that a Resource is given, it is not nil.
 func journalOf[S any](state *S) *Journal { return journaled(state).Journal }
 

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,7 +24,11 @@ type connection[A, S, C any] struct {
 }
 
 func (r *Reconciler[A, S, C]) connect(ctx context.Context, call Call[A, S], target *Target[S]) (connection[A, S, C], error) {
+	target.URN = call.URN
 	session, err := r.resource.Connect(ctx, target)
+	if err == nil && target.Caller != nil {
+		err = target.Caller.Allowed(ctx)
+	}
 	return connection[A, S, C]{r, call, target, session}, err
 }
 
@@ -31,14 +36,22 @@ func (r *Reconciler[A, S, C]) connect(ctx context.Context, call Call[A, S], targ
 func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Observation[S], error) {
 	query.Declared = c.Inputs.Complete(c.call.Inputs)
 	seen, err := c.resource.Observe(ctx, c.session, query)
+	if isNotFound(err) || seen.NotFound {
+		err = cmp.Or(c.believeNotFound(ctx), err)
+	}
 	if err != nil {
 		return seen, err
 	}
 	imported := c.target.readJournal().IsImported()
 	c.target.Record(func(state *S) {
+		owner := ownerOf(&seen.State)
+		owner.AccountID = cmp.Or(owner.AccountID, ownerOf(state).AccountID)
 		*state = withArgs(seen.State, c.Inputs.Record(*argsOf[A](state), query.Declared, *argsOf[A](&seen.State), imported))
 	})
 	c.target.edit(func(j *Journal) { j.Failed = ptr.NonZero(seen.Failed) })
+	if !seen.NotFound {
+		c.recordOwner(ctx)
+	}
 	return seen, nil
 }
 

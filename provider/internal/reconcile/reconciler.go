@@ -29,10 +29,10 @@ func New[A, S, C any](resource Resource[A, S, C]) *Reconciler[A, S, C] {
 
 // Call is one call from the engine, in plain values. What does not apply to it is zero.
 type Call[A, S any] struct {
-	// Name is the resource's name in the program.
-	Name, ID string
-	State    S
-	Inputs   A
+	// Name is the resource's name in the program, and URN how commands name it.
+	Name, URN, ID string
+	State         S
+	Inputs        A
 	// Unknown lists the inputs that a preview does not have yet, and Ignored those under ignoreChanges.
 	Unknown, Ignored plan.Paths
 	Log              Log

@@ -52,8 +52,13 @@ type (
 	}
 	// Protected resources can be in a state in which Delete would fail.
 	Protected[S any] interface {
-		// Undeletable says why, and how to allow the delete, or returns nil.
+		// Undeletable returns a Protection, or nil.
 		Undeletable(S) error
+	}
+	// Replaceable resources have more to say before a replacement than the field table does.
+	Replaceable[A, S any] interface {
+		// ExplainReplacement goes by recorded state. causes are the inputs that force the replacement, if any do.
+		ExplainReplacement(old S, want A, causes plan.Paths) Explanation
 	}
 	// Tagger resources carry a CreationTag from their launch until their ID is safe in state.
 	Tagger[C any] interface {
@@ -79,6 +84,16 @@ type Description struct {
 	DataLoss string
 	// Timeout bounds a create, update or delete that has no customTimeouts.
 	Timeout time.Duration
+}
+
+// Explanation is a resource's part in the preview of its replacement.
+type Explanation struct {
+	// Avoid holds whole sentences, each saying how to get what a cause asks for without a replacement.
+	Avoid []string
+	// Repeats names the work that will run again, such as "the step load".
+	Repeats []string
+	// Lacks names each live setting or part that the successor will not have, such as "the encryption of disk data".
+	Lacks []string
 }
 
 // Inputs is one set of inputs under review.
@@ -107,6 +122,8 @@ type Observation[S any] struct {
 	Busy string
 	// Age is how old the answer is, if it is shared with other resources.
 	Age time.Duration
+	// NotFound says that the cloud denies the resource, and that State is only what that is taken to mean.
+	NotFound bool
 	// Failed gives the cloud's reason if the resource will never work.
 	Failed string
 	// CreationTag is the key of a CreationTag that is still on the resource.
@@ -115,8 +132,13 @@ type Observation[S any] struct {
 	Warnings []string
 }
 
-// ErrGone means that the cloud definitely has no such resource, or that it has ended.
-var ErrGone = errors.New("the resource no longer exists")
+var (
+	// ErrGone means that the cloud says, in a well-formed reply, that it has no such resource. Whose account was asked
+	// is checked afterwards.
+	ErrGone = errors.New("the resource no longer exists")
+	// ErrEnded is the ErrGone of a resource that was seen to have ended, which only its owner can see.
+	ErrEnded = fmt.Errorf("%w: it has ended", ErrGone)
+)
 
 // Failure is the error of a resource that will never work. The next update replaces it.
 type Failure struct{ Reason string }

@@ -2,11 +2,13 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
@@ -18,12 +20,20 @@ const untagKind plan.Kind = "remove-creation-tag"
 // CreationTag is a tag that a resource carries from its launch until its ID is returned to the engine. If the plugin
 // is killed in between, the next create finds the leftover by the key.
 type CreationTag struct {
-	// Key is the same for every create of one URN.
+	// Key is the same for every create of one URN. It is empty under skipCreationTag.
 	Key string
 	// Token is random for each create. A token made from the URN would let a replacement adopt its predecessor.
 	Token string
 	// MayBeNamed reports whether a name can have been generated for this URN. It helps where tags cannot be searched.
 	MayBeNamed func(name string) bool
+}
+
+// With returns the tags of a launch request.
+func (t CreationTag) With(tags map[string]string) map[string]string {
+	if t.Key == "" {
+		return tags
+	}
+	return plan.With(tags, t.Key, t.Token)
 }
 
 // Tagged is a resource that carries a creation tag's key.
@@ -36,10 +46,16 @@ type Tagged struct {
 // IsCreationTag reports whether a tag's key is that of a CreationTag.
 func IsCreationTag(key string) bool { return strings.HasPrefix(key, CreationTagPrefix) }
 
+// tagger reports whether this call's launch carries a creation tag.
+func (c connection[A, S, C]) tagger() (Tagger[C], bool) {
+	tagger, ok := c.resource.(Tagger[C])
+	return tagger, ok && c.target.Tag.Key != ""
+}
+
 // refuseLeftover stops if an earlier create was cut off before the engine learnt the ID. The leftover is named and not
 // adopted, because a create cannot see whether the stack tracks it by now.
 func (c connection[A, S, C]) refuseLeftover(ctx context.Context, creation Creation) error {
-	tagger, ok := c.resource.(Tagger[C])
+	tagger, ok := c.tagger()
 	if !ok {
 		return nil
 	}
@@ -62,7 +78,7 @@ func (c connection[A, S, C]) refuseLeftover(ctx context.Context, creation Creati
 
 // findLaunched looks for the result of a launch whose reply was lost, and gives the target its ID.
 func (c connection[A, S, C]) findLaunched(ctx context.Context, launched time.Time) error {
-	tagger, ok := c.resource.(Tagger[C])
+	tagger, ok := c.tagger()
 	if !ok {
 		return nil
 	}
@@ -94,7 +110,10 @@ func (u *update[A, S, C]) untag(ctx context.Context) error {
 		defer cancel()
 		err = u.write(again, step, time.Time{})
 	}
-	if err != nil {
+	if errors.Is(err, transport.ErrDenied) {
+		u.target.Warn(fmt.Sprintf("the tag %s stays on the %s, since its removal was denied (%s). "+
+			"It does no harm, and clusters:skipCreationTag does without it", *key, u.Noun, err))
+	} else if err != nil {
 		return fmt.Errorf("remove the tag %s: %w", *key, err)
 	}
 	u.target.edit(func(j *Journal) {

@@ -3,6 +3,8 @@ package reconcile
 import (
 	"context"
 	"sync"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
 )
 
 // Purpose says which call a Target serves.
@@ -21,10 +23,14 @@ const (
 // Steps that run side by side share it.
 type Target[S any] struct {
 	// ID is empty until the launch sets it.
-	ID      string
+	ID string
+	// URN is how commands name the resource.
+	URN     string
 	Purpose Purpose
 	// Tag is what the launch must put on the resource. It is zero in any call but a create.
 	Tag CreationTag
+	// Caller is for Connect to set, if the state embeds Owned.
+	Caller *identity.Caller
 
 	log     Log
 	mu      sync.Mutex

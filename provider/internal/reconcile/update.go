@@ -115,9 +115,8 @@ func (u *update[A, S, C]) settle(ctx context.Context) error {
 	case errors.Is(err, ErrGone) && u.target.readJournal().Creating():
 		return Failed("the %s %s no longer exists.", u.Noun, u.target.ID)
 	case errors.Is(err, ErrGone):
-		// No Failure: another account's keys get this answer too, and the replacement would delete a healthy resource.
-		return fmt.Errorf("the %s %s no longer exists, or these credentials cannot see it. "+
-			"If it is really gone, run `pulumi refresh`, and then `pulumi up` creates a new one", u.Noun, u.target.ID)
+		// No Failure: only a refresh takes a resource out of state, and the preview after it shows the create.
+		return fmt.Errorf("the %s %s no longer exists. Run `pulumi refresh`, and then `pulumi up` creates a new one", u.Noun, u.target.ID)
 	case err == nil && seen.Failed != "":
 		return Failure{seen.Failed}
 	}

@@ -18,6 +18,9 @@ var ErrUnclear = errors.New("outcome unknown")
 // ErrBusy is matched by the error of a call that was turned away because another operation is under way.
 var ErrBusy = errors.New("busy")
 
+// ErrDenied is matched by the error of a call that the caller has no permission for.
+var ErrDenied = errors.New("denied")
+
 // Verdict says what a failed attempt means.
 type Verdict int
 
@@ -85,6 +88,7 @@ func Retry(ctx context.Context, safety Safety, judge func(error) Verdict, attemp
 func withTimeout(ctx context.Context, attempt func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, CallTimeout)
 	defer cancel()
+	defer wait.Overdue(ctx, "the cloud to answer")()
 	return attempt(ctx)
 }
 

@@ -112,3 +112,16 @@ func Progress(ctx context.Context, line string) {
 		show(line)
 	}
 }
+
+// Overdue shows a status line every few seconds until stop is called, for work that has no polls to report.
+func Overdue(ctx context.Context, what string) (stop func()) {
+	const every = 5 * time.Second
+	start := time.Now()
+	ctx, stop = context.WithCancel(ctx)
+	go func() {
+		for Sleep(ctx, every) == nil {
+			Progress(ctx, fmt.Sprintf("waiting for %s (%s)", what, time.Since(start).Round(time.Second)))
+		}
+	}()
+	return stop
+}

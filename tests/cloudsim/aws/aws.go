@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	account       = "111122223333"
 	defaultRegion = "us-east-1"
 	targetPrefix  = "ElasticMapReduce."
 	requestID     = "00000000-0000-4000-8000-000000000000"
@@ -71,7 +70,7 @@ func (c *Cloud) serveEMR(rw http.ResponseWriter, r *http.Request, who signer, bo
 		reply, err = c.emr.perform(&request{emrService: c.emr, region: who.region}, name, act, call.Params)
 		return err
 	})
-	if fault != nil {
+	if fault != nil && !fault.Edits() {
 		if fault.SpoilHTTP(rw) {
 			return
 		}
@@ -85,7 +84,8 @@ func (c *Cloud) serveEMR(rw http.ResponseWriter, r *http.Request, who signer, bo
 		rw.WriteHeader(e.status)
 		reply = e
 	}
-	_ = json.NewEncoder(rw).Encode(reply)
+	document, _ := json.Marshal(reply) // A reply holds only plain values.
+	_, _ = rw.Write(c.world.Rewrite(document, fault))
 }
 
 // signer is what a request says about who sent it and where to.

@@ -24,7 +24,7 @@ func runJobFlow(r *request, in *emr.RunJobFlowInput) (object, error) {
 	}
 
 	c.Cluster.Id = new(r.newID("j-"))
-	c.Cluster.ClusterArn = new(fmt.Sprintf("arn:aws:elasticmapreduce:%s:%s:cluster/%s", c.region, account, c.id()))
+	c.Cluster.ClusterArn = new(fmt.Sprintf("arn:aws:elasticmapreduce:%s:%s:cluster/%s", c.region, r.world.Account(), c.id()))
 	r.launched = append(r.launched, c)
 	r.owners[c.id()] = c
 	r.active[c.region]++

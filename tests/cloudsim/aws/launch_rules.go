@@ -60,7 +60,7 @@ func (s *emrService) checkInstanceProfile(name string) error {
 	case age < delay/2:
 		return invalid("Invalid InstanceProfile: %s.", name)
 	default:
-		return failure("AccessDeniedException", "Failed to authorize instance profile arn:aws:iam::%s:instance-profile/%s.", account, name)
+		return failure("AccessDeniedException", "Failed to authorize instance profile arn:aws:iam::%s:instance-profile/%s.", s.world.Account(), name)
 	}
 }
 

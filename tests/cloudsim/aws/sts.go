@@ -84,6 +84,7 @@ func (s *stsService) perform(key, action string, params object) (any, error) {
 		if temporary := s.sessions[key]; temporary != nil {
 			return temporary.identity, nil
 		}
+		account := s.world.Account()
 		return identity{Account: account, Arn: "arn:aws:iam::" + account + ":user/test", UserID: "AIDATEST"}, nil
 	default:
 		return nil, failure("InvalidAction", "Could not find operation %s for version 2011-06-15", action)

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -21,6 +22,8 @@ const (
 	Echo FaultKind = "echo"
 	// ProxyPage answers with an HTML page, as a proxy does. The status is the fault's, or 404.
 	ProxyPage FaultKind = "proxy-page"
+	// Reply answers with the fault's own JSON body, as a gateway may. The status is the fault's, or 200.
+	Reply FaultKind = "reply"
 )
 
 // These faults strike after the call has taken effect.
@@ -31,9 +34,13 @@ const (
 	Truncate FaultKind = "truncate"
 	// Hang holds the reply back until the client gives up.
 	Hang FaultKind = "hang"
+	// EditReply gives the true reply with one member dropped or replaced.
+	EditReply FaultKind = "edit-reply"
 )
 
-func (k FaultKind) afterEffect() bool { return k == LoseReply || k == Truncate || k == Hang }
+func (k FaultKind) afterEffect() bool {
+	return k == LoseReply || k == Truncate || k == Hang || k == EditReply
+}
 
 // Fault spoils some of the calls to come.
 type Fault struct {
@@ -47,11 +54,17 @@ type Fault struct {
 	// Code, Message and Status make up the error of a Reject.
 	Code, Message string
 	Status        int
+	// Body is the answer of a Reply.
+	Body string
+	// Member is what an EditReply changes, as "Disks.Disk.Size": lists on the way have each element changed.
+	// It gets Value, or is dropped if that is nil.
+	Member string
+	Value  any
 }
 
 // Inject adds a fault.
 func (w *World) Inject(f Fault) error {
-	kinds := []FaultKind{Throttle, ServerError, Reject, Echo, ProxyPage, LoseReply, Truncate, Hang}
+	kinds := []FaultKind{Throttle, ServerError, Reject, Echo, ProxyPage, Reply, LoseReply, Truncate, Hang, EditReply}
 	if !slices.Contains(kinds, f.Kind) {
 		return fmt.Errorf("no fault kind %q; there are %v", f.Kind, kinds)
 	}
@@ -93,6 +106,10 @@ func (f *Fault) SpoilHTTP(rw http.ResponseWriter) bool {
 	case Truncate:
 		rw.Header().Set("Content-Type", "application/json")
 		_, _ = rw.Write([]byte(`{"RequestId":"0","Clus`))
+	case Reply:
+		rw.Header().Set("Content-Type", "application/json")
+		rw.WriteHeader(cmp.Or(f.Status, http.StatusOK))
+		_, _ = rw.Write([]byte(f.Body))
 	case ProxyPage:
 		status := f.Status
 		if status == 0 {

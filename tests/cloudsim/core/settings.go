@@ -5,14 +5,22 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
 // quick is how long an operation takes unless real durations are asked for.
 const quick = 100 * time.Millisecond
 
+// DefaultAccount is whose account it is unless the settings say otherwise.
+const DefaultAccount = "111122223333"
+
 // Settings choose how hostile the clouds are. The zero value is quick and forgiving.
 type Settings struct {
+	// Account is the ID of the Alibaba and the AWS account that is simulated. If it is empty, the account stays as it is.
+	Account string
+	// Spellings has every reply give a text in another spelling, as a cloud that rewrites what it is sent.
+	Spellings map[string]string
 	// RealDurations makes each operation take about as long as it does in the cloud.
 	RealDurations bool
 	// Durations overrides single operations by name, such as "emr.create".
@@ -67,12 +75,19 @@ func (w *World) Configure(s Settings) error {
 			return fmt.Errorf("no operation %q; there are %v", name, slices.Sorted(maps.Keys(w.waits)))
 		}
 	}
+	if strings.Trim(s.Account, "0123456789") != "" {
+		return fmt.Errorf("the account %q is not a number", s.Account)
+	}
+	s.Account = cmp.Or(s.Account, w.settings.Account)
 	w.settings = s
 	return nil
 }
 
 // Settings returns the current settings. For handlers.
 func (w *World) Settings() Settings { return w.settings }
+
+// Account is the ID of the account that is simulated. For handlers.
+func (w *World) Account() string { return cmp.Or(w.settings.Account, DefaultAccount) }
 
 // Answer is the current answer of a declared switch. For handlers.
 func (w *World) Answer(name string) string {

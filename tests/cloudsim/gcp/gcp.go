@@ -68,7 +68,10 @@ func (c *Cloud) call(ctx context.Context, r *http.Request, name string, in proto
 		out, err = m.run(request{service: c.service}, in)
 		return err
 	})
-	if fault == nil {
+	if fault == nil || fault.Edits() {
+		if err == nil {
+			out, err = c.rewrite(out, fault)
+		}
 		return out, nil, err
 	}
 	switch fault.Kind {
@@ -83,4 +86,13 @@ func (c *Cloud) call(ctx context.Context, r *http.Request, name string, in proto
 	default:
 		return nil, fault, nil
 	}
+}
+
+func (c *Cloud) rewrite(reply proto.Message, fault *core.Fault) (proto.Message, error) {
+	document, err := protojson.Marshal(reply)
+	if err != nil {
+		return nil, err
+	}
+	rewritten := reply.ProtoReflect().New().Interface()
+	return rewritten, protojson.Unmarshal(c.service.world.Rewrite(document, fault), rewritten)
 }

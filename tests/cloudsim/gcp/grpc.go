@@ -69,7 +69,7 @@ func (c *Cloud) handleStream(_ any, stream grpc.ServerStream) error {
 	}
 	out, fault, err := c.call(stream.Context(), e.request, name, in, nil)
 	if fault != nil {
-		if fault.Kind == core.ProxyPage || fault.Kind == core.Truncate {
+		if fault.Kind == core.ProxyPage || fault.Kind == core.Reply || fault.Kind == core.Truncate {
 			e.intercepted.Store(fault)
 		}
 		return failure(code.Code_UNAVAILABLE, "upstream connect error or disconnect/reset before headers")

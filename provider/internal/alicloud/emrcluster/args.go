@@ -49,6 +49,7 @@ type Args struct {
 type State struct {
 	Args
 	reconcile.Journaled
+	reconcile.Owned
 	// The cluster's state, such as `RUNNING`.
 	Status *string `pulumi:"status,optional"`
 	// The ID of each node group, by name.

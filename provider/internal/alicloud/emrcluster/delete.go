@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	errProtected = errors.New("the cluster has deletionProtection on. Set it to false and run `pulumi up` first")
-	errPrepaid   = errors.New("the cluster is prepaid. To refund and release its nodes, set forceDelete to true and run `pulumi up` first")
+	errProtected = reconcile.ProtectedBy("deletionProtection")
+	errPrepaid   = reconcile.Protection{Reason: "it is prepaid, so its nodes must be refunded and released", Input: "forceDelete", Value: true}
 )
 
 func (resource) Undeletable(state State) error {

@@ -35,7 +35,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	case cluster.ClusterState == "START_FAILED" || cluster.ended() && updating:
 		seen.Failed = cluster.failure()
 	case cluster.ended():
-		return seen, reconcile.ErrGone
+		return seen, reconcile.ErrEnded
 	case cluster.ClusterState == "TERMINATE_FAILED" && updating:
 		return seen, errors.New(cluster.failure())
 	case cluster.ClusterState != running && (updating || importing && cluster.starting()):

@@ -53,6 +53,7 @@ type session struct {
 func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
 	region, err := r.client().Region(t.State().Region)
 	t.Record(func(state *State) { state.Region = region })
+	t.Caller = r.client().Caller(ptr.Value(region))
 	return session{t, r.client().API(alicloud.EMR, ptr.Value(region)), r.client().API(alicloud.ECS, ptr.Value(region))}, err
 }
 

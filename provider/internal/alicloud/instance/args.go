@@ -84,6 +84,7 @@ type Args struct {
 type State struct {
 	Args
 	reconcile.Journaled
+	reconcile.Owned
 	// The instance's state, such as `Running`.
 	Status *string `pulumi:"status,optional"`
 	// The public address, if there is one.

@@ -12,9 +12,9 @@ import (
 func (resource) Undeletable(state State) error {
 	switch {
 	case ptr.Value(state.DeletionProtection):
-		return errors.New("the instance has deletionProtection on. Set it to false and run `pulumi up` first")
+		return reconcile.ProtectedBy("deletionProtection")
 	case state.prepaid() && !ptr.Value(state.ForceDelete):
-		return errors.New("the instance is prepaid. To refund and release it, set forceDelete to true and run `pulumi up` first")
+		return reconcile.Protection{Reason: "it is prepaid, so it must be refunded and released", Input: "forceDelete", Value: true}
 	}
 	return nil
 }

@@ -65,9 +65,9 @@ func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) 
 		"in the console and run `pulumi up` again; or cancel it there, and run `pulumi destroy --target <URN>`", s.ID)
 	switch {
 	case !query.Settle:
-		return observation{State: s.State(), Warnings: []string{unpaid}}, nil
+		return observation{State: s.State(), NotFound: true, Warnings: []string{unpaid}}, nil
 	case query.Waited < showLimit:
-		return observation{State: s.State(), Busy: "not visible yet"}, nil
+		return observation{State: s.State(), NotFound: true, Busy: "not visible yet"}, nil
 	}
 	return observation{}, errors.New(unpaid)
 }

@@ -27,6 +27,7 @@ type Args struct {
 type State struct {
 	Args
 	reconcile.Journaled
+	reconcile.Owned
 	// The servers that this attachment owns, as the balancer lists them.
 	BackendServers []BackendServer `pulumi:"backendServers,optional" field:"volatile"`
 	// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.

@@ -252,7 +252,7 @@ func TestDeleteProtectionValidation(t *testing.T) {
 	guarded := base.With("deleteProtectionValidation", true)
 	with(t, guarded, func(s *et.Stack, r *et.Resource) {
 		s.Outside("slb", "SetLoadBalancerDeleteProtection", et.Inputs{"LoadBalancerId": "lb-demo", "DeleteProtection": "on"})
-		r.Destroy().Fails("lb-demo has delete protection on").Wrote()
+		r.Destroy().Fails("lb-demo cannot be deleted: its load balancer has delete protection on").Wrote()
 		r.Replace = true
 		r.Up(guarded).Is(et.Replace)
 		r.Replace = false

@@ -2,10 +2,10 @@ package slbattachment
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 func (resource) Delete(ctx context.Context, s session) ([]write, error) {
@@ -16,8 +16,7 @@ func (resource) Delete(ctx context.Context, s session) ([]write, error) {
 	state := s.State()
 	ids := slices.Concat(state.held(), ptr.Map(b.backends(state.owns), serverID))
 	if len(state.removable(b, ids)) > 0 && b.DeleteProtection == "on" && ptr.Value(state.DeleteProtectionValidation) {
-		return nil, fmt.Errorf("the load balancer %s has delete protection on. Turn that off, or set deleteProtectionValidation "+
-			"to false and run `pulumi up` first", state.LoadBalancerID)
+		return nil, reconcile.Protection{Reason: "its load balancer has delete protection on", Input: "deleteProtectionValidation"}
 	}
 	return detach{ids}.Writes(s), nil
 }

@@ -77,5 +77,6 @@ func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (sess
 	}
 	region, err := r.client().Region(t.State().Region)
 	t.Record(func(state *State) { state.Region = region })
+	t.Caller = r.client().Caller(ptr.Value(region))
 	return session{t, r.client().API(alicloud.SLB, ptr.Value(region))}, err
 }

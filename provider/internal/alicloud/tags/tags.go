@@ -46,7 +46,7 @@ func AtLaunch(tags map[string]string) map[string]string {
 
 // WithCreationTag returns the tags of a launch request.
 func WithCreationTag(tags map[string]string, tag reconcile.CreationTag) []Tag {
-	return append(List(tags), Tag{tag.Key, tag.Token})
+	return List(tag.With(tags))
 }
 
 // Split separates the user's tags from the creation tag, and drops the cloud's own.

@@ -106,6 +106,7 @@ type Args struct {
 type State struct {
 	Args
 	reconcile.Journaled
+	reconcile.Owned
 	// The cluster's ARN.
 	Arn *string `pulumi:"arn,optional"`
 	// The cluster's state, such as `WAITING`.

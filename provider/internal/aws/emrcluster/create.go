@@ -69,7 +69,7 @@ type launch struct{}
 
 func (launch) Writes(s session) []write {
 	args := s.State().Args
-	request := args.launchRequest(plan.With(args.Tags, s.Tag.Key, s.Tag.Token))
+	request := args.launchRequest(s.Tag.With(args.Tags))
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 		reply, err := aws.CallOnce(ctx, s.api, (*emr.Client).RunJobFlow, request)
 		switch s.ID = ptr.Value(ptr.Value(reply).JobFlowId); {

@@ -70,7 +70,7 @@ func TestARoleIsRenewedDuringALongCreate(t *testing.T) {
 		result := cluster.Up(base).Is(et.Create)
 		assert.Len(t, result.Sent("AssumeRole"), 3, "at the start, before the hour is up, and when the session is revoked")
 		for _, call := range result.Calls {
-			assert.Equal(t, call.Service == "sts", call.Caller == "test", call.Action)
+			assert.Equal(t, call.Action == "AssumeRole", call.Caller == "test", call.Action)
 		}
 	})
 }

@@ -2,8 +2,6 @@ package emrcluster
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 
@@ -12,7 +10,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-var errProtected = errors.New("terminationProtection is on. Set it to false and run `pulumi up` first, without other changes that replace the cluster")
+var errProtected = reconcile.ProtectedBy("terminationProtection")
 
 func (resource) Undeletable(s State) error {
 	if ptr.Value(s.TerminationProtection) && !s.finished() {
@@ -30,7 +28,7 @@ func (s session) terminate(ctx context.Context, _ *reconcile.Attempt) error {
 	case aws.IsProtected(err):
 		// A cluster can end by itself with its protection on.
 		if cluster, lookErr := s.api.Describe(ctx, s.ID); lookErr != nil || !isEnding(cluster.Status.State) {
-			return fmt.Errorf("%w (%w)", errProtected, err)
+			return errProtected
 		}
 	case !aws.IsEnded(err) && !aws.IsNotFound(err):
 		return err

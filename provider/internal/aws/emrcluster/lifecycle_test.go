@@ -251,8 +251,8 @@ func TestDeleteWaitsForTheEnd(t *testing.T) {
 func TestProtectionIsNeverLifted(t *testing.T) {
 	program := base.With("terminationProtection", true)
 	with(t, program, func(_ *et.Stack, cluster *et.Resource) {
-		cluster.Preview(program.With("releaseLabel", "emr-7.2.0")).Fails("terminationProtection is on")
-		cluster.Destroy().Fails("terminationProtection is on").Wrote("TerminateJobFlows")
+		cluster.Preview(program.With("releaseLabel", "emr-7.2.0")).Fails("it has terminationProtection on")
+		cluster.Destroy().Fails("it has terminationProtection on").Wrote("TerminateJobFlows")
 		cluster.Up(base).OK().Carried("SetTerminationProtection", "TerminationProtected", false)
 		cluster.Destroy().OK()
 	})
@@ -260,9 +260,9 @@ func TestProtectionIsNeverLifted(t *testing.T) {
 
 func TestALeftoverIsNamed(t *testing.T) {
 	with(t, base, func(s *et.Stack, first *et.Resource) {
-		s.Inject(core.Fault{Kind: core.Reject, Action: "RemoveTags", Code: "AccessDeniedException", Message: "No."})
+		s.Inject(core.Fault{Kind: core.Reject, Action: "RemoveTags", Code: "ValidationException", Message: "No."})
 		cluster := s.Resource(kind, "other")
-		cluster.Up(base).Fails("AccessDeniedException")
+		cluster.Up(base).Fails("ValidationException")
 		id := cluster.ID()
 		cluster.Forget()
 		cluster.Up(base).Fails("left the cluster "+id, "us-west-2/"+id).Wrote()

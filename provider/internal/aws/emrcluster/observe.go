@@ -48,7 +48,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	case aws.IsNotFound(err) && !importing && !creating && !*prior.KeepJobFlowAliveWhenNoSteps:
 		// It was meant to end, and EMR forgets a cluster after two months.
 		prior.Status = new(string(types.ClusterStateTerminated))
-		return s.ended(prior, declared), nil
+		seen := s.ended(prior, declared)
+		seen.NotFound = true
+		return seen, nil
 	case aws.IsNotFound(err):
 		return observation{}, reconcile.ErrGone
 	case err != nil:
@@ -61,7 +63,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		prior.describe(cluster, nil)
 		return observation{State: prior, Failed: fmt.Sprintf("the cluster %s %s", s.ID, explain(cluster.Status))}, nil
 	}
-	return observation{}, reconcile.ErrGone
+	return observation{}, reconcile.ErrEnded
 }
 
 func explain(status *types.ClusterStatus) string {
@@ -158,6 +160,7 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query 
 // describe fills in the outputs.
 func (s *State) describe(cluster *types.Cluster, sets map[string]liveSet) {
 	s.Arn, s.Status, s.MasterPublicDNS = cluster.ClusterArn, new(string(cluster.Status.State)), cluster.MasterPublicDnsName
+	s.AccountID = aws.AccountOf(cluster.ClusterArn)
 	ids, first, second := map[string]string{}, map[string]int{}, map[string]int{}
 	for key := range s.sizes() {
 		if set, ok := sets[key]; ok {

@@ -2,6 +2,7 @@
 package emrcluster
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"net/http"
@@ -67,7 +68,10 @@ func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (sessio
 	if err != nil {
 		return session{}, err
 	}
-	t.Record(func(state *State) { state.Region = region })
+	t.Record(func(state *State) {
+		state.Region, state.AccountID = region, cmp.Or(state.AccountID, aws.AccountOf(state.Arn))
+	})
+	t.Caller = r.client().Caller(*region)
 	api, err := r.client().API(*region)
 	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}}, err
 }

@@ -48,7 +48,7 @@ type launch struct{}
 func (launch) Writes(s session) []write {
 	args := s.State().Args
 	pool := args.encode()
-	pool.Annotations = plan.With(args.Annotations, s.Tag.Key, s.Tag.Token)
+	pool.Annotations = s.Tag.With(args.Annotations)
 	var name string
 	create := s.start(func(ctx context.Context, api gcp.API) (*longrunningpb.Operation, error) {
 		operation, err := api.CreateAwsNodePool(ctx, &pb.CreateAwsNodePoolRequest{Parent: s.at.parent(), AwsNodePoolId: s.at.pool, AwsNodePool: pool})

@@ -93,10 +93,10 @@ func (f *Front) serve(r *http.Request, requestID string) (body []byte, fault *co
 		body, err = json.Marshal(whole)
 		return err
 	})
-	if fault != nil {
+	if fault != nil && !fault.Edits() {
 		err = api.faultError(fault, r.Method, flat)
 	}
-	return body, fault, err
+	return f.world.Rewrite(body, fault), fault, err
 }
 
 func (api *API) faultError(f *core.Fault, method string, flat map[string]string) error {

@@ -33,6 +33,7 @@ func run() error {
 	address := flag.String("listen", "127.0.0.1:4599", "address to serve on; port 0 picks a free one")
 	listSwitches := flag.Bool("switches", false, "list the switches and exit")
 	printVersion := flag.Bool("version", false, "print the version and exit")
+	flag.StringVar(&settings.Account, "account", core.DefaultAccount, "the `ID` of the Alibaba and the AWS account")
 	flag.BoolVar(&settings.RealDurations, "real-durations", false, "make operations take as long as in the cloud")
 	flag.BoolVar(&settings.RateLimits, "rate-limits", false, "enforce the clouds' default request quotas")
 	flag.DurationVar(&settings.ReadLag, "read-lag", 0, "how far reads are behind writes")

@@ -1,0 +1,97 @@
+// Package identity finds out which account a client's credentials belong to, and holds it against the allowed ones.
+package identity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+const (
+	// askLimit is short, since most work goes on without the answer, and a private network may have no route to it.
+	askLimit = 15 * time.Second
+	// retryAfter keeps a failed look-up from holding up every resource in turn.
+	retryAfter = time.Minute
+)
+
+// Ask asks the cloud's identity service in a region.
+type Ask func(ctx context.Context, region string) (account string, _ error)
+
+// Lookup belongs to one client, and asks once for all its resources.
+type Lookup struct {
+	ask     Ask
+	setting string
+	allowed []string
+
+	turn     *semaphore.Weighted
+	account  string
+	failure  error
+	failedAt time.Time
+}
+
+// New returns a Lookup. allowed is the value of the configuration key setting.
+func New(ask Ask, setting string, allowed []string) *Lookup {
+	return &Lookup{ask: ask, setting: setting, allowed: allowed, turn: semaphore.NewWeighted(1)}
+}
+
+// Caller is a Lookup with the region in which to ask.
+type Caller struct {
+	lookup *Lookup
+	region string
+}
+
+// In returns the caller for a resource in a region.
+func (l *Lookup) In(region string) *Caller { return &Caller{l, region} }
+
+// Account returns the ID of the caller's account.
+func (c *Caller) Account(ctx context.Context) (string, error) {
+	l := c.lookup
+	if err := l.turn.Acquire(ctx, 1); err != nil {
+		return "", err
+	}
+	defer l.turn.Release(1)
+	if l.account != "" || time.Since(l.failedAt) < retryAfter {
+		return l.account, l.failure
+	}
+	bounded, cancel := context.WithTimeout(ctx, askLimit)
+	defer cancel()
+	defer wait.Overdue(bounded, "the cloud to say whose credentials these are")()
+	account, err := l.ask(bounded, c.region)
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case err != nil:
+		// Not wrapped: whatever became of this call, it says nothing about any other.
+		l.failure = fmt.Errorf("the account of the credentials is unknown: %s", err.Error())
+	case account == "":
+		l.failure = errors.New("the account of the credentials is unknown: the reply names none")
+	default:
+		l.account, l.failure = account, nil
+		return account, nil
+	}
+	l.failedAt = time.Now()
+	return "", l.failure
+}
+
+// Allowed returns an error if the configuration lists accounts, and the caller's is not known to be one of them.
+func (c *Caller) Allowed(ctx context.Context) error {
+	l := c.lookup
+	if len(l.allowed) == 0 {
+		return nil
+	}
+	account, err := c.Account(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s is set, and %w", l.setting, err)
+	case !slices.Contains(l.allowed, account):
+		return fmt.Errorf("the credentials belong to the account %s, and %s allows only %s", account, l.setting, strings.Join(l.allowed, ", "))
+	}
+	return nil
+}

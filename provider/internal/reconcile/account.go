@@ -1,0 +1,58 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// A cloud tells another account's keys that a resource does not exist. So state holds the owning account, and
+// "not found" is believed only from there.
+
+func ownerOf[S any](state *S) *Owned {
+	if owned, ok := any(state).(interface{ owned() *Owned }); ok {
+		return owned.owned()
+	}
+	return &Owned{}
+}
+
+// recordOwner takes the caller's account for the owner, if state names none. A caller that is unknown is no error.
+func (c connection[A, S, C]) recordOwner(ctx context.Context) {
+	if c.target.Caller == nil || ownerOf(new(c.target.State())).AccountID != nil {
+		return
+	}
+	if account, err := c.target.Caller.Account(ctx); err == nil {
+		c.target.Record(func(state *S) { ownerOf(state).AccountID = &account })
+	}
+}
+
+// checkOwner returns an error if the caller's account is not the owner. If it cannot tell, doubt says why.
+func (c connection[A, S, C]) checkOwner(ctx context.Context) (doubt, _ error) {
+	if c.target.Caller == nil {
+		return nil, nil
+	}
+	owner := ownerOf(new(c.target.State())).AccountID
+	if owner == nil {
+		return errors.New("state does not record its account"), nil
+	}
+	switch account, err := c.target.Caller.Account(ctx); {
+	case err != nil:
+		return err, ctx.Err()
+	case account != *owner:
+		return nil, fmt.Errorf("the %s %s belongs to the account %s, and the credentials to the account %s. "+
+			"It stays in state: run the command again with credentials of %[3]s", c.Noun, c.target.ID, *owner, account)
+	}
+	return nil, nil
+}
+
+// believeNotFound returns an error if the cloud's "not found" may only mean that another account asked.
+func (c connection[A, S, C]) believeNotFound(ctx context.Context) error {
+	doubt, err := c.checkOwner(ctx)
+	if doubt != nil && err == nil && c.target.Purpose != Importing && !c.isTooNew(ErrGone) {
+		c.target.Warn(fmt.Sprintf("the cloud does not know the %s %s. That is believed without a check of whose credentials these are, "+
+			"because %s", c.Noun, c.target.ID, doubt))
+	}
+	return err
+}
+
+func isNotFound(err error) bool { return errors.Is(err, ErrGone) && !errors.Is(err, ErrEnded) }

@@ -1,0 +1,45 @@
+package reconcile
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+)
+
+// Command writes a command that a user can paste into a shell.
+func Command(words ...string) string { return shellescape.QuoteCommand(words) }
+
+// Protection is the error of a resource that cannot be deleted until an input has a value.
+type Protection struct {
+	// Reason completes "cannot be deleted: ...".
+	Reason string
+	Input  string
+	Value  bool
+}
+
+// ProtectedBy returns the Protection of a flag that the cloud holds.
+func ProtectedBy(input string) error {
+	return Protection{Reason: "it has " + input + " on", Input: input}
+}
+
+func (p Protection) Error() string { return p.Reason }
+
+// adviseDelete adds to a Protection the way to lift it. It returns any other error as it is.
+func (r *Reconciler[A, S, C]) adviseDelete(id string, err error) error {
+	p, ok := errors.AsType[Protection](err)
+	if !ok {
+		return err
+	}
+	lines := []string{fmt.Sprintf("the %s %s cannot be deleted: %s.", r.Noun, id, err)}
+	if r.Inputs.Member(p.Input).Effect == fields.Setting {
+		lines = append(lines, fmt.Sprintf("Set %s to %t and run `pulumi up` first.", p.Input, p.Value))
+	} else {
+		lines = append(lines, fmt.Sprintf("Set %s to %t and run `pulumi up --refresh` first.", p.Input, p.Value),
+			"If it has been replaced already, the program no longer reaches it: turn that off in the console, and run the command again.")
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}

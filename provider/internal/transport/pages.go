@@ -1,0 +1,26 @@
+package transport
+
+import (
+	"errors"
+	"fmt"
+)
+
+// maxPages is far more than any listing here needs. It ends one whose tokens are all new.
+const maxPages = 1000
+
+// Pages bounds one listing. The zero value is ready for use.
+type Pages struct{ seen map[string]bool }
+
+// Follow returns an error if the listing would never end by asking for the page with this token.
+func (p *Pages) Follow(token string) error {
+	switch {
+	case p.seen[token]:
+		return errors.New("the reply repeats an earlier page token")
+	case len(p.seen) == maxPages:
+		return fmt.Errorf("the listing has not ended after %d pages", maxPages)
+	case p.seen == nil:
+		p.seen = map[string]bool{}
+	}
+	p.seen[token] = true
+	return nil
+}

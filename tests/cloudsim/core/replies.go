@@ -1,0 +1,61 @@
+package core
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Rewrite returns a true JSON reply as the settings' spellings and an EditReply fault make it. fault may be nil.
+func (w *World) Rewrite(reply []byte, fault *Fault) []byte {
+	unlock := w.enter()
+	spellings := w.settings.Spellings
+	unlock()
+	var tree any
+	if len(spellings) == 0 && !fault.Edits() || json.Unmarshal(reply, &tree) != nil {
+		return reply
+	}
+	if fault.Edits() {
+		edit(tree, strings.Split(fault.Member, "."), fault.Value)
+	}
+	rewritten, _ := json.Marshal(respell(tree, spellings)) // It has just been decoded.
+	return rewritten
+}
+
+// Edits reports whether the call succeeds as usual, and only its reply is to be rewritten.
+func (f *Fault) Edits() bool { return f != nil && f.Kind == EditReply }
+
+func edit(tree any, path []string, value any) {
+	switch tree := tree.(type) {
+	case []any:
+		for _, element := range tree {
+			edit(element, path, value)
+		}
+	case map[string]any:
+		switch {
+		case len(path) > 1:
+			edit(tree[path[0]], path[1:], value)
+		case value == nil:
+			delete(tree, path[0])
+		default:
+			tree[path[0]] = value
+		}
+	}
+}
+
+func respell(tree any, spellings map[string]string) any {
+	switch tree := tree.(type) {
+	case string:
+		if other, ok := spellings[tree]; ok {
+			return other
+		}
+	case []any:
+		for i, element := range tree {
+			tree[i] = respell(element, spellings)
+		}
+	case map[string]any:
+		for name, member := range tree {
+			tree[name] = respell(member, spellings)
+		}
+	}
+	return tree
+}
