@@ -120,6 +120,18 @@ func TestImpersonation(t *testing.T) {
 	assert.Equal(t, "borrowed", got.token)
 }
 
+func TestImpersonationDropsTheCallersQuotaProject(t *testing.T) {
+	for _, billingProject := range []string{"", "payer"} {
+		c := isolated(t, Settings{Credentials: userKey, ImpersonateServiceAccount: "deployer@p.iam.gserviceaccount.com", BillingProject: billingProject}, nil)
+		c.keys.http = tokenServer(func(*http.Request) (int, string) {
+			return http.StatusOK, `{"access_token": "own", "expires_in": 3600, "accessToken": "borrowed", "expireTime": "2100-01-01T00:00:00Z"}`
+		})
+		got, err := c.keys.current(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, pass{"borrowed", billingProject}, got)
+	}
+}
+
 func TestBadCredentialsSayWhatToDoAndStaySecret(t *testing.T) {
 	for message, settings := range map[string]Settings{
 		"no Google Cloud credentials: set clusters:gcpCredentials, clusters:gcpAccessToken": {},

@@ -74,15 +74,15 @@ func (k *keyring) load(ctx context.Context) error {
 	_ = json.Unmarshal(own.JSON(), &key) // Some credentials have no file.
 	k.secrets = redact.New(key.PrivateKey, key.ClientSecret, key.RefreshToken)
 
-	if k.billingProject = cmp.Or(k.settings.BillingProject, os.Getenv("GOOGLE_BILLING_PROJECT")); k.billingProject == "" {
-		if k.billingProject, err = own.QuotaProjectID(ctx); err != nil {
-			return err
-		}
-	}
+	k.billingProject = cmp.Or(k.settings.BillingProject, os.Getenv("GOOGLE_BILLING_PROJECT"))
 	if account := cmp.Or(k.settings.ImpersonateServiceAccount, os.Getenv("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT")); account != "" {
 		options := &impersonate.CredentialsOptions{TargetPrincipal: account, Scopes: scopes, Client: &http.Client{Transport: bearer{own, k.http}}}
 		if own, err = impersonate.NewCredentials(options); err != nil {
 			return fmt.Errorf("impersonating clusters:gcpImpersonateServiceAccount: %w", err)
+		}
+	} else if k.billingProject == "" { // A service account may have no right to its impersonator's quota project.
+		if k.billingProject, err = own.QuotaProjectID(ctx); err != nil {
+			return err
 		}
 	}
 	k.source = own

@@ -8,18 +8,14 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-func defaultUpdateSettings() *pb.UpdateSettings {
-	return &pb.UpdateSettings{SurgeSettings: &pb.SurgeSettings{MaxSurge: 1}}
-}
-
 // fillDefaults completes a valid pool, as the service stores it.
-func fillDefaults(p *pb.AwsNodePool) {
+func (s *service) fillDefaults(p *pb.AwsNodePool) {
 	if p.UpdateSettings.GetSurgeSettings() == nil {
-		p.UpdateSettings = defaultUpdateSettings()
+		p.UpdateSettings = nil
 	}
 	p.Management = cmp.Or(p.Management, &pb.AwsNodeManagement{})
 
-	p.KubeletConfig = cmp.Or(p.KubeletConfig, &pb.NodeKubeletConfig{})
+	p.KubeletConfig = cmp.Or(p.KubeletConfig, &pb.NodeKubeletConfig{InsecureKubeletReadonlyPortEnabled: s.world.Answer(opensReadonlyPort) == "yes"})
 	kubelet := p.KubeletConfig
 	kubelet.CpuManagerPolicy = cmp.Or(kubelet.CpuManagerPolicy, new("none"))
 	kubelet.CpuCfsQuota = cmp.Or(kubelet.CpuCfsQuota, new(true))
@@ -43,7 +39,7 @@ func fillDefaults(p *pb.AwsNodePool) {
 // present is a copy of a stored pool as replies show it.
 func (s *service) present(stored *pb.AwsNodePool) *pb.AwsNodePool {
 	p := proto.CloneOf(stored)
-	if proto.Equal(p.UpdateSettings, defaultUpdateSettings()) {
+	if s.world.Answer(omitsDefaultSurge) == "yes" && proto.Equal(p.UpdateSettings.GetSurgeSettings(), &pb.SurgeSettings{MaxSurge: 1}) {
 		p.UpdateSettings = nil
 	}
 
@@ -53,6 +49,9 @@ func (s *service) present(stored *pb.AwsNodePool) *pb.AwsNodePool {
 	slices.SortFunc(config.SecurityGroupIds, descending)
 	slices.SortFunc(config.SpotConfig.GetInstanceTypes(), descending)
 
+	if s.world.Answer(omitsSpot) == "yes" {
+		config.SpotConfig = nil
+	}
 	if s.world.Answer(omitsDefaults) == "yes" {
 		config.ImageType = ""
 		if config.InstancePlacement.Tenancy == pb.AwsInstancePlacement_DEFAULT {

@@ -12,13 +12,21 @@
 //   - A pool takes one operation at a time and refuses others with FAILED_PRECONDITION.
 //   - An update shows in the pool when its operation ends. Every change gives a new etag.
 //   - GP3 settings that an update leaves on a GP2 volume are refused.
-//   - Surge settings of 1 and 0 are left out of replies. Taints, security groups and Spot types come back reordered.
+//   - Surge is off, and not in replies, until it is set. After a roll with surge has failed, the pool takes only the same
+//     update or a rollback.
+//   - Taints, security groups and Spot types come back reordered.
+//   - Security groups change without a roll from version 1.25 on.
+//   - A pool has 0 to 500 nodes, as in a project whose quota has been raised.
 //   - ListOperations ignores its filter.
 //
 // # Switches
 //
 //	gke.failedCreateLeavesPool  yes|no  a failed or cancelled create leaves the pool behind
 //	gke.omitsDefaults           no|yes  replies leave out the image type, and a placement with DEFAULT tenancy
+//	gke.omitsDefaultSurge       no|yes  replies leave out surge settings of 1 and 0
+//	gke.omitsSpot               no|yes  replies leave out the Spot settings
+//	gke.opensReadonlyPort       no|yes  a pool that is created without kubelet settings has its read-only port open
+//	gke.notFoundNamesResource   yes|no  the message of NOT_FOUND names what is missing
 //
 // # Durations
 //

@@ -64,7 +64,10 @@ func invalid(format string, args ...any) error {
 	return failure(code.Code_INVALID_ARGUMENT, format, args...)
 }
 
-func notFound(name string) error {
+func (s *service) notFound(name string) error {
+	if s.world.Answer(notFoundNamesResource) == "no" {
+		return failure(code.Code_NOT_FOUND, "Requested entity was not found.")
+	}
 	return failure(code.Code_NOT_FOUND, "Resource '%s' was not found", name)
 }
 

@@ -177,6 +177,22 @@ func TestRollbackUndoesAFailedUpdate(t *testing.T) {
 	})
 }
 
+func TestAFailedSurgeUpdateAdmitsOnlyItself(t *testing.T) {
+	simulate(t, core.Settings{}, func(s *sim) {
+		s.await(s.create())
+		s.await(s.update(&pb.AwsNodePool{UpdateSettings: &pb.UpdateSettings{SurgeSettings: &pb.SurgeSettings{MaxSurge: 1}}}, "update_settings"))
+		assert.EqualValues(s, 1, s.pool().UpdateSettings.SurgeSettings.MaxSurge)
+
+		newer := &pb.AwsNodePool{Version: "1.31.1-gke.1800"}
+		s.outside("FailNextOperation", map[string]any{"verb": "update", "state": "DEGRADED"})
+		s.await(s.update(newer, "version"))
+		assert.Equal(s, codes.FailedPrecondition, codeOf(s.update(smallPool(), "version")))
+		assert.Equal(s, codes.FailedPrecondition, codeOf(s.update(newer, "version", "config.labels")))
+		s.await(s.update(newer, "version"))
+		assert.Nil(s, s.await(s.update(newer, "config.labels")).GetError())
+	})
+}
+
 func TestADeletedPoolStaysReadableWhileReadsLag(t *testing.T) {
 	simulate(t, core.Settings{ReadLag: time.Minute}, func(s *sim) {
 		s.await(s.create())

@@ -2,6 +2,7 @@ package gcp
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
@@ -33,7 +34,11 @@ func checkMask(paths []string) error {
 	return demand(len(paths) > 0, "update_mask: at least one path is required")
 }
 
-func rollsNodes(path string) bool {
+func rollsNodes(p *pb.AwsNodePool, path string) bool {
+	if path == "config.security_group_ids" {
+		minor, _ := strconv.Atoi(strings.Split(p.Version, ".")[1]) // A stored version is well formed.
+		return minor < 25
+	}
 	return path == "version" || strings.HasPrefix(path, "config.") && !strings.HasPrefix(path, "config.autoscaling_metrics_collection")
 }
 

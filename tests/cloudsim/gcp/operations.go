@@ -105,7 +105,7 @@ func (s *service) begin(p *pool, v verb, duration string, conclude func(failed *
 func (s *service) findOperation(name string) (*operation, error) {
 	key, err := canonical(name, "operations")
 	if err == nil && s.operations[key] == nil {
-		err = notFound(name)
+		err = s.notFound(name)
 	}
 	return s.operations[key], err
 }

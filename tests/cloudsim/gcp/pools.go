@@ -31,6 +31,8 @@ type pool struct {
 	stillborn bool
 	// beforeFailedUpdate is what a rollback returns to, if the last update failed.
 	beforeFailedUpdate *pb.AwsNodePool
+	// pausedSurge is a roll with surge that has failed. The pool takes no other update until it is finished or rolled back.
+	pausedSurge *pb.UpdateAwsNodePoolRequest
 }
 
 // change alters a pool, which gives it a new etag.
@@ -62,7 +64,7 @@ func (s *service) lookUp(name string) (*pool, error) {
 func (s *service) findPool(name string) (*pool, error) {
 	p, err := s.lookUp(name)
 	if err == nil && (p == nil || p.Gone) {
-		err = notFound(name)
+		err = s.notFound(name)
 	}
 	return p, err
 }
@@ -105,7 +107,7 @@ func (r request) getPool(in *pb.GetAwsNodePoolRequest) (*pb.AwsNodePool, error) 
 	if seen := r.view(p); seen != nil {
 		return seen, nil
 	}
-	return nil, notFound(in.Name)
+	return nil, r.notFound(in.Name)
 }
 
 func (s *service) poolsIn(cluster string) (names []string) {
@@ -147,7 +149,7 @@ func (r request) createPool(in *pb.CreateAwsNodePoolRequest) (*longrunningpb.Ope
 	}
 
 	spec := proto.CloneOf(in.AwsNodePool)
-	fillDefaults(spec)
+	r.fillDefaults(spec)
 	spec.Name, spec.Uid = name, r.world.NewID("")+"-0000-4000-8000-000000000000"
 	spec.CreateTime, spec.Etag = timestamppb.New(r.world.Now()), r.world.NewID("etag-")
 	p := &pool{record: record{Spec: spec}, requestedName: requestedName}
@@ -169,23 +171,40 @@ func (r request) updatePool(in *pb.UpdateAwsNodePoolRequest) (*longrunningpb.Ope
 	if p.stillborn {
 		return nil, failure(code.Code_FAILED_PRECONDITION, "'%s' failed to be created and can only be deleted", p.requestedName)
 	}
-	if err := checkPool(patched(p.Spec, in.AwsNodePool, paths)); err != nil || in.ValidateOnly {
+	target := patched(p.Spec, in.AwsNodePool, paths)
+	if paused := p.pausedSurge; paused != nil && !r.alike(target, patched(p.Spec, paused.AwsNodePool, paused.UpdateMask.Paths)) {
+		return nil, failure(code.Code_FAILED_PRECONDITION, "'%s' is partially updated; repeat that update or roll it back", p.requestedName)
+	}
+	if err := checkPool(target); err != nil || in.ValidateOnly {
 		return &longrunningpb.Operation{}, err
 	}
-	duration := adjustTime
-	if slices.ContainsFunc(paths, rollsNodes) {
+	duration, rolls := adjustTime, slices.ContainsFunc(paths, func(path string) bool { return rollsNodes(p.Spec, path) })
+	if rolls {
 		duration = updateTime
 	}
 	return r.begin(p, updating, duration, func(failed *mishap) {
-		p.beforeFailedUpdate = nil
-		if failed != nil {
+		switch {
+		case failed == nil:
+			p.beforeFailedUpdate, p.pausedSurge = nil, nil
+		case p.pausedSurge == nil:
 			p.beforeFailedUpdate = proto.CloneOf(p.Spec)
+			if rolls && target.UpdateSettings.GetSurgeSettings() != nil {
+				p.pausedSurge = in
+			}
 		}
 		if failed == nil || failed.Applied {
 			p.Spec = patched(p.Spec, in.AwsNodePool, paths)
-			fillDefaults(p.Spec)
+			r.fillDefaults(p.Spec)
 		}
 	})
+}
+
+// alike reports whether two pools would read the same once their defaults are filled in.
+func (s *service) alike(a, b *pb.AwsNodePool) bool {
+	a, b = proto.CloneOf(a), proto.CloneOf(b)
+	s.fillDefaults(a)
+	s.fillDefaults(b)
+	return proto.Equal(s.present(a), s.present(b))
 }
 
 func (r request) rollBackPool(in *pb.RollbackAwsNodePoolUpdateRequest) (*longrunningpb.Operation, error) {
@@ -198,7 +217,7 @@ func (r request) rollBackPool(in *pb.RollbackAwsNodePoolUpdateRequest) (*longrun
 	}
 	return r.begin(p, updating, updateTime, func(failed *mishap) {
 		if failed == nil {
-			p.Spec, p.beforeFailedUpdate = p.beforeFailedUpdate, nil
+			p.Spec, p.beforeFailedUpdate, p.pausedSurge = p.beforeFailedUpdate, nil, nil
 		}
 	})
 }

@@ -10,6 +10,9 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
+// nodeQuota is the most that a project's quota can be raised to.
+const nodeQuota = 500
+
 var (
 	poolID        = regexp.MustCompile(`^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$`)
 	versionName   = regexp.MustCompile(`^1\.\d+\.\d+-gke\.\d+$`)
@@ -29,7 +32,8 @@ func checkPool(p *pb.AwsNodePool) error {
 	return cmp.Or(
 		demand(versionName.MatchString(p.GetVersion()), "version: %q is not a supported version", p.GetVersion()),
 		demand(p.GetSubnetId() != "", "subnet_id: required"),
-		demand(1 <= low && low <= high && high <= 50, "autoscaling: 1 <= min_node_count <= max_node_count <= 50 must hold"),
+		demand(p.GetAutoscaling() != nil && 0 <= low && low <= high, "autoscaling: 0 <= min_node_count <= max_node_count must hold"),
+		demand(high <= nodeQuota, "autoscaling.max_node_count: the quota is %d nodes a pool", nodeQuota),
 		demand(1 <= pods && pods <= 110, "max_pods_constraint.max_pods_per_node: must be between 1 and 110"),
 		checkAnnotations(p.GetAnnotations()),
 		checkSurge(p.GetUpdateSettings().GetSurgeSettings()),
@@ -102,8 +106,8 @@ func checkVolume(v *pb.AwsVolumeTemplate) error {
 
 func checkTaints(taints []*pb.NodeTaint) error {
 	for _, t := range taints {
-		if t.Key == "" || t.Value == "" || t.Effect == pb.NodeTaint_EFFECT_UNSPECIFIED || !known(t.Effect) {
-			return invalid("config.taints: each needs a key, a value and an effect")
+		if t.Key == "" || t.Effect == pb.NodeTaint_EFFECT_UNSPECIFIED || !known(t.Effect) {
+			return invalid("config.taints: each needs a key and an effect")
 		}
 	}
 	return nil

@@ -20,6 +20,10 @@ const (
 
 	failedCreateLeavesPool = "gke.failedCreateLeavesPool"
 	omitsDefaults          = "gke.omitsDefaults"
+	omitsDefaultSurge      = "gke.omitsDefaultSurge"
+	omitsSpot              = "gke.omitsSpot"
+	opensReadonlyPort      = "gke.opensReadonlyPort"
+	notFoundNamesResource  = "gke.notFoundNamesResource"
 
 	createTime = "gke.create"
 	updateTime = "gke.update"
@@ -51,6 +55,18 @@ func newService(w *core.World) *service {
 	})
 	w.DeclareSwitch(core.Switch{
 		Name: omitsDefaults, Question: "Do replies leave out the default image type and placement?", Answers: []string{"no", "yes"},
+	})
+	w.DeclareSwitch(core.Switch{
+		Name: omitsDefaultSurge, Question: "Do replies leave out surge settings of 1 and 0?", Answers: []string{"no", "yes"},
+	})
+	w.DeclareSwitch(core.Switch{
+		Name: omitsSpot, Question: "Do replies leave out a pool's Spot settings?", Answers: []string{"no", "yes"},
+	})
+	w.DeclareSwitch(core.Switch{
+		Name: opensReadonlyPort, Question: "Is the read-only port open on a pool without kubelet settings?", Answers: []string{"no", "yes"},
+	})
+	w.DeclareSwitch(core.Switch{
+		Name: notFoundNamesResource, Question: "Does NOT_FOUND name what is missing?", Answers: []string{"yes", "no"},
 	})
 	w.DeclareDuration(createTime, 5*time.Minute)
 	w.DeclareDuration(updateTime, 10*time.Minute)
@@ -147,7 +163,7 @@ func (s *service) findCluster(name string) (string, error) {
 	if exists, known := s.clusters[key]; exists || !known && strings.HasSuffix(key, "/demo") {
 		return key, nil
 	}
-	return "", notFound(name)
+	return "", s.notFound(name)
 }
 
 // page cuts one page out of items. A token is an offset.

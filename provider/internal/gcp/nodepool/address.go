@@ -58,8 +58,8 @@ func isProjectNumber(project string) bool {
 	return project != "" && strings.Trim(project, "0123456789") == ""
 }
 
-// Normalize keeps another spelling of the same project or cluster from replacing the pool.
-func (resource) Normalize(have State, want *Args) {
+// normalizeAddress keeps another spelling of the same project or cluster from replacing the pool.
+func normalizeAddress(have State, want *Args) {
 	from, to := have.address(), want.address()
 	if to.project == from.project || to.project == ptr.Value(have.ProjectNumber) {
 		want.Project = have.Project

@@ -11,6 +11,7 @@ import (
 
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
 	"cloud.google.com/go/longrunning/autogen/longrunningpb"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
@@ -32,19 +33,25 @@ type patch struct {
 
 func (p patch) Writes(s session) []write {
 	var request *pb.UpdateAwsNodePoolRequest
+	var paused bool
 	return []write{{
 		From: p.Etag, Patience: 2 * time.Minute,
 		Send: s.start(func(ctx context.Context, api gcp.API) (*longrunningpb.Operation, error) {
-			return api.UpdateAwsNodePool(ctx, request)
+			operation, err := api.UpdateAwsNodePool(ctx, request)
+			if paused && gcp.HasCode(err, codes.FailedPrecondition, codes.InvalidArgument) {
+				err = fmt.Errorf("%w\n%s", err, rollbackAdvice(s.at))
+			}
+			return operation, err
 		}),
 		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
 			if attempt.Operation != "" {
-				return s.follow(ctx, attempt, request.AwsNodePool.Etag)
+				return p.follow(ctx, s, attempt, request.AwsNodePool.Etag)
 			}
 			pool, err := s.get(ctx)
 			if err != nil {
 				return reconcile.Progress{}, err
 			}
+			paused = unhealthy(pool) && s.State().surge() != nil
 			switch request = p.request(s.at, pool); {
 			case !busy(pool) && len(request.UpdateMask.Paths) == 0:
 				return reconcile.Landed(), nil
@@ -57,7 +64,7 @@ func (p patch) Writes(s session) []write {
 }
 
 // follow looks at an update's operation, and then at the pool until reads have left the old etag behind.
-func (s session) follow(ctx context.Context, attempt reconcile.Attempt, oldEtag string) (reconcile.Progress, error) {
+func (p patch) follow(ctx context.Context, s session, attempt reconcile.Attempt, oldEtag string) (reconcile.Progress, error) {
 	operation, err := s.operation(ctx, attempt.Operation)
 	if err != nil || operation.Running != "" {
 		return reconcile.Underway(operation.Running), err
@@ -71,12 +78,18 @@ func (s session) follow(ctx context.Context, attempt reconcile.Attempt, oldEtag 
 	case !attempt.Overdue && (busy(pool) || pool.Etag == oldEtag):
 		return reconcile.Absent(condition(pool)), nil
 	case operation.Failure != nil:
-		err = fmt.Errorf("%w\nThe node pool is now %s. Nothing was rolled back: `pulumi up` sends the update again, "+
-			"or the old values if you restore them", operation.Failure, condition(pool))
+		advice := "`pulumi up` sends the update again, or the old values if you restore them"
+		if p.Want.surge() != nil && slices.ContainsFunc(p.Mask, s.State().rollsNodes) {
+			advice = "`pulumi up` sends the same update again.\n" + rollbackAdvice(s.at)
+		}
+		return reconcile.Landed(), fmt.Errorf("%w\nThe node pool is now %s. Nothing was rolled back: %s", operation.Failure, condition(pool), advice)
 	case unhealthy(pool):
 		s.Warn("the update has succeeded, but the node pool is " + condition(pool))
 	}
-	return reconcile.Landed(), err
+	if slices.Contains(p.Mask, surgePath) && p.Want.hasDefaultSurge() {
+		s.Record(func(state *State) { state.UpdateSettings = p.Want.UpdateSettings }) // No reply may show these.
+	}
+	return reconcile.Landed(), nil
 }
 
 // request takes the annotations and the etag from one read, so that nobody's annotation is overwritten.

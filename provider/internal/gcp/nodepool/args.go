@@ -10,7 +10,7 @@ type Args struct {
 	Location string `pulumi:"location" field:"replace"`
 	// The cluster, by its name or as `projects/<project>/locations/<location>/awsClusters/<name>`.
 	Cluster string `pulumi:"cluster" field:"replace"`
-	// The name: a lower-case letter, followed by those, digits and hyphens, and not ending in a hyphen.
+	// The name: lower-case letters, digits and hyphens.
 	Name *string `pulumi:"name,optional" field:"replace,autoname,max=63"`
 	// The Kubernetes version of the nodes, such as `1.30.5-gke.200`.
 	KubernetesVersion string `pulumi:"kubernetesVersion" field:"update"`
@@ -76,9 +76,9 @@ type Operation struct {
 // Autoscaling is the range of a pool's size.
 type Autoscaling struct {
 	// The fewest nodes.
-	MinNodeCount int `pulumi:"minNodeCount" field:"min=1,max=50"`
-	// The most nodes.
-	MaxNodeCount int `pulumi:"maxNodeCount" field:"min=1,max=50"`
+	MinNodeCount int `pulumi:"minNodeCount" field:"min=0"`
+	// The most nodes. Google's quota is 50 unless it has been raised.
+	MaxNodeCount int `pulumi:"maxNodeCount" field:"min=0"`
 }
 
 // MaxPodsConstraint is the limit on a node's pods.
@@ -96,7 +96,8 @@ type Management struct {
 // UpdateSettings are the settings of a rolling update.
 type UpdateSettings struct {
 	// How many nodes are rolled at once. Google's support has to enable surge updates for the project.
-	SurgeSettings *SurgeSettings `pulumi:"surgeSettings,optional"`
+	// Without it, one node at a time is ended before its successor starts.
+	SurgeSettings *SurgeSettings `pulumi:"surgeSettings,optional" field:"presence"`
 }
 
 // SurgeSettings are the pace of a rolling update. The two numbers must add up to between 1 and 20.
@@ -118,5 +119,5 @@ type KubeletConfig struct {
 	// The most processes in one pod.
 	PodPidsLimit *int `pulumi:"podPidsLimit,optional" field:"min=1024,max=4194303"`
 	// Whether the kubelet's read-only port, which has no authentication, is open.
-	InsecureKubeletReadonlyPortEnabled *bool `pulumi:"insecureKubeletReadonlyPortEnabled,optional"`
+	InsecureKubeletReadonlyPortEnabled *bool `pulumi:"insecureKubeletReadonlyPortEnabled,optional" field:"cloud"`
 }

@@ -74,8 +74,8 @@ type RootVolume struct {
 type Taint struct {
 	// The key.
 	Key string `pulumi:"key"`
-	// The value.
-	Value string `pulumi:"value"`
+	// The value, which may be empty.
+	Value string `pulumi:"value" field:"blank"`
 	// What happens to pods that do not tolerate it.
 	Effect TaintEffect `pulumi:"effect"`
 }

@@ -11,10 +11,6 @@ import (
 // decode reads a pool's inputs, other than its annotations. known supplies the address, and what a reply leaves out
 // although it cannot have changed.
 func decode(pool *pb.AwsNodePool, known Args) Args {
-	surge := pool.GetUpdateSettings().GetSurgeSettings()
-	if surge.GetMaxSurge()+surge.GetMaxUnavailable() == 0 {
-		surge = &pb.SurgeSettings{MaxSurge: 1} // The service does not return its default.
-	}
 	a := Args{
 		Project: known.Project, Location: known.Location, Cluster: known.Cluster, Name: known.Name,
 		KubernetesVersion: pool.Version,
@@ -23,13 +19,17 @@ func decode(pool *pb.AwsNodePool, known Args) Args {
 		MaxPodsConstraint: MaxPodsConstraint{MaxPodsPerNode: int(pool.MaxPodsConstraint.GetMaxPodsPerNode())},
 		Config:            decodeConfig(cmp.Or(pool.Config, &pb.AwsNodeConfig{}), known.Config),
 		Management:        &Management{AutoRepair: new(pool.Management.GetAutoRepair())},
-		UpdateSettings:    &UpdateSettings{&SurgeSettings{MaxSurge: new(int(surge.MaxSurge)), MaxUnavailable: new(int(surge.MaxUnavailable))}},
 		KubeletConfig:     known.KubeletConfig,
 	}
-	if k := pool.KubeletConfig; k != nil {
+	if s := pool.UpdateSettings.GetSurgeSettings(); s.GetMaxSurge()+s.GetMaxUnavailable() > 0 {
+		a.UpdateSettings = &UpdateSettings{&SurgeSettings{MaxSurge: new(int(s.MaxSurge)), MaxUnavailable: new(int(s.MaxUnavailable))}}
+	}
+	if k, was := pool.KubeletConfig, ptr.Value(known.KubeletConfig); k != nil {
 		a.KubeletConfig = &KubeletConfig{
-			CPUManagerPolicy: (*CPUManagerPolicy)(k.CpuManagerPolicy), CPUCFSQuota: k.CpuCfsQuota, CPUCFSQuotaPeriod: k.CpuCfsQuotaPeriod,
-			PodPidsLimit:                       ptr.NonZero(int(k.GetPodPidsLimit())),
+			CPUManagerPolicy:                   cmp.Or((*CPUManagerPolicy)(k.CpuManagerPolicy), was.CPUManagerPolicy),
+			CPUCFSQuota:                        cmp.Or(k.CpuCfsQuota, was.CPUCFSQuota),
+			CPUCFSQuotaPeriod:                  cmp.Or(k.CpuCfsQuotaPeriod, was.CPUCFSQuotaPeriod),
+			PodPidsLimit:                       cmp.Or(ptr.NonZero(int(k.GetPodPidsLimit())), was.PodPidsLimit),
 			InsecureKubeletReadonlyPortEnabled: &k.InsecureKubeletReadonlyPortEnabled,
 		}
 	}

@@ -20,7 +20,7 @@ func (a Args) encode() *pb.AwsNodePool {
 	if m := a.Management; m != nil {
 		pool.Management = &pb.AwsNodeManagement{AutoRepair: ptr.Value(m.AutoRepair)}
 	}
-	if s := ptr.Value(a.UpdateSettings).SurgeSettings; s != nil {
+	if s := a.surge(); s != nil {
 		pool.UpdateSettings = &pb.UpdateSettings{SurgeSettings: &pb.SurgeSettings{MaxSurge: narrow(s.MaxSurge), MaxUnavailable: narrow(s.MaxUnavailable)}}
 	}
 	if k := a.KubeletConfig; k != nil {

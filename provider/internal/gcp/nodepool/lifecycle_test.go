@@ -96,7 +96,6 @@ func TestDefaultsAreNoDiff(t *testing.T) {
 	explicit := spot.With(
 		"config.imageType", "ubuntu", "config.instancePlacement.tenancy", "DEFAULT", "management.autoRepair", false,
 		"config.rootVolume", et.Inputs{"sizeGib": 32, "volumeType": "GP2"}, "kubeletConfig.cpuCfsQuota", true,
-		"updateSettings.surgeSettings", et.Inputs{"maxSurge": 1, "maxUnavailable": 0},
 	)
 	for _, omitted := range []string{"no", "yes"} {
 		for _, first := range []et.Inputs{spot, explicit} {

@@ -1,6 +1,7 @@
 package nodepool
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ const (
 	minNodesPath    = "autoscaling.min_node_count"
 	maxNodesPath    = "autoscaling.max_node_count"
 	volumeTypePath  = "config.root_volume.volume_type"
+	groupsPath      = "config.security_group_ids"
 	metricsPath     = "config.autoscaling_metrics_collection"
 	// The two surge numbers travel together, because on the wire a 0 looks like an unset value.
 	surgePath = "update_settings.surge_settings"
@@ -27,7 +29,7 @@ const (
 var updatable = []string{
 	versionPath, minNodesPath, maxNodesPath, "management.auto_repair", surgePath,
 	"config.instance_type", "config.iam_instance_profile", "config.config_encryption.kms_key_arn",
-	"config.instance_placement.tenancy", "config.labels", "config.tags", "config.security_group_ids",
+	"config.instance_placement.tenancy", "config.labels", "config.tags", groupsPath,
 	"config.root_volume.size_gib", volumeTypePath, "config.root_volume.iops", "config.root_volume.throughput",
 	"config.root_volume.kms_key_arn",
 	"config.ssh_config", "config.ssh_config.ec2_key_pair",
@@ -66,7 +68,13 @@ func valueAt(pool *pb.AwsNodePool, path string) protoreflect.Value {
 	return value
 }
 
-func rollsNodes(path string) bool {
+// rollsNodes reports whether writing a path replaces the nodes of a pool.
+func (a Args) rollsNodes(path string) bool {
+	if path == groupsPath {
+		var major, minor int
+		_, _ = fmt.Sscanf(a.KubernetesVersion, "%d.%d", &major, &minor) // A malformed version counts as old.
+		return major <= 1 && minor < 25
+	}
 	return path == versionPath || within("config", path) && !strings.HasPrefix(path, metricsPath)
 }
 

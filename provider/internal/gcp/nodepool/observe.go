@@ -52,6 +52,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	}
 	seen.State.setOutputs(pool)
 	seen.State.Args, seen.CreationTag = decode(pool, prior.Args), creationTagOn(pool)
+	if seen.State.surge() == nil && prior.hasDefaultSurge() && query.Declared.hasDefaultSurge() {
+		seen.State.UpdateSettings, seen.Warnings = prior.UpdateSettings, append(seen.Warnings, unseenSurge)
+	}
 	seen.State.Annotations = maps.Clone(seen.State.EffectiveAnnotations)
 	if s.Purpose != reconcile.Importing {
 		maps.DeleteFunc(seen.State.Annotations, func(key, value string) bool { return !prior.ownsAnnotation(key, value, query.Declared) })
@@ -68,6 +71,10 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if s.Purpose == reconcile.Importing && isProjectNumber(s.at.project) {
 		seen.Warnings = append(seen.Warnings, "the pool is imported by its project's number, and the API does not reveal the project's ID. "+
 			"Writing the ID in the program would replace the pool; import it by that ID to avoid this")
+	}
+	if config := seen.State.Config; s.Purpose == reconcile.Importing && config.InstanceType == nil && config.SpotConfig == nil {
+		seen.Warnings = append(seen.Warnings, "Google reports neither an instance type nor Spot settings. If this is a Spot pool, "+
+			"declaring them would replace it; put config.spotConfig under ignoreChanges to avoid this")
 	}
 	return seen, nil
 }

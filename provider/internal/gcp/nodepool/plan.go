@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	repeatKind plan.Kind = "repeat-update"
 	paceKind   plan.Kind = "set-pace"
 	updateKind plan.Kind = "update"
 )
@@ -35,25 +36,49 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 		return
 	}
 	again := p.resendUnfinished()
-	mask := maskBetween(p.Have.encode(), p.Want.encode(), again)
-
-	// The pace of a roll is only certain if it was set beforehand. When a failed roll is sent again, the two go together:
-	// setting the pace first would make the pool look healthy, and the roll would then seem to be done.
-	rollsAgain := slices.ContainsFunc(mask, func(path string) bool { return rollsNodes(path) && again.Overlaps(inputAt(path)) })
-	paceFirst := !p.Live() && slices.ContainsFunc(mask, rollsNodes) && !rollsAgain || p.Previewed(paceKind.ID())
-	if i := slices.Index(mask, surgePath); i >= 0 && paceFirst {
-		p.update(paceKind, patch{Mask: []string{surgePath}, Want: p.Want}, nil)
-		mask = slices.Delete(mask, i, i+1)
-	}
-	if edit, changes := p.annotations(); len(mask) > 0 || !edit.Empty() {
-		p.update(updateKind, patch{Mask: mask, Want: p.Want, Annotations: edit}, changes)
-	}
+	mask, annotations := maskBetween(p.Have.encode(), p.Want.encode(), again), p.Changes("annotations")
+	rollsNodes := p.Have.rollsNodes
 	if !slices.ContainsFunc(mask, rollsNodes) && !p.Known(plan.At("kubernetesVersion"), plan.At("config")) {
 		p.Warn("if what is not known yet in kubernetesVersion or config turns out different, that may roll every node")
 	}
 	if slices.Contains(mask, volumeTypePath) {
 		p.Affects("config") // The service fills in or drops the GP3 settings.
 	}
+
+	rollsAgain := slices.ContainsFunc(mask, func(path string) bool { return rollsNodes(path) && again.Overlaps(inputAt(path)) })
+	if !p.Live() && rollsAgain && p.Have.surge() != nil || p.Previewed(repeatKind.ID()) {
+		mask, annotations = p.repeatAlone(mask, annotations)
+		rollsAgain = false
+	}
+	// The pace of a roll is only certain if it was set beforehand. When a failed roll without surge is sent again, the two
+	// go together: setting the pace first would make the pool look healthy, and the roll would then seem to be done.
+	paceFirst := !p.Live() && slices.ContainsFunc(mask, rollsNodes) && !rollsAgain || p.Previewed(paceKind.ID())
+	if i := slices.Index(mask, surgePath); i >= 0 && paceFirst {
+		p.update(paceKind, []string{surgePath}, nil)
+		mask = slices.Delete(mask, i, i+1)
+	}
+	p.update(updateKind, mask, annotations)
+}
+
+// repeatAlone gives an unfinished roll with surge a step of its own, since Google takes nothing else until that has
+// succeeded. It returns the edits that are new.
+func (p planner) repeatAlone(mask []string, annotations []plan.Change) ([]string, []plan.Change) {
+	journal := p.Have.Journal
+	oldMask, mask := partition(mask, func(path string) bool { return journal.InDoubt(inputAt(path)...) })
+	oldAnnotations, annotations := partition(annotations, func(change plan.Change) bool { return journal.InDoubt(change.Path...) })
+	p.update(repeatKind, oldMask, oldAnnotations)
+	return mask, annotations
+}
+
+func partition[T any](all []T, matches func(T) bool) (matching, others []T) {
+	for _, element := range all {
+		if matches(element) {
+			matching = append(matching, element)
+		} else {
+			others = append(others, element)
+		}
+	}
+	return matching, others
 }
 
 // resendUnfinished returns the inputs of updates that have not been seen to succeed. After one has failed, the pool may
@@ -72,8 +97,8 @@ func (p planner) resendUnfinished() (again plan.Paths) {
 	return again
 }
 
-func (p planner) annotations() (edit plan.MapEdit, changes []plan.Change) {
-	for _, change := range p.Changes("annotations") {
+func (p planner) annotationEdit(differences []plan.Change) (edit plan.MapEdit, changes []plan.Change) {
+	for _, change := range differences {
 		key := change.Path[1].(string)
 		if theirs, exists := p.Have.EffectiveAnnotations[key]; exists && change.From == nil {
 			change.From = theirs
@@ -88,8 +113,13 @@ func (p planner) annotations() (edit plan.MapEdit, changes []plan.Change) {
 	return edit, changes
 }
 
-func (p planner) update(kind plan.Kind, a patch, changes []plan.Change) {
-	a.Etag = ptr.Value(p.Have.Etag)
+// update adds a step that writes a mask and some annotations, unless both are empty.
+func (p planner) update(kind plan.Kind, mask []string, annotations []plan.Change) {
+	edit, changes := p.annotationEdit(annotations)
+	if len(mask) == 0 && edit.Empty() {
+		return
+	}
+	a := patch{Mask: mask, Want: p.Want, Annotations: edit, Etag: ptr.Value(p.Have.Etag)}
 	var names []string
 	for _, path := range a.Mask {
 		input := inputAt(path)
@@ -102,12 +132,12 @@ func (p planner) update(kind plan.Kind, a patch, changes []plan.Change) {
 		names = append(names, fmt.Sprintf("annotations (%s)", a.Annotations))
 	}
 	s := step{ID: kind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: a}
-	if slices.ContainsFunc(a.Mask, rollsNodes) {
+	if slices.ContainsFunc(mask, p.Have.rollsNodes) {
 		s.Text, s.Risks = s.Text+", which rolls every node", plan.Interrupts
 	}
 	have, want := p.Have.Autoscaling, p.Want.Autoscaling
-	s.Risks |= plan.Interrupts.If(kind == updateKind && want.MaxNodeCount < have.MaxNodeCount)
-	if added := want.MinNodeCount - have.MinNodeCount; kind == updateKind && added > 0 {
+	s.Risks |= plan.Interrupts.If(slices.Contains(mask, maxNodesPath) && want.MaxNodeCount < have.MaxNodeCount)
+	if added := want.MinNodeCount - have.MinNodeCount; slices.Contains(mask, minNodesPath) && added > 0 {
 		s.Risks, s.Buys = s.Risks|plan.Spends, []plan.LineItem{p.nodeItem(added)}
 	}
 	p.Add(s)

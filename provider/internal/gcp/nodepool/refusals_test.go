@@ -8,16 +8,11 @@ import (
 )
 
 func TestRefusals(t *testing.T) {
-	surge := func(extra, unavailable int) et.Inputs {
-		return base.With("updateSettings.surgeSettings", et.Inputs{"maxSurge": extra, "maxUnavailable": unavailable})
-	}
 	for message, program := range map[string]et.Inputs{
-		"autoscaling.minNodeCount: must be 1 to 50, not 0":               base.With("autoscaling.minNodeCount", 0),
-		"autoscaling.maxNodeCount: must be 1 to 50, not 51":              base.With("autoscaling.maxNodeCount", 51),
+		"autoscaling.minNodeCount: must be at least 0, not -1":           base.With("autoscaling.minNodeCount", -1),
 		"autoscaling.minNodeCount: 6 is above maxNodeCount, which is 5":  base.With("autoscaling.minNodeCount", 6),
 		"maxPodsConstraint.maxPodsPerNode: must be at least 1":           base.With("maxPodsConstraint.maxPodsPerNode", 0),
-		`name: "Workers" must start with a lower-case letter`:            base.With("name", "Workers"),
-		`name: "workers-" must`:                                          base.With("name", "workers-"),
+		`name: "Workers" may only have lower-case letters`:               base.With("name", "Workers"),
 		"name: must have at most 63 characters":                          base.With("name", strings.Repeat("a", 64)),
 		`location: "us-west-2" is not a Google Cloud region`:             base.With("location", "us-west-2"),
 		`project: "folders/1" is neither`:                                base.With("project", "folders/1"),
@@ -25,8 +20,8 @@ func TestRefusals(t *testing.T) {
 		"cluster: is in us-west1, but location is us-east4":              base.With("cluster", cluster, "location", "us-east4"),
 		"cluster: is in the project demo-project, but project is other":  base.With("cluster", cluster, "project", "other"),
 		`kubernetesVersion: "1.30" is not a full GKE version`:            base.With("kubernetesVersion", "1.30"),
-		"maxSurge (15) and maxUnavailable (10) must add up to between":   surge(15, 10),
-		"maxSurge (0) and maxUnavailable (0) must add up to between":     surge(0, 0),
+		"maxSurge (15) and maxUnavailable (10) must add up to between":   surging(base, 15, 10),
+		"maxSurge (0) and maxUnavailable (0) must add up to between":     surging(base, 0, 0),
 		"maxSurge (1) and maxUnavailable (20) must add up to between":    base.With("updateSettings.surgeSettings.maxUnavailable", 20),
 		"config.instanceType: cannot be set together with spotConfig":    fixture.Complete[1].With("config.instanceType", "m5.large"),
 		"config.rootVolume.iops: is only for GP3 volumes":                base.With("config.rootVolume.iops", 4000),

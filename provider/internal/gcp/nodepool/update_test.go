@@ -20,7 +20,7 @@ func inPlace(t *testing.T, from, to et.Inputs, mask string) (after et.Inputs) {
 	with(t, from, func(s *et.Stack, pool *et.Resource) {
 		before := live(s, pool)
 		result := pool.Up(to).Is(et.Update).Wrote(update).Carried(update, "updateMask", mask, "awsNodePool.etag", before.Get("etag"))
-		rolled := mask == "version" || strings.HasPrefix(mask, "config.") && !strings.Contains(mask, "Metrics")
+		rolled := mask == "version" || strings.HasPrefix(mask, "config.") && !strings.Contains(mask, "Metrics") && mask != "config.securityGroupIds"
 		assert.Equal(s.T, rolled, strings.Contains(result.Log, rolls), result.Log)
 		after = live(s, pool)
 		assert.Equal(s.T, before.Get("uid"), after.Get("uid"))
@@ -111,12 +111,8 @@ func TestSurgeIsSetBeforeTheRoll(t *testing.T) {
 }
 
 func TestAnExplicitZeroIsKept(t *testing.T) {
-	surge := func(extra, unavailable int) et.Inputs {
-		return base.With("updateSettings.surgeSettings", et.Inputs{"maxSurge": extra, "maxUnavailable": unavailable})
-	}
-	const path = "updateSettings.surgeSettings"
-	assert.Equal(t, "map[maxUnavailable:3]", inPlace(t, surge(2, 0), surge(0, 3), path).Text(path))
-	assert.Equal(t, "map[maxSurge:2]", inPlace(t, surge(0, 3), surge(2, 0), path).Text(path))
+	assert.Equal(t, "map[maxUnavailable:3]", inPlace(t, surging(base, 2, 0), surging(base, 0, 3), surgePath).Text(surgePath))
+	assert.Equal(t, "map[maxSurge:2]", inPlace(t, surging(base, 0, 3), surging(base, 2, 0), surgePath).Text(surgePath))
 }
 
 func TestOtherAnnotationsAreLeftAlone(t *testing.T) {

@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	poolName      = regexp.MustCompile(`^[a-z]([a-z0-9-]*[a-z0-9])?$`)
+	poolName      = regexp.MustCompile(`^[a-z0-9-]+$`)
 	version       = regexp.MustCompile(`^\d+\.\d+\.\d+-gke\.\d+$`)
 	kubernetesKey = regexp.MustCompile(`^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$`)
 	tagText       = regexp.MustCompile(`^[\pL\pN .+\-=_:@/]*$`)
@@ -37,7 +37,7 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	if size := a.Autoscaling; size.MinNodeCount > size.MaxNodeCount && r.Known(plan.At("autoscaling")) {
 		r.Refuse(plan.At("autoscaling", "minNodeCount"), "%d is above maxNodeCount, which is %d", size.MinNodeCount, size.MaxNodeCount)
 	}
-	if surge, at := ptr.Value(a.UpdateSettings).SurgeSettings, plan.At("updateSettings", "surgeSettings"); surge != nil && r.Known(at) {
+	if surge, at := a.surge(), plan.At("updateSettings", "surgeSettings"); surge != nil && r.Known(at) {
 		if sum := *surge.MaxSurge + *surge.MaxUnavailable; sum < 1 || sum > maxSurgeSum {
 			r.Refuse(at, "maxSurge (%d) and maxUnavailable (%d) must add up to between 1 and %d", *surge.MaxSurge, *surge.MaxUnavailable, maxSurgeSum)
 		}
@@ -46,6 +46,9 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 		if duration, err := time.ParseDuration(*period); err != nil || duration <= 0 {
 			r.Refuse(plan.At("kubeletConfig", "cpuCfsQuotaPeriod"), "%q is not a positive duration, such as 100ms", *period)
 		}
+	}
+	if in.Previous.hasDefaultSurge() && a.surge() == nil && r.Known(plan.At("updateSettings")) {
+		r.Warn("updateSettings.surgeSettings: removing the defaults of 1 and 0 does not turn surge updates off")
 	}
 	validateAnnotations(a.Annotations, r)
 	validateConfig(a.Config, r)
@@ -60,7 +63,7 @@ func validateAddress(a Args, r *plan.Review) {
 		r.Refuse(plan.At("location"), "%v", err)
 	}
 	if !poolName.MatchString(at.pool) {
-		r.Refuse(plan.At("name"), "%q must start with a lower-case letter, go on with those, digits and hyphens, and not end in a hyphen", at.pool)
+		r.Refuse(plan.At("name"), "%q may only have lower-case letters, digits and hyphens", at.pool)
 	}
 	switch path := plan.At("cluster"); {
 	case strings.Contains(at.cluster, "/"):

@@ -1,0 +1,28 @@
+package nodepool
+
+import (
+	"fmt"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// A pool without surge settings ends each node before its successor starts, so it is not one with the defaults of 1 and 0.
+// Yet replies may leave those defaults out, and release 0.1.0 recorded them for every pool that had none.
+
+const unseenSurge = "Google reports no surge settings, although the program has maxSurge 1 and maxUnavailable 0. " +
+	"It may only leave those defaults out; but release 0.1.0 did not send them to an existing pool. " +
+	"To send them, remove them from the program, run `pulumi up` and `pulumi refresh`, and put them back"
+
+func (a Args) surge() *SurgeSettings { return ptr.Value(a.UpdateSettings).SurgeSettings }
+
+func (a Args) hasDefaultSurge() bool {
+	s := a.surge()
+	return s != nil && ptr.Value(s.MaxSurge) == 1 && ptr.Value(s.MaxUnavailable) == 0
+}
+
+// rollbackAdvice is the way back from a failed roll with surge, after which Google takes no other values.
+func rollbackAdvice(at address) string {
+	return fmt.Sprintf("Google takes no other values until a failed surge update has been finished or rolled back. To roll it back, run\n    %s\n"+
+		"and then restore the old values, and run `pulumi refresh` and `pulumi up`",
+		fmt.Sprintf("gcloud container aws node-pools rollback %s --cluster %s --location %s --project %s", at.pool, at.cluster, at.location, at.project))
+}
