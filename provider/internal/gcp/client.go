@@ -105,10 +105,12 @@ func (c *Client) intercept(ctx context.Context, method string, request, reply an
 		}
 		// A new context keeps whatever the engine sent along from travelling on to Google.
 		var server peer.Peer
-		if err = invoke(metadata.NewOutgoingContext(ctx, headers), method, request, reply, conn, append(options, grpc.Peer(&server))...); err == nil {
+		if err = invoke(metadata.NewOutgoingContext(ctx, headers), method, request, reply, conn, append(options, grpc.Peer(&server))...); err != nil {
+			err = callError(err, server.Addr != nil)
+		} else if err = checkReply(reply); err == nil {
 			return nil
 		}
-		return redact.New(pass.token).Error(fmt.Errorf("%s: %w", path.Base(method), callError(err, server.Addr != nil)))
+		return redact.New(pass.token).Error(fmt.Errorf("%s: %w", path.Base(method), err))
 	})
 }
 
@@ -123,22 +125,4 @@ func routing(request any) string {
 		return "name=" + url.QueryEscape(request.GetName())
 	}
 	return ""
-}
-
-// NodePools returns every pool of a cluster.
-func (a API) NodePools(ctx context.Context, cluster string) (pools []*pb.AwsNodePool, _ error) {
-	for token := ""; ; {
-		page, err := a.ListAwsNodePools(ctx, &pb.ListAwsNodePoolsRequest{Parent: cluster, PageToken: token})
-		if err != nil {
-			return nil, err
-		}
-		pools = append(pools, page.AwsNodePools...)
-		if page.NextPageToken == "" {
-			return pools, nil
-		}
-		if page.NextPageToken == token {
-			return nil, errors.New("ListAwsNodePools: the reply repeats its page token")
-		}
-		token = page.NextPageToken
-	}
 }

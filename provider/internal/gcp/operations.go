@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
 	"cloud.google.com/go/longrunning/autogen/longrunningpb"
 	"google.golang.org/genproto/googleapis/rpc/code"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
 // Operation is one look at a long-running operation.
@@ -20,6 +22,8 @@ type Operation struct {
 	Expired bool
 	// Failure is why it failed, as opposed to an error in asking about it.
 	Failure error
+	// Began and Ended are by Google's clock, and zero if they are not known.
+	Began, Ended time.Time
 }
 
 // Operation looks at the operation with a name.
@@ -32,16 +36,22 @@ func (a API) Operation(ctx context.Context, name string) (Operation, error) {
 	}
 	var progress pb.OperationMetadata
 	_ = operation.Metadata.UnmarshalTo(&progress) // It only adds detail.
+	seen := Operation{Began: timeOf(progress.CreateTime), Ended: timeOf(progress.EndTime)}
 	if !operation.Done {
-		return Operation{Running: cmp.Or(progress.StatusDetail, "running")}, nil
+		seen.Running = cmp.Or(progress.StatusDetail, "running")
+	} else if failure := operation.GetError(); failure != nil {
+		reason := code.Code(failure.Code).String() + ": " + failure.Message
+		if !strings.Contains(reason, progress.ErrorDetail) {
+			reason += ": " + progress.ErrorDetail
+		}
+		seen.Failure = fmt.Errorf("%s (%s)", reason, name)
 	}
-	failure := operation.GetError()
-	if failure == nil {
-		return Operation{}, nil
+	return seen, nil
+}
+
+func timeOf(stamp *timestamppb.Timestamp) time.Time {
+	if stamp == nil {
+		return time.Time{}
 	}
-	reason := code.Code(failure.Code).String() + ": " + failure.Message
-	if !strings.Contains(reason, progress.ErrorDetail) {
-		reason += ": " + progress.ErrorDetail
-	}
-	return Operation{Failure: fmt.Errorf("%s (%s)", reason, name)}, nil
+	return stamp.AsTime()
 }

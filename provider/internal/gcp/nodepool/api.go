@@ -1,7 +1,9 @@
 package nodepool
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -25,22 +27,16 @@ func (s session) get(ctx context.Context) (*pb.AwsNodePool, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool, err := api.GetAwsNodePool(ctx, &pb.GetAwsNodePoolRequest{Name: s.at.String()})
-	switch {
-	case gcp.HasCode(err, codes.NotFound):
+	pool, err := api.NodePool(ctx, s.at.parent(), s.at.pool)
+	if errors.Is(err, gcp.ErrMissing) {
 		return nil, reconcile.ErrGone
-	case err == nil && !s.State().is(pool):
-		return nil, errNameReused
+	} else if err != nil {
+		return nil, err
 	}
-	return pool, err
-}
-
-func (s State) is(pool *pb.AwsNodePool) bool {
-	if s.UID != nil {
-		return *s.UID == pool.Uid
+	if owned, err := s.owns(ctx, pool); err != nil || !owned {
+		return nil, cmp.Or(err, errNameReused)
 	}
-	token := s.Journal.CreationToken
-	return token == nil || *token == pool.Annotations[creationTagOn(pool)]
+	return pool, nil
 }
 
 // operation takes an operation without a name for one that has expired.

@@ -74,17 +74,24 @@ func failedToStart(operation gcp.Operation) string {
 }
 
 // claim settles a create that found its name taken, which is also what the repeat of a lost request finds.
+// Only the creation tag can prove that the pool is this create's.
 func (s session) claim(ctx context.Context, conflict error) error {
-	switch _, err := s.get(ctx); {
-	case err == nil:
-		return nil
-	case !errors.Is(err, errNameReused):
-		return fmt.Errorf("%w (%w)", conflict, transport.ErrUnclear)
+	name := s.URN[strings.LastIndex(s.URN, "::")+len("::"):]
+	adopt := reconcile.Command("pulumi", "import", "--protect=false", "clusters:gcp:AwsNodePool", name, s.at.String())
+	if s.Tag.Key != "" {
+		if _, err := s.get(ctx); err == nil {
+			return nil
+		} else if !errors.Is(err, errNameReused) {
+			return fmt.Errorf("%w (%w)", conflict, transport.ErrUnclear)
+		}
+	} else if errors.Is(conflict, transport.ErrUnclear) {
+		return fmt.Errorf("a reply was lost, and the node pool %s exists. Under clusters:skipCreationTag nothing shows whether "+
+			"this run created it, so it was left as it is. If it is yours, adopt it with\n    %s\nand run `pulumi up`", s.at, adopt)
 	}
-	return fmt.Errorf("the node pool %s already exists, and was left as it is.\n"+
-		"To replace it, change its name or leave the name unset. To keep the name, delete the pool first: "+
-		"`pulumi destroy --target <URN>`, then `pulumi up`.\n"+
-		"If it is not in this stack, adopt it with `pulumi import clusters:gcp:AwsNodePool <name> %[1]s`", s.at)
+	return fmt.Errorf("the node pool %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
+		"If it is the pool that this run replaces, delete it first with\n    %s\n"+
+		"If it is in no stack, adopt it with\n    %s\nThen run `pulumi up`",
+		s.at, reconcile.Command("pulumi", "destroy", "--target", s.URN), adopt)
 }
 
 func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found []reconcile.Tagged, _ error) {
@@ -94,7 +101,7 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found [
 	}
 	at := s.at
 	pools, err := api.NodePools(ctx, at.parent())
-	if gcp.HasCode(err, codes.NotFound) {
+	if errors.Is(err, gcp.ErrMissing) {
 		return nil, fmt.Errorf("there is no cluster %s; check cluster, location and project (%w)", at.parent(), err)
 	}
 	for _, pool := range pools {

@@ -17,7 +17,7 @@ func decode(pool *pb.AwsNodePool, known Args) Args {
 		SubnetID:          pool.SubnetId,
 		Autoscaling:       Autoscaling{MinNodeCount: int(pool.Autoscaling.GetMinNodeCount()), MaxNodeCount: int(pool.Autoscaling.GetMaxNodeCount())},
 		MaxPodsConstraint: MaxPodsConstraint{MaxPodsPerNode: int(pool.MaxPodsConstraint.GetMaxPodsPerNode())},
-		Config:            decodeConfig(cmp.Or(pool.Config, &pb.AwsNodeConfig{}), known.Config),
+		Config:            decodeConfig(pool.Config, known.Config),
 		Management:        &Management{AutoRepair: new(pool.Management.GetAutoRepair())},
 		KubeletConfig:     known.KubeletConfig,
 	}

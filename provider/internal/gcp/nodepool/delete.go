@@ -19,7 +19,7 @@ func (resource) Delete(_ context.Context, s session) ([]write, error) {
 		Send: s.start(func(ctx context.Context, api gcp.API) (*longrunningpb.Operation, error) {
 			operation, err := api.DeleteAwsNodePool(ctx, request)
 			if gcp.HasCode(err, codes.NotFound) {
-				return nil, nil
+				return nil, reconcile.TooSoon(err) // The next look tells whether that is the service's answer.
 			}
 			return operation, err
 		}),

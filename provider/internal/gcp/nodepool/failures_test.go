@@ -264,6 +264,12 @@ func TestAFailedDeleteKeepsThePool(t *testing.T) {
 		pool.Destroy().OK().Carried(remove, "ignoreErrors", true)
 		assert.Empty(t, s.Existing("pool"))
 	})
+	with(t, base, func(s *et.Stack, pool *et.Resource) {
+		failNext(s, "delete")
+		pool.Destroy().Fails("Remove the cause and try again")
+		pool.Destroy().OK()
+		assert.Empty(t, s.Existing("pool"))
+	})
 }
 
 func TestAPoolIsGoneWithItsCluster(t *testing.T) {

@@ -156,9 +156,15 @@ func TestForcedReplacementOfAFixedNameStops(t *testing.T) {
 	with(t, named, func(s *et.Stack, pool *et.Resource) {
 		before := live(s, pool)
 		pool.Replace = true
-		pool.Up(named).Fails(workers+" already exists, and was left as it is", "pulumi destroy --target").Wrote(create)
+		pool.Up(named).Fails(workers+" already exists, and was left as it is",
+			"pulumi destroy --target urn:pulumi:test::project::clusters:gcp:AwsNodePool::pool\n").Wrote(create)
 		assert.Equal(t, before, live(s, pool))
 		assert.Equal(t, workers, pool.ID())
+
+		pool.Replace = false
+		pool.Destroy().OK()
+		pool.Up(named).Is(et.Create)
+		pool.Settled(named)
 	})
 }
 
@@ -202,7 +208,10 @@ func TestBadImports(t *testing.T) {
 
 func TestAMissingClusterIsNamed(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
-		s.Resource(fixture.Type, "pool").Up(base.With("cluster", "typo")).Fails("there is no cluster", "awsClusters/typo").Wrote()
+		pool := s.Resource(fixture.Type, "pool")
+		pool.Up(base.With("cluster", "typo")).Fails("there is no cluster", "awsClusters/typo").Wrote()
+		pool.Up(base).Is(et.Create)
+		pool.Settled(base)
 	})
 }
 

@@ -60,9 +60,10 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		maps.DeleteFunc(seen.State.Annotations, func(key, value string) bool { return !prior.ownsAnnotation(key, value, query.Declared) })
 	}
 
-	// A pool that still has its creation tag has never been seen to work, unless an update has been sent to it.
+	// A pool whose creation tag is yet to be removed has never been seen to work, unless an update has been sent to it.
+	tagged := seen.CreationTag != "" && (prior.Journal.CreationTag != nil || s.Purpose == reconcile.Importing)
 	updated := slices.ContainsFunc(prior.Journal.Steps, func(entry reconcile.JournalEntry) bool { return entry.ID() != plan.Launch.ID() })
-	if pool.State == pb.AwsNodePool_ERROR && seen.CreationTag != "" && !updated || unhealthy(pool) && unproven {
+	if pool.State == pb.AwsNodePool_ERROR && tagged && !updated || unhealthy(pool) && unproven {
 		seen.Failed = fmt.Sprintf("the node pool failed to start, and is %s.", condition(pool))
 	}
 	if unhealthy(pool) {
@@ -72,7 +73,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		seen.Warnings = append(seen.Warnings, "the pool is imported by its project's number, and the API does not reveal the project's ID. "+
 			"Writing the ID in the program would replace the pool; import it by that ID to avoid this")
 	}
-	if config := seen.State.Config; s.Purpose == reconcile.Importing && config.InstanceType == nil && config.SpotConfig == nil {
+	if s.Purpose == reconcile.Importing && seen.State.Config.hidesMachines() {
 		seen.Warnings = append(seen.Warnings, "Google reports neither an instance type nor Spot settings. If this is a Spot pool, "+
 			"declaring them would replace it; put config.spotConfig under ignoreChanges to avoid this")
 	}

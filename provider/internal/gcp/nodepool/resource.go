@@ -2,7 +2,6 @@
 package nodepool
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"time"
@@ -24,6 +23,7 @@ type resource struct{ client func() *gcp.Client }
 var _ interface {
 	reconcile.Normalizer[Args, State]
 	reconcile.Exclusive[Args, State]
+	reconcile.Replaceable[Args, State]
 	reconcile.Tagger[session]
 	reconcile.Migrator[State]
 } = resource{}
@@ -70,10 +70,4 @@ func (r resource) project(args Args) (_ *string, err error) {
 		project, err = r.client().DefaultProject()
 	}
 	return &project, err
-}
-
-func (r resource) Collides(have State, declared Args) bool {
-	r.Normalize(have, &declared)
-	declared.Project = cmp.Or(declared.Project, have.Project)
-	return declared.address() == have.address()
 }

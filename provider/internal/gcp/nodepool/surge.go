@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // A pool without surge settings ends each node before its successor starts, so it is not one with the defaults of 1 and 0.
@@ -24,5 +25,5 @@ func (a Args) hasDefaultSurge() bool {
 func rollbackAdvice(at address) string {
 	return fmt.Sprintf("Google takes no other values until a failed surge update has been finished or rolled back. To roll it back, run\n    %s\n"+
 		"and then restore the old values, and run `pulumi refresh` and `pulumi up`",
-		fmt.Sprintf("gcloud container aws node-pools rollback %s --cluster %s --location %s --project %s", at.pool, at.cluster, at.location, at.project))
+		reconcile.Command("gcloud", "container", "aws", "node-pools", "rollback", at.pool, "--cluster", at.cluster, "--location", at.location, "--project", at.project))
 }
