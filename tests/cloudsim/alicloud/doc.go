@@ -66,6 +66,13 @@
 // which other such changes, starts, stops and deletes get OperationConflict. The key pair and RAM role actions report a
 // failure in FailCount and their results, not as an error. ReplaceSystemDisk forgets the login settings that it is not given.
 //
+// RunInstances passes through Stopped for the last third of ecs.create, and copies its tags to the disks. For the duration
+// ecs.billing after a launch or a conversion, renewal can be neither read nor set, and after a conversion to PostPaid deletion
+// protection is refused. A security group whose ID starts with "sg-advanced" is an advanced one, and mixes with no basic one.
+//
+// Families of generation 7 and later, and those ending in 6e, take only cloud_essd and cloud_auto disks. Outside actions are
+// not held to that, nor is an instance that they have given another system disk. A type takes 17 disks, or 33 from 32 cores up.
+//
 // A disk is Creating, Available, Attaching, In_use or Detaching. CreateDisk with an InstanceId is for PrePaid instances,
 // attaches the disk by itself and, as documented, ignores tags and the client token. ModifyDiskChargeType is there too.
 //
@@ -79,9 +86,17 @@
 //	ecs.userDataVisible            atOnce, afterRestart
 //	ecs.prepaidBandwidthDowngrade  allowed, refused
 //	ecs.detachPrepaidDisk          allowed, refused
+//	ecs.site                       china, international (no weeks, conversions of up to 12 months, and cloud_efficiency as
+//	                               the default for every type instead of cloud_essd PL0 and, for data disks, cloud_auto)
+//	ecs.tagQuota                   fifty, twenty (a call takes 20 either way)
+//	ecs.inboundBandwidth           own (80, or the outbound one if that is more), asSet
+//	ecs.prepaidAllocatePublicIp    allowed, refused
+//	ecs.itemCodes                  text, number
+//	ecs.instanceListing            allowed, denied (DescribeInstances lists nothing, and its dry run gets Forbidden.RAM)
+//	ecs.diskListing                allowed, byResourceGroup (denied without a ResourceGroupId), denied (as for instances)
 //
 // Durations: ecs.create (then ecs.start follows), ecs.start, ecs.stop, ecs.delete, ecs.changeType, ecs.convert,
-// ecs.reimage and ecs.disk (every change to a disk).
+// ecs.billing, ecs.reimage and ecs.disk (every change to a disk).
 //
 // Extra outside actions:
 //
@@ -97,9 +112,9 @@
 //
 // # Service "slb"
 //
-// The balancer lb-demo exists from the start, in every region. A server that ECS knows must be Running to be added, and
-// leaves its balancers when it is released; any other ID is taken on trust. A backend is identified by its ID, Type and
-// ServerIp. SetBackendServers keeps a Weight or Description that it is not given.
+// The balancer lb-demo exists from the start, in every region. A server that ECS knows must be Running to be added
+// (ObtainIpFail), and leaves its balancers when it is released; any other ID is taken on trust. A backend is identified by its
+// ID, Type and ServerIp. SetBackendServers keeps a Weight or Description that it is not given.
 //
 // Switches:
 //
@@ -107,7 +122,8 @@
 //	slb.setUnattached    error (InvalidServerId.NotExist), ignored, added
 //	slb.writeReply       all, touched
 //	slb.missingBalancer  error (InvalidLoadBalancerId.NotFound), empty (a description without an ID)
-//	slb.busyAfterWrite   no, yes (ServiceIsConfiguring for the duration slb.configure)
+//	slb.busyAfterWrite   no, yes (for the duration slb.configure: BackendServerProcessing after an add, else ServiceIsConfiguring)
+//	slb.removeMissing    ignored, error (ObtainIpFail)
 //
 // Besides the backend actions there are these. From outside, a balancer's ID can be chosen, and one that is made without a
 // RegionId exists in every region.

@@ -2,9 +2,12 @@ package alicloud_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 )
 
 var (
@@ -33,7 +36,7 @@ func TestInstanceLifecycle(t *testing.T) {
 		instance := newInstance(c, object{"Password": "Secret-123", "InternetMaxBandwidthOut": 20, "Tag": []object{{"Key": "k", "Value": "v"}}})
 		assert.Equal(t, "Running", readInstance(c, instance, "Status"))
 		assert.Equal(t, instance["InstanceId"], readInstance(c, instance, "InstanceName"))
-		assert.EqualValues(t, 20, readInstance(c, instance, "InternetMaxBandwidthIn"))
+		assert.EqualValues(t, 80, readInstance(c, instance, "InternetMaxBandwidthIn"))
 		assert.Len(t, readInstance(c, instance, "PublicIpAddress.IpAddress"), 1)
 		assert.Nil(t, readInstance(c, instance, "Password"))
 		assert.Equal(t, "PL1", at(c.do("DescribeDisks", instance), "Disks.Disk.0.PerformanceLevel"))
@@ -75,6 +78,9 @@ func TestLaunchIsCheckedBeforeAnythingIsBought(t *testing.T) {
 			"Base64":                    {"UserData": "#!/bin/sh"},
 			`"Period"`:                  {"InstanceChargeType": "PrePaid"},
 			"InvalidPeriod":             {"InstanceChargeType": "PrePaid", "Period": 10},
+			"MultiGroupType":            {"SecurityGroupIds": []string{"sg-1", "sg-advanced"}},
+			"InvalidTagValue":           {"Tag": []object{{"Key": "wiki", "Value": "see https://wiki"}}},
+			"deletion protection":       {"SpotStrategy": "SpotAsPriceGo", "DeletionProtection": true},
 			"InternetMaxBandwidthIn":    {"InternetMaxBandwidthIn": 11},
 		} {
 			c.refuses(want, "RunInstances", smallInstance, extra)
@@ -97,6 +103,7 @@ func TestDryRunIsNoWrite(t *testing.T) {
 func TestChargeTypeGoesBothWays(t *testing.T) {
 	simulate(t, "ecs", func(c cloud) {
 		instance, renew := newInstance(c), object{"RenewalStatus": "AutoRenewal", "Duration": 3}
+		c.set("ecs.site", "international")
 		c.refuses("InvalidPeriod", "ModifyInstanceChargeType", listOf(instance), object{"Period": 24})
 		c.do("ModifyInstanceChargeType", listOf(instance), prepaidInstance)
 		c.refuses("ChargeTypeViolation", "ModifyInstanceAutoRenewAttribute", instance, renew)
@@ -186,5 +193,69 @@ func TestPrepaidClusterIsReleasedThroughItsInstances(t *testing.T) {
 		emr.do("DeleteCluster", cluster)
 		settle()
 		assert.Empty(t, c.Inventory())
+	})
+}
+
+func TestALaunchPassesThroughStoppedAndIsBilledLate(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		require.NoError(t, c.Configure(core.Settings{RealDurations: true}))
+		instance := newInstance(c, prepaidInstance, object{"Tag": []object{{"Key": "k"}}})
+		time.Sleep(25 * time.Second)
+		assert.Equal(t, "Stopped", readInstance(c, instance, "Status"))
+		c.refuses("Initializing", "StartInstance", instance)
+		assert.Equal(t, "k", at(c.do("DescribeDisks", instance), "Disks.Disk.0.Tags.Tag.0.TagKey"))
+
+		time.Sleep(30 * time.Second)
+		assert.Equal(t, "Running", readInstance(c, instance, "Status"))
+		form := map[string]string{"InstanceId": instance["InstanceId"].(string)}
+		_, err := c.send("DescribeInstanceAutoRenewAttribute", form)
+		require.ErrorContains(t, err, "InvalidParameter")
+		time.Sleep(time.Minute)
+		_, err = c.send("DescribeInstanceAutoRenewAttribute", form)
+		require.NoError(t, err)
+	})
+}
+
+func TestDiskCategoriesDependOnTheTypeAndTheSite(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		launch := func(instanceType, category string) error {
+			_, err := c.send("RunInstances", map[string]string{
+				"ImageId": "m-1", "InstanceType": instanceType, "VSwitchId": "vsw-1", "SecurityGroupId": "sg-1", "SystemDisk.Category": category,
+			})
+			return err
+		}
+		require.ErrorContains(t, launch("ecs.g7.large", "cloud_efficiency"), "NotSupportDiskCategory")
+		require.NoError(t, launch("ecs.g7.large", ""))
+		c.set("ecs.site", "international")
+		require.ErrorContains(t, launch("ecs.g7.large", ""), "NotSupportDiskCategory")
+		require.NoError(t, launch("ecs.g6.large", ""))
+		assert.Equal(t, []any{"cloud_efficiency", "cloud_essd"}, at(c.do("DescribeDisks"), "Disks.Disk.*.Category"))
+	})
+}
+
+func TestADeniedListingIsEmptyAndOnlyItsDryRunSaysWhy(t *testing.T) {
+	for action, name := range map[string]string{"DescribeInstances": "ecs.instanceListing", "DescribeDisks": "ecs.diskListing"} {
+		simulate(t, "ecs", func(c cloud) {
+			newInstance(c)
+			_, err := c.send(action, map[string]string{"DryRun": "true"})
+			require.ErrorContains(t, err, "DryRunOperation")
+			c.set(name, "denied")
+			reply, err := c.send(action, map[string]string{})
+			require.NoError(t, err)
+			assert.EqualValues(t, 0, reply["TotalCount"])
+			_, err = c.send(action, map[string]string{"DryRun": "true"})
+			require.ErrorContains(t, err, "Forbidden.RAM")
+		})
+	}
+}
+
+func TestTheReadsOfTerraformsProviderAreServed(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance := newInstance(c, object{"HttpTokens": "required"})
+		assert.Empty(t, readInstance(c, instance, "MetadataOptions.HttpTokens"))
+		reply := c.do("DescribeInstances", object{"AdditionalAttributes": []string{"META_OPTIONS", "NETWORK_PRIMARY_ENI_IP"}})
+		assert.Equal(t, "required", at(reply, "Instances.Instance.0.MetadataOptions.HttpTokens"))
+		reply = c.do("DescribeInstanceMaintenanceAttributes", object{"InstanceId": []any{instance["InstanceId"]}})
+		assert.Equal(t, "AutoRecover", at(reply, "MaintenanceAttributes.MaintenanceAttribute.0.ActionOnMaintenance.Value"))
 	})
 }

@@ -29,6 +29,8 @@ func TestBackends(t *testing.T) {
 		assert.Equal(t, []any{50.0, 0.0}, backends(c, "Weight"))
 		c.do("RemoveBackendServers", servers(a, object{"ServerId": "eni-b"}))
 		assert.Equal(t, []any{"eni-b"}, backends(c, "ServerId"), "an interface is removed only with its Type")
+		c.set("slb.removeMissing", "error")
+		c.refuses("ObtainIpFail", "RemoveBackendServers", servers(a))
 	})
 }
 
@@ -37,7 +39,7 @@ func TestBackendsFollowTheirInstances(t *testing.T) {
 		ecs := c.on("ecs")
 		up, down := newInstance(ecs), newInstance(ecs)
 		ecs.do("StopInstance", down)
-		c.refuses("NotRunning", "AddBackendServers", servers(object{"ServerId": down["InstanceId"]}))
+		c.refuses("ObtainIpFail", "AddBackendServers", servers(object{"ServerId": down["InstanceId"]}))
 		c.do("AddBackendServers", servers(object{"ServerId": up["InstanceId"]}))
 		ecs.do("ReleaseInstance", up)
 		assert.Empty(t, backends(c, "ServerId"))

@@ -8,7 +8,8 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
 )
 
-const maxTags = 20
+// usualQuota is how many tags a resource can have, unless its account has a higher quota.
+const usualQuota = 20
 
 // Tag is a tag as requests spell it.
 type Tag struct {
@@ -35,18 +36,31 @@ func reserved(key string) bool {
 	return strings.HasPrefix(key, "acs:") || strings.HasPrefix(key, "aliyun")
 }
 
-// Put adds or overwrites tags, all or none.
-func (t Tags) Put(tags []Tag) error {
+func hasLink(text string) bool {
+	return strings.Contains(text, "http://") || strings.Contains(text, "https://")
+}
+
+// Put is PutWithin the usual quota.
+func (t Tags) Put(tags []Tag) error { return t.PutWithin(usualQuota, tags) }
+
+// PutWithin adds or overwrites tags, all or none.
+func (t Tags) PutWithin(quota int, tags []Tag) error {
 	own := maps.Clone(t)
 	maps.DeleteFunc(own, func(key, _ string) bool { return reserved(key) })
 	for _, tag := range tags {
 		if reserved(tag.Key) {
 			return reservedKey(tag.Key)
 		}
+		if hasLink(tag.Key) {
+			return rpc.BadRequest("InvalidTagKey.Malformed", "The tag key %q holds http:// or https://.", tag.Key)
+		}
+		if hasLink(tag.Value) {
+			return rpc.BadRequest("InvalidTagValue.Malformed", "The value of the tag %q holds http:// or https://.", tag.Key)
+		}
 		own[tag.Key] = tag.Value
 	}
-	if len(own) > maxTags {
-		return rpc.BadRequest("QuotaExceeded.Tags", "A resource can have at most %d tags.", maxTags)
+	if len(own) > quota {
+		return rpc.BadRequest("QuotaExceeded.Tags", "A resource can have at most %d tags.", quota)
 	}
 	maps.Copy(t, own)
 	return nil

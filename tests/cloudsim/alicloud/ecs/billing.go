@@ -19,16 +19,44 @@ type period struct {
 
 func (p period) term() account.Term { return account.Term{Count: p.Period, Unit: p.PeriodUnit} }
 
-// checkPeriod allows up to four weeks, up to nine months, and the given longer terms in months.
-func (p period) checkPeriod(longer ...int) error {
+// checkPeriod allows up to four weeks, up to nine months, and whole years up to five.
+func (p period) checkPeriod() error {
 	switch {
 	case p.Period == 0:
 		return rpc.Missing("Period")
-	case p.Period <= 4, p.PeriodUnit == "Month" && (p.Period <= 9 || slices.Contains(longer, p.Period)):
+	case p.Period <= 4, p.PeriodUnit == "Month" && (p.Period <= 9 || slices.Contains([]int{12, 24, 36, 48, 60}, p.Period)):
 		return nil
 	default:
-		return rpc.BadRequest("InvalidPeriod", "A period of %s is not on offer.", p.term())
+		return p.notOnOffer()
 	}
+}
+
+func (p period) notOnOffer() error {
+	return rpc.BadRequest("InvalidPeriod", "A period of %s is not on offer.", p.term())
+}
+
+// offersTerm holds what only the international site refuses: weeks, and more than the given months.
+func (s *Service) offersTerm(p period, longest int) error {
+	if s.world.Answer(site) == "international" && (p.PeriodUnit == "Week" || p.Period > longest) {
+		return p.notOnOffer()
+	}
+	return nil
+}
+
+// billingBehind reports whether the billing system has yet to learn of a launch or a conversion.
+func (s *Service) billingBehind(call rpc.Call, i *instance) bool {
+	return !call.Outside && s.world.Now().Before(i.Billed)
+}
+
+// renewable refuses an instance that the billing system does not know as a PrePaid one.
+func (s *Service) renewable(call rpc.Call, i *instance) error {
+	switch behind := s.billingBehind(call, i); {
+	case i.InstanceChargeType != prePaid, behind && i.Converted:
+		return wrongChargeType(i)
+	case behind:
+		return rpc.Invalid("InstanceId", "no subscription is known for it")
+	}
+	return nil
 }
 
 type chargeTypeRequest struct {
@@ -41,12 +69,14 @@ type chargeTypeRequest struct {
 
 func (s *Service) convertible(i *instance, r *chargeTypeRequest) error {
 	switch {
+	case s.busy[i.InstanceID] == convertTime:
+		return rpc.BadRequest("InstanceHasProcessingConvertOrder", "The instance %s is being converted.", i.InstanceID)
 	case i.InstanceChargeType == r.InstanceChargeType:
 		return rpc.BadRequest("InvalidInstanceChargeType.ValueNotSupported", "The instance %s is already %s.", i.InstanceID, i.InstanceChargeType)
 	case i.SpotStrategy != noSpot:
 		return wrongChargeType(i)
 	case r.InstanceChargeType == prePaid:
-		return cmp.Or(r.checkPeriod(12), s.orderable(i, running, stopped))
+		return cmp.Or(r.checkPeriod(), s.offersTerm(r.period, 12), s.orderable(i, running, stopped))
 	case s.world.Answer(refundQuota) == "exhausted":
 		return rpc.Forbidden("QuotaExceed.RefundVcpu", "This month's quota of refunded vCPU-hours is used up.")
 	default:
@@ -83,6 +113,7 @@ func (s *Service) modifyInstanceChargeType(call rpc.Call, r *chargeTypeRequest) 
 
 func (s *Service) convert(i *instance, r *chargeTypeRequest) {
 	i.InstanceChargeType, i.Expires, i.Renewal = r.InstanceChargeType, time.Time{}, manualRenewal
+	i.Converted, i.Billed = true, s.world.Now().Add(s.world.Duration(billingTime))
 	if r.InstanceChargeType == prePaid {
 		i.Expires, i.DeletionProtection = r.term().End(s.world.Now()), false
 	}
@@ -127,8 +158,8 @@ func (s *Service) modifyAutoRenew(call rpc.Call, r *renewRequest) (rpc.Reply, er
 		if err != nil {
 			return nil, err
 		}
-		if i.InstanceChargeType != prePaid {
-			return nil, wrongChargeType(i)
+		if err := s.renewable(call, i); err != nil {
+			return nil, err
 		}
 		instances = append(instances, i)
 	}
@@ -152,8 +183,8 @@ func (s *Service) describeAutoRenew(call rpc.Call, r *describeRenewRequest) (rpc
 		if i == nil {
 			return nil, noInstance(id)
 		}
-		if i.InstanceChargeType != prePaid {
-			return nil, wrongChargeType(i)
+		if err := s.renewable(call, i); err != nil {
+			return nil, err
 		}
 		rows = append(rows, rpc.Reply{
 			"InstanceId": id, "RenewalStatus": i.Renewal.RenewalStatus, "AutoRenewEnabled": i.Renewal.RenewalStatus == autoRenewal,

@@ -14,10 +14,13 @@ import (
 type shape struct {
 	family           string
 	cores, memoryGiB int
+	// essdOnly says that it takes none of the older disk categories.
+	essdOnly bool
 }
 
 var (
 	typeName      = regexp.MustCompile(`^(ecs\.([a-z])[a-z\d-]*)\.(\d*)([a-z]+)$`)
+	essdFamily    = regexp.MustCompile(`^ecs\.[a-z]+([7-9]|6e)`)
 	memoryPerCore = map[string]int{"c": 2, "r": 8}
 	coresBySize   = map[string]int{"large": 2, "xlarge": 4}
 
@@ -33,7 +36,22 @@ func parseType(name string) (shape, error) {
 	}
 	multiple, _ := strconv.Atoi(parts[3])
 	cores := cmp.Or(multiple, 1) * cmp.Or(coresBySize[parts[4]], 1)
-	return shape{parts[1], cores, cores * cmp.Or(memoryPerCore[parts[2]], 4)}, nil
+	return shape{parts[1], cores, cores * cmp.Or(memoryPerCore[parts[2]], 4), essdFamily.MatchString(name)}, nil
+}
+
+// maxDisks includes the system disk.
+func (s shape) maxDisks() int {
+	if s.cores >= 32 {
+		return 33
+	}
+	return 17
+}
+
+func (s shape) takes(category string) error {
+	if s.essdOnly && category != essd && category != autoPL {
+		return rpc.Forbidden("InvalidInstanceType.NotSupportDiskCategory", "The instance family %s does not support the disk category %s.", s.family, category)
+	}
+	return nil
 }
 
 // defaultZone stands in for the zone of a vSwitch, which is not modelled.

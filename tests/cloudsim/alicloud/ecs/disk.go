@@ -20,7 +20,9 @@ const (
 	inUse        = "In_use"
 	detaching    = "Detaching"
 
-	essd = "cloud_essd"
+	essd       = "cloud_essd"
+	autoPL     = "cloud_auto"
+	efficiency = "cloud_efficiency"
 )
 
 // diskSizes has the range of a data disk in GiB, by category and performance level.
@@ -36,6 +38,7 @@ type diskSpec struct {
 	DiskName, Description string
 	Encrypted             bool
 	KMSKeyID              string `json:"KMSKeyId"`
+	AutoSnapshotPolicyID  string `json:"AutoSnapshotPolicyId"`
 }
 
 // fill sets the defaults. Only an ESSD has a performance level.
@@ -96,10 +99,10 @@ func (s *Service) newDisk(region, zone, diskType, chargeType string, spec diskSp
 }
 
 // addBuiltInDisk buys a disk that comes attached, and is paid for as its instance is.
-func (s *Service) addBuiltInDisk(i *instance, diskType string, wanted launchDisk) *disk {
+func (s *Service) addBuiltInDisk(i *instance, diskType string, wanted launchDisk, tags []account.Tag) *disk {
 	d := s.newDisk(i.RegionID, i.ZoneID, diskType, i.InstanceChargeType, wanted.diskSpec)
 	s.attach(i, d, wanted.DeleteWithInstance)
-	d.Status, d.ResourceGroupID = inUse, i.ResourceGroupID
+	d.Status, d.ResourceGroupID, d.Tags = inUse, i.ResourceGroupID, account.NewTags(tags)
 	s.disks.Add(d.RegionID, d.DiskID, d)
 	return d
 }
@@ -139,13 +142,14 @@ type describeDisksRequest struct {
 	DiskIDs            []string `json:"DiskIds" rule:"max=100"`
 	InstanceID         string   `json:"InstanceId"`
 	ZoneID             string   `json:"ZoneId"`
+	ResourceGroupID    string   `json:"ResourceGroupId"`
 	DiskType           string   `rule:"in=all|system|data"`
 	Status             string   `rule:"in=All|Creating|Available|Attaching|In_use|Detaching"`
 	DiskName, Category string
 }
 
 func (r *describeDisksRequest) admits(d *disk) bool {
-	return !d.Released && rpc.Matches(r.InstanceID, d.InstanceID) && rpc.Matches(r.ZoneID, d.ZoneID) &&
+	return !d.Released && rpc.Matches(r.InstanceID, d.InstanceID) && rpc.Matches(r.ZoneID, d.ZoneID) && rpc.Matches(r.ResourceGroupID, d.ResourceGroupID) &&
 		(r.DiskType == "all" || rpc.Matches(r.DiskType, d.Type)) && (r.Status == "All" || rpc.Matches(r.Status, d.Status)) &&
 		rpc.Matches(r.DiskName, d.DiskName) && rpc.Matches(r.Category, d.Category) && d.Tags.Match(r.Tag)
 }
@@ -156,13 +160,18 @@ func (s *Service) describeDisks(call rpc.Call, r *describeDisksRequest) (rpc.Rep
 		Portable bool
 		Tags     rpc.Reply
 	}
+	access := s.world.Answer(diskListing)
+	permitted := call.Outside || access == "allowed" || access == "byResourceGroup" && r.ResourceGroupID != ""
+	if call.DryRun {
+		return nil, mayList(permitted)
+	}
 	candidates := r.DiskIDs
 	if i := s.instances.Get(call, r.InstanceID); i != nil && len(candidates) == 0 {
 		candidates = i.DiskIDs
 	}
 	var rows []row
 	for d := range s.disks.Views(call, candidates...) {
-		if r.admits(d) {
+		if permitted && r.admits(d) {
 			rows = append(rows, row{d.diskAttributes, d.DiskChargeType == postPaid, tagList(d.Tags)})
 		}
 	}

@@ -9,7 +9,8 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
 )
 
-const maxDisks = 17
+// diskRanks orders the categories whose order is beyond doubt.
+var diskRanks = map[string]int{efficiency: 1, "cloud_ssd": 2, essd: 3, autoPL: 3}
 
 // diskRef is the part of a request that names a disk.
 type diskRef struct {
@@ -38,6 +39,9 @@ func changingDisk[R interface{ diskID() string }](s *Service, handle func(rpc.Ca
 }
 
 func (d *disk) mustBe(states ...string) error {
+	if d.Status == diskCreating {
+		return rpc.Forbidden("IncorrectDiskStatus.Initializing", "The disk %s is still being created.", d.DiskID)
+	}
 	if d.Busy || !slices.Contains(states, d.Status) {
 		return rpc.Forbidden("IncorrectDiskStatus", "The current status of the disk %s does not support this operation.", d.DiskID)
 	}
@@ -61,11 +65,21 @@ func (d *disk) finishAttaching() {
 	}
 }
 
-func (s *Service) canTakeDisk(i *instance) error {
-	if len(s.attached(i)) >= maxDisks {
-		return rpc.Forbidden("InstanceDiskLimitExceeded", "An instance can have at most %d disks.", maxDisks)
+// suits holds a category against a type. An instance that was given an unsuitable system disk from outside takes any.
+func (s *Service) suits(call rpc.Call, i *instance, instanceType, category string) error {
+	present, _ := parseType(i.InstanceType)
+	if call.Outside || slices.ContainsFunc(s.attached(i), func(d *disk) bool { return d.Type == systemDisk && present.takes(d.Category) != nil }) {
+		return nil
 	}
-	return i.mustBe(running, stopped)
+	shape, _ := parseType(instanceType)
+	return shape.takes(category)
+}
+
+func (s *Service) canTakeDisk(call rpc.Call, i *instance, category string) error {
+	if shape, _ := parseType(i.InstanceType); len(s.attached(i)) >= shape.maxDisks() {
+		return rpc.Forbidden("InstanceDiskLimitExceeded", "An instance of this type can have at most %d disks.", shape.maxDisks())
+	}
+	return cmp.Or(s.suits(call, i, i.InstanceType, category), i.mustBe(running, stopped))
 }
 
 type createDiskRequest struct {
@@ -82,7 +96,7 @@ type createDiskRequest struct {
 }
 
 func (s *Service) createDisk(call rpc.Call, r *createDiskRequest) (rpc.Reply, error) {
-	spec := diskSpec{r.DiskCategory, r.Size, r.PerformanceLevel, r.DiskName, r.Description, r.Encrypted, r.KMSKeyID}
+	spec := diskSpec{r.DiskCategory, r.Size, r.PerformanceLevel, r.DiskName, r.Description, r.Encrypted, r.KMSKeyID, ""}
 	spec.fill("cloud")
 	if (r.ZoneID == "") == (r.InstanceID == "") {
 		return nil, rpc.Invalid("ZoneId", "exactly one of ZoneId and InstanceId is needed")
@@ -112,7 +126,7 @@ func (s *Service) createPrepaidDisk(call rpc.Call, instanceID string, spec diskS
 	if i.InstanceChargeType != prePaid {
 		return nil, wrongChargeType(i)
 	}
-	if err := cmp.Or(s.canTakeDisk(i), s.offersDisk(i.ZoneID, spec.Category)); err != nil {
+	if err := cmp.Or(s.canTakeDisk(call, i, spec.Category), s.offersDisk(i.ZoneID, spec.Category)); err != nil {
 		return nil, err
 	}
 	d := s.newDisk(i.RegionID, i.ZoneID, dataDisk, prePaid, spec)
@@ -136,7 +150,7 @@ func (s *Service) attachDisk(call rpc.Call, d *disk, r *attachmentRequest) (rpc.
 	if d.ZoneID != i.ZoneID {
 		return nil, rpc.Forbidden("ResourcesNotInSameZone", "The disk and the instance are in different zones.")
 	}
-	if err := cmp.Or(d.mustBe(available), s.canTakeDisk(i)); err != nil {
+	if err := cmp.Or(d.mustBe(available), s.canTakeDisk(call, i, d.Category)); err != nil {
 		return nil, err
 	}
 	s.attach(i, d, r.DeleteWithInstance)
@@ -149,6 +163,8 @@ func (s *Service) detachDisk(call rpc.Call, d *disk, r *attachmentRequest) (rpc.
 	i, err := s.own(call, r.InstanceID)
 	switch {
 	case err != nil:
+	case d.Status == available:
+		err = rpc.BadRequest("InvalidDisk.AlreadyDetached", "The disk has been detached.")
 	case d.InstanceID != i.InstanceID:
 		err = rpc.Forbidden("DependencyViolation", "The disk is not attached to the instance.")
 	case d.Type == systemDisk:
@@ -226,6 +242,13 @@ type diskSpecRequest struct {
 	PerformanceLevel string `rule:"in=PL0|PL1|PL2|PL3"`
 }
 
+func (d diskSpec) isBelow(other diskSpec) bool {
+	if d.Category == other.Category {
+		return d.PerformanceLevel < other.PerformanceLevel
+	}
+	return diskRanks[d.Category] != 0 && diskRanks[d.Category] < diskRanks[other.Category]
+}
+
 func (s *Service) modifyDiskSpec(call rpc.Call, d *disk, r *diskSpecRequest) (rpc.Reply, error) {
 	next := d.diskSpec
 	next.Category, next.PerformanceLevel = r.DiskCategory, cmp.Or(r.PerformanceLevel, d.PerformanceLevel)
@@ -237,6 +260,15 @@ func (s *Service) modifyDiskSpec(call rpc.Call, d *disk, r *diskSpecRequest) (rp
 		return nil, rpc.BadRequest("NoChangeInDiskCategoryAndPerformanceLevel", "The disk already has this specification.")
 	case d.Category == essd && next.PerformanceLevel == "PL0":
 		return nil, rpc.Invalid("PerformanceLevel", "an ESSD cannot go down to PL0")
+	case d.Category == "cloud":
+		return nil, rpc.Invalid("DiskCategory", "a basic disk cannot change its category")
+	case d.DiskChargeType == prePaid && next.isBelow(d.diskSpec):
+		return nil, rpc.Invalid("DiskId", "a PrePaid disk can only be upgraded")
+	}
+	if i := s.instances.Get(call, d.InstanceID); i != nil {
+		if err := s.suits(call, i, i.InstanceType, next.Category); err != nil {
+			return nil, err
+		}
 	}
 	if err := cmp.Or(d.mustBe(inUse, available), next.check(d.Type), s.offersDisk(d.ZoneID, next.Category), dryRun(call)); err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 // outcome is one instance's part in a call that succeeds as a whole even if every part fails.
 type outcome struct {
 	id      string
-	code    string
+	code    any
 	message string
 	ok      bool
 }
@@ -25,6 +25,8 @@ func (s *Service) forEach(call rpc.Call, ids []string, change func(*instance) er
 		if refusal, failed := errors.AsType[*rpc.Error](err); failed {
 			outcomes = append(outcomes, outcome{id, refusal.Code, refusal.Message, false})
 			failures++
+		} else if s.world.Answer(itemCodes) == "number" {
+			outcomes = append(outcomes, outcome{id, 200, "successful", true})
 		} else {
 			outcomes = append(outcomes, outcome{id, "200", "successful", true})
 		}

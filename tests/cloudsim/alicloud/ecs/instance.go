@@ -42,6 +42,11 @@ type instance struct {
 	Expires                          time.Time
 	Expired                          bool
 	Renewal                          renewal
+	// Billed is when the billing system will have learnt of the launch or, if Converted, of the last conversion.
+	Billed    time.Time
+	Converted bool
+
+	placement
 
 	VpcID, VSwitchID, PrivateIP, PublicIP string
 	SecurityGroups                        []string
@@ -58,6 +63,8 @@ type instance struct {
 	Boots                 int
 	// Respecified is when the type or the bandwidth last changed.
 	Respecified time.Time
+	// Initializing says that the instance is Stopped on its way to its first start.
+	Initializing bool
 	// IsNode marks a copy of a cluster's node, to which changes must be reported back.
 	IsNode   bool
 	Released bool
@@ -83,7 +90,7 @@ func isWindows(imageID string) bool { return strings.HasPrefix(imageID, "win") }
 func present(value string) []string { return strings.Fields(value) }
 
 // attributes are what both ways of describing an instance return.
-func (i *instance) attributes() rpc.Reply {
+func (s *Service) attributes(i *instance) rpc.Reply {
 	expiry := postPaidExpiry
 	if i.InstanceChargeType == prePaid {
 		expiry = i.Expires.UTC().Format(toTheMinute)
@@ -102,7 +109,7 @@ func (i *instance) attributes() rpc.Reply {
 		"Status": i.Status, "StoppedMode": i.StoppedMode, "OperationLocks": rpc.Wrap("LockReason", locks),
 		"InstanceChargeType": i.InstanceChargeType, "CreationTime": i.Created.UTC().Format(toTheMinute), "ExpiredTime": expiry,
 		"InstanceNetworkType": "vpc", "InternetChargeType": i.Internet.ChargeType,
-		"InternetMaxBandwidthIn": i.Internet.inbound(), "InternetMaxBandwidthOut": i.Internet.Out,
+		"InternetMaxBandwidthIn": s.reportedInbound(i.Internet), "InternetMaxBandwidthOut": i.Internet.Out,
 		"SecurityGroupIds": rpc.Wrap("SecurityGroupId", groups),
 		"PublicIpAddress":  rpc.Wrap("IpAddress", present(i.PublicIP)),
 		"InnerIpAddress":   rpc.Wrap[string]("IpAddress", nil),
@@ -112,19 +119,24 @@ func (i *instance) attributes() rpc.Reply {
 	}
 }
 
-func describeInstanceAttribute(i *instance) rpc.Reply {
-	reply := i.attributes()
+func (s *Service) describeInstanceAttribute(i *instance) rpc.Reply {
+	reply := s.attributes(i)
 	reply["IoOptimized"] = "optimized"
 	return reply
 }
 
 // listedInstance is an instance as DescribeInstances shows it. Only those on the page are ever rendered.
-type listedInstance struct{ *instance }
+type listedInstance struct {
+	*instance
+	service    *Service
+	additional []string
+}
 
 // MarshalJSON implements json.Marshaler.
 func (i listedInstance) MarshalJSON() ([]byte, error) {
 	shape, _ := parseType(i.InstanceType)
-	reply := i.attributes()
+	reply := i.service.attributes(i.instance)
+	i.placement.describe(reply, i.additional)
 	maps.Copy(reply, rpc.Reply{
 		"IoOptimized": true, "InstanceTypeFamily": shape.family, "OSType": "linux", "Tags": tagList(i.Tags),
 		"DeletionProtection": i.DeletionProtection, "ResourceGroupId": i.ResourceGroupID,
@@ -163,15 +175,21 @@ type describeInstancesRequest struct {
 	ZoneID             string `json:"ZoneId"`
 	VSwitchID          string `json:"VSwitchId"`
 	ResourceGroupID    string `json:"ResourceGroupId"`
+
+	AdditionalAttributes []string
 }
 
 func (s *Service) describeInstances(call rpc.Call, r *describeInstancesRequest) (rpc.Reply, error) {
+	permitted := call.Outside || s.world.Answer(instanceListing) == "allowed"
+	if call.DryRun {
+		return nil, mayList(permitted)
+	}
 	var rows []listedInstance
 	for _, i := range s.views(call, r.InstanceIDs) {
-		if rpc.Matches(r.InstanceName, i.InstanceName) && rpc.Matches(r.Status, i.Status) &&
+		if permitted && rpc.Matches(r.InstanceName, i.InstanceName) && rpc.Matches(r.Status, i.Status) &&
 			rpc.Matches(r.InstanceChargeType, i.InstanceChargeType) && rpc.Matches(r.ZoneID, i.ZoneID) &&
 			rpc.Matches(r.VSwitchID, i.VSwitchID) && rpc.Matches(r.ResourceGroupID, i.ResourceGroupID) && i.Tags.Match(r.Tag) {
-			rows = append(rows, listedInstance{i})
+			rows = append(rows, listedInstance{i, s, r.AdditionalAttributes})
 		}
 	}
 	return page(s, r.listing, "Instances.Instance", rows)

@@ -32,7 +32,8 @@ type launchRequest struct {
 	Password, KeyPairName, UserData     string
 	RAMRoleName                         string `json:"RamRoleName"`
 	DeletionProtection                  bool
-	Tag                                 []account.Tag `rule:"max=20"`
+	placement
+	Tag []account.Tag `rule:"max=20"`
 
 	SystemDisk diskSpec
 	DataDisk   []launchDisk `rule:"max=16"`
@@ -63,32 +64,44 @@ func (r *launchRequest) Check() error {
 	}
 	return cmp.Or(checkName("InstanceName", r.InstanceName), checkDescription(r.Description), checkHostName(r.HostName, r.ImageID),
 		checkPassword(r.Password, r.ImageID), checkUserData(r.UserData), account.CheckTags(r.Tag),
-		r.internet().check(), r.checkDisks(), r.checkPayment())
+		r.internet().check(), r.checkPayment())
 }
 
-func (r *launchRequest) checkDisks() error {
+// checkDisks fills in the defaults too. Only on the China site do they suit a type that takes nothing but ESSDs.
+// From outside, any category goes with any type.
+func (s *Service) checkDisks(call rpc.Call, r *launchRequest) (err error) {
+	shape, _ := parseType(r.InstanceType)
+	dataCategory := efficiency
+	if shape.essdOnly && s.world.Answer(site) == "china" {
+		dataCategory = autoPL
+		if r.SystemDisk.Category == "" {
+			r.SystemDisk.Category, r.SystemDisk.PerformanceLevel = essd, cmp.Or(r.SystemDisk.PerformanceLevel, "PL0")
+		}
+	}
+	check := func(d *diskSpec, diskType, category string) {
+		d.fill(category)
+		if err = cmp.Or(err, d.check(diskType)); !call.Outside {
+			err = cmp.Or(err, shape.takes(d.Category))
+		}
+	}
 	r.SystemDisk.Size = cmp.Or(r.SystemDisk.Size, defaultSystemSize)
-	r.SystemDisk.fill("cloud_efficiency")
-	err := r.SystemDisk.check(systemDisk)
+	check(&r.SystemDisk, systemDisk, efficiency)
 	for i := range r.DataDisk {
-		r.DataDisk[i].fill("cloud_efficiency")
-		err = cmp.Or(err, r.DataDisk[i].check(dataDisk))
+		check(&r.DataDisk[i].diskSpec, dataDisk, dataCategory)
 	}
 	return err
 }
 
 func (r *launchRequest) checkPayment() error {
 	switch {
-	case r.SpotPriceLimit > 0 && r.SpotStrategy != "SpotWithPriceLimit":
-		return rpc.Invalid("SpotPriceLimit", "it needs the strategy SpotWithPriceLimit")
+	case r.DeletionProtection && (r.InstanceChargeType == prePaid || r.SpotStrategy != noSpot):
+		return errUnprotectable
 	case r.InstanceChargeType == postPaid:
 		return nil
 	case r.SpotStrategy != noSpot:
 		return rpc.Invalid("SpotStrategy", "a PrePaid instance cannot be a spot instance")
-	case r.DeletionProtection:
-		return rpc.Invalid("DeletionProtection", "it is for PostPaid instances only")
 	default:
-		return r.checkPeriod(12, 24, 36, 48, 60)
+		return r.checkPeriod()
 	}
 }
 
@@ -104,8 +117,8 @@ func (r *launchRequest) item() string {
 // canLaunch makes the checks that depend on the state of the cloud.
 func (s *Service) canLaunch(call rpc.Call, r *launchRequest, groups []string) error {
 	r.ZoneID = cmp.Or(r.ZoneID, defaultZone(account.Region(call)))
-	err := cmp.Or(checkSecurityGroups(groups), s.offersType(r.ZoneID, r.InstanceType), s.offersDisk(r.ZoneID, r.SystemDisk.Category),
-		s.addressFree(address{r.VSwitchID, r.PrivateIPAddress}))
+	err := cmp.Or(checkSecurityGroups(groups), s.offersType(r.ZoneID, r.InstanceType), s.checkDisks(call, r), s.offersTerm(r.period, 60),
+		s.offersDisk(r.ZoneID, r.SystemDisk.Category), s.addressFree(address{r.VSwitchID, r.PrivateIPAddress}))
 	for _, d := range r.DataDisk {
 		err = cmp.Or(err, s.offersDisk(r.ZoneID, d.Category))
 	}
@@ -166,9 +179,12 @@ func (s *Service) newInstance(call rpc.Call, id string, r *launchRequest, groups
 		RegionID: account.Region(call), ZoneID: r.ZoneID, ResourceGroupID: cmp.Or(r.ResourceGroupID, account.DefaultResourceGroup),
 		ImageID: r.ImageID, InstanceType: r.InstanceType, Status: pending, StoppedMode: notStopped, Created: s.world.Now(),
 		DeletionProtection: r.DeletionProtection, Tags: account.NewTags(r.Tag),
-		InstanceChargeType: r.InstanceChargeType, SpotStrategy: r.SpotStrategy, SpotPriceLimit: r.SpotPriceLimit, Renewal: manualRenewal,
+		InstanceChargeType: r.InstanceChargeType, SpotStrategy: r.SpotStrategy, Renewal: manualRenewal, placement: r.placement,
 		VpcID: "vpc-default", SecurityGroups: slices.Clone(groups), Internet: r.internet(),
 		Password: r.Password, KeyPairName: r.KeyPairName, RAMRoleName: r.RAMRoleName, UserData: r.UserData, BootUserData: r.UserData,
+	}
+	if r.SpotStrategy == "SpotWithPriceLimit" {
+		i.SpotPriceLimit = r.SpotPriceLimit
 	}
 	if isWindows(r.ImageID) {
 		i.KeyPairName = ""
@@ -192,12 +208,19 @@ func (s *Service) launch(i *instance, r *launchRequest, start bool) {
 		return
 	}
 	s.bill(r.item())
-	s.addBuiltInDisk(i, systemDisk, launchDisk{r.SystemDisk, true})
+	s.addBuiltInDisk(i, systemDisk, launchDisk{r.SystemDisk, true}, r.Tag)
 	for _, d := range r.DataDisk {
-		s.addBuiltInDisk(i, dataDisk, d)
+		s.addBuiltInDisk(i, dataDisk, d, r.Tag)
 	}
+	// The last third of the creation is spent Stopped.
+	s.world.After(s.world.Duration(createTime)*2/3, func() {
+		if start && i.Status == pending && !i.Released {
+			i.Status, i.Initializing = stopped, true
+			s.commit(i)
+		}
+	})
 	s.after(i, createTime, func() {
-		i.Status = stopped
+		i.Status, i.Initializing, i.Billed = stopped, false, s.world.Now().Add(s.world.Duration(billingTime))
 		if start {
 			if i.Internet.Out > 0 {
 				i.PublicIP = s.addresses.Public()

@@ -87,7 +87,7 @@ func (s *Service) after(i *instance, duration string, change func()) {
 
 // work is after for a change that keeps others out while it lasts.
 func (s *Service) work(i *instance, duration string, change func()) {
-	s.busy[i.InstanceID] = true
+	s.busy[i.InstanceID] = duration
 	s.after(i, duration, func() {
 		delete(s.busy, i.InstanceID)
 		change()
@@ -96,7 +96,7 @@ func (s *Service) work(i *instance, duration string, change func()) {
 
 // idle refuses an instance that is busy or in none of the given states.
 func (s *Service) idle(i *instance, states ...string) error {
-	if s.busy[i.InstanceID] {
+	if s.busy[i.InstanceID] != "" {
 		return rpc.Forbidden("OperationConflict", "An earlier change to the instance %s is still being processed.", i.InstanceID)
 	}
 	return i.mustBe(states...)
@@ -114,6 +114,9 @@ func (s *Service) orderable(i *instance, states ...string) error {
 }
 
 func (i *instance) mustBe(states ...string) error {
+	if i.Initializing {
+		return rpc.Forbidden("IncorrectInstanceStatus.Initializing", "The instance %s is still being created.", i.InstanceID)
+	}
 	if !slices.Contains(states, i.Status) {
 		return rpc.Forbidden("IncorrectInstanceStatus", "The instance %s is %s, which does not support this operation.", i.InstanceID, i.Status)
 	}
@@ -138,4 +141,13 @@ func dryRun(call rpc.Call) error {
 		return rpc.ErrDryRun
 	}
 	return nil
+}
+
+// mayList answers the dry run of a listing. Only that tells a caller who lacks the permission, to whom the listing
+// itself is simply empty.
+func mayList(permitted bool) error {
+	if !permitted {
+		return rpc.Forbidden("Forbidden.RAM", "The user is not authorized to operate on the specified resource.")
+	}
+	return rpc.ErrDryRun
 }

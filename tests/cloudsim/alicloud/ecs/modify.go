@@ -17,15 +17,18 @@ type attributeRequest struct {
 	SecurityGroupIDs                 []string `json:"SecurityGroupIds"`
 }
 
-func modifyInstanceAttribute(_ rpc.Call, i *instance, r *attributeRequest) (rpc.Reply, error) {
+var errUnprotectable = rpc.Forbidden("InvalidChargeType.ValueNotSupported", "Neither a PrePaid nor a spot instance can have deletion protection.")
+
+func (s *Service) modifyInstanceAttribute(call rpc.Call, i *instance, r *attributeRequest) (rpc.Reply, error) {
 	err := cmp.Or(checkName("InstanceName", r.InstanceName), checkDescription(sent(r.Description)),
 		checkHostName(r.HostName, i.ImageID), checkPassword(r.Password, i.ImageID), checkUserData(sent(r.UserData)))
 	needsRestart := r.HostName != "" || r.Password != "" || r.UserData != nil
 	if needsRestart {
 		err = cmp.Or(err, i.mustBe(running, stopping, stopped))
 	}
-	if sent(r.DeletionProtection) && i.InstanceChargeType == prePaid {
-		err = cmp.Or(err, wrongChargeType(i))
+	seemsPrepaid := i.InstanceChargeType == prePaid || i.Converted && s.billingBehind(call, i)
+	if sent(r.DeletionProtection) && (seemsPrepaid || i.SpotStrategy != noSpot) {
+		err = cmp.Or(err, errUnprotectable)
 	}
 	groups := i.SecurityGroups
 	if r.SecurityGroupIDs != nil {
@@ -51,11 +54,15 @@ func (s *Service) rested(i *instance) error {
 	return nil
 }
 
-func (s *Service) canBecome(i *instance, instanceType string) error {
+func (s *Service) canBecome(call rpc.Call, i *instance, instanceType string) error {
 	if instanceType == i.InstanceType {
 		return rpc.BadRequest("InvalidInstanceType.ValueNotSupported", "The instance already is of type %s.", instanceType)
 	}
-	return cmp.Or(s.offersType(i.ZoneID, instanceType), s.rested(i))
+	err := cmp.Or(s.offersType(i.ZoneID, instanceType), s.rested(i))
+	for _, d := range s.attached(i) {
+		err = cmp.Or(err, s.suits(call, i, instanceType, d.Category))
+	}
+	return err
 }
 
 func (s *Service) changeType(i *instance, instanceType string, reboot bool) {
@@ -86,7 +93,7 @@ func (s *Service) modifyInstanceSpec(call rpc.Call, i *instance, r *specRequest)
 	case r.InstanceType == "":
 		return nil, rpc.Missing("InstanceType")
 	}
-	err := cmp.Or(s.orderable(i, stopped), s.canBecome(i, r.InstanceType), dryRun(call))
+	err := cmp.Or(s.orderable(i, stopped), s.canBecome(call, i, r.InstanceType), dryRun(call))
 	if err == nil {
 		s.changeType(i, r.InstanceType, false)
 	}
@@ -101,7 +108,7 @@ type prepaySpecRequest struct {
 	RebootWhenFinished bool
 }
 
-func (s *Service) modifyPrepayInstanceSpec(_ rpc.Call, i *instance, r *prepaySpecRequest) (rpc.Reply, error) {
+func (s *Service) modifyPrepayInstanceSpec(call rpc.Call, i *instance, r *prepaySpecRequest) (rpc.Reply, error) {
 	if i.InstanceChargeType != prePaid {
 		return nil, wrongChargeType(i)
 	}
@@ -114,7 +121,7 @@ func (s *Service) modifyPrepayInstanceSpec(_ rpc.Call, i *instance, r *prepaySpe
 	if !rpc.Matches(r.OperatorType, direction) {
 		err = cmp.Or(err, rpc.Invalid("OperatorType", "this change is a %s", direction))
 	}
-	if err = cmp.Or(err, s.orderable(i, states...), s.canBecome(i, r.InstanceType)); err != nil {
+	if err = cmp.Or(err, s.orderable(i, states...), s.canBecome(call, i, r.InstanceType)); err != nil {
 		return nil, err
 	}
 	return s.purchase(prePaid, account.Order{
@@ -147,7 +154,7 @@ func (s *Service) replaceSystemDisk(_ rpc.Call, i *instance, r *reimageRequest) 
 	old.Released = true
 	s.detach(old)
 	s.disks.Commit(old.DiskID)
-	fresh := s.addBuiltInDisk(i, systemDisk, launchDisk{spec, true})
+	fresh := s.addBuiltInDisk(i, systemDisk, launchDisk{spec, true}, nil)
 	i.LockReason = "Recycling"
 	s.work(i, reimageTime, func() { i.ImageID, i.Password, i.KeyPairName, i.LockReason = r.ImageID, r.Password, r.KeyPairName, "" })
 	return rpc.Reply{"DiskId": fresh.DiskID}, nil

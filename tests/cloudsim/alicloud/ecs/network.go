@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
@@ -15,12 +16,18 @@ const (
 	payByBandwidth    = "PayByBandwidth"
 )
 
+// isAdvanced goes by the ID, since security groups are not modelled.
+func isAdvanced(group string) bool { return strings.HasPrefix(group, "sg-advanced") }
+
 func checkSecurityGroups(groups []string) error {
 	if len(groups) == 0 {
 		return rpc.Missing("SecurityGroupId")
 	}
 	if len(groups) > maxSecurityGroups {
 		return rpc.BadRequest("InstanceSecurityGroupLimitExceeded", "An instance can be in at most %d security groups.", maxSecurityGroups)
+	}
+	if slices.ContainsFunc(groups, func(group string) bool { return isAdvanced(group) != isAdvanced(groups[0]) }) {
+		return rpc.BadRequest("InvalidOperation.MultiGroupType", "An instance cannot be in both basic and advanced security groups.")
 	}
 	return nil
 }
@@ -67,6 +74,14 @@ func (n internet) inboundLimit() int { return max(10, n.Out) }
 
 func (n internet) inbound() int { return min(cmp.Or(n.In, n.inboundLimit()), n.inboundLimit()) }
 
+// reportedInbound is by default a figure of the cloud's own, whatever was asked for.
+func (s *Service) reportedInbound(n internet) int {
+	if s.world.Answer(inboundBandwidth) == "asSet" {
+		return n.inbound()
+	}
+	return max(80, n.Out)
+}
+
 func (n internet) check() error {
 	if n.In > n.inboundLimit() {
 		return rpc.Invalid("InternetMaxBandwidthIn", "it must be at most %d", n.inboundLimit())
@@ -75,7 +90,7 @@ func (n internet) check() error {
 }
 
 type bandwidthChange struct {
-	InternetMaxBandwidthOut *int `rule:"min=0,max=100"`
+	InternetMaxBandwidthOut *int `rule:"min=0,max=200"`
 	InternetMaxBandwidthIn  *int `rule:"min=1"`
 }
 
@@ -95,6 +110,14 @@ func (s *Service) modifyInstanceNetworkSpec(call rpc.Call, i *instance, r *netwo
 	downgrade := next.ChargeType == payByBandwidth && (i.Internet.ChargeType != payByBandwidth || next.Out < i.Internet.Out)
 	if prepaid && downgrade && s.world.Answer(prepaidDowngrade) == "refused" {
 		return nil, wrongChargeType(i)
+	}
+	switch {
+	case next.Out > 100 && (!prepaid || next.ChargeType != payByBandwidth):
+		return nil, rpc.Invalid("InternetMaxBandwidthOut", "more than 100 needs a PrePaid instance with PayByBandwidth")
+	case prepaid && r.AllocatePublicIP && s.world.Answer(prepaidAllocation) == "refused":
+		return nil, rpc.BadRequest("InvalidParam.AllocatePublicIp", "A PrePaid instance gets its address by itself.")
+	case s.orders.Unpaid(i.InstanceID): // This action has a spelling of its own.
+		return nil, rpc.Forbidden("InvalidInstance.UnPaidOrder", "The instance %s has an unpaid order.", i.InstanceID)
 	}
 	if err := cmp.Or(next.check(), s.orderable(i, running, stopped), s.rested(i), dryRun(call)); err != nil {
 		return nil, err

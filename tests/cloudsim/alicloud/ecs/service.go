@@ -21,6 +21,13 @@ const (
 	userDataVisible   = "ecs.userDataVisible"
 	prepaidDowngrade  = "ecs.prepaidBandwidthDowngrade"
 	detachPrepaidDisk = "ecs.detachPrepaidDisk"
+	site              = "ecs.site"
+	tagQuota          = "ecs.tagQuota"
+	inboundBandwidth  = "ecs.inboundBandwidth"
+	prepaidAllocation = "ecs.prepaidAllocatePublicIp"
+	itemCodes         = "ecs.itemCodes"
+	instanceListing   = "ecs.instanceListing"
+	diskListing       = "ecs.diskListing"
 )
 
 var switches = []core.Switch{
@@ -29,6 +36,13 @@ var switches = []core.Switch{
 	{Name: userDataVisible, Question: "When does DescribeUserData show new user data?", Answers: []string{"atOnce", "afterRestart"}},
 	{Name: prepaidDowngrade, Question: "May a PrePaid instance lower its fixed bandwidth, or move to one?", Answers: []string{"allowed", "refused"}},
 	{Name: detachPrepaidDisk, Question: "May a PrePaid data disk be detached?", Answers: []string{"allowed", "refused"}},
+	{Name: site, Question: "Which site is the account on?", Answers: []string{"china", "international"}},
+	{Name: tagQuota, Question: "How many tags may an instance or a disk have?", Answers: []string{"fifty", "twenty"}},
+	{Name: inboundBandwidth, Question: "Which inbound bandwidth does an instance report?", Answers: []string{"own", "asSet"}},
+	{Name: prepaidAllocation, Question: "May a PrePaid instance's bandwidth change carry AllocatePublicIp?", Answers: []string{"allowed", "refused"}},
+	{Name: itemCodes, Question: "What is the Code of a key pair's or a role's successful result?", Answers: []string{"text", "number"}},
+	{Name: instanceListing, Question: "May the caller list instances?", Answers: []string{"allowed", "denied"}},
+	{Name: diskListing, Question: "May the caller list disks?", Answers: []string{"allowed", "byResourceGroup", "denied"}},
 }
 
 const (
@@ -40,11 +54,13 @@ const (
 	convertTime    = "ecs.convert"
 	reimageTime    = "ecs.reimage"
 	diskTime       = "ecs.disk"
+	billingTime    = "ecs.billing"
 )
 
 var durations = map[string]time.Duration{
 	createTime: 30 * time.Second, startTime: 20 * time.Second, stopTime: 30 * time.Second, deleteTime: 20 * time.Second,
 	changeTypeTime: 10 * time.Second, convertTime: 15 * time.Second, reimageTime: time.Minute, diskTime: 5 * time.Second,
+	billingTime: time.Minute,
 }
 
 // Service holds the instances and disks of one account.
@@ -58,8 +74,8 @@ type Service struct {
 	disks     *account.Store[disk]
 	orders    *account.Orders
 	addresses account.Addresses
-	// busy has the instances on which a change is under way that their status does not show.
-	busy map[string]bool
+	// busy has the instances on which a change is under way that their status does not show, with its duration's name.
+	busy map[string]string
 	// addressed has the private addresses in use.
 	addressed      map[address]bool
 	soldOut        map[stock]bool
@@ -77,7 +93,7 @@ func New(w *core.World, clusters *emr.Service) *Service {
 	return &Service{
 		world: w, emr: clusters, instances: account.NewStore[instance](w), disks: account.NewStore[disk](w),
 		orders: account.NewOrders(w, serviceName), addresses: account.Addresses{Network: 1},
-		busy: map[string]bool{}, addressed: map[address]bool{}, soldOut: map[stock]bool{},
+		busy: map[string]string{}, addressed: map[address]bool{}, soldOut: map[stock]bool{},
 	}
 }
 
@@ -89,16 +105,18 @@ func (s *Service) API() *rpc.API {
 		Actions: map[string]rpc.Action{
 			"RunInstances":              rpc.Write(s.runInstances).Token(tokenLife).Dry(),
 			"CreateInstance":            rpc.Write(s.createInstance).Token(tokenLife).Dry(),
-			"DescribeInstances":         rpc.Read(s.describeInstances).JSON(ids),
-			"DescribeInstanceAttribute": rpc.Read(viewing(s, describeInstanceAttribute)).Regionless(),
+			"DescribeInstances":         rpc.Read(s.describeInstances).JSON(ids).Dry(),
+			"DescribeInstanceAttribute": rpc.Read(viewing(s, s.describeInstanceAttribute)).Regionless(),
 			"DescribeUserData":          rpc.Read(viewing(s, s.describeUserData)),
 			"DeleteInstance":            rpc.Write(s.deleteInstance).Dry().Regionless(),
+
+			"DescribeInstanceMaintenanceAttributes": rpc.Read(s.describeMaintenance),
 
 			"StartInstance":  rpc.Write(changing(s, s.startInstance)).Dry().Regionless(),
 			"StopInstance":   rpc.Write(changing(s, s.stopInstance)).Dry().Regionless(),
 			"RebootInstance": rpc.Write(changing(s, s.rebootInstance)).Dry().Regionless(),
 
-			"ModifyInstanceAttribute":  rpc.Write(changing(s, modifyInstanceAttribute)).Regionless(),
+			"ModifyInstanceAttribute":  rpc.Write(changing(s, s.modifyInstanceAttribute)).Regionless(),
 			"ModifyInstanceSpec":       rpc.Write(changing(s, s.modifyInstanceSpec)).Token(tokenLife).Dry().Regionless(),
 			"ModifyPrepayInstanceSpec": rpc.Write(changing(s, s.modifyPrepayInstanceSpec)).Token(tokenLife),
 			"ReplaceSystemDisk":        rpc.Write(changing(s, s.replaceSystemDisk)).Token(tokenLife).Regionless(),
@@ -120,7 +138,7 @@ func (s *Service) API() *rpc.API {
 			"DescribeInstanceRamRole": rpc.Read(s.describeRoles).JSON(ids),
 
 			"CreateDisk":           rpc.Write(s.createDisk).Token(tokenLife).UnlessGiven("InstanceId"),
-			"DescribeDisks":        rpc.Read(s.describeDisks).JSON("DiskIds"),
+			"DescribeDisks":        rpc.Read(s.describeDisks).JSON("DiskIds").Dry(),
 			"AttachDisk":           rpc.Write(changingDisk(s, s.attachDisk)).Regionless(),
 			"DetachDisk":           rpc.Write(changingDisk(s, s.detachDisk)).Regionless(),
 			"DeleteDisk":           rpc.Write(changingDisk(s, deleteDisk)).Regionless(),

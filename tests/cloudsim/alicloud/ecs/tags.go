@@ -52,7 +52,8 @@ type tagRequest struct {
 }
 
 func (s *Service) tagResources(call rpc.Call, r *tagRequest) (rpc.Reply, error) {
-	return s.retag(call, r.resourcesRef, func(tags account.Tags) error { return tags.Put(r.Tag) })
+	quota := map[string]int{"fifty": 50, "twenty": 20}[s.world.Answer(tagQuota)]
+	return s.retag(call, r.resourcesRef, func(tags account.Tags) error { return tags.PutWithin(quota, r.Tag) })
 }
 
 type untagRequest struct {

@@ -64,17 +64,20 @@ func (r *serversRequest) names(b backend) bool {
 	return slices.ContainsFunc(r.BackendServers, func(v server) bool { return v.is(b) })
 }
 
+// errNoAddress does not say which server it means.
+var errNoAddress = rpc.BadRequest("ObtainIpFail", "Some of the servers do not exist or are not running.")
+
 // attachable judges a server by what ECS knows of it. One that ECS has never had is taken on trust.
 func (s *Service) attachable(v server) error {
 	status, known := s.instances.Status(v.ServerID)
 	prefix, _, _ := strings.Cut(v.ServerID, "-")
 	switch {
 	case known && status == "":
-		return rpc.BadRequest("InvalidServerId.NotExist", "The server %s does not exist.", v.ServerID)
+		return errNoAddress
 	case known && v.Type != "ecs", (prefix == "eni" || prefix == "eci") && v.Type != prefix:
 		return rpc.BadRequest("BackendServer.InvalidType", "The server %s is not of type %s.", v.ServerID, v.Type)
 	case known && status != "Running":
-		return rpc.BadRequest("BackendServer.NotRunning", "The server %s is %s. Only a running server can be added.", v.ServerID, status)
+		return errNoAddress
 	}
 	return nil
 }
@@ -129,6 +132,10 @@ func (s *Service) store(b *balancer, next []backend, r *serversRequest) rpc.Repl
 }
 
 func (s *Service) removeBackendServers(b *balancer, r *serversRequest) (rpc.Reply, error) {
+	missing := func(v server) bool { return !slices.ContainsFunc(b.Backends, v.is) }
+	if s.world.Answer(removeMissing) == "error" && slices.ContainsFunc(r.BackendServers, missing) {
+		return nil, errNoAddress
+	}
 	listed := slices.DeleteFunc(slices.Clone(b.Backends), func(kept backend) bool { return !r.names(kept) })
 	b.Backends = slices.DeleteFunc(b.Backends, r.names)
 	if s.world.Answer(writeReply) == "all" {

@@ -10,8 +10,9 @@ import (
 type balancer struct {
 	LoadBalancerID, LoadBalancerName, Address, DeleteProtection string
 	Backends                                                    []backend
-	// Settled is when the last write will have been applied.
+	// Settled is when the last write will have been applied, and Adding that it added servers.
 	Settled time.Time
+	Adding  bool
 	Deleted bool
 }
 
@@ -26,6 +27,13 @@ func noBalancer(id string) error {
 	return rpc.NotFound("InvalidLoadBalancerId.NotFound", "The specified load balancer %s does not exist.", id)
 }
 
+func (b *balancer) busy() error {
+	if b.Adding {
+		return rpc.BadRequest("BackendServerProcessing", "Servers are still being added to the load balancer.")
+	}
+	return rpc.BadRequest("ServiceIsConfiguring", "A previous configuration of the load balancer is pending.")
+}
+
 // changing hands a write the balancer as it really is, and commits the change.
 func changing[R interface{ balancerID() string }](s *Service, handle func(*balancer, *R) (rpc.Reply, error)) rpc.Handler[R] {
 	return func(call rpc.Call, r *R) (rpc.Reply, error) {
@@ -35,11 +43,12 @@ func changing[R interface{ balancerID() string }](s *Service, handle func(*balan
 			return nil, noBalancer(id)
 		}
 		if !call.Outside && s.world.Now().Before(b.Settled) && s.world.Answer(busyAfterWrite) == "yes" {
-			return nil, rpc.BadRequest("ServiceIsConfiguring", "A previous configuration of the load balancer is pending.")
+			return nil, b.busy()
 		}
+		before := len(b.Backends)
 		reply, err := handle(b, r)
 		if err == nil {
-			b.Settled = s.world.Now().Add(s.world.Duration(configureTime))
+			b.Settled, b.Adding = s.world.Now().Add(s.world.Duration(configureTime)), len(b.Backends) > before
 			s.balancers.Commit(id)
 		}
 		return reply, err

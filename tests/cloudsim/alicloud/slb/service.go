@@ -22,6 +22,7 @@ const (
 	writeReply      = "slb.writeReply"
 	missingBalancer = "slb.missingBalancer"
 	busyAfterWrite  = "slb.busyAfterWrite"
+	removeMissing   = "slb.removeMissing"
 )
 
 var switches = []core.Switch{
@@ -30,6 +31,7 @@ var switches = []core.Switch{
 	{Name: writeReply, Question: "Which servers does the reply to a write list?", Answers: []string{"all", "touched"}},
 	{Name: missingBalancer, Question: "How is a balancer that does not exist described?", Answers: []string{"error", "empty"}},
 	{Name: busyAfterWrite, Question: "Does a balancer refuse writes while it applies the last one?", Answers: []string{"no", "yes"}},
+	{Name: removeMissing, Question: "What does removing a server that is not attached do?", Answers: []string{"ignored", "error"}},
 }
 
 // Service holds the balancers of one account.
