@@ -20,7 +20,7 @@ func main() {
 		var ids pulumi.StringArray
 		for n := range cmp.Or(config.GetInt(ctx, "size"), 2) {
 			web, err := alicloud.NewInstance(ctx, fmt.Sprintf("web-%d", n), &alicloud.InstanceArgs{
-				ImageId:        setting("imageId", "ubuntu_22_04_x64"),
+				ImageId:        setting("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd"),
 				InstanceType:   pulumi.String("ecs.g7.large"),
 				VswitchId:      setting("vswitchId", "vsw-1"),
 				SecurityGroups: pulumi.StringArray{setting("securityGroupId", "sg-1")},

@@ -4,11 +4,12 @@ import pulumi
 from pulumi_clusters import alicloud
 
 config = pulumi.Config()
+image_id = config.get("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd")
 
 servers = [
     alicloud.Instance(
         f"web-{n}",
-        image_id=config.get("imageId", "ubuntu_22_04_x64"),
+        image_id=image_id,
         instance_type="ecs.g7.large",
         vswitch_id=config.get("vswitchId", "vsw-1"),
         security_groups=[config.get("securityGroupId", "sg-1")],

@@ -7,7 +7,7 @@ const servers = Array.from(
     { length: config.getNumber("size") ?? 2 },
     (_, n) =>
         new alicloud.Instance(`web-${n}`, {
-            imageId: config.get("imageId") ?? "ubuntu_22_04_x64",
+            imageId: config.get("imageId") ?? "ubuntu_22_04_x64_20G_alibase_20240828.vhd",
             instanceType: "ecs.g7.large",
             vswitchId: config.get("vswitchId") ?? "vsw-1",
             securityGroups: [config.get("securityGroupId") ?? "sg-1"],

@@ -4,7 +4,7 @@ runtime: yaml
 config:
   # YAML has no loops, so here the size is each server's outbound bandwidth in Mbit/s, and not the number of servers.
   size: {type: integer, default: 2}
-  imageId: {type: string, default: ubuntu_22_04_x64}
+  imageId: {type: string, default: ubuntu_22_04_x64_20G_alibase_20240828.vhd}
   vswitchId: {type: string, default: vsw-1}
   securityGroupId: {type: string, default: sg-1}
   loadBalancerId: {type: string, default: lb-demo}

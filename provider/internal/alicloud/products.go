@@ -1,49 +1,73 @@
 package alicloud
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Product is one of Alibaba's APIs.
 type Product struct {
 	name, version string
-	// central is the host for the regions in centralRegions. The rest have one each.
-	central        string
-	centralRegions []string
+	// hosts has the regions that share a host or have an odd one. The rest have one named after them.
+	hosts map[string]string
 	// busy lists the codes that mean "something else is under way; try later".
 	busy []string
 }
 
-var firstRegions = []string{"cn-beijing", "cn-hangzhou", "cn-shanghai", "cn-shenzhen", "ap-southeast-1", "us-west-1"}
+var (
+	firstRegions = []string{"cn-beijing", "cn-hangzhou", "cn-shanghai", "cn-shenzhen", "ap-southeast-1", "us-west-1"}
+	// closedRegions are those of the finance and government clouds.
+	closedRegions = []string{"cn-hangzhou-finance", "cn-shanghai-finance-1", "cn-shenzhen-finance-1", "cn-north-2-gov-1"}
+)
 
 // The products in use.
 var (
 	EMR = &Product{
-		name: "emr", version: "2021-03-20", central: "emr.aliyuncs.com", centralRegions: firstRegions,
-		busy: []string{"OperationDenied.ClusterStatus", "ConcurrentModification"},
+		name: "emr", version: "2021-03-20",
+		hosts: sharing("emr.aliyuncs.com", firstRegions, closedRegions, []string{"cn-beijing-finance-1"}),
+		busy:  []string{"OperationDenied.ClusterStatus", "ConcurrentModification"},
 	}
 	ECS = &Product{
-		name: "ecs", version: "2014-05-26", central: "ecs-cn-hangzhou.aliyuncs.com", centralRegions: []string{"cn-hangzhou"},
+		name: "ecs", version: "2014-05-26",
+		hosts: map[string]string{
+			"cn-hangzhou": "ecs-cn-hangzhou.aliyuncs.com", "cn-hangzhou-finance": "ecs.aliyuncs.com", "cn-north-2-gov-1": "ecs.aliyuncs.com",
+			"cn-shanghai-finance-1": "ecs-cn-hangzhou.aliyuncs.com", "cn-shenzhen-finance-1": "ecs-cn-hangzhou.aliyuncs.com",
+		},
 		busy: []string{
 			"IncorrectInstanceStatus", "IncorrectInstanceStatus.Initializing", "DependencyViolation.SLBConfiguring",
-			"LastTokenProcessing", "LastOrderProcessing", "LastRequestProcessing", "OperationConflict",
-			"InvalidOperation.Conflict", "IncorrectVSwitchStatus", "IncorrectDiskStatus",
+			"LastTokenProcessing", "LastOrderProcessing", "LastRequestProcessing", "InstanceHasProcessingConvertOrder",
+			"OperationConflict", "Operation.Conflict", "InvalidOperation.Conflict", "TaskConflict",
+			"IncorrectVSwitchStatus", "InvalidPrivateIp.Changing",
+			"IncorrectDiskStatus", "IncorrectDiskStatus.Initializing", "DisksDetachingOnEcsExceeded", "DiskInCoolingPeriod",
 		},
 	}
 	SLB = &Product{
-		name: "slb", version: "2014-05-15", central: "slb.aliyuncs.com",
-		centralRegions: slices.Concat(firstRegions, []string{"cn-qingdao", "cn-hongkong", "us-east-1"}),
+		name: "slb", version: "2014-05-15",
+		hosts: sharing("slb.aliyuncs.com", firstRegions, closedRegions, []string{"cn-qingdao", "cn-hongkong", "us-east-1"}),
 		busy: []string{
 			"SystemBusy", "OperationBusy", "ServiceIsStopping", "ServiceIsConfiguring", "BackendServer.configuring",
-			"ObtainIpFail", "RspoolVipExist", "VpcSystemBusy",
+			"BackendServerProcessing", "VpcSystemBusy",
 		},
 	}
-	sts = &Product{name: "sts", version: "2015-04-01"}
+	sts = &Product{
+		name: "sts", version: "2015-04-01",
+		hosts: map[string]string{
+			"cn-hangzhou-finance": "sts.aliyuncs.com", "cn-beijing-finance-1": "sts.aliyuncs.com",
+			"cn-shenzhen-finance-1": "sts-vpc.cn-shenzhen-finance-1.aliyuncs.com", "cn-north-2-gov-1": "sts-vpc.cn-north-2-gov-1.aliyuncs.com",
+		},
+	}
 )
 
-func (p *Product) host(region string) string {
-	if slices.Contains(p.centralRegions, region) {
-		return p.central
+func sharing(host string, regions ...[]string) map[string]string {
+	hosts := map[string]string{}
+	for _, region := range slices.Concat(regions...) {
+		hosts[region] = host
 	}
-	return p.name + "." + region + ".aliyuncs.com"
+	return hosts
+}
+
+func (p *Product) host(region string) string {
+	return cmp.Or(p.hosts[region], p.name+"."+region+".aliyuncs.com")
 }
 
 // TermMonths lists the lengths of a subscription that are on offer.

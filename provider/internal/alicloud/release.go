@@ -3,10 +3,13 @@ package alicloud
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
@@ -19,56 +22,79 @@ func ParseTime(text string) time.Time {
 // ReleaseInstances returns the writes that delete ECS instances, in order. Prepaid ones are first converted to
 // pay-as-you-go, which refunds them out of the account's monthly quota. Instances that are gone already are no error.
 func ReleaseInstances(ctx context.Context, ecs API, ids []string) (writes []reconcile.Write, _ error) {
-	existing, prepaid, err := findInstances(ctx, ecs, ids)
+	found, err := findInstances(ctx, ecs, ids)
+	if err != nil {
+		return nil, err
+	}
+	for batch := range slices.Chunk(plan.Without(ids, found.existing), lookupBatch) {
+		if err := ConfirmUnlisted(ctx, ecs, batch); err != nil {
+			return nil, err
+		}
+	}
 	const conversionBatch = 20
-	for batch := range slices.Chunk(prepaid, conversionBatch) {
+	for batch := range slices.Chunk(found.prepaid, conversionBatch) {
 		writes = append(writes, refund(ecs, batch))
 	}
-	for _, id := range existing {
-		params := Params{"InstanceId": id, "Force": true, "TerminateSubscription": true}
-		writes = append(writes, ecs.Set("DeleteInstance", params, "InvalidInstanceId.NotFound", "Forbidden.InstanceNotFound"))
+	for _, id := range found.existing {
+		params := Params{"InstanceId": id, "Force": true, "TerminateSubscription": ptr.NonZero(slices.Contains(found.expired, id))}
+		release := ecs.Set("DeleteInstance", params, "InvalidInstanceId.NotFound", "Forbidden.InstanceNotFound")
+		if slices.Contains(found.prepaid, id) {
+			release = AfterConversion(release)
+		}
+		writes = append(writes, release)
 	}
 	return append(writes, reconcile.Write{Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
-		left, _, err := findInstances(ctx, ecs, existing)
-		return reconcile.LandedIf(len(left) == 0, fmt.Sprintf("%d left", len(left))), err
-	}}), err
+		left, err := findInstances(ctx, ecs, found.existing)
+		return reconcile.LandedIf(len(left.existing) == 0, fmt.Sprintf("%d left", len(left.existing))), err
+	}}), nil
 }
 
 // refund converts instances to pay-as-you-go.
 func refund(ecs API, ids []string) reconcile.Write {
 	params := Params{"InstanceIds": JSON(ids), "InstanceChargeType": "PostPaid", "IncludeDataDisks": true, "AutoPay": true, "ClientToken": rand.Text()}
-	// An interrupted run's conversion may be under way, which shows only as this rejection.
+	// An interrupted run's conversion may be under way. The call is then busy until it is needless.
 	write := ecs.Set("ModifyInstanceChargeType", params, "InvalidInstanceChargeType.ValueNotSupported")
 	write.Patience = OrderLimit
 	write.Look = func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
-		_, left, err := findInstances(ctx, ecs, ids)
-		return reconcile.LandedIf(len(left) == 0, fmt.Sprintf("%d still prepaid", len(left))), err
+		left, err := findInstances(ctx, ecs, ids)
+		return reconcile.LandedIf(len(left.prepaid) == 0, fmt.Sprintf("%d still prepaid", len(left.prepaid))), err
 	}
 	return write
 }
 
-// findInstances returns those of ids that exist, and those that have prepaid time left, in the order given.
-func findInstances(ctx context.Context, ecs API, ids []string) (existing, prepaid []string, _ error) {
-	const lookupBatch = 100
-	type instance struct{ InstanceID, InstanceChargeType, ExpiredTime string }
+const lookupBatch = 100
+
+// holdings lists IDs in the order in which they were asked for. prepaid has those with time left.
+type holdings struct{ existing, prepaid, expired []string }
+
+func findInstances(ctx context.Context, ecs API, ids []string) (found holdings, _ error) {
+	type instance struct {
+		ID          string `json:"InstanceId"`
+		ChargeType  string `json:"InstanceChargeType"`
+		ExpiredTime string `json:"ExpiredTime"`
+	}
 	for batch := range slices.Chunk(ids, lookupBatch) {
-		found, err := List[instance](ctx, ecs, "DescribeInstances", Params{"InstanceIds": JSON(batch)}, "Instances.Instance")
+		listed, err := List[instance](ctx, ecs, "DescribeInstances", Params{"InstanceIds": JSON(batch)}, "Instances.Instance")
 		if err != nil {
-			return nil, nil, err
+			return found, err
+		}
+		if slices.ContainsFunc(listed, func(i instance) bool { return i.ID == "" || i.ChargeType == "" }) {
+			return found, errors.New("DescribeInstances: the reply lacks InstanceId or InstanceChargeType")
 		}
 		for _, id := range batch {
-			if i := slices.IndexFunc(found, func(candidate instance) bool { return candidate.InstanceID == id }); i >= 0 {
-				existing = append(existing, id)
-				if found[i].InstanceChargeType == "PrePaid" && !expired(found[i].ExpiredTime) {
-					prepaid = append(prepaid, id)
-				}
+			i := slices.IndexFunc(listed, func(candidate instance) bool { return candidate.ID == id })
+			if i < 0 {
+				continue
+			}
+			found.existing = append(found.existing, id)
+			switch end := ParseTime(listed[i].ExpiredTime); {
+			case listed[i].ChargeType != "PrePaid":
+			case end.IsZero() || end.After(time.Now()):
+				found.prepaid = append(found.prepaid, id)
+			default:
+				found.expired = append(found.expired, id)
 			}
 		}
 	}
-	return existing, prepaid, nil
-}
-
-func expired(expiry string) bool {
-	end := ParseTime(expiry)
-	return !end.IsZero() && !end.After(time.Now())
+	return found, nil
 }

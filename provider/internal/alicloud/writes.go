@@ -3,9 +3,12 @@ package alicloud
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // OrderLimit is how long a paid order at ECS may take to show. It is short, since the instance may be stopped meanwhile.
@@ -36,4 +39,32 @@ func (a API) Order(action string, params Params, from string, look reconcile.Loo
 	write := a.Set(action, params)
 	write.Once, write.From, write.Look = true, from, look
 	return write
+}
+
+// BillingLimit is how long ECS's billing system may be behind a launch or a conversion that DescribeInstances shows.
+const BillingLimit = 5 * time.Minute
+
+// AfterConversion lets a Set wait for the billing system, which may still go by an instance's former charge type.
+func AfterConversion(set reconcile.Write) reconcile.Write {
+	send := set.Send
+	var first time.Time
+	set.Send = func(ctx context.Context, attempt *reconcile.Attempt) error {
+		if first.IsZero() {
+			first = time.Now()
+		}
+		err := send(ctx, attempt)
+		if HasCode(err, "ChargeTypeViolation", "InvalidChargeType.ValueNotSupported") && time.Since(first) < BillingLimit {
+			return fmt.Errorf("%w (%w)", err, transport.ErrBusy)
+		}
+		return err
+	}
+	return set
+}
+
+// IsRejection reports whether the API has turned a call down for good, and for another reason than a missing permission.
+func IsRejection(err error) bool {
+	_, answered := errors.AsType[*Error](err)
+	passing := errors.Is(err, transport.ErrUnclear) || errors.Is(err, transport.ErrBusy) ||
+		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	return answered && !passing && !errors.Is(err, transport.ErrDenied)
 }

@@ -3,6 +3,7 @@
 import base64
 import json
 import sys
+import time
 from typing import Any
 
 from vendor_api import AWKWARD_TEXT, Api, Fields, eventually, expect
@@ -44,7 +45,7 @@ def check_ecs(endpoint: str) -> None:
         "VSwitchId": "vsw-1",
         "SecurityGroupIds": ["sg-1"],
         "SystemDisk": {"Category": "cloud_essd", "Size": "60"},
-        "DataDisk": [{"Category": "cloud_ssd", "Size": 40}],
+        "DataDisk": [{"Category": "cloud_auto", "Size": 40}],
         "Tag": [{"Key": "team", "Value": "web"}],
     }
     ecs.refuses("DryRunOperation", "RunInstances", **launch, DryRun=True)
@@ -52,6 +53,11 @@ def check_ecs(endpoint: str) -> None:
     vm.becomes(**INSTANCE, Status="Running", VpcAttributes={"VSwitchId": "vsw-1"})
     expect(ecs("DescribeInstanceAttribute", **vm.one), {"HostName": "web-1"})
     expect(ecs("DescribeUserData", **vm.one), user_data)
+    more = ecs("DescribeInstances", **vm.many, AdditionalAttributes=["META_OPTIONS"])
+    options = {"MetadataOptions": {"HttpTokens": "optional"}}
+    expect(more["Instances"]["Instance"], [options])
+    upkeep = ecs("DescribeInstanceMaintenanceAttributes", InstanceId=[vm.id])
+    expect(upkeep["MaintenanceAttributes"]["MaintenanceAttribute"], [vm.one])
 
     for check in (check_attributes, check_disks, check_stopped_changes, check_billing):
         check(ecs, vm)
@@ -137,6 +143,7 @@ def check_stopped_changes(ecs: Api, vm: Instance) -> None:
 def check_billing(ecs: Api, vm: Instance) -> None:
     ecs("ModifyInstanceChargeType", **vm.many, InstanceChargeType="PrePaid", Period=1)
     vm.becomes(InstanceChargeType="PrePaid")
+    time.sleep(0.5)  # The billing system learns of a conversion late.
     renewal = {"RenewalStatus": "AutoRenewal", "Duration": 3}
     ecs("ModifyInstanceAutoRenewAttribute", **vm.one, **renewal)
     read = ecs("DescribeInstanceAutoRenewAttribute", **vm.one)

@@ -1,10 +1,12 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
@@ -23,7 +25,9 @@ func (s session) idList(more alicloud.Params) alicloud.Params {
 	return more
 }
 
-type addressList struct{ IPAddress []string }
+type addressList struct {
+	IPAddress []string `json:"IpAddress"`
+}
 
 func (l addressList) first() *string {
 	if len(l.IPAddress) == 0 {
@@ -32,31 +36,87 @@ func (l addressList) first() *string {
 	return &l.IPAddress[0]
 }
 
-type liveTag struct{ TagKey, TagValue string }
+type liveTag struct {
+	TagKey   string `json:"TagKey"`
+	TagValue string `json:"TagValue"`
+}
+
+type tagList struct {
+	Tag []liveTag `json:"Tag"`
+}
 
 type liveInstance struct {
-	InstanceID, InstanceName, Description, HostName, KeyPairName string
-	ZoneID, ImageID, InstanceType, ResourceGroupID, StoppedMode  string
-	CreationTime, ExpiredTime                                    string
-	IoOptimized, DeletionProtection                              bool
+	InstanceID         string  `json:"InstanceId"`
+	InstanceName       string  `json:"InstanceName"`
+	Description        string  `json:"Description"`
+	HostName           string  `json:"HostName"`
+	KeyPairName        string  `json:"KeyPairName"`
+	ZoneID             string  `json:"ZoneId"`
+	ImageID            string  `json:"ImageId"`
+	InstanceType       string  `json:"InstanceType"`
+	IoOptimized        bool    `json:"IoOptimized"`
+	ResourceGroupID    string  `json:"ResourceGroupId"`
+	DeletionProtection bool    `json:"DeletionProtection"`
+	Tags               tagList `json:"Tags"`
 
-	Status             DesiredStatus
-	InstanceChargeType ChargeType
-	SpotStrategy       SpotStrategy
-	SpotPriceLimit     float64
+	Status         DesiredStatus `json:"Status"`
+	StoppedMode    string        `json:"StoppedMode"`
+	CreationTime   string        `json:"CreationTime"`
+	OperationLocks struct {
+		LockReason []struct {
+			LockReason string `json:"LockReason"`
+		} `json:"LockReason"`
+	} `json:"OperationLocks"`
 
-	InternetChargeType                              InternetChargeType
-	InternetMaxBandwidthOut, InternetMaxBandwidthIn int
-	PublicIPAddress                                 addressList
+	InstanceChargeType ChargeType   `json:"InstanceChargeType"`
+	ExpiredTime        string       `json:"ExpiredTime"`
+	SpotStrategy       SpotStrategy `json:"SpotStrategy"`
+	SpotPriceLimit     float64      `json:"SpotPriceLimit"`
 
-	VpcAttributes struct {
-		VSwitchID        string
-		PrivateIPAddress addressList
-	}
-	SecurityGroupIDs struct{ SecurityGroupID []string }
-	OperationLocks   struct{ LockReason []struct{ LockReason string } }
-	Tags             struct{ Tag []liveTag }
+	InternetChargeType      InternetChargeType `json:"InternetChargeType"`
+	InternetMaxBandwidthOut int                `json:"InternetMaxBandwidthOut"`
+	PublicIPAddress         addressList        `json:"PublicIpAddress"`
+
+	InstanceNetworkType string `json:"InstanceNetworkType"`
+	VpcAttributes       struct {
+		VSwitchID        string      `json:"VSwitchId"`
+		PrivateIPAddress addressList `json:"PrivateIpAddress"`
+	} `json:"VpcAttributes"`
+	SecurityGroupIDs struct {
+		SecurityGroupID []string `json:"SecurityGroupId"`
+	} `json:"SecurityGroupIds"`
+
+	instanceExtras
 }
+
+// UnmarshalJSON requires the members whose absence would read as a reason to replace, buy or restart.
+func (i *liveInstance) UnmarshalJSON(body []byte) error {
+	type plain liveInstance
+	if err := json.Unmarshal(body, (*plain)(i)); err != nil {
+		return err
+	}
+	required := []string{"InstanceId", "Status", "InstanceChargeType"}
+	if i.Status == pending {
+		return alicloud.Require(body, required...)
+	}
+	required = append(required, "ImageId", "InstanceType", "ZoneId", "IoOptimized", "DeletionProtection", "HostName",
+		"InternetMaxBandwidthOut", "PublicIpAddress.IpAddress", "SecurityGroupIds.SecurityGroupId")
+	if !i.isClassic() {
+		required = append(required, "VpcAttributes.VSwitchId", "VpcAttributes.PrivateIpAddress.IpAddress")
+	}
+	if i.InstanceChargeType == postPaid {
+		required = append(required, "SpotStrategy")
+	}
+	if i.SpotStrategy == spotWithPriceLimit {
+		required = append(required, "SpotPriceLimit")
+	}
+	if i.InternetMaxBandwidthOut > 0 {
+		required = append(required, "InternetChargeType")
+	}
+	return alicloud.Require(body, required...)
+}
+
+func (i liveInstance) isClassic() bool { return i.InstanceNetworkType == "classic" }
 
 func (i liveInstance) tags() (user map[string]string, creation tags.Tag) {
 	return tags.Split(ptr.Map(i.Tags.Tag, func(tag liveTag) tags.Tag { return tags.Tag{Key: tag.TagKey, Value: tag.TagValue} }))
@@ -87,12 +147,12 @@ func (s session) listInstances(ctx context.Context, filter alicloud.Params) ([]l
 }
 
 func (s session) instance(ctx context.Context) (liveInstance, error) {
-	found, err := s.listInstances(ctx, s.idList(alicloud.Params{}))
+	found, err := s.listInstances(ctx, s.idList(alicloud.Params{"AdditionalAttributes": []string{"META_OPTIONS"}}))
 	if err != nil {
 		return liveInstance{}, err
 	}
 	if len(found) == 0 {
-		return liveInstance{}, reconcile.ErrGone
+		return liveInstance{}, cmp.Or(alicloud.ConfirmUnlisted(ctx, s.ecs, []string{s.ID}), reconcile.ErrGone)
 	}
 	return found[0], nil
 }
@@ -110,13 +170,15 @@ func (s session) shows(changed func(liveInstance) bool) reconcile.Look {
 
 func (s session) role(ctx context.Context) (string, error) {
 	var reply struct {
-		InstanceRAMRoleSets struct {
-			InstanceRAMRoleSet []struct{ RAMRoleName string }
-		}
+		Sets struct {
+			Set []struct {
+				Name string `json:"RamRoleName"`
+			} `json:"InstanceRamRoleSet"`
+		} `json:"InstanceRamRoleSets"`
 	}
-	err := s.ecs.Call(ctx, "DescribeInstanceRamRole", s.idList(alicloud.Params{}), &reply)
-	if roles := reply.InstanceRAMRoleSets.InstanceRAMRoleSet; len(roles) > 0 {
-		return roles[0].RAMRoleName, err
+	err := s.ecs.Read(ctx, "DescribeInstanceRamRole", s.idList(alicloud.Params{}), &reply, "InstanceRamRoleSets.InstanceRamRoleSet")
+	if roles := reply.Sets.Set; len(roles) > 0 {
+		return roles[0].Name, err
 	}
 	return "", err
 }
@@ -128,14 +190,18 @@ func (s session) itemized(action, item string, params alicloud.Params, look reco
 		if err := s.ecs.CallOnce(ctx, action, s.idList(params), &reply); err != nil {
 			return err
 		}
-		var list map[string][]alicloud.Error
+		var list map[string][]struct {
+			Code    json.RawMessage `json:"Code"` // It is declared as text, and one of Alibaba's samples has a number.
+			Message string          `json:"Message"`
+		}
 		if err := json.Unmarshal(reply[item+"s"], &list); err != nil {
 			return fmt.Errorf("%s: reading the results: %w", action, err)
 		}
 		for _, result := range list[item] {
-			if result.Code != "200" {
-				_ = json.Unmarshal(reply["RequestId"], &result.RequestID) // The client has checked it.
-				return fmt.Errorf("%s: %w", action, &result)
+			if code := strings.Trim(string(result.Code), `"`); code != "200" {
+				failure := &alicloud.Error{Code: code, Message: result.Message}
+				_ = json.Unmarshal(reply["RequestId"], &failure.RequestID) // The client has checked it.
+				return fmt.Errorf("%s: %w", action, failure)
 			}
 		}
 		return nil

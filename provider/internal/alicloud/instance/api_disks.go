@@ -2,6 +2,7 @@ package instance
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -25,12 +26,37 @@ const (
 )
 
 type liveDisk struct {
-	DiskID, DiskName, InstanceID, Type, Status, Category string
-	AttachedTime, DetachedTime                           string
-	Size                                                 int
-	PerformanceLevel                                     PerformanceLevel
-	DeleteWithInstance, Encrypted, Portable              bool
-	Tags                                                 struct{ Tag []liveTag }
+	DiskID             string           `json:"DiskId"`
+	DiskName           string           `json:"DiskName"`
+	InstanceID         string           `json:"InstanceId"`
+	Type               string           `json:"Type"`
+	Status             string           `json:"Status"`
+	Category           string           `json:"Category"`
+	Size               int              `json:"Size"`
+	PerformanceLevel   PerformanceLevel `json:"PerformanceLevel"`
+	AttachedTime       string           `json:"AttachedTime"`
+	DetachedTime       string           `json:"DetachedTime"`
+	DeleteWithInstance bool             `json:"DeleteWithInstance"`
+	Portable           bool             `json:"Portable"`
+	Tags               tagList          `json:"Tags"`
+
+	diskExtras
+}
+
+// UnmarshalJSON requires the members whose absence would read as a reason to replace, buy or delete.
+func (d *liveDisk) UnmarshalJSON(body []byte) error {
+	type plain liveDisk
+	if err := json.Unmarshal(body, (*plain)(d)); err != nil {
+		return err
+	}
+	required := []string{"DiskId", "Type", "Status", "Category", "Size"}
+	if d.Status == inUse {
+		required = append(required, "InstanceId", "DeleteWithInstance")
+	}
+	if d.Category == essd && d.ready() {
+		required = append(required, "PerformanceLevel")
+	}
+	return alicloud.Require(body, required...)
 }
 
 func (d liveDisk) hasTag(key, value string) bool {
@@ -47,8 +73,11 @@ func (d liveDisk) unused() bool {
 }
 
 func (s session) listDisks(ctx context.Context, filter alicloud.Params) ([]liveDisk, error) {
+	filter["ResourceGroupId"] = ptr.NonZero(*s.diskGroup)
 	return alicloud.List[liveDisk](ctx, s.ecs, "DescribeDisks", filter, "Disks.Disk")
 }
+
+func byID(id string) alicloud.Params { return alicloud.Params{"DiskIds": alicloud.JSON([]string{id})} }
 
 func (s session) attachedDisks(ctx context.Context) ([]liveDisk, error) {
 	return s.listDisks(ctx, s.params(alicloud.Params{}))
@@ -60,9 +89,25 @@ func (s session) unusedDisks(ctx context.Context) ([]liveDisk, error) {
 	return slices.DeleteFunc(bought, func(d liveDisk) bool { return !d.unused() }), err
 }
 
-// disks lists the attached disks, and then the unused ones. Those are read first, so that one which is attached
-// in between is seen twice rather than not at all.
-func (s session) disks(ctx context.Context) ([]liveDisk, error) {
+// disks lists the instance's disks. A caller who is confined to a resource group is shown none without naming it, so a
+// listing without a system disk is made again with the instance's group. If that helps, all later ones name it too.
+func (s session) disks(ctx context.Context, group string) ([]liveDisk, error) {
+	disks, err := s.attachedAndUnused(ctx)
+	if err != nil || slices.ContainsFunc(disks, liveDisk.isSystem) || group == "" || *s.diskGroup != "" {
+		return disks, err
+	}
+	*s.diskGroup = group
+	within, err := s.attachedAndUnused(ctx)
+	if len(within) > len(disks) {
+		return within, err
+	}
+	*s.diskGroup = ""
+	return disks, err
+}
+
+// attachedAndUnused lists the attached disks, and then the unused ones. Those are read first, so that one which is
+// attached in between is seen twice rather than not at all.
+func (s session) attachedAndUnused(ctx context.Context) ([]liveDisk, error) {
 	unused, err := s.unusedDisks(ctx)
 	if err != nil {
 		return nil, err
@@ -82,7 +127,7 @@ func (s session) diskID(name string) string {
 // diskShows looks for a change to one disk. A disk that is not listed is passed as the zero value.
 func (s session) diskShows(id string, changed func(liveDisk) bool) reconcile.Look {
 	return func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
-		found, err := s.listDisks(ctx, alicloud.Params{"DiskIds": alicloud.JSON([]string{id})})
+		found, err := s.listDisks(ctx, byID(id))
 		d := append(found, liveDisk{Status: "not listed"})[0]
 		return reconcile.LandedIf(changed(d), fmt.Sprintf("%s, %d GiB", d.Status, d.Size)), err
 	}

@@ -19,7 +19,13 @@ type setAttributes struct {
 }
 
 func (a setAttributes) Writes(s session) []write {
-	return []write{s.ecs.Set("ModifyInstanceAttribute", s.params(alicloud.Fields(a)))}
+	set := s.ecs.Set("ModifyInstanceAttribute", s.params(alicloud.Params{
+		"InstanceName": a.InstanceName, "Description": a.Description, "DeletionProtection": a.DeletionProtection, "SecurityGroupIds": a.SecurityGroupIDs,
+	}))
+	if ptr.Value(a.DeletionProtection) {
+		set = alicloud.AfterConversion(set)
+	}
+	return []write{set}
 }
 
 // setGuestSettings holds the new values. Nil leaves a setting alone.
@@ -47,18 +53,6 @@ func encodeUserData(text *string) *string {
 
 func (s session) Subject() tags.Subject {
 	return tags.Subject{API: s.ecs, Type: "instance", ID: s.ID, IDs: "ResourceId", Keys: "TagKey", Tags: "Tag", Journal: s.State().Journal}
-}
-
-type joinSecurityGroup struct{ ID string }
-
-func (a joinSecurityGroup) Writes(s session) []write {
-	return []write{s.ecs.Set("JoinSecurityGroup", s.params(alicloud.Params{"SecurityGroupId": a.ID}), "InvalidInstanceId.AlreadyExists")}
-}
-
-type leaveSecurityGroup struct{ ID string }
-
-func (a leaveSecurityGroup) Writes(s session) []write {
-	return []write{s.ecs.Set("LeaveSecurityGroup", s.params(alicloud.Params{"SecurityGroupId": a.ID}), "InvalidSecurityGroupAssociation.NotFound")}
 }
 
 // setRole attaches a RAM role, or none. An instance has at most one, so the old one goes first.

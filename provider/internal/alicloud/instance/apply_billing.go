@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -14,6 +15,16 @@ import (
 // order is a purchase whose payment can fail if it is prepaid.
 func (s session) order(action string, params alicloud.Params, from string, prepaid bool, look reconcile.Look) write {
 	w := s.ecs.Order(action, params, from, look)
+	send := w.Send
+	w.Send = func(ctx context.Context, attempt *reconcile.Attempt) error {
+		// This answer is all that shows of an order that a killed run has left.
+		err := send(ctx, attempt)
+		if alicloud.HasCode(err, "InvalidInstance.UnpaidOrder", "InvalidInstance.UnPaidOrder") {
+			return fmt.Errorf("%w\nThe instance has an unpaid order, perhaps from an interrupted run, and no second one was placed. "+
+				"Cancel it in the console, and run `pulumi up` again", err)
+		}
+		return err
+	}
 	if prepaid {
 		w.Prepaid, w.Patience = true, alicloud.OrderLimit
 	}
@@ -35,20 +46,35 @@ func (a changeType) Writes(s session) []write {
 
 // setBandwidth holds the new values. Nil leaves one alone.
 type setBandwidth struct {
-	From              string
+	From              Args
 	Out               int
 	In                *int
 	ChargeType        *InternetChargeType
 	Allocate, Prepaid bool
 }
 
-func (a setBandwidth) Writes(s session) []write {
+func (a setBandwidth) Writes(s session) (writes []write) {
+	const action = "ModifyInstanceNetworkSpec"
+	// A prepaid instance gets an address by itself when its bandwidth leaves 0, and may not take the parameter.
+	from, allocate := ptr.Value(a.From.InternetMaxBandwidthOut), a.Allocate && !a.Prepaid
 	params := s.params(alicloud.Params{
 		"InternetMaxBandwidthOut": a.Out, "InternetMaxBandwidthIn": a.In, "NetworkChargeType": a.ChargeType,
-		"AllocatePublicIp": a.Allocate, "AutoPay": true,
+		"AllocatePublicIp": ptr.NonZero(allocate), "AutoPay": true,
 	})
-	look := s.shows(func(i liveInstance) bool { return i.state().bandwidth() != a.From })
-	return []write{s.order("ModifyInstanceNetworkSpec", params, a.From, a.Prepaid, look)}
+	if a.Out != from || a.ChargeType != nil || allocate {
+		writes = append(writes, s.order(action, params, a.From.bandwidth(), a.Prepaid, s.shows(func(i liveInstance) bool {
+			live := i.state()
+			live.InternetMaxBandwidthIn = a.From.InternetMaxBandwidthIn
+			return live.bandwidth() != a.From.bandwidth()
+		})))
+	} else if a.In != nil || !a.Allocate {
+		writes = append(writes, s.ecs.Set(action, params)) // It buys nothing, and no read would show it.
+	}
+	if a.Allocate && a.Prepaid && from > 0 {
+		addressed := s.shows(func(i liveInstance) bool { return i.PublicIPAddress.first() != nil })
+		writes = append(writes, s.ecs.Transition("AllocatePublicIpAddress", s.params(alicloud.Params{}), addressed))
+	}
+	return append(writes, s.Recording(func(state *State) { state.InternetMaxBandwidthIn = cmp.Or(a.In, state.InternetMaxBandwidthIn) }))
 }
 
 type convert struct {
@@ -92,5 +118,5 @@ func (a setRenewal) Writes(s session) []write {
 	if a.Months > 0 {
 		params["PeriodUnit"] = month
 	}
-	return []write{s.ecs.Set("ModifyInstanceAutoRenewAttribute", params)}
+	return []write{alicloud.AfterConversion(s.ecs.Set("ModifyInstanceAutoRenewAttribute", params))}
 }

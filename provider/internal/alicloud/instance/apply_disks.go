@@ -21,7 +21,7 @@ type addDisk struct {
 }
 
 func (a addDisk) Writes(s session) []write {
-	params := alicloud.Params{"DiskName": a.Name, "DiskCategory": a.categoryToBuy(), "Size": a.Size, "PerformanceLevel": ptr.NonZero(a.Level)}
+	params := alicloud.Params{"DiskName": a.Name, "DiskCategory": a.Category, "Size": a.Size, "PerformanceLevel": ptr.NonZero(a.Level)}
 	var buy write
 	if a.Prepaid {
 		// Such a disk attaches itself, and the call ignores both tags and client tokens.
@@ -82,7 +82,7 @@ func (a detachDisk) Writes(s session) []write {
 		Send: func(ctx context.Context, attempt *reconcile.Attempt) error {
 			err := detach.Send(ctx, attempt)
 			bound = alicloud.HasCode(err, "DiskNotPortable")
-			return alicloud.Unless(err, "DiskNotPortable")
+			return alicloud.Unless(err, "DiskNotPortable", "InvalidDisk.AlreadyDetached")
 		},
 	}
 	conversion := s.params(alicloud.Params{"DiskIds": alicloud.JSON([]string{a.ID}), "DiskChargeType": postPaid, "AutoPay": true})
@@ -99,7 +99,7 @@ func (a discardDisks) Writes(s session) []write {
 	var unused []liveDisk
 	return []write{{
 		Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
-			disks, err := s.disks(ctx)
+			disks, err := s.disks(ctx, ptr.Value(s.State().ResourceGroupID))
 			if awaited := s.awaitedDisk(disks); awaited != "" {
 				return reconcile.Underway(awaited), err
 			}

@@ -37,7 +37,7 @@ type Args struct {
 	// The system disk.
 	SystemDisk *SystemDisk `pulumi:"systemDisk,optional" field:"update,cloud"`
 	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
-	DataDisks map[string]DataDisk `pulumi:"dataDisks,optional" field:"update,max=16"`
+	DataDisks map[string]DataDisk `pulumi:"dataDisks,optional" field:"update"`
 	// The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old
 	// instance first.
 	PrivateIP *string `pulumi:"privateIp,optional" field:"update,derived"`
@@ -45,14 +45,17 @@ type Args struct {
 	AllocatePublicIP *bool `pulumi:"allocatePublicIp,optional" field:"update"`
 	// How public traffic is paid for. A new instance defaults to `PayByTraffic`.
 	InternetChargeType *InternetChargeType `pulumi:"internetChargeType,optional" field:"update,cloud"`
-	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address.
-	InternetMaxBandwidthOut *int `pulumi:"internetMaxBandwidthOut,optional" field:"update,min=0,max=100"`
-	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one.
-	InternetMaxBandwidthIn *int `pulumi:"internetMaxBandwidthIn,optional" field:"update,derived,min=1,max=100"`
+	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200
+	// for a `PrePaid` instance with `PayByBandwidth`.
+	InternetMaxBandwidthOut *int `pulumi:"internetMaxBandwidthOut,optional" field:"update,min=0"`
+	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its
+	// own, and may ignore this one.
+	InternetMaxBandwidthIn *int `pulumi:"internetMaxBandwidthIn,optional" field:"update,derived,unread,min=1"`
 	// How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly
 	// refund quota.
 	InstanceChargeType *ChargeType `pulumi:"instanceChargeType,optional" field:"update,cloud"`
-	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months.
+	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months.
+	// The international site sells no weeks, and converts for at most 12 months.
 	Period *int `pulumi:"period,optional" field:"purchase"`
 	// The unit of `period`.
 	PeriodUnit *PeriodUnit `pulumi:"periodUnit,optional" field:"purchase,default=Month"`
@@ -64,12 +67,13 @@ type Args struct {
 	SpotStrategy *SpotStrategy `pulumi:"spotStrategy,optional" field:"replace,default=NoSpot"`
 	// The highest hourly price, for `SpotWithPriceLimit`.
 	SpotPriceLimit *float64 `pulumi:"spotPriceLimit,optional" field:"replace,min=0"`
-	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs.
+	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not
+	// for spot instances.
 	DeletionProtection *bool `pulumi:"deletionProtection,optional" field:"update"`
 	// The resource group.
 	ResourceGroupID *string `pulumi:"resourceGroupId,optional" field:"update,cloud"`
 	// Tags. The cloud's own are left alone.
-	Tags map[string]string `pulumi:"tags,optional" field:"update,max=20"`
+	Tags map[string]string `pulumi:"tags,optional" field:"update"`
 	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
 	DesiredStatus *DesiredStatus `pulumi:"desiredStatus,optional" field:"update,derived"`
 	// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance.
@@ -99,11 +103,14 @@ type State struct {
 	CreateTime *string `pulumi:"createTime,optional"`
 	// When a `PrePaid` term ends, in RFC 3339.
 	ExpireTime *string `pulumi:"expireTime,optional"`
+	// What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.
+	UnmanagedSettings []string `pulumi:"unmanagedSettings,optional" field:"volatile"`
 }
 
 // SystemDisk is the disk that holds the operating system.
 type SystemDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`.
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's
+	// choice for the instance type.
 	Category *string `pulumi:"category,optional" field:"replace,cloud,fold"`
 	// The size in GiB. It can only grow, and the file system does not grow with it.
 	Size *int `pulumi:"size,optional" field:"cloud,min=1,max=2048"`
@@ -113,7 +120,8 @@ type SystemDisk struct {
 
 // DataDisk is a further disk of an instance.
 type DataDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`.
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system
+	// disk's.
 	Category *string `pulumi:"category,optional" field:"cloud,fold"`
 	// The size in GiB. It can only grow, and the file system does not grow with it.
 	Size int `pulumi:"size" field:"min=1,max=65536"`

@@ -16,9 +16,12 @@ const (
 
 	autoRenewal RenewalStatus = "AutoRenewal"
 
+	payByBandwidth InternetChargeType = "PayByBandwidth"
+
 	noSpot             SpotStrategy = "NoSpot"
 	spotWithPriceLimit SpotStrategy = "SpotWithPriceLimit"
 
+	pending DesiredStatus = "Pending"
 	running DesiredStatus = "Running"
 	stopped DesiredStatus = "Stopped"
 
@@ -65,7 +68,7 @@ type InternetChargeType string
 
 // Values lists the choices.
 func (InternetChargeType) Values() []infer.EnumValue[InternetChargeType] {
-	return adapter.Enum[InternetChargeType]("PayByTraffic", "PayByBandwidth")
+	return adapter.Enum("PayByTraffic", payByBandwidth)
 }
 
 // DesiredStatus is a state in which an instance can be kept.

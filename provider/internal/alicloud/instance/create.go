@@ -2,7 +2,10 @@ package instance
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,22 +24,34 @@ func (p planner) launch() {
 	if terms == plan.Spot {
 		terms = plan.PayAsYouGo
 	}
-	for _, d := range p.Want.disks() {
-		d.reviewLevel(&p.Review)
+	launched := p.Want.launched()
+	for _, d := range launched.disks() {
 		s.Buys = append(s.Buys, p.diskItem(d, terms))
 	}
 	if p.Want.prepaid() {
 		p.requirePeriod()
 	}
-	p.Launch(s, State{Args: p.Want.launched()})
+	p.Launch(s, State{Args: launched})
 }
 
-// launched leaves renewal, deletion protection and stopping to the steps that follow the launch.
+// launched leaves renewal, deletion protection, stopping and what exceeds the limits of one call to the steps that follow.
 // An instance that failed to start could not be replaced if it were protected.
 func (a Args) launched() Args {
 	a.RenewalStatus, a.AutoRenewPeriod, a.DeletionProtection, a.DesiredStatus = nil, nil, nil, new(running)
 	a.Tags = tags.AtLaunch(a.Tags)
-	return a
+	if out := ptr.Value(a.InternetMaxBandwidthOut); a.isWide() && out <= 2*usualBandwidth && ptr.Value(a.InternetChargeType) == payByBandwidth {
+		a.InternetMaxBandwidthOut, a.InternetMaxBandwidthIn = new(usualBandwidth), nil
+	}
+	for i, name := range plan.Keys(a.DataDisks) {
+		if i >= usualDataDisks {
+			a.DataDisks = plan.WithoutKey(a.DataDisks, name)
+		}
+	}
+	return a.withoutInert(Args{})
+}
+
+var unsuitableCategory = []string{
+	"InvalidInstanceType.NotSupportDiskCategory", "InvalidSystemDiskCategory.ValueNotSupported", "InvalidDataDiskCategory.ValueNotSupported",
 }
 
 type launch struct{}
@@ -55,13 +70,6 @@ func (launch) Writes(s session) []write {
 		"InternetChargeType":      a.InternetChargeType,
 		"InternetMaxBandwidthOut": a.InternetMaxBandwidthOut, "InternetMaxBandwidthIn": a.InternetMaxBandwidthIn,
 
-		"SystemDisk": a.systemDisk().launchParams(),
-		"DataDisk": ptr.Map(plan.Keys(a.DataDisks), func(name string) alicloud.Params {
-			params := a.dataDisk(name).launchParams()
-			params["DiskName"], params["DeleteWithInstance"] = name, a.DataDisks[name].DeleteWithInstance
-			return params
-		}),
-
 		"InstanceChargeType": a.InstanceChargeType,
 	}
 	if a.prepaid() {
@@ -71,12 +79,19 @@ func (launch) Writes(s session) []write {
 	}
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 		var reply struct {
-			InstanceIDSets struct{ InstanceIDSet []string }
+			Sets struct {
+				IDs []string `json:"InstanceIdSet"`
+			} `json:"InstanceIdSets"`
 		}
-		if err := s.ecs.Call(ctx, "RunInstances", params, &reply); err != nil {
+		err := s.ecs.Call(ctx, "RunInstances", a.withDisks(params, disk{}), &reply)
+		if a.categoryToBuy(a.systemDisk()) == "" && alicloud.IsRejection(err) && alicloud.HasCode(err, unsuitableCategory...) {
+			// Only on the China site does the cloud's choice suit a type that takes nothing but ESSDs. It is this one there.
+			err = s.ecs.Call(ctx, "RunInstances", a.withDisks(params, disk{Category: essd, Level: lowestLevel}), &reply)
+		}
+		if err != nil {
 			return err
 		}
-		ids := reply.InstanceIDSets.InstanceIDSet
+		ids := reply.Sets.IDs
 		if len(ids) != 1 {
 			return fmt.Errorf("RunInstances: the reply holds %d instance IDs instead of one (%w)", len(ids), transport.ErrUnclear)
 		}
@@ -85,8 +100,21 @@ func (launch) Writes(s session) []write {
 	}}}
 }
 
-func (d disk) launchParams() alicloud.Params {
-	return alicloud.Params{"Category": d.categoryToBuy(), "Size": ptr.NonZero(d.Size), "PerformanceLevel": ptr.NonZero(d.Level)}
+// withDisks adds the disks to a launch's parameters. Those without a category get that of fallback, and its level.
+func (a Args) withDisks(params alicloud.Params, fallback disk) alicloud.Params {
+	spec := func(d disk) alicloud.Params {
+		if d.Category = a.categoryToBuy(d); d.Category == "" {
+			d.Category, d.Level = fallback.Category, fallback.Level
+		}
+		return alicloud.Params{"Category": ptr.NonZero(d.Category), "Size": ptr.NonZero(d.Size), "PerformanceLevel": ptr.NonZero(d.Level)}
+	}
+	params["SystemDisk"] = spec(a.systemDisk())
+	params["DataDisk"] = ptr.Map(plan.Keys(a.DataDisks), func(name string) alicloud.Params {
+		d := spec(a.dataDisk(name))
+		d["DiskName"], d["DeleteWithInstance"] = name, a.DataDisks[name].DeleteWithInstance
+		return d
+	})
+	return params
 }
 
 func (resource) FindTagged(ctx context.Context, s session, _ time.Time) ([]reconcile.Tagged, error) {
@@ -97,4 +125,36 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) ([]recon
 	}), err
 }
 
-func (resource) Untag(key string) action { return tags.Removal[session](key) }
+func (resource) Untag(key string) action { return untag{key} }
+
+type untag struct{ Key string }
+
+// Writes includes the disks, to which the launch copies its tags. Their copies lead to nothing, so failing to remove them
+// is no error.
+func (a untag) Writes(s session) []write {
+	state, own := s.State(), tags.Removal[session](a.Key).Writes(s)
+	if state.SystemDiskID == nil {
+		return own
+	}
+	ids := append(slices.Sorted(maps.Values(state.DataDiskIDs)), *state.SystemDiskID)
+	const batchSize = 50
+	var refusal error
+	copies := write{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		for batch := range slices.Chunk(ids, batchSize) {
+			err := s.ecs.Call(ctx, "UntagResources", alicloud.Params{"ResourceType": "disk", "ResourceId": batch, "TagKey": []string{a.Key}}, nil)
+			if alicloud.IsRejection(err) || errors.Is(err, transport.ErrDenied) {
+				refusal = err
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+	report := write{Look: func(context.Context, reconcile.Attempt) (reconcile.Progress, error) {
+		if refusal != nil {
+			s.Warn(fmt.Sprintf("the disks keep their copy of the tag %s, which has no effect there: %v", a.Key, refusal))
+		}
+		return reconcile.Landed(), nil
+	}}
+	return slices.Concat([]write{copies}, own, []write{report})
+}

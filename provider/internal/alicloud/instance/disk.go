@@ -9,7 +9,7 @@ import (
 
 const (
 	essd = "cloud_essd"
-	// basic is the oldest category, which grows only while its instance is stopped.
+	// basic is the oldest category, which grows only while its instance is stopped and cannot become another.
 	basic = "cloud"
 )
 
@@ -50,19 +50,18 @@ func (d disk) path(member string) plan.Path {
 	return plan.At("dataDisks", d.Name, member)
 }
 
-// categoryToBuy is always sent, because the calls that buy a disk have different defaults.
-func (d disk) categoryToBuy() string {
+// categoryToBuy is empty where the cloud is to choose. A data disk follows the system disk, which suits the instance type.
+func (a Args) categoryToBuy(d disk) string {
 	switch {
 	case d.Category != "":
 		return d.Category
 	case d.Level != "":
 		return essd
+	case d.Name != "":
+		return a.categoryToBuy(a.systemDisk())
 	}
-	return "cloud_efficiency"
+	return ""
 }
 
-func (d disk) reviewLevel(r *plan.Review) {
-	if d.Level != "" && d.categoryToBuy() != essd && r.Known(d.path("category")) {
-		r.Refuse(d.path("performanceLevel"), "only a %s disk has one, and this is %s. Remove it, or change the category", essd, d.Category)
-	}
-}
+// categoryRanks orders the categories whose order is beyond doubt.
+var categoryRanks = map[string]int{"cloud_efficiency": 1, "cloud_ssd": 2, essd: 3, "cloud_auto": 3}

@@ -15,7 +15,7 @@ var (
 	twoDisks = oneDisk.With("dataDisks.logs.size", 30)
 )
 
-const logsDisk = "ecs: data disk cloud_efficiency 30 GiB PostPaid"
+const logsDisk = "ecs: data disk cloud_essd 30 GiB PostPaid"
 
 func (m machine) disk(id string) et.Inputs {
 	return et.Map(m.Outside("ecs", "DescribeDisks", et.Inputs{"DiskIds": []any{id}}).Get("Disks.Disk[0]"))
@@ -38,7 +38,7 @@ func TestOneDiskIsAddedAndAnotherGrown(t *testing.T) {
 		first, edited := m.Outputs().Text("dataDiskIds.data"), twoDisks.With("dataDisks.data.size", 40)
 		m.Up(edited).Is(et.Update).Wrote("ResizeDisk", "CreateDisk", "AttachDisk").
 			Carried("ResizeDisk", "DiskId", first, "NewSize", 40).
-			Carried("CreateDisk", "DiskName", "logs", "DiskCategory", "cloud_efficiency").Carried("AttachDisk", "DeleteWithInstance", true)
+			Carried("CreateDisk", "DiskName", "logs", "DiskCategory", "cloud_essd").Carried("AttachDisk", "DeleteWithInstance", true)
 		assert.Equal(t, first, m.Outputs().Get("dataDiskIds.data"))
 		m.Settled(edited)
 	})
@@ -131,10 +131,11 @@ func TestADiskThatWasNeverAttachedIsNotOrphaned(t *testing.T) {
 	}
 }
 
-func TestABasicDiskGrowsBeforeItChangesCategory(t *testing.T) {
-	with(t, oneDisk.With("dataDisks.data.category", "cloud"), func(m machine) {
-		edited := base.With("dataDisks.data", et.YAML(`{size: 500, category: cloud_essd, performanceLevel: PL2}`))
-		m.Up(edited).OK().Wrote("StopInstance", "ResizeDisk", "StartInstance", "ModifyDiskSpec")
+func TestABasicDiskGrowsWhileTheInstanceIsStopped(t *testing.T) {
+	program := oneDisk.With("instanceType", "ecs.g6.large", "dataDisks.data.category", "cloud")
+	with(t, program, func(m machine) {
+		edited := program.With("dataDisks.data.size", 500)
+		m.Up(edited).OK().Wrote(restarting("ResizeDisk")...)
 		m.Settled(edited)
 	})
 }

@@ -73,7 +73,7 @@ func launchOutside(s *et.Stack, pathsAndValues ...any) string {
 func TestEveryInputIsSentAndReadBack(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		program, m := fixture.Complete[0], declare(s)
-		created := m.Up(program).Is(et.Create).Wrote("RunInstances", "UntagResources").Carried("RunInstances",
+		created := m.Up(program).Is(et.Create).Wrote("RunInstances", "UntagResources", "UntagResources").Carried("RunInstances",
 			"RegionId", "cn-shanghai", "SecurityGroupIds", "[sg-1 sg-3 sg-2]", "Password", "Root-pass-1", "IoOptimized", "optimized",
 			"UserData", "IyEvYmluL3NoCmVjaG8gYUdWc2JHOD0gPiAvdG1wL2hlbGxvCg==", "DataDisk[0].DeleteWithInstance", false, "SpotPriceLimit", 0.125)
 		assert.NotEmpty(t, created.Sent("RunInstances")[0].Text("ClientToken"))
@@ -87,7 +87,7 @@ func TestEveryInputIsSentAndReadBack(t *testing.T) {
 		twin := s.Resource(fixture.Type, "twin")
 		twin.Import("cn-shanghai/" + m.ID()).OK().Wrote()
 		twin.Settled(twin.Inputs())
-		twin.Preview(program.With("password", nil, "reimageInPlace", nil)).Is(et.Same)
+		twin.Preview(program.With("password", nil, "internetMaxBandwidthIn", nil, "reimageInPlace", nil)).Is(et.Same)
 	})
 }
 
@@ -120,13 +120,13 @@ func TestCreateFinishesWithWhatALaunchCannotDo(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		m := declare(s)
 		m.Up(base.With("deletionProtection", true, "desiredStatus", "Stopped")).
-			Wrote("RunInstances", "ModifyInstanceAttribute", "StopInstance", "UntagResources").Carried("RunInstances", "DeletionProtection", nil)
+			Wrote("RunInstances", "ModifyInstanceAttribute", "StopInstance", "UntagResources", "UntagResources").Carried("RunInstances", "DeletionProtection", nil)
 		assert.Equal(t, "Stopped", m.live("Status"))
 	})
 }
 
 func TestAZoneWithoutStockBuysNothing(t *testing.T) {
-	for input, item := range map[string]string{"InstanceType": "ecs.g7.large", "DiskCategory": "cloud_efficiency"} {
+	for input, item := range map[string]string{"InstanceType": "ecs.g7.large", "DiskCategory": "cloud_essd"} {
 		et.Run(t, func(s *et.Stack) {
 			s.Outside("ecs", "SetStock", et.Inputs{input: item})
 			declare(s).Up(base).Fails(item, "in the zone cn-hangzhou-i")
@@ -180,7 +180,7 @@ func TestReplacement(t *testing.T) {
 	with(t, base, func(m machine) {
 		old := m.ID()
 		result := m.Up(newImage).Is(et.Replace).Shows("changing imageId replaces the instance", "system disk will be lost").
-			Wrote("RunInstances", "UntagResources", "DeleteInstance")
+			Wrote("RunInstances", "UntagResources", "UntagResources", "DeleteInstance")
 		assert.False(t, result.DeleteFirst)
 		assert.NotEqual(t, old, m.ID())
 
@@ -188,7 +188,7 @@ func TestReplacement(t *testing.T) {
 		m.Up(newImage.With("userData", "echo")).Is(et.Replace)
 	})
 	with(t, base.With("privateIp", "10.0.0.9"), func(m machine) {
-		m.Up(newImage.With("privateIp", "10.0.0.9")).Is(et.Replace).Wrote("DeleteInstance", "RunInstances", "UntagResources")
+		m.Up(newImage.With("privateIp", "10.0.0.9")).Is(et.Replace).Wrote("DeleteInstance", "RunInstances", "UntagResources", "UntagResources")
 		assert.False(t, m.Preview(base.With("privateIp", "10.0.0.8")).Is(et.Replace).DeleteFirst)
 	})
 	with(t, prepaid, func(m machine) {
@@ -211,6 +211,12 @@ func TestDelete(t *testing.T) {
 		m.Destroy().Fails("deletionProtection").Wrote()
 		m.act("ReleaseInstance")
 		m.Destroy().OK().Wrote()
+	})
+	with(t, base.With("deletionProtection", true), func(m machine) {
+		m.Destroy().Fails("deletionProtection").Wrote()
+		m.Up(base.With("deletionProtection", false)).OK()
+		m.Destroy().OK()
+		assert.Empty(t, m.Existing("instance"))
 	})
 	with(t, prepaid, func(m machine) {
 		m.Destroy().Fails("prepaid", "forceDelete").Wrote()
@@ -246,7 +252,7 @@ func TestImport(t *testing.T) {
 		id := launchOutside(s, "SystemDisk.Category", "cloud_essd", "Password", "Unknown-1", "UserData", "H4sI/w==",
 			"DataDisk", []any{et.YAML(`{Size: 20, DiskName: data, Encrypted: true}`), et.YAML(`{Size: 30}`)})
 		m := declare(s)
-		m.Import(id).OK().Wrote().Shows("is left alone, because it has no name", "disk data is encrypted", "is not text")
+		m.Import(id).OK().Wrote().Shows("which is not in dataDisks", "the encryption of data disk", "is not text")
 		assert.Equal(t, "cloud_essd", m.Inputs().Get("systemDisk.category"))
 		assert.Nil(t, m.Inputs().Get("privateIp"), "it would make a replacement delete first")
 		program := base.With("dataDisks.data.size", 20)

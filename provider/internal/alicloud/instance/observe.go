@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -29,11 +30,15 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if query.Settle {
 		seen.Busy = i.activity()
 	}
-	if seen.Busy != "" || i.Status == "Pending" { // A pending instance has no disks or addresses, which would read as drift.
+	unstarted := i.awaitsFirstStart(recorded)
+	if unstarted && query.Settle {
+		seen.Busy = "Stopped, before its first start"
+	}
+	if seen.Busy != "" || unstarted || i.Status == pending { // A pending instance has no disks or addresses, which would read as drift.
 		seen.State, seen.State.Status = recorded, new(string(i.Status))
 		return seen, nil
 	}
-	if i.VpcAttributes.VSwitchID == "" && s.Purpose == reconcile.Importing {
+	if i.isClassic() && s.Purpose == reconcile.Importing {
 		return seen, fmt.Errorf("the instance %s is in the classic network, and only instances in a VPC can be managed", s.ID)
 	}
 
@@ -51,18 +56,33 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if err := s.observeUserData(ctx, i, &seen); err != nil {
 		return seen, err
 	}
-	if err := s.observeRenewal(ctx, &seen); err != nil {
+	if err := s.observeRenewal(ctx, query, &seen); err != nil {
 		return seen, err
 	}
-	err = s.observeDisks(ctx, query, &seen)
-	return seen, err
+	seen.State.UnmanagedSettings = append(seen.State.UnmanagedSettings, i.unmanaged()...)
+	if err := s.observeDisks(ctx, query, &seen); err != nil {
+		return seen, err
+	}
+	if unmanaged := seen.State.UnmanagedSettings; len(unmanaged) > 0 && s.Purpose == reconcile.Importing {
+		seen.Warnings = append(seen.Warnings, "no input expresses these, so they are left alone and a replacement would lack them: "+strings.Join(unmanaged, "; "))
+	}
+	return seen, nil
 }
+
+// awaitsFirstStart tells the Stopped that a launch passes through from a real one. State has no creation time until
+// the instance has been seen past it.
+func (i liveInstance) awaitsFirstStart(recorded State) bool {
+	const startLimit = 15 * time.Minute
+	return i.Status == stopped && recorded.Journal.Creating() && recorded.CreateTime == nil && time.Since(alicloud.ParseTime(i.CreationTime)) < startLimit
+}
+
+// showLimit is how long what has been paid for may take to be listed.
+const showLimit = 2 * time.Minute
 
 // awaitPayment does not take a prepaid instance that has never been seen for gone. A new one would be a second order.
 func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) {
-	const showLimit = 2 * time.Minute
-	unpaid := fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid, and no second one will be placed. Pay it "+
-		"in the console and run `pulumi up` again; or cancel it there, and run `pulumi destroy --target <URN>`", s.ID)
+	unpaid := fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid, and no second one will be placed. If the "+
+		"console lets you pay it, do so and run `pulumi up` again. Otherwise cancel it there, and run `pulumi destroy --target <URN>`", s.ID)
 	switch {
 	case !query.Settle:
 		return observation{State: s.State(), NotFound: true, Warnings: []string{unpaid}}, nil
@@ -86,9 +106,9 @@ func (i liveInstance) state() State {
 			VswitchID: i.VpcAttributes.VSwitchID, PrivateIP: i.VpcAttributes.PrivateIPAddress.first(),
 			SecurityGroups:   slices.Sorted(slices.Values(i.SecurityGroupIDs.SecurityGroupID)),
 			AllocatePublicIP: &addressed, InternetChargeType: &i.InternetChargeType,
-			InternetMaxBandwidthOut: &i.InternetMaxBandwidthOut, InternetMaxBandwidthIn: ptr.NonZero(max(0, i.InternetMaxBandwidthIn)),
+			InternetMaxBandwidthOut: &i.InternetMaxBandwidthOut,
 
-			InstanceChargeType: &i.InstanceChargeType, SpotStrategy: &i.SpotStrategy,
+			InstanceChargeType: &i.InstanceChargeType, SpotStrategy: new(cmp.Or(i.SpotStrategy, noSpot)),
 		},
 		Status: new(string(i.Status)), PublicIP: publicIP, CreateTime: instant(i.CreationTime),
 	}
@@ -118,9 +138,14 @@ func instant(text string) *string {
 func (s session) observeUserData(ctx context.Context, i liveInstance, seen *observation) error {
 	if i.Status != running && s.Purpose != reconcile.Importing {
 		seen.State.UserData = s.State().UserData
+		if seen.State.UserData == nil && slices.Contains(s.State().UnmanagedSettings, binaryUserData) {
+			seen.State.UnmanagedSettings = []string{binaryUserData}
+		}
 		return nil
 	}
-	var reply struct{ UserData string }
+	var reply struct {
+		UserData string `json:"UserData"`
+	}
 	if err := s.ecs.Call(ctx, "DescribeUserData", s.params(alicloud.Params{}), &reply); err != nil {
 		return err
 	}
@@ -132,28 +157,42 @@ func (s session) observeUserData(ctx context.Context, i liveInstance, seen *obse
 		seen.State.UserData = new(string(data))
 	} else {
 		seen.Warnings = append(seen.Warnings, "userData cannot express the instance's user data, which is not text")
+		seen.State.UnmanagedSettings = []string{binaryUserData}
 	}
 	return nil
 }
 
-func (s session) observeRenewal(ctx context.Context, seen *observation) error {
+func (s session) observeRenewal(ctx context.Context, query reconcile.Query[Args], seen *observation) error {
 	if !seen.State.prepaid() {
 		return nil
 	}
 	var reply struct {
-		InstanceRenewAttributes struct {
-			InstanceRenewAttribute []struct {
-				RenewalStatus RenewalStatus
-				Duration      int
-				PeriodUnit    PeriodUnit
-			}
+		Attributes struct {
+			Attribute []struct {
+				RenewalStatus RenewalStatus `json:"RenewalStatus"`
+				Duration      int           `json:"Duration"`
+				PeriodUnit    PeriodUnit    `json:"PeriodUnit"`
+			} `json:"InstanceRenewAttribute"`
+		} `json:"InstanceRenewAttributes"`
+	}
+	err := s.ecs.Read(ctx, "DescribeInstanceAutoRenewAttribute", s.params(alicloud.Params{}), &reply, "InstanceRenewAttributes.InstanceRenewAttribute")
+	// These come just after a launch or a conversion, of which the billing system has not learnt yet.
+	if recorded := s.State(); alicloud.HasCode(err, "ChargeTypeViolation", "InvalidParameter", "InvalidParameter.InvalidInstanceId") {
+		seen.State.RenewalStatus, seen.State.AutoRenewPeriod = recorded.RenewalStatus, recorded.AutoRenewPeriod
+		switch {
+		case !query.Settle:
+			seen.Warnings = append(seen.Warnings, fmt.Sprintf("the renewal could not be read, and stays as recorded: %v", err))
+		case recorded.Journal.Creating() || query.Waited < alicloud.BillingLimit:
+			seen.Busy = "the billing system is behind: " + err.Error()
+		default:
+			return err
 		}
+		return nil
 	}
-	err := s.ecs.Call(ctx, "DescribeInstanceAutoRenewAttribute", s.params(alicloud.Params{}), &reply)
-	if alicloud.HasCode(err, "ChargeTypeViolation") {
-		return nil // A conversion has landed since the first read.
-	}
-	for _, live := range reply.InstanceRenewAttributes.InstanceRenewAttribute {
+	for _, live := range reply.Attributes.Attribute {
+		if live.RenewalStatus == "" {
+			return errors.New("DescribeInstanceAutoRenewAttribute: the reply lacks RenewalStatus")
+		}
 		seen.State.RenewalStatus = &live.RenewalStatus
 		switch months := live.Duration * map[PeriodUnit]int{month: 1, "Year": 12}[live.PeriodUnit]; {
 		case live.RenewalStatus != autoRenewal:

@@ -3,28 +3,27 @@ package instance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], seen *observation) error {
-	disks, err := s.disks(ctx)
+	state, recorded := &seen.State, s.State()
+	disks, err := s.disks(ctx, ptr.Value(state.ResourceGroupID))
 	if err != nil {
 		return err
 	}
-	state, recorded := &seen.State, s.State()
-	// An instance without a system disk is still an instance.
-	state.SystemDisk, state.SystemDiskID = recorded.SystemDisk, recorded.SystemDiskID
-	if i := slices.IndexFunc(disks, liveDisk.isSystem); i >= 0 {
-		d := disks[i]
-		state.SystemDisk, state.SystemDiskID = &SystemDisk{&d.Category, &d.Size, &d.PerformanceLevel}, &d.DiskID
-	} else {
-		seen.Warnings = append(seen.Warnings, "the instance has no system disk")
+	disks, unlisted, err := s.traceDisks(ctx, disks, query.Declared)
+	if err != nil {
+		return err
 	}
-
 	own := s.ownDisks(disks, query.Declared)
 	state.DataDisks, state.DataDiskIDs = map[string]DataDisk{}, map[string]string{}
 	for _, name := range plan.Keys(own) {
@@ -34,23 +33,83 @@ func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], 
 		}
 		state.DataDisks[name], state.DataDiskIDs[name] = DataDisk{&d.Category, d.Size, &d.PerformanceLevel, &d.DeleteWithInstance}, d.DiskID
 	}
+	for _, name := range unlisted {
+		state.DataDisks[name] = recorded.DataDisks[name]
+	}
 	for name, id := range recorded.DataDiskIDs {
-		if _, isDeclared := query.Declared.DataDisks[name]; isDeclared && s.Purpose == reconcile.Changing {
+		if _, isDeclared := query.Declared.DataDisks[name]; isDeclared && s.Purpose == reconcile.Changing || slices.Contains(unlisted, name) {
 			state.DataDiskIDs[name] = cmp.Or(own[name].DiskID, id) // One that someone has detached may come back.
 		}
 	}
-	if s.Purpose == reconcile.Importing {
-		seen.Warnings = append(seen.Warnings, inexpressibleDisks(disks, own)...)
+	toBuy := plan.Without(plan.Keys(query.Declared.DataDisks), slices.Concat(plan.Keys(state.DataDiskIDs), unlisted))
+
+	missing := ptr.Map(unlisted, func(name string) string { return disk{Name: name}.label() })
+	if i := slices.IndexFunc(disks, liveDisk.isSystem); i >= 0 {
+		d := disks[i]
+		state.SystemDisk, state.SystemDiskID = &SystemDisk{&d.Category, &d.Size, &d.PerformanceLevel}, &d.DiskID
+		state.UnmanagedSettings = append(state.UnmanagedSettings, unmanagedDisks(disks, own)...)
+	} else {
+		state.SystemDisk, state.SystemDiskID, state.UnmanagedSettings = recorded.SystemDisk, recorded.SystemDiskID, recorded.UnmanagedSettings
+		// Only a stopped instance can do without one, and even then the listing may be blind to a disk that is bought now.
+		if ptr.Value(state.DesiredStatus) == stopped && len(toBuy) == 0 {
+			seen.Warnings = append(seen.Warnings, "no system disk is listed for the instance")
+		} else {
+			missing = slices.Insert(missing, 0, disk{}.label())
+		}
 	}
+
+	omission := "DescribeDisks does not list " + strings.Join(missing, " or ")
 	if !query.Settle {
+		if len(missing) > 0 {
+			seen.Warnings = append(seen.Warnings, omission+". That does not prove a disk gone, so the recorded values stay")
+		}
 		return nil
 	}
-	seen.Busy = s.awaitedDisk(disks)
-	toBuy := plan.Without(plan.Keys(query.Declared.DataDisks), plan.Keys(state.DataDiskIDs))
-	if i := slices.IndexFunc(disks, func(d liveDisk) bool { return !d.isSystem() && slices.Contains(toBuy, d.DiskName) }); i >= 0 {
+	seen.Busy = cmp.Or(s.awaitedDisk(disks), seen.Busy)
+	switch i := slices.IndexFunc(disks, func(d liveDisk) bool { return !d.isSystem() && slices.Contains(toBuy, d.DiskName) }); {
+	case i >= 0:
 		return s.namesakeError(disks[i])
+	case len(missing) == 0 || seen.Busy != "":
+	case query.Waited < showLimit:
+		seen.Busy = omission
+	default:
+		return fmt.Errorf("%s. That does not prove a disk gone, so none is bought again. Run the command again with ecs:DescribeDisks "+
+			"allowed on all of the instance's disks. If a data disk has been deleted, leave it out of dataDisks for one `pulumi up`", omission)
 	}
 	return nil
+}
+
+// traceDisks looks up the recorded data disks that a listing omits, and adds those that are still the instance's.
+// It names those of which it cannot prove that they have been detached or deleted.
+func (s session) traceDisks(ctx context.Context, disks []liveDisk, declared Args) (_ []liveDisk, unlisted []string, _ error) {
+	recorded, own := s.State(), s.ownDisks(disks, declared)
+	sighted := slices.ContainsFunc(disks, liveDisk.isSystem) && *s.diskGroup == ""
+	for _, name := range plan.Without(plan.Keys(recorded.DataDisks), plan.Keys(own)) {
+		id := recorded.DataDiskIDs[name]
+		if _, isDeclared := declared.DataDisks[name]; !isDeclared {
+			continue
+		} else if id == "" {
+			if recorded.Journal.Creating() { // The launch has bought it.
+				unlisted = append(unlisted, name)
+			}
+			continue
+		}
+		found, err := s.listDisks(ctx, byID(id))
+		if err == nil && len(found) == 0 && sighted {
+			err = s.ecs.MayList(ctx, "DescribeDisks", byID(id))
+		}
+		switch {
+		case len(found) > 0:
+			if d := found[0]; d.InstanceID == s.ID || d.unused() && d.hasTag(boughtFor, s.ID) {
+				disks = append(disks, d)
+			}
+		case errors.Is(err, transport.ErrDenied), err == nil && !sighted:
+			unlisted = append(unlisted, name)
+		case err != nil:
+			return nil, nil, err
+		}
+	}
+	return disks, unlisted, nil
 }
 
 // ownDisks picks out this resource's data disks. A disk is found by its name, and from then on by its ID, so that a
@@ -85,15 +144,4 @@ func (s session) namesakeError(d liveDisk) error {
 	return fmt.Errorf("%s: the disk %s has that name and is attached already, and this resource has no record of buying it. "+
 		"To adopt it, give it the tag %s with the value %s, then run `pulumi refresh` and `pulumi up`. To leave it alone, choose another name",
 		plan.At("dataDisks", d.DiskName), d.DiskID, adopt, s.ID)
-}
-
-func inexpressibleDisks(disks []liveDisk, own map[string]liveDisk) (warnings []string) {
-	for _, d := range disks {
-		if !d.isSystem() && own[d.DiskName].DiskID != d.DiskID {
-			warnings = append(warnings, fmt.Sprintf("data disk %s is left alone, because it has no name of its own to go by in dataDisks", d.DiskID))
-		} else if d.Encrypted {
-			warnings = append(warnings, fmt.Sprintf("disk %s is encrypted, which no input can express: a replacement's would not be", cmp.Or(d.DiskName, d.DiskID)))
-		}
-	}
-	return warnings
 }

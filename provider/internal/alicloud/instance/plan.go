@@ -10,10 +10,10 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-const (
-	swapGroupsKind plan.Kind = "swap-security-groups"
-	bandwidthKind  plan.Kind = "set-bandwidth"
-)
+const bandwidthKind plan.Kind = "set-bandwidth"
+
+// usualBandwidth is the most outbound Mbit/s that a launch or a PostPaid instance can have.
+const usualBandwidth = 100
 
 type (
 	action = reconcile.Action[session]
@@ -41,19 +41,23 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	p.role()
 	p.dataDisks()
 	p.whileStopped(p.reimage(), p.offlineGrowth(), p.instanceType(), p.address(), p.guestSettings(), p.keyPair())
-	p.basicDataDisks()
 	p.editDisk(p.Have.systemDisk(), p.Want.systemDisk(), p.endsUp())
 
 	// The cloud may ask for a pause between a new type and a new bandwidth, which the instance should not spend stopped.
-	p.bandwidth()
-	p.convertTo(prePaid)
+	if p.Want.isWide() {
+		p.convertTo(prePaid)
+		p.bandwidth(true)
+	} else {
+		p.bandwidth(p.staysPrepaid())
+		p.convertTo(prePaid)
+	}
 	p.renewal()
 }
 
 // resendUnsettled allows for what an interrupted run may have sent, in case the program has taken that back. A read
 // settles the matter for most inputs, but the preview must show the steps that they may need.
 func (p planner) resendUnsettled() {
-	for _, input := range []string{"password", "userData"} {
+	for _, input := range []string{"password", "userData", "internetMaxBandwidthIn"} {
 		if p.Have.Journal.InDoubt(input) {
 			p.Resend(input)
 		}
@@ -80,23 +84,18 @@ func (p planner) attributes() {
 	tags.Plan(p.Planner, p.Want.ResourceGroupID, p.Have.Tags, p.Want.Tags)
 }
 
+// securityGroups sends the whole list: only that can swap basic groups for advanced ones, and it needs no room for both.
 func (p planner) securityGroups() {
-	// usualQuota is how many groups an instance may be in, unless the account has asked for more.
-	const usualQuota = 5
 	have, want := p.Have.SecurityGroups, p.Want.SecurityGroups
-	join, leave := plan.Without(want, have), plan.Without(have, want)
-	noRoom := len(join) > 0 && len(leave) > 0 && len(have)+len(join) > usualQuota
-	if changes := p.Changes("securityGroups"); noRoom || len(changes) > 0 && p.Previewed(swapGroupsKind.ID()) {
-		text := fmt.Sprintf("swap the security groups %s for %s", strings.Join(leave, ", "), strings.Join(join, ", "))
-		p.Add(step{ID: swapGroupsKind.ID(), Text: text, Changes: changes, Action: setAttributes{SecurityGroupIDs: want}})
-		return
+	var edits []string
+	if join := plan.Without(want, have); len(join) > 0 {
+		edits = append(edits, "join "+strings.Join(join, ", "))
 	}
-	for _, id := range join {
-		p.Add(step{ID: plan.Kind("join-security-group").Of(id), Text: "join security group " + id, Changes: p.Changes("securityGroups", id), Action: joinSecurityGroup{id}})
+	if leave := plan.Without(have, want); len(leave) > 0 {
+		edits = append(edits, "leave "+strings.Join(leave, ", "))
 	}
-	for _, id := range leave {
-		p.Add(step{ID: plan.Kind("leave-security-group").Of(id), Text: "leave security group " + id, Changes: p.Changes("securityGroups", id), Action: leaveSecurityGroup{id}})
-	}
+	text := fmt.Sprintf("update security groups (%s)", strings.Join(edits, "; "))
+	p.Set("securityGroups", step{ID: plan.ID("set-security-groups"), Text: text, Action: setAttributes{SecurityGroupIDs: want}})
 }
 
 func (p planner) role() {
@@ -111,21 +110,24 @@ func attachOrDetach(noun, name string) string {
 	return "attach the " + noun + " " + name
 }
 
-func (p planner) bandwidth() {
+// isWide reports a bandwidth that an instance can be given only once it is prepaid.
+func (a Args) isWide() bool {
+	return a.prepaid() && ptr.Value(a.InternetMaxBandwidthOut) > usualBandwidth
+}
+
+func (p planner) bandwidth(prepaid bool) {
 	from, to := ptr.Value(p.Have.InternetMaxBandwidthOut), ptr.Value(p.Want.InternetMaxBandwidthOut)
 	names, changes := p.Changed(nil, "allocatePublicIp", "internetChargeType", "internetMaxBandwidthOut", "internetMaxBandwidthIn")
 	if len(names) == 0 || !p.Known(plan.At("internetMaxBandwidthOut")) {
 		return
 	}
 	set := setBandwidth{
-		From: p.Have.bandwidth(), Out: to, Prepaid: p.staysPrepaid(),
+		From: p.Have.Args, Out: to, Prepaid: prepaid,
 		ChargeType: reconcile.IfChanged(p.Planner, "internetChargeType", p.Want.InternetChargeType),
 		Allocate:   to > 0 && p.Have.PublicIP == nil && (from == 0 || p.Differs("allocatePublicIp")),
 	}
 	if p.Declared.InternetMaxBandwidthIn != nil {
 		set.In = p.Want.InternetMaxBandwidthIn
-	} else {
-		p.Affects("internetMaxBandwidthIn")
 	}
 	s := step{ID: bandwidthKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: set}
 	if from != to {

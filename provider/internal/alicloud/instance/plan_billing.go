@@ -10,9 +10,6 @@ import (
 
 const convertKind plan.Kind = "convert"
 
-// longestConversion is in months. Only a new instance can be bought for longer.
-const longestConversion = 12
-
 func (a Args) prepaid() bool { return ptr.Value(a.InstanceChargeType) == prePaid }
 
 // staysPrepaid reports whether the instance is prepaid between the two conversions, where all other steps run.
@@ -48,16 +45,15 @@ func (p planner) reviewBilling() {
 	if prepaid && ptr.Value(p.Want.DeletionProtection) {
 		p.Refuse(plan.At("deletionProtection"), "is for PostPaid instances. A PrePaid one cannot be deleted anyway, unless forceDelete is set")
 	}
+	if !prepaid && ptr.Value(p.Want.DeletionProtection) && ptr.Value(p.Want.SpotStrategy) != noSpot && p.Known(plan.At("spotStrategy")) {
+		p.Refuse(plan.At("deletionProtection"), "a spot instance (%s) cannot have it", ptr.Value(p.Want.SpotStrategy))
+	}
 	if prepaid && *p.Declared.SpotStrategy != noSpot {
 		p.Refuse(plan.At("spotStrategy"), "a PrePaid instance cannot be a spot instance (%s)", *p.Declared.SpotStrategy)
 	}
 	// The renewal that an instance merely has is not judged, since it goes with a conversion.
 	if !prepaid && p.Declared.RenewalStatus != nil && p.Want.RenewalStatus != nil {
 		p.Refuse(plan.At("renewalStatus"), "a PostPaid instance is not renewed. Remove it, or set instanceChargeType to PrePaid")
-	}
-	renews := prepaid && ptr.Value(p.Want.RenewalStatus) == autoRenewal
-	if !renews && p.Declared.AutoRenewPeriod != nil && p.Want.AutoRenewPeriod != nil && p.Known(plan.At("renewalStatus")) {
-		p.Refuse(plan.At("autoRenewPeriod"), "needs a PrePaid instance with the renewalStatus AutoRenewal")
 	}
 }
 
@@ -78,9 +74,6 @@ func (p planner) convertTo(chargeType ChargeType) {
 	}
 	if chargeType == prePaid {
 		p.requirePeriod()
-		if period := ptr.Value(p.Want.Period); period > longestConversion {
-			p.Refuse(plan.At("period"), "a conversion buys at most %d months, not %d. Let renewal buy the rest", longestConversion, period)
-		}
 		s.Text, s.Risks, s.Action = "convert to PrePaid", plan.Spends|plan.Irreversible, convert{chargeType, p.Want.Period, p.Want.PeriodUnit}
 		s.Buys = []plan.LineItem{{For: "the instance", Count: 1, Type: strings.ToLower(p.Want.InstanceType), Terms: p.terms()}}
 		for _, d := range p.Want.disks() {
@@ -114,7 +107,7 @@ func (p planner) affectsRenewal() {
 	if p.Declared.RenewalStatus == nil {
 		p.Affects("renewalStatus")
 	}
-	if p.Declared.AutoRenewPeriod == nil {
+	if p.Declared.withoutInert(p.Have.Args).AutoRenewPeriod == nil {
 		p.Affects("autoRenewPeriod")
 	}
 }

@@ -15,7 +15,10 @@ const (
 	growDiskKind plan.Kind = "grow-disk"
 )
 
-const maxDataDisks = 16
+// usualDataDisks is how many a launch takes, and most instance types.
+const usualDataDisks = 16
+
+const defaultCategory = "default category"
 
 func (p planner) dataDisks() {
 	if !p.Known(plan.At("dataDisks")) {
@@ -23,7 +26,7 @@ func (p planner) dataDisks() {
 	}
 	p.Unfinished = len(p.Have.UnattachedDataDisks) > 0
 	p.discardDisks()
-	hasRoom := len(plan.Keys(p.Have.DataDisks, p.Want.DataDisks)) <= maxDataDisks
+	hasRoom := len(plan.Keys(p.Have.DataDisks, p.Want.DataDisks)) <= usualDataDisks
 	if !hasRoom {
 		p.detachDisks()
 	}
@@ -57,7 +60,7 @@ func (p planner) discardDisks() {
 func (p planner) detachDisks() {
 	for _, name := range plan.Without(plan.Keys(p.Have.DataDisks), slices.Concat(plan.Keys(p.Want.DataDisks), p.Have.UnattachedDataDisks)) {
 		id := p.Have.DataDiskIDs[name]
-		text := fmt.Sprintf("detach data disk %s and keep it as %s", name, id)
+		text := fmt.Sprintf("detach data disk %s and keep it as %s", name, cmp.Or(id, "it is"))
 		if p.Have.prepaid() {
 			text += ", pay-as-you-go"
 		}
@@ -68,14 +71,18 @@ func (p planner) detachDisks() {
 
 func (p planner) addDisk(name string) {
 	d := p.Want.dataDisk(name)
-	d.reviewLevel(&p.Review)
+	item := p.diskItem(d, p.addedTerms())
+	if d.Category == "" && d.Level == "" && (!p.Exists || p.Have.Journal.Creating()) {
+		item.Type = defaultCategory // The preview of a create cannot know the system disk's.
+	}
+	d.Category = cmp.Or(p.Want.categoryToBuy(d), essd)
 	text := "add data disk " + name
 	if p.Known(d.path("size"), d.path("category")) {
-		text += fmt.Sprintf(" (%s, %d GiB)", d.categoryToBuy(), d.Size)
+		text += fmt.Sprintf(" (%s, %d GiB)", item.Type, d.Size)
 	}
 	p.Add(step{
 		ID: addDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name),
-		Risks: plan.Spends | plan.Irreversible.If(p.staysPrepaid()), Buys: []plan.LineItem{p.diskItem(d, p.addedTerms())},
+		Risks: plan.Spends | plan.Irreversible.If(p.staysPrepaid()), Buys: []plan.LineItem{item},
 		Action: addDisk{d, p.staysPrepaid(), *p.Want.DataDisks[name].DeleteWithInstance, p.Want.ResourceGroupID},
 	})
 	p.Affects("dataDiskIds")
@@ -84,7 +91,7 @@ func (p planner) addDisk(name string) {
 func (p planner) diskItem(d disk, terms string) plan.LineItem {
 	item := plan.LineItem{For: d.label(), Count: 1, GiB: p.KnownNumber(d.Size, d.path("size")), Terms: terms}
 	if p.Known(d.path("category")) {
-		item.Type = d.categoryToBuy()
+		item.Type = cmp.Or(p.Want.categoryToBuy(d), defaultCategory)
 	}
 	return item
 }
@@ -102,18 +109,7 @@ func (p planner) editDataDisk(name string) {
 		text := fmt.Sprintf("set deleteWithInstance of data disk %s to %t", name, attach.DeleteWithInstance)
 		p.Add(step{ID: plan.Kind("set-disk-deletion").Of(name), Text: text, Changes: changes, Action: setDiskDeletion(attach)})
 	}
-	if have := p.Have.dataDisk(name); have.Category != basic {
-		p.editDisk(have, p.Want.dataDisk(name), p.isUp())
-	}
-}
-
-// basicDataDisks come after the stop in which they grow, because their new category may need the new size.
-func (p planner) basicDataDisks() {
-	for _, name := range plan.Keys(p.Want.DataDisks) {
-		if have := p.Have.dataDisk(name); have.Category == basic {
-			p.editDisk(have, p.Want.dataDisk(name), false)
-		}
-	}
+	p.editDisk(p.Have.dataDisk(name), p.Want.dataDisk(name), p.isUp())
 }
 
 // editDisk grows a disk before it raises the level, because the higher levels need larger disks.
@@ -130,19 +126,35 @@ func (p planner) editDisk(have, want disk, online bool) {
 	spec, changes := setDiskSpec{Name: want.Name}, p.Changes(want.path("performanceLevel")...)
 	if want.Category != have.Category && want.Name != "" {
 		spec.Category, changes = want.Category, append(changes, p.Changes(want.path("category")...)...)
-		p.Declared.dataDisk(want.Name).reviewLevel(&p.Review)
 		p.Affects("dataDisks") // The performance level comes and goes with the category.
 	}
 	if want.Level != have.Level {
 		spec.Level = want.Level
-		want.reviewLevel(&p.Review)
 	}
-	if spec.Level == lowestLevel && have.Level != "" {
-		p.Refuse(want.path("performanceLevel"), "a disk cannot go down to %s (from %s). Choose PL1 or above", lowestLevel, have.Level)
-	}
+	p.reviewSpec(have, want, spec)
 	if spec.Category != "" || spec.Level != "" {
 		text := fmt.Sprintf("change %s to %s", want.label(), strings.TrimSpace(cmp.Or(spec.Category, have.Category)+" "+string(spec.Level)))
 		p.Add(step{ID: plan.Kind("set-disk-spec").Of(want.Name), Text: text, Changes: changes, Risks: plan.Spends, Action: spec})
+	}
+}
+
+func (p planner) reviewSpec(have, want disk, spec setDiskSpec) {
+	category, level := want.path("category"), want.path("performanceLevel")
+	switch rank := categoryRanks[spec.Category]; {
+	case spec.Category == "":
+	case have.Category == basic || spec.Category == basic:
+		p.Refuse(category, "no disk can change from or to the category %s (%s -> %s)", basic, have.Category, spec.Category)
+	case p.staysPrepaid() && rank != 0 && rank < categoryRanks[have.Category]:
+		p.Refuse(category, "a prepaid disk cannot go down (%s -> %s)", have.Category, spec.Category)
+	}
+	switch {
+	case spec.Level == "":
+	case hasNoLevels(want.Category) && p.Known(category):
+		p.Refuse(level, "only a %s disk has one, and this is %s. Remove it, or name the category", essd, want.Category)
+	case spec.Level == lowestLevel && have.Level != "":
+		p.Refuse(level, "a disk cannot go down to %s (from %s). Choose PL1 or above", lowestLevel, have.Level)
+	case p.staysPrepaid() && spec.Level < have.Level:
+		p.Refuse(level, "a prepaid disk cannot go down (%s -> %s)", have.Level, spec.Level)
 	}
 }
 

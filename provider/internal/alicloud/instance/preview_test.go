@@ -93,8 +93,8 @@ func TestACreateAndAReplacementShowWhatTheyBuy(t *testing.T) {
 	const shown = `Plan for web, 2 steps:
   1. launch the instance   [spends money, cannot be undone]
        the instance: 1 x ecs.g7.large, 36 months
-       the system disk: 1 x cloud_efficiency 60 GiB, 36 months
-       data disk data: 1 x cloud_efficiency 100 GiB, 36 months
+       the system disk: 1 x default category 60 GiB, 36 months
+       data disk data: 1 x default category 100 GiB, 36 months
   2. renew automatically, for 1 month at a time
 `
 	et.Run(t, func(s *et.Stack) {

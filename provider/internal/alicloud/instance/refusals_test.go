@@ -12,32 +12,31 @@ import (
 func TestRefusedWhateverExists(t *testing.T) {
 	windows := base.With("imageId", "win2022_21H2_x64")
 	for want, program := range map[string]et.Inputs{
-		"period: is needed to buy a PrePaid instance":                      prepaid.With("period", nil),
-		"period: must be 1 to 9, 12":                                       prepaid.With("period", 10),
-		"period: must be 1 to 4 weeks":                                     prepaid.With("period", 5, "periodUnit", "Week"),
-		"allocatePublicIp: is true, but internetMaxBandwidthOut is 0":      base.With("allocatePublicIp", true),
-		"allocatePublicIp: is false, but internetMaxBandwidthOut is 10":    base.With("allocatePublicIp", false, "internetMaxBandwidthOut", 10),
-		"internetMaxBandwidthIn: may be at most 10":                        base.With("internetMaxBandwidthIn", 11),
-		"renewalStatus: a PostPaid instance is not renewed":                base.With("renewalStatus", "AutoRenewal"),
-		"autoRenewPeriod: needs a PrePaid instance with the renewalStatus": prepaid.With("autoRenewPeriod", 3),
-		"autoRenewPeriod: must be 1, 2, 3, 6":                              prepaid.With("renewalStatus", "AutoRenewal", "autoRenewPeriod", 4),
-		"deletionProtection: is for PostPaid instances":                    prepaid.With("deletionProtection", true),
-		"spotStrategy: a PrePaid instance cannot":                          prepaid.With("spotStrategy", "SpotAsPriceGo"),
-		"spotPriceLimit: must be above 0":                                  base.With("spotStrategy", "SpotWithPriceLimit"),
-		"instanceName: may hold only":                                      base.With("instanceName", "my web"),
-		"description: may not start with http://":                          base.With("description", "https://wiki"),
-		"hostName: may hold only":                                          base.With("hostName", "web--1"),
-		"hostName: on Windows":                                             windows.With("hostName", "web.internal"),
-		"keyName: a Windows instance":                                      windows.With("keyName", "ops"),
-		"password: must have 8 to 30":                                      base.With("password", "Hush-1"),
-		"password: needs three":                                            base.With("password", "Hushhushhush"),
-		"password: may hold only":                                          base.With("password", "Hush hush 1"),
-		"password: may not start with /":                                   windows.With("password", "/Hush-hush1"),
-		"userData: may have at most 32768 bytes":                           base.With("userData", strings.Repeat("a", 32769)),
-		"privateIp: must be an IPv4 address":                               base.With("privateIp", "10.0.0"),
-		"dataDisks.x: a disk's name":                                       base.With("dataDisks.x.size", 20),
-		"dataDisks.data.performanceLevel: only a cloud_essd disk":          base.With("dataDisks.data", et.YAML(`{category: cloud_ssd, size: 20, performanceLevel: PL1}`)),
-		"tags.aliyun: a key may not start":                                 base.With("tags.aliyun", "1"),
+		"period: is needed to buy a PrePaid instance":                   prepaid.With("period", nil),
+		"period: must be 1 to 9, 12":                                    prepaid.With("period", 10),
+		"period: must be 1 to 4 weeks":                                  prepaid.With("period", 5, "periodUnit", "Week"),
+		"allocatePublicIp: is true, but internetMaxBandwidthOut is 0":   base.With("allocatePublicIp", true),
+		"allocatePublicIp: is false, but internetMaxBandwidthOut is 10": base.With("allocatePublicIp", false, "internetMaxBandwidthOut", 10),
+		"internetMaxBandwidthIn: may be at most 10":                     base.With("internetMaxBandwidthIn", 11),
+		"renewalStatus: a PostPaid instance is not renewed":             base.With("renewalStatus", "AutoRenewal"),
+		"autoRenewPeriod: must be 1, 2, 3, 6":                           prepaid.With("renewalStatus", "AutoRenewal", "autoRenewPeriod", 4),
+		"deletionProtection: is for PostPaid instances":                 prepaid.With("deletionProtection", true),
+		"spotStrategy: a PrePaid instance cannot":                       prepaid.With("spotStrategy", "SpotAsPriceGo"),
+		"spotPriceLimit: must be above 0":                               base.With("spotStrategy", "SpotWithPriceLimit"),
+		"instanceName: may hold only":                                   base.With("instanceName", "my web"),
+		"description: may not start with http://":                       base.With("description", "https://wiki"),
+		"hostName: may hold only":                                       base.With("hostName", "web--1"),
+		"hostName: on Windows":                                          windows.With("hostName", "web.internal"),
+		"password: must have 8 to 30":                                   base.With("password", "Hush-1"),
+		"password: needs three":                                         base.With("password", "Hushhushhush"),
+		"password: may hold only":                                       base.With("password", "Hush hush 1"),
+		"password: may not start with /":                                windows.With("password", "/Hush-hush1"),
+		"userData: may have at most 32768 bytes":                        base.With("userData", strings.Repeat("a", 32769)),
+		"privateIp: must be an IPv4 address":                            base.With("privateIp", "10.0.0"),
+		"dataDisks.x: a disk's name":                                    base.With("dataDisks.x.size", 20),
+		"tags.wiki: neither a key nor a value may hold":                 base.With("tags.wiki", "see https://wiki"),
+		"deletionProtection: a spot instance":                           base.With("spotStrategy", "SpotAsPriceGo", "deletionProtection", true),
+		"tags.aliyun: a key may not start":                              base.With("tags.aliyun", "1"),
 	} {
 		t.Run(want, func(t *testing.T) {
 			with(t, base, func(existing machine) {
@@ -52,16 +51,19 @@ func TestRefusedWhateverExists(t *testing.T) {
 }
 
 func TestAllRefusedChangesAreNamedAtOnce(t *testing.T) {
-	program := base.With("systemDisk.size", 80, "dataDisks.data", et.YAML(`{category: cloud_essd, size: 100}`))
+	program := base.With("instanceType", "ecs.g6.large", "systemDisk.size", 80, "dataDisks.data", et.YAML(`{category: cloud_essd, size: 100}`))
 	with(t, program, func(m machine) {
 		edited := program.With("description", "legal", "systemDisk", et.YAML(`{size: 60, performanceLevel: PL1}`),
-			"dataDisks.data.size", 50, "dataDisks.data.performanceLevel", "PL0", "instanceChargeType", "PrePaid", "period", 24)
+			"dataDisks.data.size", 50, "dataDisks.data.performanceLevel", "PL0", "instanceChargeType", "PrePaid")
 		for _, m.SkipPreview = range []bool{false, true} {
 			m.Up(edited).Wrote().Fails("5 changes refused",
 				"systemDisk.size: a disk cannot shrink (80 -> 60 GiB)", "systemDisk.performanceLevel: only a cloud_essd disk",
 				"dataDisks.data.size: a disk cannot shrink (100 -> 50 GiB)", "dataDisks.data.performanceLevel: a disk cannot go down to PL0",
-				"period: a conversion buys at most 12 months, not 24")
+				"period: is needed")
 		}
+		mended := edited.With("systemDisk", et.YAML(`{size: 80}`), "dataDisks.data", et.YAML(`{size: 100, performanceLevel: PL1}`), "period", 24)
+		m.Up(mended).Is(et.Update)
+		m.Settled(mended)
 	})
 }
 

@@ -28,6 +28,7 @@ var _ interface {
 	reconcile.Classifier[Args, State]
 	reconcile.Exclusive[Args, State]
 	reconcile.Protected[State]
+	reconcile.Replaceable[Args, State]
 	reconcile.Tagger[session]
 	reconcile.Migrator[State]
 } = resource{}
@@ -53,17 +54,20 @@ func (resource) ParseImportID(importID string) (id string, args Args, err error)
 type session struct {
 	*reconcile.Target[State]
 	ecs alicloud.API
+	// diskGroup is the resource group that listings of disks must name, once that has turned out to be so.
+	diskGroup *string
 }
 
 func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
 	region, err := r.client().Region(t.State().Region)
 	t.Record(func(state *State) { state.Region = region })
 	t.Caller = r.client().Caller(ptr.Value(region))
-	return session{t, r.client().API(alicloud.ECS, ptr.Value(region))}, err
+	return session{t, r.client().API(alicloud.ECS, ptr.Value(region)), new(string)}, err
 }
 
-// Normalize leaves the public address to the bandwidth where the program does not mention it.
+// Normalize leaves the public address to the bandwidth where the program does not mention it, and drops inert values.
 func (resource) Normalize(have State, want *Args) {
+	*want = want.withoutInert(have.Args)
 	if want.AllocatePublicIP == nil {
 		want.AllocatePublicIP = have.AllocatePublicIP
 	}

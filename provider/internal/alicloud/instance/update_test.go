@@ -16,6 +16,9 @@ func restarting(actions ...string) []string {
 	return append(append([]string{"StopInstance"}, actions...), "StartInstance")
 }
 
+// promptBilling lets a test count writes, which a billing system that is behind would have repeated.
+var promptBilling = map[string]time.Duration{"ecs.billing": 0}
+
 func TestEachChangeInPlace(t *testing.T) {
 	const attribute, network, conversion = "ModifyInstanceAttribute", "ModifyInstanceNetworkSpec", "ModifyInstanceChargeType"
 	public := base.With("internetMaxBandwidthOut", 10)
@@ -35,8 +38,9 @@ func TestEachChangeInPlace(t *testing.T) {
 		"protection":         {base, []any{"deletionProtection", true}, []string{attribute}, []any{attribute, "DeletionProtection", true}, ""},
 		"resource group":     {base, []any{"resourceGroupId", "rg-2"}, []string{"JoinResourceGroup"}, []any{"JoinResourceGroup", "ResourceGroupId", "rg-2"}, ""},
 		"tags":               {base.With("tags.a", "1"), []any{"tags", et.Inputs{"b": "2"}}, []string{"UntagResources", "TagResources"}, []any{"TagResources", "Tag[0].Key", "b"}, "set b; remove a"},
-		"security group":     {base, []any{"securityGroups", []any{"sg-2"}}, []string{"JoinSecurityGroup", "LeaveSecurityGroup"}, []any{"LeaveSecurityGroup", "SecurityGroupId", "sg-1"}, ""},
-		"a sixth group":      {base.With("securityGroups", []any{"a", "b", "c", "d", "e"}), []any{"securityGroups[4]", "f"}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[a b c d f]"}, "swap"},
+		"security group":     {base, []any{"securityGroups", []any{"sg-2"}}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[sg-2]"}, "join sg-2; leave sg-1"},
+		"advanced group":     {base, []any{"securityGroups", []any{"sg-advanced"}}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[sg-advanced]"}, ""},
+		"a sixth group":      {base.With("securityGroups", []any{"a", "b", "c", "d", "e"}), []any{"securityGroups[4]", "f"}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[a b c d f]"}, "join f; leave e"},
 		"role":               {base.With("roleName", "a"), []any{"roleName", "b"}, []string{"DetachInstanceRamRole", "AttachInstanceRamRole"}, []any{"AttachInstanceRamRole", "RamRoleName", "b"}, ""},
 		"no role":            {base.With("roleName", "a"), []any{"roleName", nil}, []string{"DetachInstanceRamRole"}, []any{"DetachInstanceRamRole", "RamRoleName", "a"}, ""},
 		"key pair":           {base.With("keyName", "a"), []any{"keyName", "b"}, restarting("AttachKeyPair"), []any{"AttachKeyPair", "KeyPairName", "b"}, ""},
@@ -61,13 +65,14 @@ func TestEachChangeInPlace(t *testing.T) {
 		"renewal period":     {renewing, []any{"autoRenewPeriod", 6}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "Duration", 6}, "6 months"},
 		"no renewal":         {renewing, []any{"renewalStatus", "NotRenewal"}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "RenewalStatus", "NotRenewal"}, ""},
 		"system disk size":   {base, []any{"systemDisk.size", 80}, []string{"ResizeDisk"}, []any{"ResizeDisk", "NewSize", 80, "Type", "online"}, "40 -> 80 GiB"},
-		"basic disk size":    {base.With("systemDisk.category", "cloud"), []any{"systemDisk.size", 80}, restarting("ResizeDisk"), []any{"ResizeDisk", "Type", "offline"}, ""},
+		"basic disk size":    {base.With("instanceType", "ecs.g6.large", "systemDisk.category", "cloud"), []any{"systemDisk.size", 80}, restarting("ResizeDisk"), []any{"ResizeDisk", "Type", "offline"}, ""},
 		"system disk level":  {ssd, []any{"systemDisk.size", 500, "systemDisk.performanceLevel", "PL2"}, []string{"ResizeDisk", "ModifyDiskSpec"}, []any{"ModifyDiskSpec", "PerformanceLevel", "PL2"}, ""},
 		"data disk category": {ssd, []any{"dataDisks.data.category", "cloud_auto"}, []string{"ModifyDiskSpec"}, []any{"ModifyDiskSpec", "DiskCategory", "cloud_auto", "PerformanceLevel", nil}, ""},
 		"data disk kept":     {ssd, []any{"dataDisks.data.deleteWithInstance", false}, []string{"ModifyDiskAttribute"}, []any{"ModifyDiskAttribute", "DeleteWithInstance", false}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			with(t, c.from, func(m machine) {
+				m.Configure(core.Settings{Durations: promptBilling})
 				edited := c.from.With(c.edit...)
 				result := m.Up(edited).Is(et.Update).Wrote(c.writes...).Carried(c.carried[0].(string), c.carried[1:]...).Shows(c.shows)
 				for name, promised := range result.Previewed {
@@ -84,26 +89,25 @@ func TestEachChangeInPlace(t *testing.T) {
 
 func TestAllChangesShareOneRestart(t *testing.T) {
 	with(t, fixture.Before, func(m machine) {
-		assert.Equal(t, "Plan for web ("+m.ID()+`), 19 steps:
+		assert.Equal(t, "Plan for web ("+m.ID()+`), 18 steps:
   1. update description
   2. update tags (set team; remove old)
-  3. join security group sg-2
-  4. leave security group sg-1
-  5. attach the RAM role writer
-  6. grow data disk data (40 -> 500 GiB)
-  7. change data disk data to cloud_essd PL2
-  8. add data disk logs (cloud_efficiency, 30 GiB)
-  9. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
-  10. stop the instance for a restart
-  11. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
-  12. change the type (ecs.g7.large -> ecs.g7.xlarge)
-  13. move to vSwitch vsw-2
-  14. update password, userData
-  15. attach the key pair oncall
-  16. start the instance
-  17. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
-  18. convert to PrePaid for 3 months
-  19. renew automatically, for 1 month at a time
+  3. update security groups (join sg-2; leave sg-1)
+  4. attach the RAM role writer
+  5. grow data disk data (40 -> 500 GiB)
+  6. change data disk data to cloud_essd PL2
+  7. add data disk logs (cloud_essd, 30 GiB)
+  8. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
+  9. stop the instance for a restart
+  10. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
+  11. change the type (ecs.g7.large -> ecs.g7.xlarge)
+  12. move to vSwitch vsw-2
+  13. update password, userData
+  14. attach the key pair oncall
+  15. start the instance
+  16. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
+  17. convert to PrePaid for 3 months
+  18. renew automatically, for 1 month at a time
 `, marks.ReplaceAllString(m.Preview(fixture.After).Is(et.Update).Log, ""))
 		m.Up(fixture.After).Is(et.Update)
 		assert.Equal(t, "2", m.secret("Boots"))
@@ -200,7 +204,7 @@ func TestAFailureInsideASuccessfulReplyIsAnError(t *testing.T) {
 
 func TestRenewalWaitsForTheConversion(t *testing.T) {
 	with(t, base.With("deletionProtection", true), func(m machine) {
-		m.Configure(core.Settings{RealDurations: true})
+		m.Configure(core.Settings{RealDurations: true, Durations: promptBilling})
 		edited := prepaid.With("renewalStatus", "AutoRenewal", "autoRenewPeriod", 3)
 		m.Up(edited).OK().Wrote("ModifyInstanceAttribute", "ModifyInstanceChargeType", "ModifyInstanceAutoRenewAttribute")
 		require.NotNil(t, m.Outputs().Get("expireTime"))
@@ -226,7 +230,7 @@ func TestDriftIsUndone(t *testing.T) {
 		m.act("JoinSecurityGroup", "SecurityGroupId", "sg-9")
 		m.act("StopInstance")
 		assert.Equal(t, map[string]string{"securityGroups": "UPDATE", "desiredStatus": "UPDATE"}, m.Refresh().OK().Diff)
-		m.Up(program).OK().Wrote("LeaveSecurityGroup", "StartInstance")
+		m.Up(program).OK().Wrote("ModifyInstanceAttribute", "StartInstance")
 	})
 }
 

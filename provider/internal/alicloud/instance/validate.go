@@ -34,6 +34,7 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	validateNetwork(a, r)
 	validateTerms(a, r)
 	tags.Validate(a.Tags, r)
+	warnOfInert(a, r)
 	for _, name := range plan.Keys(a.DataDisks) {
 		if length := utf8.RuneCountInString(name); length < 2 || length > 128 || !resourceName.MatchString(name) {
 			r.Refuse(plan.At("dataDisks", name), "a disk's name has 2 to 128 letters, digits and :_.-")
@@ -54,17 +55,13 @@ func validateText(a Args, r *plan.Review) {
 }
 
 func validateLogin(a Args, r *plan.Review) {
-	// Only the IDs of Alibaba's own images tell the system. For any other, the cloud has the last word.
-	windows := strings.HasPrefix(a.ImageID, "win")
+	windows := a.isWindows()
 	switch name := ptr.Value(a.HostName); {
 	case name == "":
 	case !hostName.MatchString(name):
 		r.Refuse(plan.At("hostName"), "may hold only letters and digits, with single dots or hyphens between them")
 	case windows && (len(name) > 15 || strings.Contains(name, ".") || strings.Trim(name, "0123456789") == ""):
 		r.Refuse(plan.At("hostName"), "on Windows it has at most 15 characters, no dots, and not only digits")
-	}
-	if windows && a.KeyName != nil {
-		r.Refuse(plan.At("keyName"), "a Windows instance cannot have a key pair; set a password instead")
 	}
 	if a.Password != nil {
 		if fault := passwordFault(*a.Password, windows); fault != "" {
@@ -124,8 +121,7 @@ func validateTerms(a Args, r *plan.Review) {
 	if a.AutoRenewPeriod != nil && !slices.Contains(renewalMonths, *a.AutoRenewPeriod) {
 		r.Refuse(plan.At("autoRenewPeriod"), "must be 1, 2, 3, 6, 12, 24, 36, 48 or 60, not %d", *a.AutoRenewPeriod)
 	}
-	limited := ptr.Value(a.SpotStrategy) == spotWithPriceLimit
-	if r.Known(plan.At("spotStrategy")) && limited != (ptr.Value(a.SpotPriceLimit) > 0) {
-		r.Refuse(plan.At("spotPriceLimit"), "must be above 0 with the spotStrategy SpotWithPriceLimit, and unset with any other")
+	if ptr.Value(a.SpotStrategy) == spotWithPriceLimit && ptr.Value(a.SpotPriceLimit) <= 0 && r.Known(plan.At("spotPriceLimit")) {
+		r.Refuse(plan.At("spotPriceLimit"), "must be above 0 with the spotStrategy SpotWithPriceLimit")
 	}
 }

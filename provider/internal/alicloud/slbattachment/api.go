@@ -1,8 +1,11 @@
 package slbattachment
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -20,25 +23,43 @@ func newToken() string { return tokenPrefix + rand.Text() }
 const batchSize = 20
 
 type backend struct {
-	ServerID, ServerIP, Description string
-	Type                            ServerType
-	Weight                          int
+	ServerID    string     `json:"ServerId"`
+	ServerIP    string     `json:"ServerIp"`
+	Description string     `json:"Description"`
+	Type        ServerType `json:"Type"`
+	Weight      int        `json:"Weight"`
+}
+
+// UnmarshalJSON requires the members whose absence would read as a server that is gone or drained.
+func (b *backend) UnmarshalJSON(body []byte) error {
+	type plain backend
+	return cmp.Or(json.Unmarshal(body, (*plain)(b)), alicloud.Require(body, "ServerId", "Type", "Weight"))
 }
 
 func (b backend) hasToken() bool { return strings.HasPrefix(b.Description, tokenPrefix) }
 
 type balancer struct {
-	LoadBalancerID, DeleteProtection string
-	BackendServers                   struct{ BackendServer []backend }
+	LoadBalancerID   *string `json:"LoadBalancerId"`
+	DeleteProtection string  `json:"DeleteProtection"`
+	BackendServers   struct {
+		BackendServer []backend `json:"BackendServer"`
+	} `json:"BackendServers"`
 }
 
 func (s session) balancer(ctx context.Context) (b balancer, _ error) {
-	err := s.slb.Call(ctx, "DescribeLoadBalancerAttribute", alicloud.Params{"LoadBalancerId": s.State().LoadBalancerID}, &b)
-	if err == nil && b.LoadBalancerID == "" {
+	const action = "DescribeLoadBalancerAttribute"
+	switch err := s.slb.Call(ctx, action, alicloud.Params{"LoadBalancerId": s.State().LoadBalancerID}, &b); {
+	case err != nil:
+		return b, goneIfUnknown(err)
+	case b.LoadBalancerID == nil:
+		return b, errors.New(action + ": the reply lacks LoadBalancerId")
+	case *b.LoadBalancerID == "" && len(b.BackendServers.BackendServer) == 0: // SLB's other way to say "not found".
 		return b, reconcile.ErrGone
+	case b.BackendServers.BackendServer == nil:
+		return b, errors.New(action + ": the reply lacks BackendServers.BackendServer")
 	}
 	slices.SortStableFunc(b.BackendServers.BackendServer, func(x, y backend) int { return strings.Compare(x.ServerID, y.ServerID) })
-	return b, goneIfUnknown(err)
+	return b, nil
 }
 
 // nothingLeft looks for a balancer on which no server remains to be changed.
@@ -52,9 +73,11 @@ func (s session) nothingLeft(left func(balancer, reconcile.Attempt) int) reconci
 
 // server is an entry as requests carry it. Nil leaves a value alone.
 type server struct {
-	ServerID                      string
-	Type                          ServerType
-	ServerIP, Weight, Description *string
+	ServerID    string     `wire:"ServerId"`
+	Type        ServerType `wire:"Type"`
+	ServerIP    *string    `wire:"ServerIp"`
+	Weight      *string    `wire:"Weight"`
+	Description *string    `wire:"Description"`
 }
 
 func (b backend) server() server {
@@ -85,15 +108,17 @@ func (b balancer) backends(match func(backend) bool) []backend {
 // owns reports whether an entry has this attachment's token, or was its own and has not been taken over since.
 // The second covers imported servers, which get no token, and descriptions that someone has edited.
 func (s State) owns(b backend) bool {
-	if b.Description == s.OwnerTokens[0] {
+	if len(s.OwnerTokens) > 0 && b.Description == s.OwnerTokens[0] {
 		return true
 	}
-	return b.Type == *s.ServerType && slices.Contains(s.owned(), b.ServerID) && (!b.hasToken() || slices.Contains(s.OwnerTokens, b.Description))
+	return b.Type == s.serverType() && slices.Contains(s.owned(), b.ServerID) && (!b.hasToken() || slices.Contains(s.OwnerTokens, b.Description))
 }
+
+func (s State) serverType() ServerType { return cmp.Or(ptr.Value(s.ServerType), ecs) }
 
 // among matches the entries of some servers.
 func (s State) among(ids []string) func(backend) bool {
-	return func(b backend) bool { return b.Type == *s.ServerType && slices.Contains(ids, b.ServerID) }
+	return func(b backend) bool { return b.Type == s.serverType() && slices.Contains(ids, b.ServerID) }
 }
 
 func serverID(b backend) string { return b.ServerID }

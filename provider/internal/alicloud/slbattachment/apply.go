@@ -2,6 +2,7 @@ package slbattachment
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -31,10 +32,13 @@ func (a attach) Writes(s session) (writes []write) {
 			Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 				state := s.State()
 				err := s.send(ctx, s.slb.CallOnce, "AddBackendServers", ptr.Map(missing, func(id string) server {
-					return server{ServerID: id, Type: *state.ServerType, Weight: new(strconv.Itoa(a.Weight)), Description: &state.OwnerTokens[0]}
+					return server{ServerID: id, Type: state.serverType(), Weight: new(strconv.Itoa(a.Weight)), Description: &state.OwnerTokens[0]}
 				}))
 				if alicloud.HasCode(err, "BackendServer.AlreadyExists") {
 					return reconcile.TooSoon(err) // The look was behind.
+				}
+				if alicloud.HasCode(err, "ObtainIpFail") {
+					return fmt.Errorf("%w\ninstanceIds: each of %s must exist and be running. Start it or correct its ID, and run `pulumi up` again", err, list(missing))
 				}
 				return err
 			},
@@ -74,19 +78,25 @@ func (s session) set(ids []string, weight int, takeOver bool) write {
 
 type detach struct{ IDs []string }
 
+// Writes looks again after a rejection, since SLB may turn the call down for a server that is off the balancer anyway.
 func (a detach) Writes(s session) []write {
 	state := s.State()
 	var entries []backend
+	rejected := false
 	return []write{{
 		Look: s.nothingLeft(func(b balancer, attempt reconcile.Attempt) int {
-			if attempt.Sent {
-				return len(b.backends(func(entry backend) bool { return state.among(a.IDs)(entry) && state.owns(entry) }))
+			if entries = state.removable(b, a.IDs); attempt.Sent || rejected {
+				entries = b.backends(func(entry backend) bool { return state.among(a.IDs)(entry) && state.owns(entry) })
 			}
-			entries = state.removable(b, a.IDs)
 			return len(entries)
 		}),
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-			return s.send(ctx, s.slb.Call, "RemoveBackendServers", ptr.Map(entries, backend.server))
+			err := s.send(ctx, s.slb.Call, "RemoveBackendServers", ptr.Map(entries, backend.server))
+			if alicloud.HasCode(err, "ObtainIpFail") || alicloud.IsRejection(err) && !rejected {
+				rejected = true
+				return reconcile.TooSoon(err)
+			}
+			return err
 		},
 	}}
 }
@@ -98,7 +108,7 @@ func (s State) removable(b balancer, ids []string) []backend {
 	entries := b.backends(func(entry backend) bool { return among(entry) && s.owns(entry) })
 	for _, id := range plan.Without(ids, ptr.Map(b.backends(among), serverID)) {
 		if s.Journal.InDoubt("instanceIds", id) {
-			entries = append(entries, backend{ServerID: id, Type: *s.ServerType})
+			entries = append(entries, backend{ServerID: id, Type: s.serverType()})
 		}
 	}
 	return entries

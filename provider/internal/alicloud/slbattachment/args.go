@@ -51,7 +51,9 @@ type BackendServer struct {
 // ServerType is a kind of server: an ECS instance, a network interface or a container instance.
 type ServerType string
 
+const ecs ServerType = "ecs"
+
 // Values lists the choices.
 func (ServerType) Values() []infer.EnumValue[ServerType] {
-	return adapter.Enum[ServerType]("ecs", "eni", "eci")
+	return adapter.Enum(ecs, "eni", "eci")
 }

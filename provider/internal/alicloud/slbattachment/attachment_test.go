@@ -88,10 +88,10 @@ func TestItAddsBeforeItRemovesAndWaitsOutBusyReplies(t *testing.T) {
 		r.Preview(edited).Shows("1. attach i-c at weight 0", "2. set the weight of i-b to 0", "3. detach i-a   [interrupts service]")
 		var writes []string
 		for _, action := range []string{add, set, remove} {
-			for _, code := range []string{"OperationBusy", "ServiceIsConfiguring", "BackendServer.configuring"} {
+			for _, code := range []string{"OperationBusy", "ServiceIsConfiguring", "BackendServer.configuring", "BackendServerProcessing"} {
 				s.Inject(core.Fault{Kind: core.Reject, Action: action, Code: code, Status: 400})
 			}
-			writes = append(writes, action, action, action, action)
+			writes = append(writes, action, action, action, action, action)
 		}
 		r.Up(edited).Is(et.Update).Wrote(writes...)
 		assert.Equal(t, weights{"i-b": 0, "i-c": 0}, attached(s))
@@ -291,11 +291,12 @@ func TestInstancesWhoseIDsAreUnknownAtPreview(t *testing.T) {
 		web.Up(fixtures.AlicloudInstance.Minimal.With("desiredStatus", "Stopped")).OK()
 		program := serving("i-a", et.Unknown{Value: web.ID()})
 		assert.Equal(t, et.Unknown{}, r.Preview(program).Is(et.Update).Shows("Not known yet").Previewed.Get("backendServers"))
-		r.Up(program).Fails("Only a running server").Wrote(add)
+		r.Up(program).Fails("ObtainIpFail", "instanceIds: each of "+web.ID()).Wrote(add)
 
 		web.Up(fixtures.AlicloudInstance.Minimal.With("desiredStatus", "Running")).OK()
 		r.Up(program).OK().Wrote(add, remove)
 		assert.Equal(t, weights{"i-a": 100, web.ID(): 100}, attached(s))
+		r.Settled(serving("i-a", web.ID()))
 	})
 }
 

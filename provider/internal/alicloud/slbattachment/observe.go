@@ -23,6 +23,15 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if s.Purpose == reconcile.Importing {
 		return adopt(state, b)
 	}
+	if len(state.OwnerTokens) == 0 {
+		// The state has been edited, or is a partial one of `get`. As in an import, the servers tell what it lacks.
+		ids := slices.Concat(state.InstanceIDs, state.owned())
+		if len(ids) == 0 {
+			return adopt(state, b)
+		}
+		state.claim(b.backends(state.among(ids)))
+	}
+	state.ServerType = new(state.serverType())
 	owned := b.backends(state.owns)
 	// A declared server that has another owner is attached all the same. Reporting it missing would start a tug of war.
 	state.describe(owned, slices.Concat(owned, b.backends(state.among(declared.InstanceIDs))))
@@ -49,11 +58,22 @@ func (s *State) describe(owned, attached []backend) {
 	s.InstanceIDs = slices.Compact(slices.Sorted(slices.Values(ptr.Map(attached, serverID))))
 }
 
+// claim makes entries the attachment's own without writing to them.
+func (s *State) claim(entries []backend) {
+	s.describe(entries, entries)
+	s.OwnerTokens = []string{newToken()}
+	for _, entry := range entries {
+		if entry.hasToken() && !slices.Contains(s.OwnerTokens, entry.Description) {
+			s.OwnerTokens = append(s.OwnerTokens, entry.Description)
+		}
+	}
+}
+
 // adopt takes the servers that the import ID names, or else all. An attachment has one type and one weight, so it
 // gets the commonest of each.
 func adopt(state State, b balancer) (seen observation, _ error) {
 	named := state.InstanceIDs
-	entries := b.backends(func(entry backend) bool { return named == nil || slices.Contains(named, entry.ServerID) })
+	entries := b.backends(func(entry backend) bool { return len(named) == 0 || slices.Contains(named, entry.ServerID) })
 	if missing := plan.Without(named, ptr.Map(entries, serverID)); len(missing) > 0 {
 		return seen, fmt.Errorf("the load balancer %s does not have %s", state.LoadBalancerID, list(missing))
 	}
@@ -65,13 +85,9 @@ func adopt(state State, b balancer) (seen observation, _ error) {
 	state.ServerType = new(commonest(entries, func(entry backend) ServerType { return entry.Type }))
 	entries = b.backends(state.among(all))
 	state.Weight = new(commonest(entries, func(entry backend) int { return entry.Weight }))
-	state.describe(entries, entries)
-	state.OwnerTokens = []string{newToken()}
+	state.claim(entries)
 	var astray []string
 	for _, entry := range entries {
-		if entry.hasToken() && !slices.Contains(state.OwnerTokens, entry.Description) {
-			state.OwnerTokens = append(state.OwnerTokens, entry.Description)
-		}
 		if entry.Weight != *state.Weight {
 			astray = append(astray, entry.ServerID)
 		}

@@ -72,7 +72,7 @@ func (p planner) setWeight() {
 	var changes []plan.Change
 	for _, server := range p.Have.BackendServers {
 		if !p.Live() && !p.Unfinished {
-			server.Weight = *p.Have.Weight // Any other is drift that no refresh has taken in.
+			server.Weight = ptr.Value(p.Have.Weight) // Any other is drift that no refresh has taken in.
 		}
 		if server.Weight != set.Weight && slices.Contains(p.Want.InstanceIDs, server.ServerID) {
 			set.IDs = slices.Compact(append(set.IDs, server.ServerID))

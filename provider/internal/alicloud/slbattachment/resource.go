@@ -5,6 +5,7 @@
 package slbattachment
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -76,7 +77,7 @@ func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (sess
 		}
 	}
 	region, err := r.client().Region(t.State().Region)
-	t.Record(func(state *State) { state.Region = region })
+	t.Record(func(state *State) { state.Region, state.LoadBalancerID = region, cmp.Or(state.LoadBalancerID, t.ID) })
 	t.Caller = r.client().Caller(ptr.Value(region))
 	return session{t, r.client().API(alicloud.SLB, ptr.Value(region))}, err
 }

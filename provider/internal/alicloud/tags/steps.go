@@ -1,6 +1,7 @@
 package tags
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -47,17 +48,35 @@ type editTags[C Session] struct {
 	Total int
 }
 
-// Writes removes first, and includes the creation tag if that is in the way of the last tag.
+// Writes removes first, since the resource may be at its quota.
 func (a editTags[C]) Writes(session C) (writes []reconcile.Write) {
-	s, remove := session.Subject(), a.Remove
-	if a.Total >= Limit && s.Journal.CreationTag != nil {
-		remove = append(slices.Clone(remove), *s.Journal.CreationTag)
+	s := session.Subject()
+	for keys := range slices.Chunk(a.Remove, Limit) {
+		writes = append(writes, s.untag(keys))
 	}
-	for keys := range slices.Chunk(remove, Limit) {
-		writes = append(writes, s.API.Set("UntagResources", alicloud.Params{"ResourceType": s.Type, s.IDs: []string{s.ID}, s.Keys: keys}))
-	}
-	if len(a.Set) > 0 {
-		writes = append(writes, s.API.Set("TagResources", alicloud.Params{"ResourceType": s.Type, s.IDs: []string{s.ID}, s.Tags: List(a.Set)}))
+	for batch := range slices.Chunk(List(a.Set), Limit) {
+		tag := s.API.Set("TagResources", alicloud.Params{"ResourceType": s.Type, s.IDs: []string{s.ID}, s.Tags: batch})
+		if a.Total >= Limit && s.Journal.CreationTag != nil {
+			tag = s.makingRoom(tag)
+		}
+		writes = append(writes, tag)
 	}
 	return writes
+}
+
+func (s Subject) untag(keys []string) reconcile.Write {
+	return s.API.Set("UntagResources", alicloud.Params{"ResourceType": s.Type, s.IDs: []string{s.ID}, s.Keys: keys})
+}
+
+// makingRoom gives the creation tag up early if it may be what stands in the way of the last tag.
+func (s Subject) makingRoom(tag reconcile.Write) reconcile.Write {
+	return reconcile.Write{Send: func(ctx context.Context, attempt *reconcile.Attempt) error {
+		if err := tag.Send(ctx, attempt); !alicloud.IsRejection(err) {
+			return err
+		}
+		if err := s.untag([]string{*s.Journal.CreationTag}).Send(ctx, attempt); err != nil {
+			return err
+		}
+		return tag.Send(ctx, attempt)
+	}}
 }

@@ -9,11 +9,14 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// Limit is the most tags that a resource can have, the creation tag included.
+// Limit is the most tags that one call takes. How many a resource can have depends on the account, and is no fewer.
 const Limit = 20
 
 // Tag is a tag as requests carry it.
-type Tag struct{ Key, Value string }
+type Tag struct {
+	Key   string `wire:"Key" json:"Key"`
+	Value string `wire:"Value" json:"Value"`
+}
 
 // Validate checks the input named tags.
 func Validate(tags map[string]string, r *plan.Review) {
@@ -24,6 +27,8 @@ func Validate(tags map[string]string, r *plan.Review) {
 			r.Refuse(path, "a key may not start with aliyun, acs: or pulumi-creating-")
 		case key == "" || utf8.RuneCountInString(key) > longest || utf8.RuneCountInString(tags[key]) > longest:
 			r.Refuse(path, "a key has 1 to %d characters, and a value at most %[1]d", longest)
+		case hasLink(key) || hasLink(tags[key]):
+			r.Refuse(path, "neither a key nor a value may hold http:// or https://")
 		}
 	}
 }
@@ -36,12 +41,16 @@ func List(tags map[string]string) (list []Tag) {
 	return list
 }
 
-// AtLaunch returns as many tags as fit beside the creation tag. A step after the launch adds the last one.
+// AtLaunch returns as many tags as fit into one call beside the creation tag. A step after the launch adds the rest.
 func AtLaunch(tags map[string]string) map[string]string {
 	if len(tags) < Limit {
 		return tags
 	}
-	return plan.WithoutKey(tags, plan.Keys(tags)[Limit-1])
+	first := map[string]string{}
+	for _, key := range plan.Keys(tags)[:Limit-1] {
+		first[key] = tags[key]
+	}
+	return first
 }
 
 // WithCreationTag returns the tags of a launch request.
@@ -64,4 +73,8 @@ func Split(all []Tag) (user map[string]string, creation Tag) {
 
 func isSystem(key string) bool {
 	return strings.HasPrefix(key, "aliyun") || strings.HasPrefix(key, "acs:")
+}
+
+func hasLink(text string) bool {
+	return strings.Contains(text, "http://") || strings.Contains(text, "https://")
 }

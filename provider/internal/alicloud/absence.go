@@ -1,0 +1,55 @@
+package alicloud
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+)
+
+// Require fails if a reply's object lacks a member, or has null or an empty string there. Decoding would make a zero of
+// it, and a zero can mean "gone" or "different". A path may have dots.
+func Require(object json.RawMessage, paths ...string) error {
+	for _, path := range paths {
+		value := object
+		for name := range strings.SplitSeq(path, ".") {
+			var members map[string]json.RawMessage
+			_ = json.Unmarshal(value, &members) // What is no object has no members.
+			value = members[name]
+		}
+		if text := string(value); text == "" || text == "null" || text == `""` {
+			return fmt.Errorf("the reply lacks %s", path)
+		}
+	}
+	return nil
+}
+
+// Read is Call for a reply that must have certain members.
+func (a API) Read(ctx context.Context, action string, params Params, reply any, required ...string) error {
+	var body json.RawMessage
+	if err := a.Call(ctx, action, params, &body); err != nil {
+		return err
+	}
+	if err := cmp.Or(Require(body, required...), json.Unmarshal(body, reply)); err != nil {
+		return fmt.Errorf("%s: %w", action, err)
+	}
+	return nil
+}
+
+// MayList makes a dry run of one of ECS's listings. To a caller without the permission, the listing itself is just empty.
+func (a API) MayList(ctx context.Context, action string, filter Params) error {
+	params := maps.Clone(filter)
+	params["DryRun"] = true
+	return Unless(a.Call(ctx, action, params, nil), "DryRunOperation")
+}
+
+// ConfirmUnlisted returns nil if the caller would have been shown the instances that DescribeInstances has left out.
+func ConfirmUnlisted(ctx context.Context, ecs API, ids []string) error {
+	if err := ecs.MayList(ctx, "DescribeInstances", Params{"InstanceIds": JSON(ids)}); err != nil {
+		return fmt.Errorf("%w\nECS does not list %s, but it lists nothing to a caller who lacks ecs:DescribeInstances, so that is not "+
+			"taken for gone. Run the command again with that permission", err, strings.Join(ids, ", "))
+	}
+	return nil
+}
