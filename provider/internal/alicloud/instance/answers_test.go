@@ -215,3 +215,19 @@ func TestDiskChangesThatTheCloudRejectsAreRefused(t *testing.T) {
 		m.Settled(lowered)
 	})
 }
+
+func TestEachOpenAnswerIsSurvived(t *testing.T) {
+	for name, settings := range fixture.Doubts {
+		t.Run(name, func(t *testing.T) {
+			et.Run(t, func(s *et.Stack) {
+				s.Configure(settings)
+				m := declare(s)
+				m.Up(fixture.Before).OK()
+				m.Up(fixture.After).OK()
+				m.Settled(fixture.After)
+				m.Destroy().OK()
+				assert.Empty(s.T, s.Existing("instance"))
+			})
+		})
+	}
+}

@@ -165,3 +165,13 @@ func TestAStopForARefreshStillStartsTheInstance(t *testing.T) {
 		m.Up(base).OK().Wrote(restarting("ModifyInstanceSpec")...)
 	})
 }
+
+func TestAnotherNameLeavesSomeoneElsesDiskAlone(t *testing.T) {
+	with(t, base, func(m machine) {
+		m.attachOutside("data")
+		m.Up(oneDisk).Fails("choose another name").Wrote()
+		renamed := base.With("dataDisks.own.size", 20)
+		m.Up(renamed).OK().Wrote("CreateDisk", "AttachDisk")
+		m.Settled(renamed)
+	})
+}

@@ -82,18 +82,19 @@ type detach struct{ IDs []string }
 func (a detach) Writes(s session) []write {
 	state := s.State()
 	var entries []backend
-	rejected := false
+	// listedOnly leaves out the servers that were only sent, once SLB has said that it does not know one.
+	var rejected, listedOnly bool
 	return []write{{
 		Look: s.nothingLeft(func(b balancer, attempt reconcile.Attempt) int {
-			if entries = state.removable(b, a.IDs); attempt.Sent || rejected {
+			if entries = state.removable(b, a.IDs); attempt.Sent || listedOnly {
 				entries = b.backends(func(entry backend) bool { return state.among(a.IDs)(entry) && state.owns(entry) })
 			}
 			return len(entries)
 		}),
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 			err := s.send(ctx, s.slb.Call, "RemoveBackendServers", ptr.Map(entries, backend.server))
-			if alicloud.HasCode(err, "ObtainIpFail") || alicloud.IsRejection(err) && !rejected {
-				rejected = true
+			if unknown := alicloud.HasCode(err, "ObtainIpFail"); unknown || alicloud.IsRejection(err) && !rejected {
+				rejected, listedOnly = true, listedOnly || unknown
 				return reconcile.TooSoon(err)
 			}
 			return err
