@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	p "github.com/pulumi/pulumi-go-provider"
@@ -18,24 +19,29 @@ import (
 // Config is the provider's configuration. It has no defaults from the environment, since those would be written to
 // state; each client reads its cloud's variables when it is first used.
 type Config struct {
-	AlicloudRegion            *string  `pulumi:"alicloudRegion,optional"`
-	AlicloudAccessKey         *string  `pulumi:"alicloudAccessKey,optional" provider:"secret"`
-	AlicloudSecretKey         *string  `pulumi:"alicloudSecretKey,optional" provider:"secret"`
-	AlicloudSecurityToken     *string  `pulumi:"alicloudSecurityToken,optional" provider:"secret"`
-	AlicloudProfile           *string  `pulumi:"alicloudProfile,optional"`
-	AlicloudAssumeRoleARN     *string  `pulumi:"alicloudAssumeRoleArn,optional"`
-	AlicloudEndpoint          *string  `pulumi:"alicloudEndpoint,optional"`
-	AlicloudAllowedAccountIDs []string `pulumi:"alicloudAllowedAccountIds,optional"`
+	AlicloudRegion                *string           `pulumi:"alicloudRegion,optional"`
+	AlicloudAccessKey             *string           `pulumi:"alicloudAccessKey,optional" provider:"secret"`
+	AlicloudSecretKey             *string           `pulumi:"alicloudSecretKey,optional" provider:"secret"`
+	AlicloudSecurityToken         *string           `pulumi:"alicloudSecurityToken,optional" provider:"secret"`
+	AlicloudProfile               *string           `pulumi:"alicloudProfile,optional"`
+	AlicloudAssumeRoleARN         *string           `pulumi:"alicloudAssumeRoleArn,optional"`
+	AlicloudAssumeRoleExternalID  *string           `pulumi:"alicloudAssumeRoleExternalId,optional"`
+	AlicloudAssumeRoleSessionName *string           `pulumi:"alicloudAssumeRoleSessionName,optional"`
+	AlicloudEndpoint              *string           `pulumi:"alicloudEndpoint,optional"`
+	AlicloudEndpoints             map[string]string `pulumi:"alicloudEndpoints,optional"`
+	AlicloudAllowedAccountIDs     []string          `pulumi:"alicloudAllowedAccountIds,optional"`
 
-	AWSRegion               *string  `pulumi:"awsRegion,optional"`
-	AWSAccessKey            *string  `pulumi:"awsAccessKey,optional" provider:"secret"`
-	AWSSecretKey            *string  `pulumi:"awsSecretKey,optional" provider:"secret"`
-	AWSToken                *string  `pulumi:"awsToken,optional" provider:"secret"`
-	AWSProfile              *string  `pulumi:"awsProfile,optional"`
-	AWSAssumeRoleARN        *string  `pulumi:"awsAssumeRoleArn,optional"`
-	AWSAssumeRoleExternalID *string  `pulumi:"awsAssumeRoleExternalId,optional"`
-	AWSEndpoint             *string  `pulumi:"awsEndpoint,optional"`
-	AWSAllowedAccountIDs    []string `pulumi:"awsAllowedAccountIds,optional"`
+	AWSRegion                *string           `pulumi:"awsRegion,optional"`
+	AWSAccessKey             *string           `pulumi:"awsAccessKey,optional" provider:"secret"`
+	AWSSecretKey             *string           `pulumi:"awsSecretKey,optional" provider:"secret"`
+	AWSToken                 *string           `pulumi:"awsToken,optional" provider:"secret"`
+	AWSProfile               *string           `pulumi:"awsProfile,optional"`
+	AWSAssumeRoleARN         *string           `pulumi:"awsAssumeRoleArn,optional"`
+	AWSAssumeRoleExternalID  *string           `pulumi:"awsAssumeRoleExternalId,optional"`
+	AWSAssumeRoleSessionName *string           `pulumi:"awsAssumeRoleSessionName,optional"`
+	AWSEndpoint              *string           `pulumi:"awsEndpoint,optional"`
+	AWSEndpoints             map[string]string `pulumi:"awsEndpoints,optional"`
+	AWSAllowedAccountIDs     []string          `pulumi:"awsAllowedAccountIds,optional"`
 
 	GCPProject                   *string `pulumi:"gcpProject,optional"`
 	GCPBillingProject            *string `pulumi:"gcpBillingProject,optional"`
@@ -57,8 +63,11 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.AlicloudSecretKey, "The secret of `alicloudAccessKey`.")
 	a.Describe(&c.AlicloudSecurityToken, "The security token of a temporary `alicloudAccessKey`.")
 	a.Describe(&c.AlicloudProfile, "A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.")
-	a.Describe(&c.AlicloudAssumeRoleARN, "A RAM role to assume with those credentials.")
-	a.Describe(&c.AlicloudEndpoint, "One address for all Alibaba Cloud APIs."+tls)
+	a.Describe(&c.AlicloudAssumeRoleARN, "A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.")
+	a.Describe(&c.AlicloudAssumeRoleExternalID, "The external ID that the RAM role asks for.")
+	a.Describe(&c.AlicloudAssumeRoleSessionName, "The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.")
+	a.Describe(&c.AlicloudEndpoint, "One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name."+tls)
+	a.Describe(&c.AlicloudEndpoints, "Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.")
 	a.Describe(&c.AlicloudAllowedAccountIDs, "The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.")
 
 	a.Describe(&c.AWSRegion, "The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.")
@@ -68,7 +77,9 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.AWSProfile, "A profile in the shared AWS configuration.")
 	a.Describe(&c.AWSAssumeRoleARN, "An IAM role to assume with those credentials.")
 	a.Describe(&c.AWSAssumeRoleExternalID, "The external ID that `awsAssumeRoleArn` asks for.")
-	a.Describe(&c.AWSEndpoint, "One address for all AWS APIs."+tls)
+	a.Describe(&c.AWSAssumeRoleSessionName, "The name of that role's sessions. Unset, it is `pulumi-clusters`.")
+	a.Describe(&c.AWSEndpoint, "One address for all AWS APIs that `awsEndpoints` does not name."+tls)
+	a.Describe(&c.AWSEndpoints, "Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.")
 	a.Describe(&c.AWSAllowedAccountIDs, "The only AWS accounts to act in. Any other, or an unknown one, is an error.")
 
 	a.Describe(&c.GCPProject, "The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.")
@@ -82,12 +93,20 @@ func (c *Config) Annotate(a infer.Annotator) {
 		"What a killed create leaves behind is then not found, and is bought again.")
 }
 
+var _ infer.CustomConfigure = (*Config)(nil)
+
+// Configure implements infer.CustomConfigure. It looks nothing up, so it can object in a preview.
+func (c *Config) Configure(context.Context) error {
+	return errors.Join(c.alicloud().Check(), c.aws().Check())
+}
+
 func (c *Config) alicloud() alicloud.Settings {
 	return alicloud.Settings{
 		Region: ptr.Value(c.AlicloudRegion), Profile: ptr.Value(c.AlicloudProfile), Endpoint: ptr.Value(c.AlicloudEndpoint),
 		AccessKey: ptr.Value(c.AlicloudAccessKey), SecretKey: ptr.Value(c.AlicloudSecretKey),
 		SecurityToken: ptr.Value(c.AlicloudSecurityToken), AssumeRoleARN: ptr.Value(c.AlicloudAssumeRoleARN),
-		AllowedAccountIDs: c.AlicloudAllowedAccountIDs,
+		AssumeRoleExternalID: ptr.Value(c.AlicloudAssumeRoleExternalID), AssumeRoleSessionName: ptr.Value(c.AlicloudAssumeRoleSessionName),
+		Endpoints: c.AlicloudEndpoints, AllowedAccountIDs: c.AlicloudAllowedAccountIDs,
 	}
 }
 
@@ -96,7 +115,7 @@ func (c *Config) aws() aws.Settings {
 		Region: ptr.Value(c.AWSRegion), Profile: ptr.Value(c.AWSProfile), Endpoint: ptr.Value(c.AWSEndpoint),
 		AccessKey: ptr.Value(c.AWSAccessKey), SecretKey: ptr.Value(c.AWSSecretKey), Token: ptr.Value(c.AWSToken),
 		AssumeRoleARN: ptr.Value(c.AWSAssumeRoleARN), AssumeRoleExternalID: ptr.Value(c.AWSAssumeRoleExternalID),
-		AllowedAccountIDs: c.AWSAllowedAccountIDs,
+		AssumeRoleSessionName: ptr.Value(c.AWSAssumeRoleSessionName), Endpoints: c.AWSEndpoints, AllowedAccountIDs: c.AWSAllowedAccountIDs,
 	}
 }
 

@@ -35,7 +35,7 @@ func New(dial transport.Dial) p.Provider {
 		Resources: ptr.Map(resources(config, dial), func(r *adapter.Resource) infer.InferredResource { return r }),
 	})
 	provider.DiffConfig = diffConfig
-	return provider
+	return decodingCollections(provider)
 }
 
 // NewServer returns the provider as the engine calls it. host is nil where there is no engine to send messages to.

@@ -27,9 +27,19 @@ import (
 
 // Settings is the provider's configuration for Alibaba Cloud. Everything is optional.
 type Settings struct {
-	Region, AccessKey, SecretKey, SecurityToken, Profile, AssumeRoleARN, Endpoint string
-	AllowedAccountIDs                                                             []string
+	Region, AccessKey, SecretKey, SecurityToken, Profile       string
+	AssumeRoleARN, AssumeRoleExternalID, AssumeRoleSessionName string
+	Endpoint                                                   string
+	Endpoints                                                  map[string]string
+	AllowedAccountIDs                                          []string
 }
+
+func (s Settings) endpoints() transport.Endpoints {
+	return transport.Endpoints{Cloud: "alicloud", All: s.Endpoint, ByProduct: s.Endpoints}
+}
+
+// Check objects to settings that are wrong whatever the environment holds.
+func (s Settings) Check() error { return s.endpoints().Check(ECS.name, EMR.name, SLB.name, sts.name) }
 
 // Client is safe for concurrent use. It touches neither the environment nor the network until it is used.
 type Client struct {
@@ -86,30 +96,38 @@ func (a API) CallOnce(ctx context.Context, action string, params Params, reply a
 	return a.retry(ctx, transport.Once, action, params, reply)
 }
 
+// retry asks for keys before each attempt, since a wait may outlast temporary ones.
 func (a API) retry(ctx context.Context, safety transport.Safety, action string, params Params, reply any) error {
-	endpoint, err := a.endpoint()
-	if err != nil {
-		return err
-	}
-	keys, err := a.client.keys.current(ctx, a.region)
-	if err != nil {
-		return err
-	}
-	return a.retryWith(ctx, keys, endpoint, safety, action, params, reply)
+	return a.retryWith(ctx, func() (keys, error) { return a.client.keys.current(ctx, a.region) }, safety, action, params, reply)
 }
 
-func (a API) retryWith(ctx context.Context, keys keys, endpoint *url.URL, safety transport.Safety, action string, params Params, reply any) error {
+// callAs is Call with given keys.
+func (a API) callAs(ctx context.Context, k keys, action string, params Params, reply any) error {
+	return a.retryWith(ctx, func() (keys, error) { return k, nil }, transport.Repeatable, action, params, reply)
+}
+
+func (a API) retryWith(ctx context.Context, current func() (keys, error), safety transport.Safety, action string, params Params, reply any) error {
+	endpoint, err := a.client.settings.endpoints().Of(a.product.name, a.product.host(a.region))
+	if err != nil {
+		return err
+	}
 	form := params.flatten()
-	return transport.Retry(ctx, safety, func(err error) transport.Verdict { return judge(err, safety) }, func(ctx context.Context) error {
-		if err := a.send(ctx, keys, endpoint, action, form, reply); err != nil {
-			return redact.New(keys.id, keys.secret, keys.token).Error(fmt.Errorf("%s: %w", action, err))
+	var verdict transport.Verdict
+	return transport.Retry(ctx, safety, func(error) transport.Verdict { return verdict }, func(ctx context.Context) error {
+		keys, err := current()
+		if verdict = transport.Rejected; err != nil {
+			return err
 		}
-		return nil
+		if verdict = transport.Unsent; ctx.Err() != nil { // The wait for keys has used up this attempt.
+			return fmt.Errorf("%s: %w", action, ctx.Err())
+		}
+		if err = a.send(ctx, keys, endpoint, action, form, reply); err == nil {
+			return nil
+		} else if !a.client.keys.renews(keys, err) {
+			verdict = judge(err, safety)
+		}
+		return redact.New(keys.id, keys.secret, keys.token).Error(fmt.Errorf("%s: %w", action, err))
 	})
-}
-
-func (a API) endpoint() (*url.URL, error) {
-	return transport.ParseEndpoint("alicloudEndpoint", cmp.Or(a.client.settings.Endpoint, a.product.host(a.region)))
 }
 
 func (a API) send(ctx context.Context, keys keys, endpoint *url.URL, action string, form map[string]string, reply any) error {

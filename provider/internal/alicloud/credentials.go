@@ -2,33 +2,38 @@ package alicloud
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"regexp"
+	"sync/atomic"
 	"time"
 
-	"github.com/aliyun/credentials-go/credentials/providers"
 	"golang.org/x/sync/semaphore"
-
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
-type keys struct{ id, secret, token string }
+type keys struct {
+	id, secret, token string
+	// expires is zero unless the keys are those of a role that the client has assumed.
+	expires time.Time
+}
 
 // keyring hands out current keys. The vendor's providers cache without a lock, so it takes one caller at a time.
 type keyring struct {
 	client *Client
 	turn   *semaphore.Weighted
-	source providers.CredentialsProvider
+	// source and role are chosen on first use.
+	source *source
+	role   role
 
-	role        keys
-	roleExpires time.Time
+	session keys
+	// refused is the ID of the last session that the cloud has called expired.
+	refused atomic.Value
 }
 
 func newKeyring(client *Client) *keyring {
 	return &keyring{client: client, turn: semaphore.NewWeighted(1)}
 }
+
+// renewEarly is a margin that outlasts one attempt at a call, and a clock that is behind.
+const renewEarly = 20 * time.Minute
 
 func (k *keyring) current(ctx context.Context, region string) (keys, error) {
 	if err := k.turn.Acquire(ctx, 1); err != nil {
@@ -36,78 +41,59 @@ func (k *keyring) current(ctx context.Context, region string) (keys, error) {
 	}
 	defer k.turn.Release(1)
 
-	// The margin outlasts one call with all its retries.
-	if time.Until(k.roleExpires) > 20*time.Minute {
-		return k.role, nil
+	if time.Until(k.session.expires) > renewEarly && k.refused.Load() != k.session.id {
+		return k.session, nil
 	}
-	own, err := k.own()
-	if err != nil || k.client.settings.AssumeRoleARN == "" {
+	api := k.client.API(sts, region)
+	if k.source == nil {
+		if err := k.choose(ctx, api); err != nil {
+			return keys{}, err
+		}
+	}
+	own, err := k.source.fetch()
+	if err != nil || k.role.arn == "" {
 		return own, err
 	}
-	return k.assumeRole(ctx, own, region)
+	k.session, err = k.role.assume(ctx, api, own)
+	return k.session, err
 }
 
-var queryString = regexp.MustCompile(`\?[^\s"]+`)
-
-func (k *keyring) own() (keys, error) {
-	settings := k.client.settings
-	switch {
-	case settings.AccessKey != "" && settings.SecretKey != "":
-		return keys{settings.AccessKey, settings.SecretKey, settings.SecurityToken}, nil
-	case settings.AccessKey != "" || settings.SecretKey != "":
-		return keys{}, errors.New("set both clusters:alicloudAccessKey and clusters:alicloudSecretKey, or neither")
-	case settings.Profile == "" && os.Getenv("ALIBABA_CLOUD_ACCESS_KEY_ID") == "" && os.Getenv("ALICLOUD_ACCESS_KEY") != "":
-		return keys{os.Getenv("ALICLOUD_ACCESS_KEY"), os.Getenv("ALICLOUD_SECRET_KEY"), os.Getenv("ALICLOUD_SECURITY_TOKEN")}, nil
+// renews reports whether err says that a session has ended early, in which case the next keys are new.
+func (k *keyring) renews(used keys, err error) bool {
+	ended := !used.expires.IsZero() && HasCode(err, "InvalidSecurityToken.Expired")
+	if ended {
+		k.refused.Store(used.id)
 	}
-
-	candidates := []providers.CredentialsProvider{k.source}
-	if k.source == nil {
-		candidates = sources(settings.Profile)
-	}
-	var failures error
-	for _, source := range candidates {
-		found, err := source.GetCredentials()
-		if err == nil {
-			k.source = source // Only a source that works is kept: the vendor's chain would stick to one that failed.
-			return keys{found.AccessKeyId, found.AccessKeySecret, found.SecurityToken}, nil
-		}
-		failures = errors.Join(failures, err)
-	}
-	return keys{}, fmt.Errorf("no Alibaba Cloud credentials: set clusters:alicloudAccessKey and clusters:alicloudSecretKey, "+
-		"clusters:alicloudProfile, or ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET (%s)",
-		queryString.ReplaceAllString(failures.Error(), ""))
+	return ended
 }
 
-func sources(profile string) []providers.CredentialsProvider {
-	if profile == "" {
-		return []providers.CredentialsProvider{providers.NewDefaultCredentialsProvider()}
-	}
-	ini, _ := providers.NewProfileCredentialsProviderBuilder().WithProfileName(profile).Build() // It cannot fail.
-	if cli, err := providers.NewCLIProfileCredentialsProviderBuilder().WithProfileName(profile).Build(); err == nil {
-		return []providers.CredentialsProvider{cli, ini}
-	}
-	return []providers.CredentialsProvider{ini}
-}
-
-// assumeRole calls STS itself, since the vendor's provider can neither be cancelled nor follow alicloudEndpoint.
-func (k *keyring) assumeRole(ctx context.Context, own keys, region string) (keys, error) {
-	api := k.client.API(sts, region)
-	endpoint, err := api.endpoint()
+// choose settles whose keys are used. Where the environment says two things, both must lead to the same account.
+func (k *keyring) choose(ctx context.Context, api API) error {
+	sources := k.client.settings.sources()
+	own, err := sources[0].fetch()
 	if err != nil {
-		return keys{}, err
+		return err
 	}
-	var reply struct {
-		Credentials struct {
-			AccessKeyID, AccessKeySecret, SecurityToken string
-			Expiration                                  time.Time
+	for _, rival := range sources[1:] {
+		other, err := rival.fetch()
+		if err == nil && other.id != own.id {
+			var account string
+			if account, err = api.accountOf(ctx, other); err == nil {
+				err = api.requireAccount(ctx, own, account)
+			}
+		}
+		if err != nil {
+			return disagreement(sources[0].name, rival.name, err)
 		}
 	}
-	params := Params{"RoleArn": k.client.settings.AssumeRoleARN, "RoleSessionName": "pulumi-clusters", "DurationSeconds": 3600}
-	if err := api.retryWith(ctx, own, endpoint, transport.Repeatable, "AssumeRole", params, &reply); err != nil {
-		// Not wrapped: whatever happened to this call, the one that it was made for was never sent.
-		return keys{}, errors.New("assuming clusters:alicloudAssumeRoleArn: " + err.Error())
+	role, err := k.client.settings.role(ctx, api, sources[0].name, own)
+	if err == nil {
+		k.source, k.role = &sources[0], role
 	}
-	granted := reply.Credentials
-	k.role, k.roleExpires = keys{granted.AccessKeyID, granted.AccessKeySecret, granted.SecurityToken}, granted.Expiration
-	return k.role, nil
+	return err
+}
+
+// disagreement does not wrap its cause: whatever became of that call, the one that it was made for was never sent.
+func disagreement(one, other string, cause error) error {
+	return fmt.Errorf("%s and %s may mean different Alibaba Cloud accounts (%s); unset the one that you do not mean", one, other, cause.Error())
 }

@@ -28,8 +28,30 @@ import (
 
 // Settings is the provider's configuration for AWS. Everything is optional.
 type Settings struct {
-	Region, AccessKey, SecretKey, Token, Profile, AssumeRoleARN, AssumeRoleExternalID, Endpoint string
-	AllowedAccountIDs                                                                           []string
+	Region, AccessKey, SecretKey, Token, Profile               string
+	AssumeRoleARN, AssumeRoleExternalID, AssumeRoleSessionName string
+	Endpoint                                                   string
+	Endpoints                                                  map[string]string
+	AllowedAccountIDs                                          []string
+}
+
+// The products, as the setting awsEndpoints names them.
+const emrProduct, stsProduct = "emr", "sts"
+
+func (s Settings) endpoints() transport.Endpoints {
+	return transport.Endpoints{Cloud: "aws", All: s.Endpoint, ByProduct: s.Endpoints}
+}
+
+// Check objects to settings that are wrong whatever the environment holds.
+func (s Settings) Check() error { return s.endpoints().Check(emrProduct, stsProduct) }
+
+// endpoint is nil where the SDK is to choose.
+func (s Settings) endpoint(product string) (*string, error) {
+	address, err := s.endpoints().Of(product, "")
+	if address == nil {
+		return nil, err
+	}
+	return new(address.String()), nil
 }
 
 // Client is safe for concurrent use. It touches neither the environment nor the network until it is used.
@@ -93,21 +115,22 @@ func (c *Client) connect(region string) (*API, error) {
 	if err != nil {
 		return nil, err
 	}
-	var endpoint *string
-	if c.settings.Endpoint != "" {
-		parsed, err := transport.ParseEndpoint("awsEndpoint", c.settings.Endpoint)
-		if err != nil {
-			return nil, err
-		}
-		endpoint = new(parsed.String())
+	emrEndpoint, err := c.settings.endpoint(emrProduct)
+	if err != nil {
+		return nil, err
+	}
+	stsEndpoint, err := c.settings.endpoint(stsProduct)
+	if err != nil {
+		return nil, err
 	}
 	// A service client would give an unfrozen pool a dialer of its own.
 	cfg.HTTPClient = plainBodies{cfg.HTTPClient.(*awshttp.BuildableClient).Freeze()}
+	tokens := sts.NewFromConfig(cfg, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(stsEndpoint, o.BaseEndpoint) })
 	return &API{
-		keys: c.keys(cfg, endpoint),
-		sts:  sts.NewFromConfig(cfg, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(endpoint, o.BaseEndpoint) }),
+		keys: c.keys(cfg, tokens),
+		sts:  tokens,
 		emr: emr.NewFromConfig(cfg, func(o *emr.Options) {
-			o.BaseEndpoint = cmp.Or(endpoint, o.BaseEndpoint)
+			o.BaseEndpoint = cmp.Or(emrEndpoint, o.BaseEndpoint)
 			o.Retryer, o.RetryMaxAttempts = sdk.NopRetryer{}, 0
 		}),
 	}, nil

@@ -31,7 +31,7 @@ func (c *Client) staticKeys() (sdk.CredentialsProvider, error) {
 
 // keys returns the source of the keys that sign calls to EMR. Its errors are not wrapped: whatever became of a call for
 // keys, the call that needed them was never sent.
-func (c *Client) keys(cfg sdk.Config, endpoint *string) *sdk.CredentialsCache {
+func (c *Client) keys(cfg sdk.Config, tokens *sts.Client) *sdk.CredentialsCache {
 	return sdk.NewCredentialsCache(sdk.CredentialsProviderFunc(func(ctx context.Context) (sdk.Credentials, error) {
 		if cache, ok := cfg.Credentials.(*sdk.CredentialsCache); ok {
 			cache.Invalidate() // The outer cache asks only when what it has is no good.
@@ -44,9 +44,9 @@ func (c *Client) keys(cfg sdk.Config, endpoint *string) *sdk.CredentialsCache {
 		if c.settings.AssumeRoleARN == "" {
 			return own, nil
 		}
-		client := sts.NewFromConfig(cfg, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(endpoint, o.BaseEndpoint) })
-		role, err := stscreds.NewAssumeRoleProvider(client, c.settings.AssumeRoleARN, func(o *stscreds.AssumeRoleOptions) {
-			o.RoleSessionName, o.Duration, o.ExternalID = "pulumi-clusters", time.Hour, ptr.NonZero(c.settings.AssumeRoleExternalID)
+		role, err := stscreds.NewAssumeRoleProvider(tokens, c.settings.AssumeRoleARN, func(o *stscreds.AssumeRoleOptions) {
+			o.RoleSessionName = cmp.Or(c.settings.AssumeRoleSessionName, "pulumi-clusters")
+			o.Duration, o.ExternalID = time.Hour, ptr.NonZero(c.settings.AssumeRoleExternalID)
 		}).Retrieve(ctx)
 		if err != nil {
 			return role, errors.New("assuming clusters:awsAssumeRoleArn: " + redactor(own, c.settings.AssumeRoleExternalID).Text(err.Error()))

@@ -15,5 +15,5 @@ func New(w *core.World) *rpc.Front {
 	clusters := emr.New(w)
 	instances := ecs.New(w, clusters)
 	balancers := slb.New(w, instances)
-	return rpc.NewFront(w, keys, keys.API(), account.STS(w), clusters.API(), instances.API(), balancers.API())
+	return rpc.NewFront(w, keys, keys.API(), account.STS(w, keys), clusters.API(), instances.API(), balancers.API())
 }

@@ -7,6 +7,9 @@
 //	CreateAccessKey {AccessKeyId, AccessKeySecret}
 //	DeleteAccessKey {AccessKeyId}
 //
+// The service "sts-alibaba" has GetCallerIdentity, and AssumeRole for any role of the account. A session's key is unknown
+// once it has expired, and its token is not checked. From outside, RequireExternalId {RoleArn, ExternalId} guards a role.
+//
 // The simulator is stricter than the cloud in one way: it refuses a parameter that it does not know, or one in the wrong
 // letter case, instead of ignoring it. It also insists on JSON text where the API takes that, and on flattening elsewhere.
 //

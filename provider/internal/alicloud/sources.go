@@ -1,0 +1,200 @@
+package alicloud
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aliyun/credentials-go/credentials/providers"
+)
+
+// Alibaba's SDKs read the variables that start with ALIBABA_CLOUD_. Terraform's provider reads the others too.
+var (
+	keyVariables = []struct{ id, secret, token string }{
+		{"ALIBABA_CLOUD_ACCESS_KEY_ID", "ALIBABA_CLOUD_ACCESS_KEY_SECRET", "ALIBABA_CLOUD_SECURITY_TOKEN"},
+		{"ALICLOUD_ACCESS_KEY", "ALICLOUD_SECRET_KEY", "ALICLOUD_SECURITY_TOKEN"},
+		{"ALIBABACLOUD_ACCESS_KEY_ID", "ALIBABACLOUD_ACCESS_KEY_SECRET", "ALIBABACLOUD_SECURITY_TOKEN"},
+	}
+	profileVariables      = []string{sdkProfileVariable, "ALICLOUD_PROFILE", "ALIBABACLOUD_PROFILE"}
+	fileVariables         = []string{"ALICLOUD_SHARED_CREDENTIALS_FILE", "ALIBABACLOUD_SHARED_CREDENTIALS_FILE"}
+	uriVariables          = []string{"ALICLOUD_CREDENTIALS_URI", "ALIBABACLOUD_CREDENTIALS_URI"}
+	instanceRoleVariables = []string{"ALICLOUD_ECS_ROLE_NAME", "ALIBABACLOUD_ECS_ROLE_NAME"}
+)
+
+const (
+	sdkProfileVariable = "ALIBABA_CLOUD_PROFILE"
+	sdkFileVariable    = "ALIBABA_CLOUD_CREDENTIALS_FILE"
+)
+
+type variable struct{ name, value string }
+
+// lookUp returns those of the variables that are set, one for each different value.
+func lookUp(names ...string) (set []variable) {
+	for _, name := range names {
+		value := os.Getenv(name)
+		if value != "" && !slices.ContainsFunc(set, func(v variable) bool { return v.value == value }) {
+			set = append(set, variable{name, value})
+		}
+	}
+	return set
+}
+
+// source is one place that keys come from. Its name is that of the setting or variable that chose it.
+type source struct {
+	name  string
+	fetch func() (keys, error)
+}
+
+func (s Settings) hasCredentials() bool {
+	return s.AccessKey != "" || s.SecretKey != "" || s.Profile != ""
+}
+
+// sources returns the source to use, followed by those that other spellings of its variable ask for instead.
+func (s Settings) sources() (all []source) {
+	files := profileFiles()
+	switch {
+	case s.AccessKey != "" || s.SecretKey != "":
+		return []source{fixed("clusters:alicloudAccessKey", "clusters:alicloudSecretKey", keys{id: s.AccessKey, secret: s.SecretKey, token: s.SecurityToken})}
+	case s.Profile != "":
+		const setting = "clusters:alicloudProfile"
+		for _, file := range files {
+			all = append(all, firstOf(setting+" in "+file.name, inFile(s.Profile, file.value), inFile(s.Profile, ""), inSDKFile(s.Profile)))
+		}
+		if len(all) == 0 {
+			all = append(all, firstOf(setting, inFile(s.Profile, ""), inSDKFile(s.Profile)))
+		}
+		return all
+	}
+	for _, find := range []func() []source{environmentKeys, func() []source { return environmentProfiles(files) }, environmentServices} {
+		if all = find(); len(all) > 0 {
+			return all
+		}
+	}
+	return []source{firstOf("Alibaba's credential chain", chain)}
+}
+
+func environmentKeys() (all []source) {
+	seen := map[string]bool{"": true}
+	for _, names := range keyVariables {
+		if id := os.Getenv(names.id); !seen[id] {
+			seen[id] = true
+			all = append(all, fixed(names.id, names.secret, keys{id: id, secret: os.Getenv(names.secret), token: os.Getenv(names.token)}))
+		}
+	}
+	return all
+}
+
+func environmentProfiles(files []variable) (all []source) {
+	profiles := lookUp(profileVariables...)
+	for _, profile := range profiles {
+		for _, file := range files {
+			all = append(all, firstOf(profile.name+" in "+file.name, inFile(profile.value, file.value)))
+		}
+		switch {
+		case len(files) > 0:
+		case profile.name == sdkProfileVariable:
+			all = append(all, firstOf(profile.name, chain)) // The chain reads it, but tries OIDC first.
+		default:
+			all = append(all, firstOf(profile.name, inFile(profile.value, ""), inSDKFile(profile.value)))
+		}
+	}
+	if len(profiles) == 0 {
+		for _, file := range files {
+			all = append(all, firstOf(file.name, inFile("", file.value)))
+		}
+	}
+	return all
+}
+
+func environmentServices() (all []source) {
+	for _, uri := range lookUp(uriVariables...) {
+		all = append(all, firstOf(uri.name, func() (providers.CredentialsProvider, error) {
+			return providers.NewURLCredentialsProviderBuilder().WithUrl(uri.value).Build()
+		}))
+	}
+	if roles := lookUp(instanceRoleVariables...); len(all) == 0 && len(roles) > 0 { // An instance has one role at most.
+		all = append(all, firstOf(roles[0].name, func() (providers.CredentialsProvider, error) {
+			return providers.NewECSRAMRoleCredentialsProviderBuilder().WithRoleName(roles[0].value).Build()
+		}))
+	}
+	return all
+}
+
+// profileFiles returns the variables that name a file in the format of Alibaba's CLI. Terraform takes the SDKs'
+// variable for such a file too, whereas they expect INI.
+func profileFiles() []variable {
+	names := fileVariables
+	if content, _ := os.ReadFile(expandHome(os.Getenv(sdkFileVariable))); bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")) {
+		names = append(slices.Clone(names), sdkFileVariable)
+	}
+	return lookUp(names...)
+}
+
+func expandHome(path string) string {
+	home, err := os.UserHomeDir()
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && err == nil {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
+
+func fixed(idName, secretName string, k keys) source {
+	return source{idName, func() (keys, error) {
+		if k.id == "" || k.secret == "" {
+			return keys{}, fmt.Errorf("set both %s and %s, or neither", idName, secretName)
+		}
+		return k, nil
+	}}
+}
+
+// builder makes one of the vendor's providers.
+type builder func() (providers.CredentialsProvider, error)
+
+func chain() (providers.CredentialsProvider, error) {
+	return providers.NewDefaultCredentialsProvider(), nil
+}
+
+// inFile reads a profile of Alibaba's CLI. An empty profile is the file's current one, and an empty file the usual one.
+func inFile(profile, file string) builder {
+	return func() (providers.CredentialsProvider, error) {
+		return providers.NewCLIProfileCredentialsProviderBuilder().WithProfileName(profile).WithProfileFile(expandHome(file)).Build()
+	}
+}
+
+func inSDKFile(profile string) builder {
+	return func() (providers.CredentialsProvider, error) {
+		return providers.NewProfileCredentialsProviderBuilder().WithProfileName(profile).Build()
+	}
+}
+
+// The vendor's errors quote signed URLs, and the content of a file that it cannot parse.
+var (
+	queryString = regexp.MustCompile(`\?[^\s"]+`)
+	fileContent = regexp.MustCompile(`(?s)(unmarshal aliyun cli config from '[^']*' failed|delimiter not found).*`)
+)
+
+// firstOf keeps to the first provider that works. Until then it builds them anew: the chain would stick to one that failed.
+func firstOf(name string, builders ...builder) source {
+	return source{name, func() (keys, error) {
+		var failures []string
+		for _, build := range builders {
+			provider, err := build()
+			var found *providers.Credentials
+			if err == nil {
+				found, err = provider.GetCredentials()
+			}
+			if err == nil {
+				builders = []builder{func() (providers.CredentialsProvider, error) { return provider, nil }}
+				return keys{id: found.AccessKeyId, secret: found.AccessKeySecret, token: found.SecurityToken}, nil
+			}
+			failures = append(failures, queryString.ReplaceAllString(fileContent.ReplaceAllString(err.Error(), "$1"), ""))
+		}
+		return keys{}, fmt.Errorf("no Alibaba Cloud credentials: set clusters:alicloudAccessKey and clusters:alicloudSecretKey, "+
+			"clusters:alicloudProfile, or ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET (%s gave none: %s)",
+			name, strings.Join(failures, "; "))
+	}}
+}
