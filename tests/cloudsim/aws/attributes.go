@@ -89,8 +89,16 @@ func (c *cluster) setTags(tags []types.Tag) {
 	}
 }
 
+func (r *request) editTags(id string) (*cluster, error) {
+	c, err := r.edit(id)
+	if err == nil && c.ending() {
+		return nil, invalidRequest("Tags cannot be modified on terminated clusters.")
+	}
+	return c, err
+}
+
 func addTags(r *request, in *emr.AddTagsInput) (object, error) {
-	c, err := r.editLive(*in.ResourceId)
+	c, err := r.editTags(*in.ResourceId)
 	if err == nil && !r.outside {
 		// Only AWS itself may set system tags.
 		err = checkTags(in.Tags)
@@ -103,7 +111,7 @@ func addTags(r *request, in *emr.AddTagsInput) (object, error) {
 }
 
 func removeTags(r *request, in *emr.RemoveTagsInput) (object, error) {
-	c, err := r.editLive(*in.ResourceId)
+	c, err := r.editTags(*in.ResourceId)
 	if err := cmp.Or(err, each(in.TagKeys, checkTagKey)); err != nil {
 		return nil, err
 	}

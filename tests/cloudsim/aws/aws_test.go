@@ -45,12 +45,25 @@ func TestLaunchIsRewrittenAndMasked(t *testing.T) {
 
 func TestRefusedLaunchesBuyNothing(t *testing.T) {
 	for message, spoil := range map[string]func(*emr.RunJobFlowInput){
-		"must be 1 or 3":   func(in *emr.RunJobFlowInput) { in.Instances.InstanceGroups[0] = groupOf("MASTER", 2) },
-		"needs a core":     func(in *emr.RunJobFlowInput) { in.Instances.InstanceGroups[1] = groupOf("TASK", 1) },
-		"enum value set":   func(in *emr.RunJobFlowInput) { in.Instances.InstanceGroups[1].Market = "spot" },
-		"or neither":       func(in *emr.RunJobFlowInput) { in.Instances.EmrManagedMasterSecurityGroup = new("sg-1") },
-		"Invalid tag key":  func(in *emr.RunJobFlowInput) { in.Tags = []types.Tag{{Key: new("aws:x")}} },
-		"label is invalid": func(in *emr.RunJobFlowInput) { in.ReleaseLabel = new("7.1") },
+		"must be 1 or 3":                func(in *emr.RunJobFlowInput) { in.Instances.InstanceGroups[0] = groupOf("MASTER", 2) },
+		"needs a core":                  func(in *emr.RunJobFlowInput) { in.Instances.InstanceGroups[1] = groupOf("TASK", 1) },
+		"enum value set":                func(in *emr.RunJobFlowInput) { in.Instances.InstanceGroups[1].Market = "spot" },
+		"or neither":                    func(in *emr.RunJobFlowInput) { in.Instances.EmrManagedMasterSecurityGroup = new("sg-1") },
+		"Invalid tag key":               func(in *emr.RunJobFlowInput) { in.Tags = []types.Tag{{Key: new("aws:x")}} },
+		"label is invalid":              func(in *emr.RunJobFlowInput) { in.ReleaseLabel = new("7.1") },
+		"character that is not allowed": func(in *emr.RunJobFlowInput) { in.Name = new("a|b") },
+		"not both":                      func(in *emr.RunJobFlowInput) { in.CustomAmiId, in.OSReleaseLabel = new("ami-1"), new("2023.6") },
+		"Amazon Linux 2 is not":         func(in *emr.RunJobFlowInput) { in.OSReleaseLabel = new("2.0.20250220.0") },
+		"at most 3 digits":              func(in *emr.RunJobFlowInput) { in.Instances.InstanceGroups[1].BidPrice = new("0.1234") },
+		"needs core nodes": func(in *emr.RunJobFlowInput) {
+			in.Instances.InstanceGroups = []types.InstanceGroupConfig{groupOf("MASTER", 3)}
+		},
+		"Placement groups need": func(in *emr.RunJobFlowInput) {
+			in.PlacementGroupConfigs = []types.PlacementGroupConfig{{InstanceRole: "MASTER"}}
+		},
+		"CloudWatch logging is not": func(in *emr.RunJobFlowInput) {
+			in.MonitoringConfiguration = &types.MonitoringConfiguration{CloudWatchLogConfiguration: &types.CloudWatchLogConfiguration{Enabled: new(true)}}
+		},
 		"Auto-termination is not available": func(in *emr.RunJobFlowInput) {
 			in.ReleaseLabel, in.AutoTerminationPolicy = new("emr-6.0.0"), &types.AutoTerminationPolicy{}
 		},
@@ -70,6 +83,7 @@ func TestThreeMastersForceProtection(t *testing.T) {
 		in := launchRequest()
 		in.Instances.InstanceGroups[0] = groupOf("MASTER", 3)
 		id := s.launch(in)
+		assert.EqualValues(s, "SPREAD", s.cluster(id).PlacementGroups[0].PlacementStrategy)
 		_, err := s.TerminateJobFlows(s.Context(), &emr.TerminateJobFlowsInput{JobFlowIds: []string{*id}})
 		assert.ErrorContains(s, err, "termination protected")
 
@@ -129,21 +143,40 @@ func TestResize(t *testing.T) {
 }
 
 func TestReconfigurationMergesAndRollsBack(t *testing.T) {
+	for answer, versions := range map[string][2]int64{"yes": {4, 4}, "no": {3, 2}} {
+		simulate(t, core.Settings{Switches: map[string]string{"aws.rollbackHasOwnVersion": answer}}, func(s *sim) {
+			id := s.launch(launchRequest())
+			for _, key := range []string{"a", "b"} {
+				s.modifyCore(id, types.InstanceGroupModifyConfig{Configurations: site(key, "1"), ReconfigurationType: "MERGE"})
+				assert.EqualValues(s, "RUNNING", s.newestGroup(id).Status.State, "it has not started yet")
+				time.Sleep(time.Minute)
+				assert.EqualValues(s, "RECONFIGURING", s.newestGroup(id).Status.State)
+				settle()
+			}
+			s.outside("RollBackNextReconfiguration", nil)
+			s.modifyCore(id, types.InstanceGroupModifyConfig{Configurations: []types.Configuration{}})
+			settle()
+
+			g := s.newestGroup(id)
+			assert.EqualValues(s, "RUNNING", g.Status.State)
+			assert.Equal(s, versions, [2]int64{*g.ConfigurationsVersion, *g.LastSuccessfullyAppliedConfigurationsVersion})
+			assert.Equal(s, map[string]string{"a": "1", "b": "1"}, g.LastSuccessfullyAppliedConfigurations[0].Properties)
+		})
+	}
+}
+
+func TestAnEndedOrUnknownClusterIsRefusedInEachActionsWords(t *testing.T) {
 	simulate(t, core.Settings{}, func(s *sim) {
 		id := s.launch(launchRequest())
-		for _, key := range []string{"a", "b"} {
-			s.modifyCore(id, types.InstanceGroupModifyConfig{Configurations: site(key, "1"), ReconfigurationType: "MERGE"})
-			settle()
-		}
-		s.outside("RollBackNextReconfiguration", nil)
-		s.modifyCore(id, types.InstanceGroupModifyConfig{Configurations: []types.Configuration{}})
-		settle()
+		s.outside("EndCluster", map[string]any{"ClusterId": id})
+		_, err := s.RemoveTags(s.Context(), &emr.RemoveTagsInput{ResourceId: id, TagKeys: []string{"a"}})
+		assert.ErrorContains(s, err, "InvalidRequestException: Tags cannot be modified on terminated clusters.")
+		_, err = s.GetManagedScalingPolicy(s.Context(), &emr.GetManagedScalingPolicyInput{ClusterId: id})
+		assert.ErrorContains(s, err, "shutting down")
 
-		g := s.newestGroup(id)
-		assert.EqualValues(s, "RUNNING", g.Status.State)
-		assert.EqualValues(s, 3, *g.ConfigurationsVersion)
-		assert.EqualValues(s, 2, *g.LastSuccessfullyAppliedConfigurationsVersion)
-		assert.Equal(s, map[string]string{"a": "1", "b": "1"}, g.LastSuccessfullyAppliedConfigurations[0].Properties)
+		s.outside("ForgetCluster", map[string]any{"ClusterId": id})
+		_, err = s.TerminateJobFlows(s.Context(), &emr.TerminateJobFlowsInput{JobFlowIds: []string{*id}})
+		assert.ErrorContains(s, err, "ValidationException: Specified job flow ID not valid.")
 	})
 }
 

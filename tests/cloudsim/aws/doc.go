@@ -8,8 +8,10 @@
 // # Behaviour worth knowing
 //
 //   - A group reports only its own configurations; the cluster keeps those of its launch.
-//   - After a rollback a group still reports the requested configurations and version, while the last successfully
-//     applied ones stay behind. A fleet has no versions and goes back to its old configurations.
+//   - A group or fleet reads RUNNING between a request to reconfigure and its start, and a resize goes first.
+//   - A group's rollback is applied as one more version. A fleet has no versions and goes back to its old
+//     configurations; its reconfiguration takes at least 2 seconds.
+//   - The subnet "subnet-outpost" lies on an Outpost.
 //   - A core group never shrinks below the HDFS replication factor: it ends RUNNING with more nodes than requested.
 //   - A fleet provisions whole instances of its lightest type, so it can exceed its target.
 //   - An unprotected cluster ends once it has been WAITING for the whole of its idle timeout.
@@ -17,10 +19,7 @@
 //
 // # Switches
 //
-//	aws.runningJustAfterResize    no|yes  a group or fleet still reads RUNNING for the first half of a resize
-//	aws.maskSecrets               yes|no  Kerberos secrets and password-like configuration values read as ********
-//	aws.idleEndsWithoutKeepAlive  yes|no  turning keep-alive off ends an idle cluster at once
-//	aws.missingPolicyIsError      no|yes  GetManagedScalingPolicy fails when there is no policy
+// switches.go has the questions, and `cloudsim --switches` lists them.
 //
 // # Durations
 //
@@ -28,6 +27,7 @@
 //	aws-emr.addGroup     a new group or fleet        aws-emr.policy     attaching or detaching auto scaling
 //	aws-emr.resize       a group or fleet            aws-emr.terminate  from TERMINATING to the end
 //	aws-emr.reconfigure  a group or fleet            aws-emr.iam        see CreateInstanceProfile
+//	aws-emr.queue        from a request to reconfigure to its start
 //
 // # Outside actions
 //
@@ -44,6 +44,8 @@
 //	EndCluster                   ClusterId, Code (USER_REQUEST), Message, ErrorDetails. At once, despite protection.
 //	                             A code that names a failure gives TERMINATED_WITH_ERRORS.
 //	ForgetCluster                ClusterId. As two months after its end: the ID is no longer valid.
+//	SetStateReason               Id (of a group or fleet), Message. As an earlier resize may leave one.
+//	SetClusterState              ClusterId, State. Only the name changes, also to one that the API does not have yet.
 //	CreateInstanceProfile        Name. RunJobFlow gives the two IAM propagation errors in turn, for aws-emr.iam in all.
 //	Reveal                       ClusterId. Gives Cluster, InstanceGroups and InstanceFleets unmasked, and Request,
 //	                             the RunJobFlow request with what no read returns.

@@ -13,9 +13,10 @@ import (
 const maxVolumes = 25
 
 var (
-	instanceTypeName = regexp.MustCompile(`^[a-z][a-z0-9-]*\.[a-z0-9-]+$`)
-	hasInstanceStore = regexp.MustCompile(`^([dhi]|[a-z]+[1-3]\.|[a-z]+\d+[a-z]*d)`)
-	volumeTypes      = []string{"gp3", "gp2", "io1", "io2", "st1", "sc1", "standard"}
+	instanceTypeName   = regexp.MustCompile(`^[a-z][a-z0-9-]*\.[a-z0-9-]+$`)
+	hasInstanceStore   = regexp.MustCompile(`^([dhi]|[a-z]+[1-3]\.|[a-z]+\d+[a-z]*d)`)
+	previousGeneration = regexp.MustCompile(`^([cmr][1-3]|[gi]2)\.`)
+	volumeTypes        = []string{"gp3", "gp2", "io1", "io2", "st1", "sc1", "standard"}
 )
 
 // defaultVolumes is what an EBS-only instance gets, by its size, when no volume is asked for.
@@ -47,6 +48,13 @@ func checkMachine(instanceType string, ebs *types.EbsConfiguration, configuratio
 		demand(volumes <= maxVolumes, "An instance can have at most %d EBS volumes.", maxVolumes),
 		checkConfigurations(configurations),
 	)
+}
+
+func (c *cluster) describeOptimization(instanceType string, ebs *types.EbsConfiguration) *bool {
+	if c.service.yes(alwaysEbsOptimized) && !previousGeneration.MatchString(instanceType) {
+		return new(true)
+	}
+	return val(ebs).EbsOptimized
 }
 
 // describeVolumes gives one entry for each volume.

@@ -19,6 +19,7 @@ type fleet struct {
 
 func (f *fleet) id() string              { return *f.Id }
 func (f *fleet) state() nodeState        { return nodeState(f.Status.State) }
+func (f *fleet) reason() string          { return val(f.Status.StateChangeReason.Message) }
 func (f *fleet) markReady(at *time.Time) { f.Status.Timeline.ReadyDateTime = at }
 
 func (f *fleet) enter(state nodeState, reason string) {
@@ -60,11 +61,22 @@ func (f *fleet) reachSize(*cluster) {
 
 func (f *fleet) reconfigurationDue() bool { return f.fallback != nil }
 
-func (f *fleet) finishReconfiguration(applied bool) {
+func (f *fleet) finishReconfiguration(_ *cluster, applied bool) {
 	if !applied {
 		f.InstanceTypeSpecifications = f.fallback
 	}
 	f.fallback = nil
+}
+
+// keepOmittedSettings fills in the configurations of the instance types that a request sends without any.
+func (f *fleet) keepOmittedSettings(configs []types.InstanceTypeConfig) {
+	for _, old := range f.InstanceTypeSpecifications {
+		for i, t := range configs {
+			if *t.InstanceType == *old.InstanceType && t.Configurations == nil {
+				configs[i].Configurations = old.Configurations
+			}
+		}
+	}
 }
 
 // reconfiguredBy reports whether a new list gives one of the fleet's instance types other configurations.
@@ -106,9 +118,13 @@ func checkTargets(role types.InstanceFleetType, onDemand, spot int32) error {
 	)
 }
 
+func hasStrategy(launch *types.InstanceFleetProvisioningSpecifications) bool {
+	return val(launch).OnDemandSpecification != nil || val(val(launch).SpotSpecification).AllocationStrategy != ""
+}
+
 func checkInstanceTypes(configs []types.InstanceTypeConfig, launch *types.InstanceFleetProvisioningSpecifications) error {
 	limit := 5
-	if l := val(launch); l.OnDemandSpecification != nil || val(l.SpotSpecification).AllocationStrategy != "" {
+	if hasStrategy(launch) {
 		limit = 30
 	}
 	return cmp.Or(
@@ -128,6 +144,7 @@ func (c *cluster) checkFleet(in types.InstanceFleetConfig) error {
 	return cmp.Or(
 		demand(c.release.atLeast(4, 8) && c.release != release{5, 0}, "Instance fleets are not supported on this release."),
 		checkTargets(in.InstanceFleetType, val(in.TargetOnDemandCapacity), val(in.TargetSpotCapacity)),
+		demand(val(in.TargetOnDemandCapacity)+val(in.TargetSpotCapacity) > 0, "A new instance fleet needs a target capacity above 0."),
 		checkInstanceTypes(in.InstanceTypeConfigs, in.LaunchSpecifications),
 		demand(within(spot.TimeoutDurationMinutes, 5, 1440), "The Spot timeout must be between 5 and 1440 minutes."),
 	)
@@ -174,10 +191,10 @@ func (c *cluster) describeInstanceTypes(configs []types.InstanceTypeConfig) []ty
 			InstanceType:     t.InstanceType,
 			WeightedCapacity: cmp.Or(t.WeightedCapacity, new(int32(1))),
 			Priority:         t.Priority,
-			CustomAmiId:      t.CustomAmiId,
+			CustomAmiId:      c.describeImage(t.CustomAmiId),
 			Configurations:   describeConfigurations(t.Configurations),
 			EbsBlockDevices:  c.describeVolumes(*t.InstanceType, t.EbsConfiguration),
-			EbsOptimized:     val(t.EbsConfiguration).EbsOptimized,
+			EbsOptimized:     c.describeOptimization(*t.InstanceType, t.EbsConfiguration),
 			BidPrice:         t.BidPrice,
 
 			BidPriceAsPercentageOfOnDemandPrice: percentage,
@@ -268,7 +285,11 @@ func modifyInstanceFleet(r *request, in *emr.ModifyInstanceFleetInput) (object, 
 	if m.InstanceTypeConfigs != nil {
 		err = cmp.Or(err, checkInstanceTypes(m.InstanceTypeConfigs, f.LaunchSpecifications))
 	}
-	reconfigured := f.reconfiguredBy(m.InstanceTypeConfigs)
+	filled := slices.ContainsFunc(m.InstanceTypeConfigs, func(t types.InstanceTypeConfig) bool { return len(t.Configurations) > 0 })
+	if r.yes(omittedSettingsStay) {
+		f.keepOmittedSettings(m.InstanceTypeConfigs)
+	}
+	reconfigured := f.reconfiguredBy(m.InstanceTypeConfigs) || filled && r.yes(resentSettingsRestart)
 	if reconfigured {
 		err = cmp.Or(err, c.checkReconfigurable())
 	}

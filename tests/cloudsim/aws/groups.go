@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
@@ -21,6 +22,7 @@ type group struct {
 
 func (g *group) id() string              { return *g.Id }
 func (g *group) state() nodeState        { return nodeState(g.Status.State) }
+func (g *group) reason() string          { return val(g.Status.StateChangeReason.Message) }
 func (g *group) markReady(at *time.Time) { g.Status.Timeline.ReadyDateTime = at }
 
 func (g *group) enter(state nodeState, reason string) {
@@ -63,7 +65,11 @@ func (g *group) replicationFactor(c *cluster) int32 {
 
 func (g *group) reconfigurationDue() bool { return g.attempted < *g.ConfigurationsVersion }
 
-func (g *group) finishReconfiguration(applied bool) {
+func (g *group) finishReconfiguration(c *cluster, applied bool) {
+	if !applied && c.service.yes(rollbackHasOwnVersion) {
+		g.Configurations, g.ConfigurationsVersion = g.LastSuccessfullyAppliedConfigurations, new(*g.ConfigurationsVersion+1)
+		applied = true
+	}
 	g.attempted = *g.ConfigurationsVersion
 	if applied {
 		g.LastSuccessfullyAppliedConfigurations = g.Configurations
@@ -102,7 +108,11 @@ func checkBid(price *string) error {
 		return nil
 	}
 	amount, err := strconv.ParseFloat(*price, 64)
-	return demand(err == nil && amount > 0, "The bid price is invalid.")
+	_, decimals, _ := strings.Cut(*price, ".")
+	return cmp.Or(
+		demand(err == nil && amount > 0, "The bid price is invalid."),
+		demand(len(decimals) <= 3, "A bid price has at most 3 digits after the decimal point."),
+	)
 }
 
 func (c *cluster) checkGroup(in types.InstanceGroupConfig) error {
@@ -124,9 +134,9 @@ func (c *cluster) addGroup(in types.InstanceGroupConfig) *group {
 		InstanceType:           in.InstanceType,
 		Market:                 cmp.Or(in.Market, types.MarketTypeOnDemand),
 		BidPrice:               in.BidPrice,
-		CustomAmiId:            in.CustomAmiId,
+		CustomAmiId:            c.describeImage(in.CustomAmiId),
 		EbsBlockDevices:        c.describeVolumes(*in.InstanceType, in.EbsConfiguration),
-		EbsOptimized:           val(in.EbsConfiguration).EbsOptimized,
+		EbsOptimized:           c.describeOptimization(*in.InstanceType, in.EbsConfiguration),
 		RequestedInstanceCount: new(int32(0)),
 		RunningInstanceCount:   new(int32(0)),
 		ShrinkPolicy:           &types.ShrinkPolicy{},
@@ -134,7 +144,7 @@ func (c *cluster) addGroup(in types.InstanceGroupConfig) *group {
 		Configurations:         configurations,
 		ConfigurationsVersion:  new(int64(0)),
 	}}
-	g.finishReconfiguration(true)
+	g.finishReconfiguration(c, true)
 	g.enter(provisioning, "")
 	c.Groups = append(c.Groups, g)
 	c.service.owners[g.id()] = c

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
@@ -94,15 +93,18 @@ func masterCount(groups []types.InstanceGroupConfig, fleets []types.InstanceFlee
 	return count
 }
 
+// outposts holds the Outpost of each subnet that lies on one.
+var outposts = map[string]*string{"subnet-outpost": new("arn:aws:outposts:us-west-2:111122223333:outpost/op-0123456789abcdef0")}
+
 // describeLaunch is the request as EMR gives it back, with its defaults and rewrites.
 func (c *cluster) describeLaunch(in *emr.RunJobFlowInput) types.Cluster {
 	collection := types.InstanceCollectionTypeInstanceGroup
 	if len(in.Instances.InstanceFleets) > 0 {
 		collection = types.InstanceCollectionTypeInstanceFleet
 	}
-	placements := orEmpty(slices.Clone(in.PlacementGroupConfigs))
-	for i := range placements {
-		placements[i].PlacementStrategy = cmp.Or(placements[i].PlacementStrategy, types.PlacementGroupStrategySpread)
+	repoUpgrade := in.RepoUpgradeOnBoot
+	if in.CustomAmiId == nil && c.service.yes(repoUpgradeNeedsImage) {
+		repoUpgrade = ""
 	}
 	osRelease := in.OSReleaseLabel
 	if osRelease == nil && in.CustomAmiId == nil {
@@ -116,20 +118,21 @@ func (c *cluster) describeLaunch(in *emr.RunJobFlowInput) types.Cluster {
 		Configurations:          describeConfigurations(in.Configurations),
 		InstanceCollectionType:  collection,
 		Ec2InstanceAttributes:   c.describeNetwork(in),
-		PlacementGroups:         placements,
+		PlacementGroups:         c.describePlacement(in),
 		ServiceRole:             in.ServiceRole,
 		AutoScalingRole:         in.AutoScalingRole,
 		SecurityConfiguration:   in.SecurityConfiguration,
 		KerberosAttributes:      cmp.Or(in.KerberosAttributes, &types.KerberosAttributes{}),
 		CustomAmiId:             in.CustomAmiId,
-		RepoUpgradeOnBoot:       in.RepoUpgradeOnBoot,
+		RepoUpgradeOnBoot:       repoUpgrade,
 		EbsRootVolumeSize:       in.EbsRootVolumeSize,
 		EbsRootVolumeIops:       in.EbsRootVolumeIops,
 		EbsRootVolumeThroughput: in.EbsRootVolumeThroughput,
-		LogUri:                  describeLogURI(in.LogUri),
-		LogEncryptionKmsKeyId:   in.LogEncryptionKmsKeyId,
-		MonitoringConfiguration: in.MonitoringConfiguration,
+		LogUri:                  c.describeLogURI(in.LogUri),
+		LogEncryptionKmsKeyId:   c.describeLogKey(in.LogEncryptionKmsKeyId),
+		MonitoringConfiguration: c.describeMonitoring(in.MonitoringConfiguration),
 		ExtendedSupport:         in.ExtendedSupport,
+		OutpostArn:              outposts[val(in.Instances.Ec2SubnetId)],
 		SessionEnabled:          in.SessionEnabled,
 		ScaleDownBehavior:       cmp.Or(in.ScaleDownBehavior, types.ScaleDownBehaviorTerminateAtTaskCompletion),
 		StepConcurrencyLevel:    cmp.Or(in.StepConcurrencyLevel, new(int32(1))),
@@ -148,6 +151,25 @@ func (c *cluster) describeLaunch(in *emr.RunJobFlowInput) types.Cluster {
 	}
 }
 
+func (c *cluster) describePlacement(in *emr.RunJobFlowInput) []types.PlacementGroupConfig {
+	placements := orEmpty(slices.Clone(in.PlacementGroupConfigs))
+	if len(placements) == 0 && masterCount(in.Instances.InstanceGroups, in.Instances.InstanceFleets) == 3 && c.service.yes(automaticPlacementShows) {
+		placements = append(placements, types.PlacementGroupConfig{InstanceRole: types.InstanceRoleTypeMaster})
+	}
+	for i := range placements {
+		placements[i].PlacementStrategy = cmp.Or(placements[i].PlacementStrategy, types.PlacementGroupStrategySpread)
+	}
+	return placements
+}
+
+// describeImage is the image that a group or an instance type reports.
+func (c *cluster) describeImage(own *string) *string {
+	if own == nil && c.service.yes(clusterImageShowsOnSets) {
+		return c.Cluster.CustomAmiId
+	}
+	return own
+}
+
 func (c *cluster) describeNetwork(launch *emr.RunJobFlowInput) *types.Ec2InstanceAttributes {
 	in := launch.Instances
 	subnets, zones := in.Ec2SubnetIds, val(in.Placement).AvailabilityZones
@@ -157,10 +179,14 @@ func (c *cluster) describeNetwork(launch *emr.RunJobFlowInput) *types.Ec2Instanc
 	if zone := val(in.Placement).AvailabilityZone; zone != nil {
 		zones = []string{*zone}
 	}
+	const defaultSubnet = "subnet-0de7a017"
+	if len(zones) > 0 && len(subnets) == 0 && c.service.yes(defaultSubnetRequested) {
+		subnets = []string{defaultSubnet}
+	}
 	return &types.Ec2InstanceAttributes{
 		IamInstanceProfile:             launch.JobFlowRole,
 		Ec2KeyName:                     in.Ec2KeyName,
-		Ec2SubnetId:                    new(cmp.Or(cmp.Or(subnets...), "subnet-0de7a017")),
+		Ec2SubnetId:                    new(cmp.Or(cmp.Or(subnets...), defaultSubnet)),
 		RequestedEc2SubnetIds:          orEmpty(subnets),
 		Ec2AvailabilityZone:            new(cmp.Or(cmp.Or(zones...), c.region+"a")),
 		RequestedEc2AvailabilityZones:  orEmpty(zones),
@@ -170,15 +196,4 @@ func (c *cluster) describeNetwork(launch *emr.RunJobFlowInput) *types.Ec2Instanc
 		AdditionalMasterSecurityGroups: orEmpty(in.AdditionalMasterSecurityGroups),
 		AdditionalSlaveSecurityGroups:  orEmpty(in.AdditionalSlaveSecurityGroups),
 	}
-}
-
-func describeLogURI(uri *string) *string {
-	if uri == nil {
-		return nil
-	}
-	described := strings.TrimSuffix(*uri, "/") + "/"
-	if path, ok := strings.CutPrefix(described, "s3://"); ok {
-		described = "s3n://" + path
-	}
-	return &described
 }

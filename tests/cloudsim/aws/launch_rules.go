@@ -3,6 +3,7 @@ package aws
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
@@ -25,6 +26,7 @@ func (c *cluster) checkLaunch(in *emr.RunJobFlowInput, groups []types.InstanceGr
 	}
 	return cmp.Or(
 		demand(*in.Name != "" && len(*in.Name) <= 256, "The name must have 1 to 256 characters."),
+		demand(!strings.ContainsAny(*in.Name, "<>$|`"), "The name contains a character that is not allowed."),
 		demand(val(in.ServiceRole) != "", "ServiceRole is required for creating cluster."),
 		demand(val(in.JobFlowRole) != "", "InstanceProfile is required for creating cluster."),
 		c.service.checkInstanceProfile(val(in.JobFlowRole)),
@@ -33,7 +35,14 @@ func (c *cluster) checkLaunch(in *emr.RunJobFlowInput, groups []types.InstanceGr
 		demand(len(groups) == 0 || len(fleets) == 0, "Instance fleets and instance groups are mutually exclusive."),
 		checkRoles(roles, len(fleets) > 0),
 		each(groups, c.checkGroup),
+		each(groups, func(g types.InstanceGroupConfig) error {
+			return demand(*g.InstanceCount > 0 || c.service.yes(emptyTaskGroupLaunches), "An instance group must have at least one instance.")
+		}),
 		each(fleets, c.checkFleet),
+		checkStrategies(fleets),
+		c.checkHighAvailability(masterCount(groups, fleets), roles, fleets),
+		checkPlacement(in.PlacementGroupConfigs, masterCount(groups, fleets)),
+		c.checkCloudWatchLogs(in),
 		checkNetwork(in.Instances, masterCount(groups, fleets)),
 		each(in.Applications, checkApplication),
 		checkConfigurations(in.Configurations),
@@ -49,6 +58,40 @@ func (c *cluster) checkLaunch(in *emr.RunJobFlowInput, groups []types.InstanceGr
 		c.checkAutoTermination(in.AutoTerminationPolicy),
 		c.release.checkFeatures(in),
 	)
+}
+
+func (c *cluster) checkHighAvailability(masters int32, roles []string, fleets []types.InstanceFleetConfig) error {
+	if masters != 3 {
+		return nil
+	}
+	return cmp.Or(
+		demand(c.release.atLeast(5, 23), "Multiple master nodes are not supported on this release."),
+		demand(slices.Contains(roles, "CORE"), "A cluster with multiple master nodes needs core nodes."),
+		each(fleets, func(f types.InstanceFleetConfig) error {
+			return demand(f.InstanceFleetType != types.InstanceFleetTypeMaster || val(f.TargetSpotCapacity) == 0,
+				"A fleet of multiple master nodes must be On-Demand.")
+		}),
+	)
+}
+
+func checkPlacement(configs []types.PlacementGroupConfig, masters int32) error {
+	return each(configs, func(p types.PlacementGroupConfig) error {
+		none := p.PlacementStrategy == types.PlacementGroupStrategyNone
+		return cmp.Or(
+			demand(p.InstanceRole == types.InstanceRoleTypeMaster, "Placement groups are not supported for the role %s.", p.InstanceRole),
+			demand(none || p.PlacementStrategy == "" || p.PlacementStrategy == types.PlacementGroupStrategySpread,
+				"The placement strategy %s is not supported.", p.PlacementStrategy),
+			demand(none || masters == 3, "Placement groups need a cluster with multiple master nodes."),
+		)
+	})
+}
+
+// checkStrategies lets a fleet have more than five instance types only if every fleet has an allocation strategy.
+func checkStrategies(fleets []types.InstanceFleetConfig) error {
+	wide := slices.ContainsFunc(fleets, func(f types.InstanceFleetConfig) bool { return len(f.InstanceTypeConfigs) > 5 })
+	return each(fleets, func(f types.InstanceFleetConfig) error {
+		return demand(!wide || hasStrategy(f.LaunchSpecifications), "More than 5 instance types need an allocation strategy on all instance fleets.")
+	})
 }
 
 // checkInstanceProfile models IAM's propagation: first the profile is unknown, then its permissions are.

@@ -34,13 +34,14 @@ func (s nodeState) reasonCode() string {
 type nodeSet interface {
 	id() string
 	state() nodeState
+	reason() string
 	enter(state nodeState, reason string)
 	markReady(at *time.Time)
 	// atSize reports whether it has the nodes that it is going to get.
 	atSize(*cluster) bool
 	reachSize(*cluster)
 	reconfigurationDue() bool
-	finishReconfiguration(applied bool)
+	finishReconfiguration(c *cluster, applied bool)
 }
 
 func (c *record) nodeSets() []nodeSet {
@@ -108,13 +109,28 @@ func (c *cluster) resize(n nodeSet, after func(time.Duration, func())) {
 	})
 }
 
+// fleetRestart is the least that a fleet's reconfiguration takes. Nothing but its state shows it, so it must outlast a poll.
+const fleetRestart = 2 * time.Second
+
+// reconfigure leaves a request waiting for a while, in which the group or fleet reads RUNNING.
 func (c *cluster) reconfigure(n nodeSet, after func(time.Duration, func())) {
-	mishap := take(&c.service.next.reconfiguration)
-	n.enter(reconfiguring, "Applying the new configuration")
-	after(c.duration(reconfigureTime), func() {
-		n.finishReconfiguration(mishap == nil)
+	mishap, queued, work := take(&c.service.next.reconfiguration), c.duration(queueTime), c.duration(reconfigureTime)
+	if _, isFleet := n.(*fleet); isFleet {
+		work = max(work, fleetRestart)
+	}
+	var kept string
+	if c.service.yes(stateReasonStays) && n.state() == running {
+		kept = n.reason()
+	}
+	begin := func() { n.enter(reconfiguring, cmp.Or(kept, "Applying the new configuration")) }
+	if n.state() != reconfiguring {
+		n.enter(running, kept)
+	}
+	after(queued, begin)
+	after(queued+work, func() {
+		n.finishReconfiguration(c, mishap == nil)
 		if mishap == nil {
-			n.enter(running, "")
+			n.enter(running, kept)
 			return
 		}
 		state := running

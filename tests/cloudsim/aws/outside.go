@@ -35,6 +35,8 @@ var outsideActions = map[string]action{
 	"EndCluster":            write(endCluster, "ClusterId"),
 	"ForgetCluster":         write(forgetCluster, "ClusterId"),
 	"CreateInstanceProfile": write(createInstanceProfile, "Name"),
+	"SetStateReason":        write(setStateReason, "Id", "Message"),
+	"SetClusterState":       write(setClusterState, "ClusterId", "State"),
 	"Reveal":                read(reveal, "ClusterId"),
 	"FailNextLaunch":        write(failNextLaunch),
 
@@ -132,6 +134,31 @@ func forgetCluster(r *request, in *emr.DescribeClusterInput) (object, error) {
 	if err == nil {
 		c.end(byUser)
 		c.forgotten = true
+	}
+	return nil, err
+}
+
+//nolint:revive // Members are spelt as in the API.
+func setStateReason(r *request, in *struct{ Id, Message string }) (object, error) {
+	if owner := r.owners[in.Id]; r.sees(owner) {
+		for _, n := range owner.nodeSets() {
+			if n.id() == in.Id {
+				n.enter(n.state(), in.Message)
+				owner.commit()
+				return nil, nil
+			}
+		}
+	}
+	return nil, invalidRequest("There is no instance group or fleet '%s'.", in.Id)
+}
+
+func setClusterState(r *request, in *struct {
+	emr.DescribeClusterInput
+	State string
+}) (object, error) {
+	c, err := r.editLive(*in.ClusterId)
+	if err == nil {
+		c.enter(types.ClusterState(in.State), "")
 	}
 	return nil, err
 }

@@ -102,6 +102,9 @@ func getManagedScalingPolicy(r *request, in *emr.GetManagedScalingPolicyInput) (
 	if err != nil {
 		return nil, err
 	}
+	if c.ending() {
+		return nil, invalid(hasEnded)
+	}
 	if c.ManagedScaling == nil && r.yes(missingPolicyIsError) {
 		return nil, invalidRequest("A managed scaling policy does not exist for this cluster.")
 	}

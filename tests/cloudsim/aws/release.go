@@ -37,6 +37,8 @@ func (r release) checkFeatures(in *emr.RunJobFlowInput) error {
 	const unsupported = "%s is not supported on this release."
 	return cmp.Or(
 		demand(in.CustomAmiId == nil || r.atLeast(5, 7), unsupported, "A custom AMI"),
+		demand(in.CustomAmiId == nil || in.OSReleaseLabel == nil, "Specify either a custom AMI or an OS release label, not both."),
+		demand(!r.atLeast(7, 0) || !strings.HasPrefix(val(in.OSReleaseLabel), "2.0."), unsupported, "Amazon Linux 2"),
 		demand(in.LogEncryptionKmsKeyId == nil || r.hasPolicies(), unsupported, "Log encryption"),
 		demand(in.EbsRootVolumeIops == nil && in.EbsRootVolumeThroughput == nil || r.atLeast(6, 15),
 			unsupported, "Root volume IOPS or throughput"),

@@ -12,16 +12,10 @@ import (
 const emrName = "aws-emr"
 
 const (
-	runningJustAfterResize   = "aws.runningJustAfterResize"
-	maskSecrets              = "aws.maskSecrets"
-	idleEndsWithoutKeepAlive = "aws.idleEndsWithoutKeepAlive"
-	missingPolicyIsError     = "aws.missingPolicyIsError"
-)
-
-const (
 	createTime      = "aws-emr.create"
 	addGroupTime    = "aws-emr.addGroup"
 	resizeTime      = "aws-emr.resize"
+	queueTime       = "aws-emr.queue"
 	reconfigureTime = "aws-emr.reconfigure"
 	stepTime        = "aws-emr.step"
 	policyTime      = "aws-emr.policy"
@@ -45,26 +39,16 @@ type emrService struct {
 }
 
 func newEMR(w *core.World) *emrService {
-	yesFirst, noFirst := []string{"yes", "no"}, []string{"no", "yes"}
-	for _, s := range []core.Switch{
-		{Name: runningJustAfterResize, Question: "Does a group still read RUNNING just after a resize request?", Answers: noFirst},
-		{Name: maskSecrets, Question: "Do reads mask Kerberos secrets and password-like configuration values?", Answers: yesFirst},
-		{Name: idleEndsWithoutKeepAlive, Question: "Does turning keep-alive off end an idle cluster at once?", Answers: yesFirst},
-		{Name: missingPolicyIsError, Question: "Does GetManagedScalingPolicy fail when there is no policy?", Answers: noFirst},
-	} {
-		w.DeclareSwitch(s)
-	}
+	declareSwitches(w)
 	for name, d := range map[string]time.Duration{
 		createTime: 6 * time.Minute, addGroupTime: 5 * time.Minute, resizeTime: 4 * time.Minute,
-		reconfigureTime: 3 * time.Minute, stepTime: time.Minute, policyTime: 15 * time.Second,
+		queueTime: 30 * time.Second, reconfigureTime: 3 * time.Minute, stepTime: time.Minute, policyTime: 15 * time.Second,
 		terminateTime: 2 * time.Minute, iamTime: 20 * time.Second,
 	} {
 		w.DeclareDuration(name, d)
 	}
 	return &emrService{world: w, owners: map[string]*cluster{}, active: map[string]int{}, newProfiles: map[string]time.Time{}}
 }
-
-func (s *emrService) yes(name string) bool { return s.world.Answer(name) == "yes" }
 
 func (s *emrService) newID(prefix string) string {
 	return prefix + strings.ToUpper(s.world.NewID("1EMR0"))
@@ -91,7 +75,10 @@ func (s *emrService) perform(r *request, name string, a action, params object) (
 		return nil, failure("UnknownOperationException", "Could not find operation %s", name)
 	}
 	reply, err := a.run(r, params)
-	if err != nil {
+	// The actions that call a cluster a job flow are older, and have other words for an unknown one.
+	if err != nil && asAPIError(err).Inner == unknownCluster && (params["JobFlowId"] != nil || params["JobFlowIds"] != nil) {
+		return nil, invalid("Specified job flow ID not valid.")
+	} else if err != nil {
 		return nil, err
 	}
 	for _, c := range r.touched {
@@ -104,8 +91,10 @@ func (r *request) sees(c *cluster) bool {
 	return c != nil && !c.forgotten && (r.region == "" || r.region == c.region)
 }
 
+const unknownCluster = "NoSuchCluster"
+
 func noSuchCluster(id string) error {
-	return invalidRequest("Cluster id '%s' is not valid.", id).withInner("NoSuchCluster")
+	return invalidRequest("Cluster id '%s' is not valid.", id).withInner(unknownCluster)
 }
 
 func (r *request) find(id string) (*cluster, error) {
@@ -145,11 +134,13 @@ func (r *request) edit(id string) (*cluster, error) {
 	return c, err
 }
 
+const hasEnded = "A job flow that is shutting down, terminated, or finished may not be modified."
+
 // editLive is edit for a change that an ending cluster refuses.
 func (r *request) editLive(id string) (*cluster, error) {
 	c, err := r.edit(id)
 	if err == nil && c.ending() {
-		return nil, invalid("A job flow that is shutting down, terminated, or finished may not be modified.")
+		return nil, invalid(hasEnded)
 	}
 	return c, err
 }
@@ -159,7 +150,7 @@ func (r *request) editReady(id, what string, refuse func(string, ...any) *apiErr
 	c, err := r.edit(id)
 	if err == nil && !c.ready() {
 		if c.ending() {
-			return nil, refuse("A job flow that is shutting down, terminated, or finished may not be modified.")
+			return nil, refuse(hasEnded)
 		}
 		return nil, refuse("An instance %s may only be modified when the cluster is running or waiting.", what)
 	}
