@@ -12,7 +12,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
@@ -42,23 +41,25 @@ func CallOnce[In, Out any](ctx context.Context, api *API, action Action[In, Out]
 	return invoke(ctx, api, transport.Once, action, in)
 }
 
-// Pages makes a listing call for each page, until visit returns no marker. marker points into in.
-func Pages[In, Out any](ctx context.Context, api *API, action Action[In, Out], in *In, marker **string, visit func(*Out) *string) error {
-	for {
-		page, err := Call(ctx, api, action, in)
-		if err != nil {
-			return err
+// Counted is action, adding to arrived each request that has or may have arrived. A call that is repeated makes several.
+func Counted[In, Out any](action Action[In, Out], arrived *int64) Action[In, Out] {
+	return func(client *emr.Client, ctx context.Context, in *In, options ...func(*emr.Options)) (*Out, error) {
+		out, err := action(client, ctx, in, options...)
+		if err == nil || judge(simplify(err)) == transport.Unclear {
+			*arrived++
 		}
-		if *marker = visit(page); ptr.Value(*marker) == "" {
-			return nil
-		}
+		return out, err
 	}
+}
+
+func signedWith(keys sdk.Credentials) func(*emr.Options) {
+	return func(o *emr.Options) { o.Credentials = credentials.StaticCredentialsProvider{Value: keys} }
 }
 
 func invoke[In, Out any](ctx context.Context, api *API, safety transport.Safety, action Action[In, Out], in *In) (out *Out, err error) {
 	name := strings.TrimSuffix(reflect.TypeFor[In]().Name(), "Input")
 	err = api.send(ctx, name, safety, func(ctx context.Context, keys sdk.Credentials) (err error) {
-		out, err = action(api.emr, ctx, in, func(o *emr.Options) { o.Credentials = credentials.StaticCredentialsProvider{Value: keys} })
+		out, err = action(api.emr, ctx, in, signedWith(keys))
 		return err
 	})
 	return out, err

@@ -2,7 +2,6 @@ package aws
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -24,8 +23,8 @@ func (api *API) Describe(ctx context.Context, id string) (*types.Cluster, error)
 	if err != nil {
 		return nil, err
 	}
-	if reply.Cluster == nil || reply.Cluster.Status == nil {
-		return nil, errors.New("DescribeCluster: the reply holds no cluster; check the endpoint and any proxy")
+	if err := Require("DescribeCluster", map[string]bool{"Cluster.Status.State": ptr.Value(ptr.Value(reply.Cluster).Status).State != ""}); err != nil {
+		return nil, err
 	}
 	return reply.Cluster, nil
 }
@@ -36,23 +35,20 @@ func (api *API) Active(ctx context.Context) ([]types.ClusterSummary, error) {
 	return clusters, err
 }
 
-// CreatedAfter lists recent clusters, ended or not.
+// CreatedAfter lists recent clusters, ended or not, newest first.
 func (api *API) CreatedAfter(ctx context.Context, since time.Time) ([]types.ClusterSummary, error) {
-	return api.list(ctx, &emr.ListClustersInput{CreatedAfter: &since})
+	all, err := api.clusters(ctx, &emr.ListClustersInput{CreatedAfter: &since})
+	created := func(c types.ClusterSummary) time.Time {
+		return ptr.Value(ptr.Value(ptr.Value(c.Status).Timeline).CreationDateTime)
+	}
+	slices.SortStableFunc(all, func(a, b types.ClusterSummary) int { return created(b).Compare(created(a)) })
+	return all, err
 }
 
 func (api *API) inStates(states []types.ClusterState) func(context.Context) ([]types.ClusterSummary, error) {
 	return func(ctx context.Context) ([]types.ClusterSummary, error) {
-		return api.list(ctx, &emr.ListClustersInput{ClusterStates: states})
+		return api.clusters(ctx, &emr.ListClustersInput{ClusterStates: states})
 	}
-}
-
-func (api *API) list(ctx context.Context, in *emr.ListClustersInput) (all []types.ClusterSummary, err error) {
-	err = Pages(ctx, api, (*emr.Client).ListClusters, in, &in.Marker, func(page *emr.ListClustersOutput) *string {
-		all = append(all, page.Clusters...)
-		return page.Marker
-	})
-	return all, err
 }
 
 // Watch follows one cluster while it starts or terminates.

@@ -3,6 +3,7 @@ package aws
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -25,6 +26,16 @@ func (e *Error) Error() string { return e.Code + ": " + e.Message }
 // Is makes an answer match transport.ErrDenied.
 func (e *Error) Is(target error) bool {
 	return target == transport.ErrDenied && strings.HasPrefix(e.Code, "AccessDenied")
+}
+
+// Require returns an error unless all the members of an action's reply are present.
+func Require(action string, present map[string]bool) error {
+	for _, member := range slices.Sorted(maps.Keys(present)) {
+		if !present[member] {
+			return fmt.Errorf("%s: the reply lacks %s; check the endpoint and any proxy", action, member)
+		}
+	}
+	return nil
 }
 
 // simplify takes the SDK's layers off an error.
@@ -77,12 +88,14 @@ const (
 
 // IsNotFound reports whether EMR knows no such cluster.
 func IsNotFound(err error) bool {
-	return says(err, "Cluster id", invalidRequest) && says(err, "is not valid", invalidRequest) || says(err, "", "ClusterNotFound")
+	return says(err, "Cluster id", invalidRequest, validation) && says(err, "is not valid", invalidRequest, validation) ||
+		says(err, "Specified job flow ID", validation) || says(err, "", "ClusterNotFound")
 }
 
 // IsEnded reports whether a change was refused because the cluster has ended or is ending.
 func IsEnded(err error) bool {
-	return says(err, "shutting down, terminated, or finished", invalidRequest, validation)
+	return says(err, "shutting down, terminated, or finished", invalidRequest, validation) ||
+		says(err, "cannot be modified on terminated clusters", invalidRequest)
 }
 
 // IsProtected reports whether termination protection stopped a call.

@@ -41,7 +41,7 @@ func (c *cluster) describeLogKey(key *string) *string {
 	if strings.HasPrefix(id, "alias/") {
 		id = "0a11a5ed-0000-4000-8000-000000000000"
 	}
-	return new(fmt.Sprintf("arn:aws:kms:%s:%s:key/%s", c.region, account, id))
+	return new(fmt.Sprintf("arn:aws:kms:%s:%s:key/%s", c.region, c.service.world.Account(), id))
 }
 
 // describeMonitoring gives every type of log an upload policy, once one has been asked for.

@@ -113,9 +113,8 @@ func (l liveSet) atSize() bool {
 	return l.running.OnDemand >= l.requested.OnDemand && surplus >= 0 && surplus <= markets*(ptr.Value(l.fleet).heaviest()-1)
 }
 
-func (s session) modifyGroup(ctx context.Context, change types.InstanceGroupModifyConfig) error {
-	return aws.Send(ctx, s.api, (*emr.Client).ModifyInstanceGroups,
-		&emr.ModifyInstanceGroupsInput{ClusterId: &s.ID, InstanceGroups: []types.InstanceGroupModifyConfig{change}})
+func (s session) groupChange(change types.InstanceGroupModifyConfig) *emr.ModifyInstanceGroupsInput {
+	return &emr.ModifyInstanceGroupsInput{ClusterId: &s.ID, InstanceGroups: []types.InstanceGroupModifyConfig{change}}
 }
 
 func (s session) modifyFleet(ctx context.Context, change types.InstanceFleetModifyConfig) error {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
-	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -53,7 +52,7 @@ func (a setManagedScaling) Writes(s session) []write {
 		return []write{aws.Set(s.api, (*emr.Client).RemoveManagedScalingPolicy, &emr.RemoveManagedScalingPolicyInput{ClusterId: &s.ID})}
 	}
 	return []write{aws.Set(s.api, (*emr.Client).PutManagedScalingPolicy,
-		&emr.PutManagedScalingPolicyInput{ClusterId: &s.ID, ManagedScalingPolicy: recast[*types.ManagedScalingPolicy](a.Policy)})}
+		&emr.PutManagedScalingPolicyInput{ClusterId: &s.ID, ManagedScalingPolicy: new(a.Policy.request())})}
 }
 
 // setAutoTermination removes the policy if it has none.
@@ -64,7 +63,7 @@ func (a setAutoTermination) Writes(s session) []write {
 		return []write{aws.Set(s.api, (*emr.Client).RemoveAutoTerminationPolicy, &emr.RemoveAutoTerminationPolicyInput{ClusterId: &s.ID})}
 	}
 	return []write{aws.Set(s.api, (*emr.Client).PutAutoTerminationPolicy,
-		&emr.PutAutoTerminationPolicyInput{ClusterId: &s.ID, AutoTerminationPolicy: recast[*types.AutoTerminationPolicy](a.Policy)})}
+		&emr.PutAutoTerminationPolicyInput{ClusterId: &s.ID, AutoTerminationPolicy: new(a.Policy.request())})}
 }
 
 type keepAlive struct{}

@@ -36,17 +36,26 @@ func (a addSet) Writes(s session) []write {
 		}
 		return listed(ctx, attempt)
 	}
-	add.Send = func(ctx context.Context, _ *reconcile.Attempt) (err error) {
-		if a.Sending.usesFleets() {
-			_, err = aws.CallOnce(ctx, s.api, (*emr.Client).AddInstanceFleet,
-				&emr.AddInstanceFleetInput{ClusterId: &s.ID, InstanceFleet: new(fleet.request(a.Key, &a.Key))})
-		} else {
-			_, err = aws.CallOnce(ctx, s.api, (*emr.Client).AddInstanceGroups,
-				&emr.AddInstanceGroupsInput{JobFlowId: &s.ID, InstanceGroups: []types.InstanceGroupConfig{group.request(a.Key, &a.Key)}})
+	add.Send = func(ctx context.Context, _ *reconcile.Attempt) error {
+		id, err := a.send(ctx, s)
+		if id != "" {
+			s.Record(func(state *State) { state.setID(a.Key, id) })
 		}
 		return err
 	}
 	return []write{add, s.awaitSize(a.Key)}
+}
+
+// send returns the new set's ID, if the reply has one.
+func (a addSet) send(ctx context.Context, s session) (string, error) {
+	if a.Sending.usesFleets() {
+		reply, err := aws.CallOnce(ctx, s.api, (*emr.Client).AddInstanceFleet,
+			&emr.AddInstanceFleetInput{ClusterId: &s.ID, InstanceFleet: new(a.Sending.fleets()[a.Key].request(a.Key, &a.Key))})
+		return ptr.Value(ptr.Value(reply).InstanceFleetId), err
+	}
+	reply, err := aws.CallOnce(ctx, s.api, (*emr.Client).AddInstanceGroups,
+		&emr.AddInstanceGroupsInput{JobFlowId: &s.ID, InstanceGroups: []types.InstanceGroupConfig{a.Sending.groups()[a.Key].request(a.Key, &a.Key)}})
+	return cmp.Or(ptr.Value(reply).InstanceGroupIds...), err
 }
 
 type claimSet struct{ Key string }
@@ -69,11 +78,11 @@ func (a resizeSet) Writes(s session) []write {
 		},
 		send: func(ctx context.Context, before liveSet) error {
 			target := cmp.Or(a.Target, &before.requested)
-			first, second := new(int32(target.OnDemand)), new(int32(target.Spot))
+			first, second := narrow(&target.OnDemand), narrow(&target.Spot)
 			if before.fleet != nil {
 				return s.modifyFleet(ctx, types.InstanceFleetModifyConfig{InstanceFleetId: &before.id, TargetOnDemandCapacity: first, TargetSpotCapacity: second})
 			}
-			return s.modifyGroup(ctx, types.InstanceGroupModifyConfig{InstanceGroupId: &before.id, InstanceCount: first})
+			return aws.Send(ctx, s.api, (*emr.Client).ModifyInstanceGroups, s.groupChange(types.InstanceGroupModifyConfig{InstanceGroupId: &before.id, InstanceCount: first}))
 		},
 	}), s.awaitSize(a.Key)}
 }

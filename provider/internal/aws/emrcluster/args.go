@@ -15,10 +15,10 @@ type Args struct {
 	// The EMR release, such as `emr-7.1.0`.
 	ReleaseLabel string `pulumi:"releaseLabel" field:"replace,fold"`
 	// The release of Amazon Linux. It excludes `customAmiId`.
-	OSReleaseLabel *string `pulumi:"osReleaseLabel,optional" field:"replace,cloud"`
+	OSReleaseLabel *string `pulumi:"osReleaseLabel,optional" field:"replace,derived"`
 	// The applications to install, such as `Spark`.
 	Applications []string `pulumi:"applications,optional" field:"replace,set,fold,cloud"`
-	// The IAM role that EMR acts as.
+	// The name or ARN of the IAM role that EMR acts as.
 	ServiceRole string `pulumi:"serviceRole" field:"replace"`
 	// The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
 	AutoscalingRole *string `pulumi:"autoscalingRole,optional" field:"replace"`
@@ -49,7 +49,7 @@ type Args struct {
 	BootstrapActions []BootstrapAction `pulumi:"bootstrapActions,optional" field:"replace,max=16"`
 	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others
 	// submit are left alone. An update does not wait for steps to finish.
-	Steps []Step `pulumi:"steps,optional" field:"refuse,entries=update,max=256"`
+	Steps []Step `pulumi:"steps,optional" field:"refuse,entries=update"`
 	// How many steps may run at the same time.
 	StepConcurrencyLevel *int `pulumi:"stepConcurrencyLevel,optional" field:"update,default=1,min=1,max=256"`
 	// The runtime role of steps that are submitted from now on.
@@ -81,8 +81,8 @@ type Args struct {
 	EbsRootVolumeIops *int `pulumi:"ebsRootVolumeIops,optional" field:"replace,cloud,min=1"`
 	// The throughput of each root volume, in MiB/s. It needs release 6.15.0.
 	EbsRootVolumeThroughput *int `pulumi:"ebsRootVolumeThroughput,optional" field:"replace,cloud,min=1"`
-	// How the nodes of each role are placed on hardware.
-	PlacementGroupConfigs []PlacementGroupConfig `pulumi:"placementGroupConfigs,optional" field:"replace,set"`
+	// How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out.
+	PlacementGroupConfigs []PlacementGroupConfig `pulumi:"placementGroupConfigs,optional" field:"replace,set,cloud"`
 
 	// Where logs are written, as `s3://bucket/prefix`.
 	LogURI *string `pulumi:"logUri,optional" field:"replace"`
@@ -113,6 +113,10 @@ type State struct {
 	Status *string `pulumi:"status,optional" field:"volatile"`
 	// The DNS name of the master node. It is a private one in a private subnet.
 	MasterPublicDNS *string `pulumi:"masterPublicDns,optional"`
+	// The Outpost that the cluster runs on, if any.
+	OutpostArn *string `pulumi:"outpostArn,optional"`
+	// Whether the cluster has extended support, which no input sets.
+	ExtendedSupport *bool `pulumi:"extendedSupport,optional"`
 	// The ID of each instance group, under `master`, `core` or its name.
 	InstanceGroupIDs map[string]string `pulumi:"instanceGroupIds,optional"`
 	// The ID of each instance fleet, under `master`, `core` or its name.
@@ -126,6 +130,8 @@ type State struct {
 
 	// The application settings that the cluster was launched with, which can be overridden but not removed.
 	LaunchConfigurations []Configuration `pulumi:"launchConfigurations,optional"`
+	// Whether classifications without properties are kept as declared. It is unset on a cluster that release 0.1.0 launched or imported.
+	ManagesEmptyClassifications *bool `pulumi:"managesEmptyClassifications,optional"`
 	// The HDFS replication factor that EMR chose from the number of core nodes at launch. After an import it is an estimate.
 	DefaultReplicationFactor *int `pulumi:"defaultReplicationFactor,optional"`
 	// Task groups that exist but are not declared, because they were removed or someone else added them.
@@ -162,7 +168,7 @@ type Ec2Attributes struct {
 type Configuration struct {
 	// The file, such as `spark-defaults`.
 	Classification string `pulumi:"classification"`
-	// Its settings.
+	// Its settings. A classification without any is sent too.
 	Properties map[string]string `pulumi:"properties,optional"`
 	// Nested settings, such as the `export` of an environment file.
 	Configurations []Configuration `pulumi:"configurations,optional"`
@@ -232,7 +238,7 @@ type MonitoringConfiguration struct {
 
 // CloudWatchLogConfiguration is the logging to CloudWatch.
 type CloudWatchLogConfiguration struct {
-	// Whether it is on.
+	// Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`.
 	Enabled bool `pulumi:"enabled"`
 	// The log group.
 	LogGroupName *string `pulumi:"logGroupName,optional" field:"cloud"`
@@ -247,5 +253,6 @@ type CloudWatchLogConfiguration struct {
 // S3LoggingConfiguration is the logging to S3.
 type S3LoggingConfiguration struct {
 	// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`.
+	// A type that is left out is `emr-managed`.
 	LogTypeUploadPolicy map[string]string `pulumi:"logTypeUploadPolicy"`
 }

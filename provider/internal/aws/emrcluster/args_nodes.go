@@ -18,7 +18,7 @@ type CoreInstanceGroup struct {
 	// The EC2 instance type. Defaults to the master's.
 	InstanceType *string `pulumi:"instanceType,optional" field:"fold"`
 	// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size.
-	InstanceCount *int `pulumi:"instanceCount,optional" field:"update,default=1,min=1,max=2000"`
+	InstanceCount *int `pulumi:"instanceCount,optional" field:"update,default=1,min=1"`
 	// Rules that resize the group. They need `autoscalingRole`.
 	AutoscalingPolicy *AutoscalingPolicy `pulumi:"autoscalingPolicy,optional" field:"update"`
 	GroupNodes
@@ -29,7 +29,7 @@ type InstanceGroup struct {
 	// The EC2 instance type.
 	InstanceType string `pulumi:"instanceType" field:"fold"`
 	// The number of nodes. Under a scaling policy it is only the starting size.
-	InstanceCount *int `pulumi:"instanceCount,optional" field:"update,default=1,min=0,max=2000"`
+	InstanceCount *int `pulumi:"instanceCount,optional" field:"update,default=1,min=0"`
 	// Rules that resize the group. They need `autoscalingRole`.
 	AutoscalingPolicy *AutoscalingPolicy `pulumi:"autoscalingPolicy,optional" field:"update"`
 	GroupNodes
@@ -111,7 +111,7 @@ type InstanceTypeConfig struct {
 	InstanceType string `pulumi:"instanceType" field:"fold"`
 	// The units of capacity that one such node provides.
 	WeightedCapacity *int `pulumi:"weightedCapacity,optional" field:"default=1,min=1"`
-	// The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`.
+	// The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`.
 	BidPriceAsPercentageOfOnDemandPrice *float64 `pulumi:"bidPriceAsPercentageOfOnDemandPrice,optional" field:"default=100,min=0"`
 	// The rank under a prioritized allocation strategy, where 0 is the first.
 	Priority *float64 `pulumi:"priority,optional" field:"cloud,min=0"`

@@ -3,10 +3,8 @@ package emrcluster
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
-	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -14,9 +12,6 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
-
-// clockSkew is the most that AWS lets a signer's clock be off.
-const clockSkew = 15 * time.Minute
 
 func (p planner) launch() {
 	a := p.Want
@@ -34,7 +29,16 @@ func (p planner) launch() {
 	}
 	s.Risks |= plan.MayEnd.If(!*a.KeepJobFlowAliveWhenNoSteps || a.AutoTerminationPolicy != nil)
 
-	launched := State{Args: a.launched(), LaunchConfigurations: a.Configurations, DefaultReplicationFactor: new(a.launchReplicationFactor())}
+	launched := State{
+		Args: a.launched(), LaunchConfigurations: a.Configurations,
+		DefaultReplicationFactor: new(a.launchReplicationFactor()), ManagesEmptyClassifications: new(true),
+	}
+	for key := range a.TaskInstanceGroups {
+		// A launch may refuse an empty group, so that is added afterwards, unless the cluster could have ended by then.
+		if sizes[key].total() == 0 && *a.KeepJobFlowAliveWhenNoSteps && p.Known(a.sizePaths(key)...) {
+			launched.TaskInstanceGroups = plan.WithoutKey(launched.TaskInstanceGroups, key)
+		}
+	}
 	normalizeNodes(a, &launched.Args) // The cluster may end before it is ever read, so defaults are spelt out now.
 	p.Launch(s, launched)
 }
@@ -46,6 +50,7 @@ func (a Args) launched() Args {
 }
 
 func reviewLaunch(a Args, r *plan.Review) {
+	rules{r, a}.launch()
 	if k := a.KerberosAttributes; k != nil && k.KdcAdminPassword == nil {
 		r.Refuse(plan.At("kerberosAttributes", "kdcAdminPassword"), "is required to launch a cluster")
 	}
@@ -77,47 +82,6 @@ func (launch) Writes(s session) []write {
 			return reconcile.TooSoon(err)
 		case err == nil && s.ID == "":
 			return fmt.Errorf("RunJobFlow: the reply holds no cluster ID (%w)", transport.ErrUnclear)
-		}
-		return err
-	}}}
-}
-
-// FindTagged goes by name first, since EMR can neither list tags nor search by them.
-func (resource) FindTagged(ctx context.Context, s session, launched time.Time) (found []reconcile.Tagged, err error) {
-	var candidates []types.ClusterSummary
-	if launched.IsZero() {
-		candidates, err = s.api.Active(ctx)
-	} else {
-		candidates, err = s.api.CreatedAfter(ctx, launched.Add(-clockSkew))
-	}
-	args := s.State().Args
-	for _, candidate := range candidates {
-		id, name := ptr.Value(candidate.Id), ptr.Value(candidate.Name)
-		if name != ptr.Value(args.Name) && !s.Tag.MayBeNamed(name) {
-			continue
-		}
-		cluster, err := s.api.Describe(ctx, id)
-		if aws.IsNotFound(err) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		if token, ok := tagsOf(cluster)[s.Tag.Key]; ok {
-			found = append(found, reconcile.Tagged{ID: id, ImportID: *args.Region + "/" + id, Token: token, Ended: isEnding(cluster.Status.State)})
-		}
-	}
-	return found, err
-}
-
-func (resource) Untag(key string) action { return untag{key} }
-
-type untag struct{ Key string }
-
-func (a untag) Writes(s session) []write {
-	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-		err := aws.Send(ctx, s.api, (*emr.Client).RemoveTags, &emr.RemoveTagsInput{ResourceId: &s.ID, TagKeys: []string{a.Key}})
-		if aws.IsEnded(err) || aws.IsNotFound(err) {
-			return nil // The tag of an ended cluster stops no launch.
 		}
 		return err
 	}}}

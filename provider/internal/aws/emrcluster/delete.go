@@ -30,7 +30,11 @@ func (s session) terminate(ctx context.Context, _ *reconcile.Attempt) error {
 		if cluster, lookErr := s.api.Describe(ctx, s.ID); lookErr != nil || !isEnding(cluster.Status.State) {
 			return errProtected
 		}
-	case !aws.IsEnded(err) && !aws.IsNotFound(err):
+	case aws.IsNotFound(err):
+		if cluster, lookErr := s.api.Describe(ctx, s.ID); lookErr == nil && !isEnding(cluster.Status.State) {
+			return err
+		}
+	case !aws.IsEnded(err):
 		return err
 	}
 	return nil

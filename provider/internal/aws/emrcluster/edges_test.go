@@ -12,7 +12,7 @@ import (
 )
 
 func TestSpellingOutWhatEmrLeavesUnsaidIsNoDiff(t *testing.T) {
-	program := base.With("taskInstanceGroups.burst", group(1))
+	program := base.With("taskInstanceGroups.burst", group(1), "customAmiId", "ami-1", "releaseLabel", "emr-7.11.0", "applications", []any{"AmazonCloudWatchAgent"})
 	with(t, program, func(_ *et.Stack, cluster *et.Resource) {
 		for _, c := range []struct {
 			path          string

@@ -208,6 +208,28 @@ func (a Args) scaled(key string) bool {
 	return key != master && a.ManagedScalingPolicy != nil || a.groups()[key].AutoscalingPolicy != nil
 }
 
+// ids has the ID of each declared set that has been seen or bought.
+func (s State) ids() map[string]string {
+	if s.usesFleets() {
+		return s.InstanceFleetIDs
+	}
+	return s.InstanceGroupIDs
+}
+
+func (s *State) setID(key, id string) {
+	if s.usesFleets() {
+		s.InstanceFleetIDs = plan.With(s.InstanceFleetIDs, key, id)
+	} else {
+		s.InstanceGroupIDs = plan.With(s.InstanceGroupIDs, key, id)
+	}
+}
+
+// isAdding reports whether a run has asked for a set, and ended before it had recorded it.
+func (s State) isAdding(key string) bool {
+	last := lastResize(s.Journal, key)
+	return last != nil && last.ID().Kind == addKind
+}
+
 // undeclared holds the task sets that are left alone, with the settings that they inherit.
 func (s State) undeclared() Args {
 	return Args{Configurations: s.LaunchConfigurations, TaskInstanceGroups: s.UndeclaredInstanceGroups, TaskInstanceFleets: s.UndeclaredInstanceFleets}

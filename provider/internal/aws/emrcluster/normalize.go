@@ -2,74 +2,29 @@ package emrcluster
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 func (resource) Normalize(have State, want *Args) {
-	if want.LogURI != nil && have.LogURI != nil && logLocation(*want.LogURI) == logLocation(*have.LogURI) {
-		want.LogURI = have.LogURI
-	}
-	if sameJSON(want.AdditionalInfo, have.AdditionalInfo) {
-		want.AdditionalInfo = have.AdditionalInfo
-	}
-	if ec2 := &want.Ec2Attributes; slices.Equal(ec2.subnets(), have.Ec2Attributes.subnets()) {
-		ec2.SubnetID, ec2.SubnetIDs = have.Ec2Attributes.SubnetID, have.Ec2Attributes.SubnetIDs
-	}
+	normalizeLaunch(have.Args, want)
 	if have.finished() {
 		want.TerminationProtection = have.TerminationProtection // It may have ended before that could be set.
 		if !slices.ContainsFunc(want.Steps, func(s Step) bool { return !reflect.DeepEqual(stepNamed(have.Steps, s.Name), &s) }) {
 			want.Steps = have.Steps // Its state no longer changes, so a removed or moved step would be a diff for ever.
 		}
 	}
-	normalizeOmitted(have.Args, want)
 	if want.ManagedScalingPolicy != nil {
 		normalizeLimits(ptr.Value(have.ManagedScalingPolicy).ComputeLimits, &want.ManagedScalingPolicy.ComputeLimits)
 	}
 	normalizeNodes(have.Args, want)
 	normalizeSizes(have.Args, want)
+	normalizeEmpty(have, want)
 	normalizeSettings(have, want)
-}
-
-// normalizeOmitted knows the defaults that EMR does not report, so that spelling one out replaces nothing.
-func normalizeOmitted(have Args, want *Args) {
-	want.SessionEnabled = unlessImplied(have.SessionEnabled, want.SessionEnabled, false)
-	want.RepoUpgradeOnBoot = unlessImplied(have.RepoUpgradeOnBoot, want.RepoUpgradeOnBoot, securityUpgrades)
-	logs := ptr.Value(want.MonitoringConfiguration).CloudWatchLogConfiguration
-	if logs != nil && !logs.Enabled && ptr.Value(have.MonitoringConfiguration).CloudWatchLogConfiguration == nil {
-		want.MonitoringConfiguration.CloudWatchLogConfiguration = nil
-	}
-}
-
-// unlessImplied returns want, or nil if that is only what an absent have stands for.
-func unlessImplied[T comparable](have, want *T, implied T) *T {
-	if have == nil && want != nil && *want == implied {
-		return nil
-	}
-	return want
-}
-
-// logLocation undoes EMR's rewriting of s3://b/logs to s3n://b/logs/.
-func logLocation(uri string) string {
-	return strings.TrimSuffix(strings.Replace(uri, "s3n://", "s3://", 1), "/")
-}
-
-func sameJSON(a, b *string) bool {
-	var x, y any
-	return a != nil && b != nil && json.Unmarshal([]byte(*a), &x) == nil && json.Unmarshal([]byte(*b), &y) == nil && reflect.DeepEqual(x, y)
-}
-
-func (e Ec2Attributes) subnets() []string {
-	if e.SubnetIDs == nil && e.SubnetID != nil {
-		return []string{*e.SubnetID}
-	}
-	return slices.Sorted(slices.Values(e.SubnetIDs))
 }
 
 // normalizeLimits lets a maximum that EMR copied from the overall one move with that.
@@ -94,6 +49,13 @@ func normalizeNodes(have Args, want *Args) {
 		}
 		g.AutoscalingPolicy = g.AutoscalingPolicy.withoutClusterDimension()
 	})
+	want.editFleets(func(_ string, f *InstanceFleet) {
+		for i, t := range f.InstanceTypeConfigs {
+			if t.BidPrice != nil {
+				f.InstanceTypeConfigs[i].BidPriceAsPercentageOfOnDemandPrice = new(fullPrice)
+			}
+		}
+	})
 	want.editMachines(func(at place, m *Machine) {
 		old, exists := machines[at]
 		if price(m.BidPrice) == price(old.BidPrice) {
@@ -101,6 +63,9 @@ func normalizeNodes(have Args, want *Args) {
 		}
 		if m.EbsConfigs == nil || sameVolumes(old.EbsConfigs, m.EbsConfigs) {
 			m.EbsConfigs = old.EbsConfigs
+		}
+		if exists && ptr.Value(cmp.Or(m.CustomAmiID, want.CustomAmiID)) == ptr.Value(cmp.Or(old.CustomAmiID, have.CustomAmiID)) {
+			m.CustomAmiID = old.CustomAmiID
 		}
 		if exists {
 			m.EbsOptimized = cmp.Or(unlessImplied(old.EbsOptimized, m.EbsOptimized, false), old.EbsOptimized)
@@ -176,41 +141,6 @@ func normalizeSettings(have State, want *Args) {
 		want.Configurations = have.Configurations
 		want.editMachines(func(at place, m *Machine) { m.Configurations = machines[at].Configurations })
 	}
-}
-
-// Classify knows the changes whose effect depends on the cluster's launch or release.
-// A list that is partly unknown is judged by its known parts, since names are mostly known where a value is not.
-func (resource) Classify(have State, want Args, change fields.Change) fields.Effect {
-	input := change.Path[0].(string)
-	switch {
-	case input == "steps":
-		return fields.Update // They are matched by name, not by position, and Plan refuses an edit.
-	case strings.HasPrefix(input, "task"), input == "tags":
-		return change.Effect
-	case input == "configurations":
-		shared := want.Configurations
-		if change.Unknown {
-			shared = recast[[]Configuration](change.New)
-		}
-		if len(flatten(shared).lacks(flatten(have.LaunchConfigurations))) > 0 {
-			return fields.Replace
-		}
-	case input == "masterInstanceFleet" && slices.Contains(change.Path, "instanceTypeConfigs"):
-		list := ptr.Value(want.MasterInstanceFleet).InstanceTypeConfigs
-		if change.Unknown {
-			list = recast[[]InstanceTypeConfig](change.New)
-		}
-		if !sameHardware(ptr.Value(have.MasterInstanceFleet).InstanceTypeConfigs, list) {
-			return fields.Replace
-		}
-	case !slices.Contains(change.Path, "configurations") && !slices.Contains(change.Path, "instanceTypeConfigs"):
-		return change.Effect
-	}
-	changed := reconfigured(have.Args, want)
-	if have.whyNotReconfigurable() != "" && (change.Unknown || len(changed[master])+len(changed[core]) > 0) {
-		return fields.Replace
-	}
-	return fields.Update
 }
 
 // sameHardware compares two lists of instance types apart from their settings.

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/service/emr"
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
@@ -19,7 +17,10 @@ import (
 
 type observation = reconcile.Observation[State]
 
-func isEnding(state types.ClusterState) bool { return strings.HasPrefix(string(state), "TERMINAT") }
+// isEnding is false for a state that is not known, which may be one that still costs money.
+func isEnding(state types.ClusterState) bool {
+	return state == types.ClusterStateTerminating || state == types.ClusterStateTerminated || state == types.ClusterStateTerminatedWithErrors
+}
 
 // finished reports whether the cluster has ended after its last step. Any other end leaves it failed or gone.
 func (s State) finished() bool {
@@ -30,9 +31,6 @@ func (s State) finished() bool {
 // only an import reads them, and steps are looked up only while a declared one is not known to have been submitted.
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (observation, error) {
 	prior, declared, importing := s.State(), query.Declared, s.Purpose == reconcile.Importing
-	if prior.finished() && *prior.Status == string(types.ClusterStateTerminated) {
-		return s.ended(prior, declared), nil
-	}
 	var cluster *types.Cluster
 	var err error
 	if query.Settle {
@@ -43,10 +41,10 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	} else {
 		cluster, err = s.api.Describe(ctx, s.ID)
 	}
-	creating := prior.Journal.Creating()
+	creating, isJob := prior.Journal.Creating(), prior.KeepJobFlowAliveWhenNoSteps != nil && !*prior.KeepJobFlowAliveWhenNoSteps
 	switch {
-	case aws.IsNotFound(err) && !importing && !creating && !*prior.KeepJobFlowAliveWhenNoSteps:
-		// It was meant to end, and EMR forgets a cluster after two months.
+	case aws.IsNotFound(err) && !importing && !creating && isJob:
+		// It was meant to end, and EMR forgets a cluster after two months. Every later read asks again.
 		prior.Status = new(string(types.ClusterStateTerminated))
 		seen := s.ended(prior, declared)
 		seen.NotFound = true
@@ -57,7 +55,11 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		return observation{}, err
 	case !isEnding(cluster.Status.State):
 		return s.observeLive(ctx, cluster, query)
-	case !importing && ptr.Value(cluster.Status.StateChangeReason).Code == types.ClusterStateChangeReasonCodeAllStepsCompleted:
+	}
+	switch reason := ptr.Value(cluster.Status.StateChangeReason).Code; {
+	case reason == "" && (isJob || ptr.Value(cluster.AutoTerminate)): // Only the reason tells a finished job from a lost one.
+		return observation{}, aws.Require("DescribeCluster", map[string]bool{"Status.StateChangeReason.Code": false})
+	case !importing && reason == types.ClusterStateChangeReasonCodeAllStepsCompleted:
 		return s.observeFinished(ctx, cluster, declared)
 	case creating:
 		prior.describe(cluster, nil)
@@ -89,6 +91,9 @@ func (s session) observeFinished(ctx context.Context, cluster *types.Cluster, de
 		return observation{}, err
 	}
 	state.Steps = slices.Concat(state.Steps, found)
+	if cluster.Status.State == types.ClusterStateTerminated && ptr.Value(state.Status) == string(cluster.Status.State) {
+		return s.ended(state, declared), nil // Its groups and fleets have nothing more to tell.
+	}
 	sets, err := s.listSets(ctx, state.usesFleets())
 	state.describe(cluster, sets)
 	state.KeepJobFlowAliveWhenNoSteps = new(false)
@@ -106,50 +111,57 @@ func (s session) ended(state State, declared Args) observation {
 
 func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query reconcile.Query[Args]) (seen observation, _ error) {
 	prior, declared := s.State(), query.Declared
-	sets, err := s.listSets(ctx, cluster.InstanceCollectionType == types.InstanceCollectionTypeInstanceFleet)
+	if err := requireMembers(cluster, prior); err != nil {
+		return seen, err
+	}
+	sets, err := s.listSets(ctx, prior.usesFleets() || cluster.InstanceCollectionType == types.InstanceCollectionTypeInstanceFleet)
 	if err != nil {
 		return seen, err
 	}
-	for key := range prior.sizes() {
-		if query.Settle && sets[key].state == reconfiguring { // Until that ends, it shows its old settings.
-			return observation{State: prior, Busy: prior.label(key) + " is " + reconfiguring}, nil
-		}
+	if busy, err := s.awaitSets(sets, query); busy != "" || err != nil {
+		return observation{State: prior, Busy: busy}, err
 	}
 	live := &seen.State
-	live.Args = argsOf(cluster, declared)
+	live.Args = argsOf(cluster, prior.Args, declared)
 	live.Region, live.BootstrapActions = prior.Region, prior.BootstrapActions
+	live.ManagesEmptyClassifications = prior.ManagesEmptyClassifications
 
 	var others Args
 	own := prior.sizes()
 	for _, key := range plan.Keys(sets) {
 		_, isOwn := own[key]
-		last := lastResize(prior.Journal, key)
-		bought := last != nil && last.ID().Kind == addKind // By a run that ended before it was listed.
-		if isOwn || bought || !isTask(key) || s.Purpose == reconcile.Importing {
+		if isOwn || prior.isAdding(key) || !isTask(key) || s.Purpose == reconcile.Importing {
 			sets[key].addTo(&live.Args, key)
 			seen.Warnings = append(seen.Warnings, sets[key].warnings(live.label(key))...)
 		} else {
 			sets[key].addTo(&others, key)
 		}
 	}
+	keepAsked(prior, declared, &live.Args, &others)
 	live.LaunchConfigurations = unmask(prior, declared, &live.Args, &others)
 	live.UndeclaredInstanceGroups, live.UndeclaredInstanceFleets = others.TaskInstanceGroups, others.TaskInstanceFleets
 	splitSettings(&live.Args, prior.Args, declared)
 	live.DefaultReplicationFactor = cmp.Or(prior.DefaultReplicationFactor, new(live.launchReplicationFactor()))
 	live.describe(cluster, sets)
+	for key, id := range prior.ids() {
+		if prior.isAdding(key) {
+			live.setID(key, id) // It may not be listed yet.
+		}
+	}
 
 	for key := range tagsOf(cluster) {
 		if reconcile.IsCreationTag(key) {
 			seen.CreationTag = key
 		}
 	}
-	if err := s.readPolicies(ctx, &live.Args); err != nil {
+	if err := s.readPolicies(ctx, &live.Args, declared); err != nil {
 		return seen, err
 	}
 	if s.Purpose == reconcile.Importing {
 		err = s.completeImport(ctx, cluster, &seen)
 		return seen, err
 	}
+	seen.Warnings = append(seen.Warnings, live.emptyWarnings(declared)...)
 	if s.Purpose == reconcile.Refreshing {
 		declared.Steps = prior.Steps // After a failed update the recorded inputs lack the steps that it has submitted.
 	}
@@ -160,7 +172,7 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query 
 // describe fills in the outputs.
 func (s *State) describe(cluster *types.Cluster, sets map[string]liveSet) {
 	s.Arn, s.Status, s.MasterPublicDNS = cluster.ClusterArn, new(string(cluster.Status.State)), cluster.MasterPublicDnsName
-	s.AccountID = aws.AccountOf(cluster.ClusterArn)
+	s.AccountID, s.OutpostArn, s.ExtendedSupport = aws.AccountOf(cluster.ClusterArn), cluster.OutpostArn, ptr.NonZero(ptr.Value(cluster.ExtendedSupport))
 	ids, first, second := map[string]string{}, map[string]int{}, map[string]int{}
 	for key := range s.sizes() {
 		if set, ok := sets[key]; ok {
@@ -182,93 +194,6 @@ func tagsOf(cluster *types.Cluster) map[string]string {
 	return tags
 }
 
-func widen(n *int32) *int { return recast[*int](n) }
-
-// argsOf returns the inputs that DescribeCluster shows.
-func argsOf(c *types.Cluster, declared Args) Args {
-	a := Args{
-		Name:                        c.Name,
-		ReleaseLabel:                ptr.Value(c.ReleaseLabel),
-		OSReleaseLabel:              c.OSReleaseLabel,
-		Applications:                ptr.Map(c.Applications, func(a types.Application) string { return ptr.Value(a.Name) }),
-		ServiceRole:                 ptr.Value(c.ServiceRole),
-		AutoscalingRole:             c.AutoScalingRole,
-		Ec2Attributes:               ec2AttributesOf(ptr.Value(c.Ec2InstanceAttributes), declared.Ec2Attributes),
-		Configurations:              recast[[]Configuration](c.Configurations),
-		StepConcurrencyLevel:        widen(c.StepConcurrencyLevel),
-		KeepJobFlowAliveWhenNoSteps: new(!ptr.Value(c.AutoTerminate)),
-		TerminationProtection:       c.TerminationProtected,
-		UnhealthyNodeReplacement:    c.UnhealthyNodeReplacement,
-		ScaleDownBehavior:           ptr.NonZero(ScaleDownBehavior(c.ScaleDownBehavior)),
-		CustomAmiID:                 c.CustomAmiId,
-		RepoUpgradeOnBoot:           ptr.NonZero(RepoUpgradeOnBoot(c.RepoUpgradeOnBoot)),
-		EbsRootVolumeSize:           widen(c.EbsRootVolumeSize),
-		EbsRootVolumeIops:           widen(c.EbsRootVolumeIops),
-		EbsRootVolumeThroughput:     widen(c.EbsRootVolumeThroughput),
-		PlacementGroupConfigs:       recast[[]PlacementGroupConfig](c.PlacementGroups),
-		LogEncryptionKmsKeyID:       c.LogEncryptionKmsKeyId,
-		MonitoringConfiguration:     recast[*MonitoringConfiguration](c.MonitoringConfiguration),
-		SecurityConfiguration:       c.SecurityConfiguration,
-		SessionEnabled:              c.SessionEnabled,
-		Tags:                        tagsOf(c),
-	}
-	maps.DeleteFunc(a.Tags, func(key, _ string) bool { return isSystemTag(key) || reconcile.IsCreationTag(key) })
-	if realm := ptr.Value(ptr.Value(c.KerberosAttributes).Realm); realm != "" {
-		a.KerberosAttributes = &KerberosAttributes{Realm: realm}
-	}
-	if a.LogURI = new(logLocation(ptr.Value(c.LogUri))); *a.LogURI == logLocation(ptr.Value(declared.LogURI)) {
-		a.LogURI = declared.LogURI
-	}
-	return a
-}
-
-func ec2AttributesOf(live types.Ec2InstanceAttributes, declared Ec2Attributes) Ec2Attributes {
-	e := Ec2Attributes{
-		InstanceProfile:                ptr.Value(live.IamInstanceProfile),
-		KeyName:                        live.Ec2KeyName,
-		EmrManagedMasterSecurityGroup:  live.EmrManagedMasterSecurityGroup,
-		EmrManagedSlaveSecurityGroup:   live.EmrManagedSlaveSecurityGroup,
-		ServiceAccessSecurityGroup:     live.ServiceAccessSecurityGroup,
-		AdditionalMasterSecurityGroups: live.AdditionalMasterSecurityGroups,
-		AdditionalSlaveSecurityGroups:  live.AdditionalSlaveSecurityGroups,
-	}
-	// Only one of the three is filled in, since a program may hold only one.
-	switch subnets, zones := live.RequestedEc2SubnetIds, live.RequestedEc2AvailabilityZones; {
-	case len(subnets) > 1, len(subnets) == 1 && declared.SubnetIDs != nil:
-		e.SubnetIDs = subnets
-	case len(subnets) == 1:
-		e.SubnetID = &subnets[0]
-	case len(zones) > 0 && len(declared.subnets()) == 0:
-		e.AvailabilityZones = zones
-	case declared.AvailabilityZones != nil && live.Ec2AvailabilityZone != nil:
-		e.AvailabilityZones = []string{*live.Ec2AvailabilityZone}
-	default:
-		e.SubnetID = live.Ec2SubnetId
-	}
-	return e
-}
-
-func (s session) readPolicies(ctx context.Context, live *Args) error {
-	if !live.release().hasPolicies() {
-		return nil
-	}
-	scaling, err := aws.Call(ctx, s.api, (*emr.Client).GetManagedScalingPolicy, &emr.GetManagedScalingPolicyInput{ClusterId: &s.ID})
-	if err != nil && !aws.IsNoPolicy(err) {
-		return err
-	}
-	if policy := ptr.Value(scaling).ManagedScalingPolicy; ptr.Value(policy).ComputeLimits != nil {
-		live.ManagedScalingPolicy = recast[*ManagedScalingPolicy](policy)
-	}
-	idle, err := aws.Call(ctx, s.api, (*emr.Client).GetAutoTerminationPolicy, &emr.GetAutoTerminationPolicyInput{ClusterId: &s.ID})
-	if err != nil && !aws.IsNoPolicy(err) {
-		return err
-	}
-	if policy := ptr.Value(idle).AutoTerminationPolicy; ptr.Value(policy).IdleTimeout != nil {
-		live.AutoTerminationPolicy = recast[*AutoTerminationPolicy](policy)
-	}
-	return nil
-}
-
 func (s session) completeImport(ctx context.Context, cluster *types.Cluster, seen *observation) error {
 	var masked []string
 	for _, inForce := range seen.State.effective() {
@@ -280,11 +205,10 @@ func (s session) completeImport(ctx context.Context, cluster *types.Cluster, see
 	if cluster.OutpostArn != nil || ptr.Value(cluster.ExtendedSupport) {
 		seen.Warnings = append(seen.Warnings, "no input expresses the cluster's Outpost or extended support, so a replacement might not have it")
 	}
-	in := &emr.ListBootstrapActionsInput{ClusterId: &s.ID}
-	return aws.Pages(ctx, s.api, (*emr.Client).ListBootstrapActions, in, &in.Marker, func(page *emr.ListBootstrapActionsOutput) *string {
-		for _, script := range page.BootstrapActions {
-			seen.State.BootstrapActions = append(seen.State.BootstrapActions, BootstrapAction{ptr.Value(script.Name), ptr.Value(script.ScriptPath), script.Args})
-		}
-		return page.Marker
+	scripts, err := s.api.BootstrapActions(ctx, s.ID)
+	seen.State.ManagesEmptyClassifications = new(true)
+	seen.State.BootstrapActions = ptr.Map(scripts, func(c types.Command) BootstrapAction {
+		return BootstrapAction{Name: ptr.Value(c.Name), Path: ptr.Value(c.ScriptPath), Args: c.Args}
 	})
+	return err
 }

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/emr"
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // liveSet is a group or a fleet as EMR lists it.
@@ -30,6 +30,8 @@ type liveSet struct {
 	// The rest is for groups: the requested and the applied version of the settings, and how the policy stands.
 	version, appliedVersion   int64
 	policyState, policyReason string
+	// queued says that the requested version has been neither applied nor rolled back.
+	queued bool
 }
 
 const running, reconfiguring = "RUNNING", "RECONFIGURING"
@@ -56,24 +58,15 @@ func (l liveSet) addTo(a *Args, key string) {
 	}
 }
 
+// listSets goes by the recorded IDs first, and then by roles and names.
 func (s session) listSets(ctx context.Context, fleets bool) (map[string]liveSet, error) {
-	var all []liveSet
-	var err error
-	if fleets {
-		in := &emr.ListInstanceFleetsInput{ClusterId: &s.ID}
-		err = aws.Pages(ctx, s.api, (*emr.Client).ListInstanceFleets, in, &in.Marker, func(page *emr.ListInstanceFleetsOutput) *string {
-			all = append(all, ptr.Map(page.InstanceFleets, liveFleet)...)
-			return page.Marker
-		})
-	} else {
-		in := &emr.ListInstanceGroupsInput{ClusterId: &s.ID}
-		err = aws.Pages(ctx, s.api, (*emr.Client).ListInstanceGroups, in, &in.Marker, func(page *emr.ListInstanceGroupsOutput) *string {
-			all = append(all, ptr.Map(page.InstanceGroups, liveGroup)...)
-			return page.Marker
-		})
-	}
+	all, err := s.readSets(ctx, fleets)
 	if err != nil {
 		return nil, err
+	}
+	ids, known := s.State().ids(), map[string]string{}
+	for key, id := range ids {
+		known[id] = key
 	}
 
 	// Of two task sets with one name the older keeps it, so that no key ever moves.
@@ -81,12 +74,12 @@ func (s session) listSets(ctx context.Context, fleets bool) (map[string]liveSet,
 	byKey := map[string]liveSet{}
 	for _, set := range all {
 		key := strings.ToLower(set.role)
-		if _, taken := byKey[set.name]; isTask(key) && (taken || set.name == "" || !isTask(set.name)) {
+		if _, taken := byKey[set.name]; isTask(key) && (taken || ids[set.name] != "" || set.name == "" || !isTask(set.name)) {
 			key = set.id
 		} else if isTask(key) {
 			key = set.name
 		}
-		byKey[key] = set
+		byKey[cmp.Or(known[set.id], key)] = set
 	}
 	if _, ok := byKey[master]; !ok {
 		return nil, errors.New("the cluster's groups or fleets were listed without a master; check the endpoint and any proxy")
@@ -94,7 +87,60 @@ func (s session) listSets(ctx context.Context, fleets bool) (map[string]liveSet,
 	return byKey, nil
 }
 
-func count(n *int32) int { return int(ptr.Value(n)) }
+// readSets refuses a set that lacks what EMR always reports, since a size of 0 would be made up for by a purchase.
+func (s session) readSets(ctx context.Context, fleets bool) ([]liveSet, error) {
+	if fleets {
+		all, err := s.api.Fleets(ctx, s.ID)
+		for _, f := range all {
+			err = cmp.Or(err, aws.Require("ListInstanceFleets", map[string]bool{
+				"Id": f.Id != nil, "InstanceFleetType": f.InstanceFleetType != "", "Status.State": ptr.Value(f.Status).State != "",
+				"TargetOnDemandCapacity": f.TargetOnDemandCapacity != nil, "TargetSpotCapacity": f.TargetSpotCapacity != nil,
+				"InstanceTypeSpecifications": len(f.InstanceTypeSpecifications) > 0,
+				"InstanceTypeSpecifications.InstanceType": !slices.ContainsFunc(f.InstanceTypeSpecifications,
+					func(t types.InstanceTypeSpecification) bool { return t.InstanceType == nil }),
+			}))
+		}
+		return ptr.Map(all, liveFleet), err
+	}
+	all, err := s.api.Groups(ctx, s.ID)
+	for _, g := range all {
+		err = cmp.Or(err, aws.Require("ListInstanceGroups", map[string]bool{
+			"Id": g.Id != nil, "InstanceGroupType": g.InstanceGroupType != "", "Status.State": ptr.Value(g.Status).State != "",
+			"RequestedInstanceCount": g.RequestedInstanceCount != nil, "InstanceType": g.InstanceType != nil, "Market": g.Market != "",
+		}))
+	}
+	return ptr.Map(all, liveGroup), err
+}
+
+// awaitSets says what a query that settles must wait for. EMR deletes no set, so one that a listing leaves out is not
+// taken to be missing, which would buy it again or replace the cluster.
+func (s session) awaitSets(sets map[string]liveSet, query reconcile.Query[Args]) (busy string, _ error) {
+	const lagLimit = 2 * time.Minute
+	prior := s.State()
+	own := prior.sizes()
+	for key := range prior.ids() {
+		if prior.isAdding(key) && !lastResize(prior.Journal, key).Recent() {
+			own[key] = size{}
+		}
+	}
+	for _, key := range inOrder(own) {
+		switch set, listed := sets[key]; {
+		case !listed:
+			*s.omittedSince = cmp.Or(*s.omittedSince, time.Now())
+			if query.Settle && time.Since(*s.omittedSince) < lagLimit {
+				return prior.label(key) + " is not listed", nil
+			}
+			return "", fmt.Errorf("EMR's listing leaves out %s, which the cluster has been given. It is not bought again: "+
+				"check the endpoint and any proxy, and run the command again", prior.label(key))
+		case query.Settle && set.state == reconfiguring: // Until that ends, it shows its old settings.
+			busy = prior.label(key) + " is " + reconfiguring
+		case query.Settle && set.queued && query.Waited < startLimit:
+			busy = prior.label(key) + " is about to be reconfigured"
+		}
+	}
+	*s.omittedSince = time.Time{}
+	return busy, nil
+}
 
 func liveGroup(g types.InstanceGroup) liveSet {
 	status, policy := ptr.Value(g.Status), ptr.Value(ptr.Value(g.AutoScalingPolicy).Status)
@@ -106,12 +152,13 @@ func liveGroup(g types.InstanceGroup) liveSet {
 		version: ptr.Value(g.ConfigurationsVersion), appliedVersion: ptr.Value(g.LastSuccessfullyAppliedConfigurationsVersion),
 		policyState: string(policy.State), policyReason: ptr.Value(ptr.Value(policy.StateChangeReason).Message),
 	}
+	set.queued = g.LastSuccessfullyAppliedConfigurationsVersion != nil && set.version > set.appliedVersion && !set.stuck() && !saysRollback(set)
 	inForce := g.Configurations
 	if set.version != set.appliedVersion {
 		inForce = g.LastSuccessfullyAppliedConfigurations
 	}
 	set.group = &InstanceGroup{InstanceType: ptr.Value(g.InstanceType), InstanceCount: new(set.requested.total())}
-	set.group.Machine = Machine{g.BidPrice, g.CustomAmiId, volumesOf(g.EbsBlockDevices), g.EbsOptimized, recast[[]Configuration](inForce)}
+	set.group.Machine = Machine{g.BidPrice, g.CustomAmiId, volumesOf(g.EbsBlockDevices), g.EbsOptimized, configurationsOf(inForce)}
 	if price(g.BidPrice) == 0 {
 		set.group.BidPrice = nil
 		if g.Market == types.MarketTypeSpot {
@@ -119,7 +166,7 @@ func liveGroup(g types.InstanceGroup) liveSet {
 		}
 	}
 	if !slices.Contains([]string{"DETACHING", "DETACHED", "FAILED"}, set.policyState) {
-		set.group.AutoscalingPolicy = recast[*AutoscalingPolicy](g.AutoScalingPolicy).withoutClusterDimension()
+		set.group.AutoscalingPolicy = optional(g.AutoScalingPolicy, autoscalingOf).withoutClusterDimension()
 	}
 	return set
 }
@@ -128,12 +175,12 @@ func liveFleet(f types.InstanceFleet) liveSet {
 	status := ptr.Value(f.Status)
 	fleet := &InstanceFleet{
 		TargetOnDemandCapacity: widen(f.TargetOnDemandCapacity), TargetSpotCapacity: widen(f.TargetSpotCapacity),
-		LaunchSpecifications: recast[*LaunchSpecifications](f.LaunchSpecifications),
-		ResizeSpecifications: recast[*ResizeSpecifications](f.ResizeSpecifications),
+		LaunchSpecifications: optional(f.LaunchSpecifications, launchSpecificationsOf),
+		ResizeSpecifications: optional(f.ResizeSpecifications, resizeSpecificationsOf),
 		InstanceTypeConfigs: ptr.Map(f.InstanceTypeSpecifications, func(t types.InstanceTypeSpecification) InstanceTypeConfig {
 			config := InstanceTypeConfig{
 				InstanceType: ptr.Value(t.InstanceType), WeightedCapacity: widen(t.WeightedCapacity), Priority: t.Priority,
-				Machine: Machine{t.BidPrice, t.CustomAmiId, volumesOf(t.EbsBlockDevices), t.EbsOptimized, recast[[]Configuration](t.Configurations)},
+				Machine: Machine{t.BidPrice, t.CustomAmiId, volumesOf(t.EbsBlockDevices), t.EbsOptimized, configurationsOf(t.Configurations)},
 			}
 			if t.BidPrice == nil {
 				config.BidPriceAsPercentageOfOnDemandPrice = t.BidPriceAsPercentageOfOnDemandPrice
@@ -141,35 +188,12 @@ func liveFleet(f types.InstanceFleet) liveSet {
 			return config
 		}),
 	}
-	fleet.respell()
 	return liveSet{
 		id: ptr.Value(f.Id), name: ptr.Value(f.Name), role: string(f.InstanceFleetType),
 		created: ptr.Value(ptr.Value(status.Timeline).CreationDateTime),
 		state:   string(status.State), reason: ptr.Value(ptr.Value(status.StateChangeReason).Message),
 		requested: fleet.size(), running: size{count(f.ProvisionedOnDemandCapacity), count(f.ProvisionedSpotCapacity)},
 		fleet: fleet,
-	}
-}
-
-// respell turns LOWEST_PRICE, as EMR returns it, back into lowest-price.
-func (f *InstanceFleet) respell() {
-	launch, resize := ptr.Value(f.LaunchSpecifications), ptr.Value(f.ResizeSpecifications)
-	if launch.OnDemandSpecification != nil {
-		hyphenate(&launch.OnDemandSpecification.AllocationStrategy)
-	}
-	hyphenate(ptr.Value(launch.SpotSpecification).AllocationStrategy)
-	hyphenate(ptr.Value(resize.OnDemandResizeSpecification).AllocationStrategy)
-	hyphenate(ptr.Value(resize.SpotResizeSpecification).AllocationStrategy)
-	for _, options := range []*CapacityReservationOptions{
-		ptr.Value(launch.OnDemandSpecification).CapacityReservationOptions, ptr.Value(resize.OnDemandResizeSpecification).CapacityReservationOptions,
-	} {
-		hyphenate(ptr.Value(options).UsageStrategy)
-	}
-}
-
-func hyphenate[S ~string](value *S) {
-	if value != nil {
-		*value = S(strings.ToLower(strings.ReplaceAll(string(*value), "_", "-")))
 	}
 }
 

@@ -1,10 +1,11 @@
 package emrcluster
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -14,19 +15,15 @@ import (
 func (s session) submitted(ctx context.Context, recorded, declared []Step) (steps []Step, _ error) {
 	missing := slices.DeleteFunc(slices.Clone(declared), func(step Step) bool { return stepNamed(recorded, step.Name) != nil })
 	if len(missing) > 0 {
-		in := &emr.ListStepsInput{ClusterId: &s.ID}
-		err := aws.Pages(ctx, s.api, (*emr.Client).ListSteps, in, &in.Marker, func(page *emr.ListStepsOutput) *string {
-			for _, past := range page.Steps {
-				missing = slices.DeleteFunc(missing, func(step Step) bool {
-					return step.Name == ptr.Value(past.Name) && step.HadoopJarStep.equal(recast[HadoopJarStep](past.Config))
-				})
-			}
-			if len(missing) == 0 {
-				return nil
-			}
-			return page.Marker
+		var malformed error
+		err := s.api.StepsUntil(ctx, s.ID, func(past types.StepSummary) bool {
+			malformed = requireStep(past, stepNamed(missing, ptr.Value(past.Name)))
+			missing = slices.DeleteFunc(missing, func(step Step) bool {
+				return step.Name == ptr.Value(past.Name) && step.HadoopJarStep.equal(jarStepOf(ptr.Value(past.Config)))
+			})
+			return len(missing) == 0 || malformed != nil
 		})
-		if err != nil {
+		if err := cmp.Or(err, malformed); err != nil {
 			return nil, err
 		}
 	}
@@ -38,4 +35,13 @@ func (s session) submitted(ctx context.Context, recorded, declared []Step) (step
 		}
 	}
 	return steps, nil
+}
+
+// requireStep refuses a past step that cannot be told from the declared one of its name, which would then run again.
+func requireStep(past types.StepSummary, namesake *Step) error {
+	config, declared := ptr.Value(past.Config), ptr.Value(namesake).HadoopJarStep
+	return aws.Require("ListSteps", map[string]bool{
+		"Name": past.Name != nil, "Config.Jar": config.Jar != nil || namesake == nil,
+		"Config.Args": config.Args != nil || declared.Args == nil, "Config.Properties": config.Properties != nil || declared.Properties == nil,
+	})
 }

@@ -117,6 +117,7 @@ func (p setPlanner) add() {
 	}
 	sending, path := p.sending(), p.Want.pathOf(p.key)
 	p.refuseMasks(sending)
+	rules{&p.Review, p.Want}.newSet(p.key)
 	p.AddInLane(step{
 		ID: addKind.Of(p.key), Text: fmt.Sprintf("add %s (0 -> %s)", p.label, p.amount(*p.size.Want)), Changes: plan.Overwrite(path...),
 		Risks: plan.Spends.If(p.size.Want.total() > 0 || p.Want.scaled(p.key) || !p.Known(path)), Buys: p.nodeItems(p.key, *p.size.Want), Action: addSet{p.key, sending},

@@ -26,6 +26,10 @@ func (p planner) reviewSettings() {
 		p.WarnAdopted(named(slices.Compact(masked)))
 	}
 
+	if len(p.Unknown) == 0 {
+		p.Warnings = append(p.Warnings, p.Have.emptyWarnings(p.Declared)...)
+	}
+
 	var skipped []string
 	others := p.Have.undeclared().sizes()
 	for _, key := range inOrder(others) {
@@ -77,7 +81,13 @@ func (p setPlanner) modify() {
 		a = modifyFleet{settings, len(newTypes) > 0, len(newResizing) > 0, reconfigures}
 	}
 	hasNodes := p.size.Have.total() > 0 || p.Have.scaled(p.key)
-	p.AddInLane(step{ID: kind.Of(p.key), Text: text, Changes: changes, Risks: plan.Interrupts.If(reconfigures && hasNodes), Action: a})
+	// A new list of instance types must carry their settings again, and EMR applies those where a node's files differ.
+	hasSettings := func(t InstanceTypeConfig) bool { return len(t.Configurations) > 0 }
+	resends := len(newTypes) > 0 && slices.ContainsFunc(settings.Sending.fleets()[p.key].InstanceTypeConfigs, hasSettings)
+	if resends && hasNodes && kind == modifyFleetKind {
+		text += ", which may restart applications"
+	}
+	p.AddInLane(step{ID: kind.Of(p.key), Text: text, Changes: changes, Risks: plan.Interrupts.If((reconfigures || resends) && hasNodes), Action: a})
 }
 
 // settingsChanges goes by what is in force on each machine, since a property can move between the two layers. A request

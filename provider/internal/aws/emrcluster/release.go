@@ -24,10 +24,14 @@ func (r release) atLeast(major, minor int) bool {
 // hasPolicies covers managed scaling, auto-termination and log encryption.
 func (r release) hasPolicies() bool { return r.atLeast(5, 30) && r != release{6, 0} }
 
+func (a Args) installs(application string) bool {
+	return slices.ContainsFunc(a.Applications, func(name string) bool { return strings.EqualFold(name, application) })
+}
+
 // whyNotReconfigurable is empty if the cluster's settings can change while it runs.
 func (a Args) whyNotReconfigurable() string {
 	minor := 21
-	if slices.ContainsFunc(a.Applications, func(name string) bool { return strings.EqualFold(name, "HBase") }) {
+	if a.installs("HBase") {
 		minor = 30
 	} else if a.sizes()[master].total() == 3 {
 		minor = 27

@@ -1,7 +1,6 @@
 package emrcluster
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -11,21 +10,6 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
-
-// recast converts between an input type and its twin in the SDK, whose members have the same names but other integer,
-// enum and pointer types. It panics if the two have come apart.
-func recast[To any](from any) (to To) {
-	text, err := json.Marshal(from)
-	if err == nil {
-		err = json.Unmarshal(text, &to)
-	}
-	if err != nil {
-		panic(err)
-	}
-	return to
-}
-
-func narrow(n *int) *int32 { return recast[*int32](n) }
 
 // launchRequest leaves out termination protection, so that a cluster which never starts can be deleted.
 func (a Args) launchRequest(tags map[string]string) *emr.RunJobFlowInput {
@@ -71,20 +55,20 @@ func (a Args) launchRequest(tags map[string]string) *emr.RunJobFlowInput {
 		BootstrapActions:        ptr.Map(a.BootstrapActions, BootstrapAction.request),
 		Steps:                   ptr.Map(a.Steps, Step.request),
 		StepConcurrencyLevel:    narrow(a.StepConcurrencyLevel),
-		ManagedScalingPolicy:    recast[*types.ManagedScalingPolicy](a.ManagedScalingPolicy),
-		AutoTerminationPolicy:   recast[*types.AutoTerminationPolicy](a.AutoTerminationPolicy),
+		ManagedScalingPolicy:    optional(a.ManagedScalingPolicy, ManagedScalingPolicy.request),
+		AutoTerminationPolicy:   optional(a.AutoTerminationPolicy, AutoTerminationPolicy.request),
 		ScaleDownBehavior:       types.ScaleDownBehavior(ptr.Value(a.ScaleDownBehavior)),
 		CustomAmiId:             a.CustomAmiID,
 		RepoUpgradeOnBoot:       types.RepoUpgradeOnBoot(ptr.Value(a.RepoUpgradeOnBoot)),
 		EbsRootVolumeSize:       narrow(a.EbsRootVolumeSize),
 		EbsRootVolumeIops:       narrow(a.EbsRootVolumeIops),
 		EbsRootVolumeThroughput: narrow(a.EbsRootVolumeThroughput),
-		PlacementGroupConfigs:   recast[[]types.PlacementGroupConfig](a.PlacementGroupConfigs),
+		PlacementGroupConfigs:   ptr.Map(a.PlacementGroupConfigs, PlacementGroupConfig.request),
 		LogUri:                  a.LogURI,
 		LogEncryptionKmsKeyId:   a.LogEncryptionKmsKeyID,
-		MonitoringConfiguration: recast[*types.MonitoringConfiguration](a.MonitoringConfiguration),
+		MonitoringConfiguration: optional(a.MonitoringConfiguration, MonitoringConfiguration.request),
 		SecurityConfiguration:   a.SecurityConfiguration,
-		KerberosAttributes:      recast[*types.KerberosAttributes](a.KerberosAttributes),
+		KerberosAttributes:      optional(a.KerberosAttributes, KerberosAttributes.request),
 		SessionEnabled:          a.SessionEnabled,
 		AdditionalInfo:          a.AdditionalInfo,
 		Tags:                    tagsRequest(tags),
@@ -108,11 +92,6 @@ func tagsRequest(tags map[string]string) []types.Tag {
 	return ptr.Map(plan.Keys(tags), func(key string) types.Tag { return types.Tag{Key: &key, Value: new(tags[key])} })
 }
 
-// configurationsRequest merges entries of the same classification.
-func configurationsRequest(list []Configuration) []types.Configuration {
-	return recast[[]types.Configuration](flatten(list).list(nil))
-}
-
 func (b BootstrapAction) request() types.BootstrapActionConfig {
 	return types.BootstrapActionConfig{Name: &b.Name, ScriptBootstrapAction: &types.ScriptBootstrapActionConfig{Path: &b.Path, Args: b.Args}}
 }
@@ -123,7 +102,7 @@ func (s Step) request() types.StepConfig {
 		Name: &s.Name, ActionOnFailure: types.ActionOnFailure(*s.ActionOnFailure),
 		HadoopJarStep: &types.HadoopJarStepConfig{
 			Jar: &jar.Jar, MainClass: jar.MainClass, Args: jar.Args,
-			Properties: recast[[]types.KeyValue](tagsRequest(jar.Properties)),
+			Properties: ptr.Map(plan.Keys(jar.Properties), func(key string) types.KeyValue { return types.KeyValue{Key: &key, Value: new(jar.Properties[key])} }),
 		},
 	}
 }
@@ -137,22 +116,13 @@ func (g InstanceGroup) request(key string, name *string) types.InstanceGroupConf
 	}
 }
 
-func (p *AutoscalingPolicy) request() *types.AutoScalingPolicy {
-	policy := recast[*types.AutoScalingPolicy](p.withoutClusterDimension())
-	for _, rule := range ptr.Value(policy).Rules {
-		alarm := rule.Trigger.CloudWatchAlarmDefinition
-		alarm.Unit = types.Unit(strings.ToUpper(string(alarm.Unit)))
-	}
-	return policy
-}
-
 func (f InstanceFleet) request(key string, name *string) types.InstanceFleetConfig {
 	return types.InstanceFleetConfig{
 		Name: name, InstanceFleetType: types.InstanceFleetType(roleOf(key)),
-		TargetOnDemandCapacity: new(int32(f.size().OnDemand)), TargetSpotCapacity: new(int32(f.size().Spot)),
+		TargetOnDemandCapacity: narrow(new(f.size().OnDemand)), TargetSpotCapacity: narrow(new(f.size().Spot)),
 		InstanceTypeConfigs:  ptr.Map(f.InstanceTypeConfigs, InstanceTypeConfig.request),
-		LaunchSpecifications: recast[*types.InstanceFleetProvisioningSpecifications](f.LaunchSpecifications),
-		ResizeSpecifications: recast[*types.InstanceFleetResizingSpecifications](f.ResizeSpecifications),
+		LaunchSpecifications: optional(f.LaunchSpecifications, LaunchSpecifications.request),
+		ResizeSpecifications: optional(f.ResizeSpecifications, ResizeSpecifications.request),
 	}
 }
 

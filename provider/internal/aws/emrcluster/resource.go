@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
@@ -28,6 +29,8 @@ var (
 type resource struct {
 	client    func() *aws.Client
 	documents documents
+	// searches maps each *aws.API to its *search.
+	searches *sync.Map
 }
 
 var _ interface {
@@ -35,13 +38,14 @@ var _ interface {
 	reconcile.Classifier[Args, State]
 	reconcile.Adviser
 	reconcile.Protected[State]
+	reconcile.Replaceable[Args, State]
 	reconcile.Tagger[session]
 	reconcile.Migrator[State]
 } = resource{}
 
 // New returns the resource. client is first called when the cloud is needed. Documents are fetched through dial.
 func New(client func() *aws.Client, dial transport.Dial) *adapter.Resource {
-	r := resource{client, documents{&http.Client{Transport: transport.NewHTTP(dial), Timeout: fetchTimeout}}}
+	r := resource{client, documents{&http.Client{Transport: transport.NewHTTP(dial), Timeout: fetchTimeout}}, &sync.Map{}}
 	return adapter.New(r, adapter.Schema{Module: "aws", Name: "EmrCluster", Description: description, Source: source})
 }
 
@@ -61,6 +65,8 @@ type session struct {
 	watch *aws.Watch
 	// listing is polled by all the steps that run side by side.
 	listing *aws.Shared[map[string]liveSet]
+	// omittedSince is when listings began to leave out a set that exists.
+	omittedSince *time.Time
 }
 
 func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
@@ -73,7 +79,7 @@ func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (sessio
 	})
 	t.Caller = r.client().Caller(*region)
 	api, err := r.client().API(*region)
-	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}}, err
+	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}, &time.Time{}}, err
 }
 
 func (resource) Advise(path plan.Path) string {

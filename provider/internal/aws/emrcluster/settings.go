@@ -26,7 +26,7 @@ type settings map[string]string
 func flatten(list []Configuration) settings {
 	flat := settings{}
 	eachProperty(list, "", func(key, value string) { flat[key] = value })
-	return flat
+	return flat.tidy()
 }
 
 func eachProperty(list []Configuration, prefix string, visit func(key, value string)) {
@@ -34,13 +34,16 @@ func eachProperty(list []Configuration, prefix string, visit func(key, value str
 		for _, name := range plan.Keys(c.Properties) {
 			visit(prefix+c.Classification+separator+name, c.Properties[name])
 		}
+		if len(c.Properties)+len(c.Configurations) == 0 {
+			visit(prefix+c.Classification+separator+bare, "")
+		}
 		eachProperty(c.Configurations, prefix+c.Classification+separator, visit)
 	}
 }
 
 // list is the inverse of flatten. It keeps to the order of like, so that a diff points at what has changed.
 func (s settings) list(like []Configuration) []Configuration {
-	if maps.Equal(s, flatten(like)) {
+	if s = s.tidy(); maps.Equal(s, flatten(like)) {
 		return like
 	}
 	inside := map[string]settings{}
@@ -57,11 +60,11 @@ func (s settings) list(like []Configuration) []Configuration {
 		for key, value := range inside[c.Classification] {
 			if strings.Contains(key, separator) {
 				nested[key] = value
-			} else {
+			} else if key != bare {
 				c.Properties[key] = value
 			}
 		}
-		if len(c.Properties)+len(nested) > 0 {
+		if len(inside[c.Classification]) > 0 {
 			c.Configurations = nested.list(model.Configurations)
 			list = append(list, c)
 		}
@@ -81,7 +84,7 @@ func (s settings) with(top settings) settings {
 	merged := settings{}
 	maps.Copy(merged, s)
 	maps.Copy(merged, top)
-	return merged
+	return merged.tidy()
 }
 
 // beyond returns the least that must override base to give s.
@@ -110,12 +113,13 @@ func (s settings) masked() (keys []string) {
 
 // changes names the properties that differ from have. One that have knows only as a mask is taken to be the same.
 func (s settings) changes(have settings) (keys []string) {
-	edit := plan.EditMap(have.unmasked(s), s)
-	return append(plan.Keys(edit.Set), edit.Remove...)
+	return append(plan.Keys(plan.EditMap(have.unmasked(s), s).Set), s.lacks(have)...)
 }
 
 // lacks returns the keys of other that s does not have.
-func (s settings) lacks(other settings) []string { return plan.EditMap(other, s).Remove }
+func (s settings) lacks(other settings) []string {
+	return slices.DeleteFunc(plan.EditMap(other, s).Remove, s.fills)
+}
 
 // named lists a few properties for a message, and never their values.
 func named(keys []string) string {
@@ -124,7 +128,7 @@ func named(keys []string) string {
 	if len(keys) > most {
 		text += " and " + plan.Count(len(keys)-most, "other")
 	}
-	return strings.ReplaceAll(text, separator, "/")
+	return strings.NewReplacer(separator+bare, "", separator, "/").Replace(text)
 }
 
 // place is where settings are overridden: a group, or one instance type of a fleet.

@@ -157,8 +157,6 @@ func TestRefusedInputs(t *testing.T) {
 		"25 volumes, not 26":                        base.With("coreInstanceGroup.ebsConfigs", append(volume("volumesPerInstance", 25), volume()...)),
 		"need an allocationStrategy":                fleets.With("coreInstanceFleet.instanceTypeConfigs", sixTypes),
 		"m5.xlarge is listed twice":                 fleets.With("coreInstanceFleet.instanceTypeConfigs[1].instanceType", "m5.xlarge"),
-		"set this or bidPrice": fleets.With("coreInstanceFleet.instanceTypeConfigs[0].bidPrice", "1",
-			"coreInstanceFleet.instanceTypeConfigs[0].bidPriceAsPercentageOfOnDemandPrice", 50),
 	} {
 		t.Run(says, func(t *testing.T) {
 			et.Run(t, func(s *et.Stack) { s.Resource(kind, "spark").Preview(program).Fails(says) })
@@ -191,16 +189,6 @@ func TestARemovedTaskFleetCanBeDeclaredAgain(t *testing.T) {
 		cluster.Preview(fleets.With("taskInstanceFleets.other", fleet(1, 0))).Fails(`has the task fleet "burst"`)
 		cluster.Up(program).Is(et.Update).Wrote("ModifyInstanceFleet")
 		cluster.Settled(program)
-	})
-}
-
-func TestRemovedGroupsKeepTheirSlots(t *testing.T) {
-	full := base
-	for i := range 48 {
-		full = full.With(fmt.Sprintf("taskInstanceGroups.g%d", i), group(0))
-	}
-	with(t, full, func(_ *et.Stack, cluster *et.Resource) {
-		cluster.Preview(base.With("taskInstanceGroups.more", group(0))).Fails("49 task groups, removed ones included")
 	})
 }
 

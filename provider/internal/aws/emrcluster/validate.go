@@ -31,6 +31,7 @@ func (r rules) all(previous Args) {
 	r.managedScaling()
 	r.steps()
 	r.tags()
+	r.inert(previous)
 	reviewConfigurations(a.Configurations, plan.At("configurations"), r.Review)
 	groups, fleets := a.groups(), a.fleets()
 	for _, key := range plan.Keys(groups) {
@@ -44,6 +45,20 @@ func (r rules) all(previous Args) {
 		if old, ok := before[key]; ok && old != sizes[key] && previous.scaled(key) && a.scaled(key) && r.Known(a.pathOf(key)) {
 			r.Warn("changing the size of %s does nothing, because a scaling policy owns it. Change the policy's limits instead", a.pathOf(key))
 		}
+	}
+}
+
+// inert warns of values that do nothing, when they are first given.
+func (r rules) inert(previous Args) {
+	if upgrade := r.RepoUpgradeOnBoot; upgrade != nil && *upgrade != ptr.Value(previous.RepoUpgradeOnBoot) && !r.hasCustomImage() && len(r.Unknown) == 0 {
+		r.Warn("repoUpgradeOnBoot has no effect without a customAmiId")
+	}
+	if r.VisibleToAllUsers != nil && !*r.VisibleToAllUsers && previous.VisibleToAllUsers == nil {
+		r.Warn("visibleToAllUsers has no effect: IAM alone decides who sees a cluster")
+	}
+	// Such an edit may be no diff, and then no later call could say so.
+	if names := emptyDifferences(previous, r.Args); names != "" && len(r.Unknown) == 0 {
+		r.Warn("adding or removing an empty classification (%s) has no effect on a cluster that release 0.1.0 of this provider launched or imported", names)
 	}
 }
 

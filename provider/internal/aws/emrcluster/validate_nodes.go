@@ -9,6 +9,13 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
+const (
+	// plainFleetTypes is how many instance types a fleet can have without an allocation strategy.
+	plainFleetTypes = 5
+	// fullPrice is the default bid, as a percentage.
+	fullPrice = 100.0
+)
+
 func (r rules) group(key string, g InstanceGroup) {
 	at := groupPath(key)
 	r.machine(at, g.Machine)
@@ -39,9 +46,8 @@ func (r rules) fleet(key string, f InstanceFleet) {
 			r.Refuse(path, "the core fleet needs this or targetSpotCapacity to be at least 1")
 		}
 	}
-	launch, list := ptr.Value(f.LaunchSpecifications), at.At("instanceTypeConfigs")
-	hasStrategy := launch.OnDemandSpecification != nil || ptr.Value(launch.SpotSpecification).AllocationStrategy != nil
-	if len(f.InstanceTypeConfigs) > 5 && !hasStrategy && r.Known(at.At("launchSpecifications")) {
+	list := at.At("instanceTypeConfigs")
+	if len(f.InstanceTypeConfigs) > plainFleetTypes && !f.hasStrategy() && r.Known(at.At("launchSpecifications")) {
 		r.Refuse(list, "%d instance types need an allocationStrategy in launchSpecifications; without one, EMR takes 5", len(f.InstanceTypeConfigs))
 	}
 	for i, t := range f.InstanceTypeConfigs {
@@ -49,10 +55,15 @@ func (r rules) fleet(key string, f InstanceFleet) {
 		if slices.ContainsFunc(f.InstanceTypeConfigs[:i], func(other InstanceTypeConfig) bool { return strings.EqualFold(other.InstanceType, t.InstanceType) }) {
 			r.Refuse(list.At(i, "instanceType"), "%s is listed twice", t.InstanceType)
 		}
-		if t.BidPrice != nil && *t.BidPriceAsPercentageOfOnDemandPrice != 100 {
-			r.Refuse(list.At(i, "bidPriceAsPercentageOfOnDemandPrice"), "set this or bidPrice, not both")
+		if t.BidPrice != nil && *t.BidPriceAsPercentageOfOnDemandPrice != fullPrice {
+			r.Warn("%s has no effect beside bidPrice", list.At(i, "bidPriceAsPercentageOfOnDemandPrice"))
 		}
 	}
+}
+
+func (f InstanceFleet) hasStrategy() bool {
+	launch := ptr.Value(f.LaunchSpecifications)
+	return launch.OnDemandSpecification != nil || ptr.Value(launch.SpotSpecification).AllocationStrategy != nil
 }
 
 func (r rules) machine(at plan.Path, m Machine) {

@@ -1,0 +1,153 @@
+package emrcluster
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// EMR can neither list tags nor search by them, and describes about one cluster a second. So a leftover is looked for
+// among the clusters of the right name, and among those of the last day, in case the program has changed the name.
+const (
+	searchedAge = 24 * time.Hour
+	// searchedEnded bounds the ended clusters of other names, which cost nothing and can be thousands.
+	searchedEnded = 100
+	// clockSkew is the most that AWS lets a signer's clock be off.
+	clockSkew = 15 * time.Minute
+)
+
+// search is what all creates in one region share. A leftover is from an earlier run, so each read is made only once.
+type search struct {
+	lastDay aws.Shared[[]types.ClusterSummary]
+	// described maps a cluster's ID to an *aws.Shared[described].
+	described sync.Map
+}
+
+// described is a cluster, or why there is none to be seen.
+type described struct {
+	cluster *types.Cluster
+	err     error
+}
+
+func (r resource) FindTagged(ctx context.Context, s session, launched time.Time) (found []reconcile.Tagged, err error) {
+	var ids []string
+	if launched.IsZero() {
+		shared, _ := r.searches.LoadOrStore(s.api, &search{})
+		ids, err = shared.(*search).leftovers(ctx, s)
+	} else {
+		ids, err = s.namedSince(ctx, launched.Add(-clockSkew))
+	}
+	for _, id := range ids {
+		cluster, err := s.describeTags(ctx, id)
+		if aws.IsNotFound(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if token, ok := tagsOf(cluster)[s.Tag.Key]; ok {
+			found = append(found, reconcile.Tagged{ID: id, ImportID: *s.State().Region + "/" + id, Token: token, Ended: isEnding(cluster.Status.State)})
+		}
+	}
+	return found, err
+}
+
+func (s session) hasName(c types.ClusterSummary) bool {
+	return *c.Name == ptr.Value(s.State().Name) || s.Tag.MayBeNamed(*c.Name)
+}
+
+func (s session) namedSince(ctx context.Context, since time.Time) (ids []string, _ error) {
+	recent, err := s.api.CreatedAfter(ctx, since)
+	for _, c := range recent {
+		if s.hasName(c) {
+			ids = append(ids, *c.Id)
+		}
+	}
+	return ids, err
+}
+
+func (s session) describeTags(ctx context.Context, id string) (*types.Cluster, error) {
+	cluster, err := s.api.Describe(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return cluster, aws.Require("DescribeCluster", map[string]bool{"Tags": cluster.Tags != nil || isEnding(cluster.Status.State)})
+}
+
+// leftovers returns the clusters that had the creation tag's key when this run first read them.
+func (q *search) leftovers(ctx context.Context, s session) (ids []string, _ error) {
+	candidates, err := q.candidates(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range candidates {
+		switch seen, err := q.describe(ctx, s, *c.Id); {
+		case err != nil:
+			return nil, err
+		case errors.Is(seen.err, transport.ErrDenied) && s.hasName(c):
+			return nil, seen.err // Under another name it is taken for that of a team whose clusters the caller may not read.
+		case seen.err == nil && tagsOf(seen.cluster)[s.Tag.Key] != "" && !slices.Contains(ids, *c.Id):
+			ids = append(ids, *c.Id)
+		}
+	}
+	return ids, nil
+}
+
+func (q *search) candidates(ctx context.Context, s session) (candidates []types.ClusterSummary, _ error) {
+	recent, _, err := q.lastDay.After(ctx, time.Time{}, func(ctx context.Context) ([]types.ClusterSummary, error) {
+		return s.api.CreatedAfter(ctx, time.Now().Add(-searchedAge))
+	})
+	if err != nil {
+		return nil, err
+	}
+	ended := 0
+	for _, c := range recent {
+		if !isEnding(ptr.Value(c.Status).State) || s.hasName(c) {
+			candidates = append(candidates, c)
+		} else if ended++; ended <= searchedEnded {
+			candidates = append(candidates, c)
+		}
+	}
+	active, err := s.api.Active(ctx)
+	for _, c := range active {
+		if s.hasName(c) {
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates, err
+}
+
+func (q *search) describe(ctx context.Context, s session, id string) (described, error) {
+	shared, _ := q.described.LoadOrStore(id, &aws.Shared[described]{})
+	seen, _, err := shared.(*aws.Shared[described]).After(ctx, time.Time{}, func(ctx context.Context) (described, error) {
+		cluster, err := s.describeTags(ctx, id)
+		if aws.IsNotFound(err) || errors.Is(err, transport.ErrDenied) {
+			return described{err: err}, nil
+		}
+		return described{cluster: cluster}, err
+	})
+	return seen, err
+}
+
+func (resource) Untag(key string) action { return untag{key} }
+
+type untag struct{ Key string }
+
+func (a untag) Writes(s session) []write {
+	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		err := aws.Send(ctx, s.api, (*emr.Client).RemoveTags, &emr.RemoveTagsInput{ResourceId: &s.ID, TagKeys: []string{a.Key}})
+		if aws.IsEnded(err) || aws.IsNotFound(err) || isEnding(types.ClusterState(ptr.Value(s.State().Status))) {
+			return nil // The tag of an ended cluster cannot be removed, and stops no launch.
+		}
+		return err
+	}}}
+}

@@ -1,0 +1,167 @@
+package emrcluster
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+// Classify knows the changes whose effect depends on the cluster's launch or release.
+// A list that is partly unknown is judged by its known parts, since names are mostly known where a value is not.
+func (resource) Classify(have State, want Args, change fields.Change) fields.Effect {
+	input := change.Path[0].(string)
+	switch {
+	case input == "steps":
+		return fields.Update // They are matched by name, not by position, and Plan refuses an edit.
+	case strings.HasPrefix(input, "task"), input == "tags":
+		return change.Effect
+	case input == "configurations":
+		shared := want.Configurations
+		if change.Unknown {
+			shared = knownParts[Configuration](change.New)
+		}
+		if drops(have.Configurations, change.Path[1:], have.removed(shared)) {
+			return fields.Replace
+		}
+	case input == "masterInstanceFleet" && slices.Contains(change.Path, "instanceTypeConfigs"):
+		list := ptr.Value(want.MasterInstanceFleet).InstanceTypeConfigs
+		if change.Unknown {
+			list = knownParts[InstanceTypeConfig](change.New)
+		}
+		if !sameHardware(ptr.Value(have.MasterInstanceFleet).InstanceTypeConfigs, list) {
+			return fields.Replace
+		}
+	case !slices.Contains(change.Path, "configurations") && !slices.Contains(change.Path, "instanceTypeConfigs"):
+		return change.Effect
+	}
+	changed := reconfigured(have.Args, want)
+	if have.whyNotReconfigurable() != "" && (change.Unknown || len(changed[master])+len(changed[core]) > 0) {
+		return fields.Replace
+	}
+	return fields.Update
+}
+
+// knownParts reads a list of inputs from a change, whose keys are their fields' names. It panics if one is not.
+func knownParts[T any](tree any) (list []T) {
+	text, _ := json.Marshal(tree) // It holds only plain values.
+	decoder := json.NewDecoder(strings.NewReader(string(text)))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&list); err != nil {
+		panic(err)
+	}
+	return list
+}
+
+// removed returns the keys of the launch's settings that shared does not have.
+func (s State) removed(shared []Configuration) []string {
+	return flatten(shared).lacks(flatten(s.LaunchConfigurations))
+}
+
+// drops reports whether the change at a path below list is where one of the removed keys goes.
+func drops(list []Configuration, path plan.Path, removed []string) bool {
+	if len(path) == 0 {
+		return len(removed) > 0
+	}
+	c, rest := list[path[0].(int)], path[1:]
+	var inside []string
+	for _, key := range removed {
+		if key, ok := strings.CutPrefix(key, c.Classification+separator); ok {
+			inside = append(inside, key)
+		}
+	}
+	switch {
+	case len(rest) == 2 && rest[0] == "properties":
+		return slices.Contains(inside, rest[1].(string))
+	case len(rest) > 0 && rest[0] == "configurations":
+		return drops(c.Configurations, rest[1:], slices.DeleteFunc(inside, func(key string) bool { return !strings.Contains(key, separator) }))
+	}
+	return len(inside) > 0
+}
+
+func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e reconcile.Explanation) {
+	e.Avoid, e.Lacks = old.waysRound(want, causes), slices.Concat(old.undeclaredParts(want), old.undeclaredSettings(want))
+	for _, s := range want.Steps {
+		if stepNamed(old.Steps, s.Name) != nil || old.Journal.IsImported() {
+			e.Repeats = append(e.Repeats, "the step "+strconv.Quote(s.Name))
+		}
+	}
+	return e
+}
+
+func (s State) waysRound(want Args, causes plan.Paths) (ways []string) {
+	if removed := s.removed(want.Configurations); len(removed) > 0 && causes.Overlaps(plan.At("configurations")) {
+		ways = append(ways, fmt.Sprintf("EMR cannot remove a setting that the cluster was launched with: keep %s in configurations. "+
+			"A property can take another value in place, such as the application's default.", named(removed)))
+	}
+	isSettings := func(path plan.Path) bool { return slices.Contains(path, "configurations") }
+	if why := s.whyNotReconfigurable(); why != "" && slices.ContainsFunc(causes, isSettings) {
+		ways = append(ways, "Only a new task group can have other settings, because "+why+".")
+	}
+	if causes.Overlaps(groupPath(core).At("instanceType")) && s.CoreInstanceGroup != nil && want.CoreInstanceGroup != nil {
+		ways = append(ways, "Nodes of another type can be added in place, under taskInstanceGroups.")
+	}
+	if causes.Overlaps(plan.At("name")) {
+		ways = append(ways, "EMR cannot rename a cluster, but a tag such as Name changes in place.")
+	}
+	if causes.Overlaps(plan.At("autoscalingRole")) && s.AutoscalingRole == nil {
+		ways = append(ways, "managedScalingPolicy scales the cluster without a role, and can be added in place.")
+	}
+	return ways
+}
+
+// undeclaredParts names the nodes that only the old cluster has.
+func (s State) undeclaredParts(want Args) (parts []string) {
+	others, wanted := s.undeclared().sizes(), want.sizes()
+	for _, key := range inOrder(others) {
+		if _, declared := wanted[key]; !declared && (others[key].total() > 0 || s.undeclared().scaled(key)) {
+			parts = append(parts, fmt.Sprintf("the undeclared %s (size %d)", s.label(key), others[key].total()))
+		}
+	}
+	return parts
+}
+
+// undeclaredSettings names what no input expresses, and what the program leaves to EMR although EMR would not choose it again.
+func (s State) undeclaredSettings(want Args) (lacks []string) {
+	imported, ec2 := s.Journal.IsImported(), want.Ec2Attributes
+	subnets := strings.Join(s.Ec2Attributes.subnets(), ", ")
+	optsOut := slices.ContainsFunc(s.PlacementGroupConfigs, func(p PlacementGroupConfig) bool { return ptr.Value(p.PlacementStrategy) == "NONE" })
+	for _, setting := range []struct {
+		lost bool
+		name string
+	}{
+		{s.OutpostArn != nil && !slices.Equal(ec2.subnets(), s.Ec2Attributes.subnets()), "its place on the Outpost " + ptr.Value(s.OutpostArn) + ", unless the new subnet lies there"},
+		{ptr.Value(s.ExtendedSupport), "extended support"},
+		{len(s.Applications) > 0 && want.Applications == nil, "the applications " + strings.Join(s.Applications, ", ") + ", apart from EMR's defaults"},
+		{s.EbsRootVolumeSize != nil && want.EbsRootVolumeSize == nil, fmt.Sprintf("root volumes of %d GiB", ptr.Value(s.EbsRootVolumeSize))},
+		{s.EbsRootVolumeIops != nil && want.EbsRootVolumeIops == nil, fmt.Sprintf("root volumes with %d IOPS", ptr.Value(s.EbsRootVolumeIops))},
+		{s.EbsRootVolumeThroughput != nil && want.EbsRootVolumeThroughput == nil, fmt.Sprintf("root volumes with %d MiB/s", ptr.Value(s.EbsRootVolumeThroughput))},
+		{s.MonitoringConfiguration != nil && want.MonitoringConfiguration == nil, "its monitoringConfiguration"},
+		{ptr.Value(s.SessionEnabled) && want.SessionEnabled == nil, "Spark Connect sessions"},
+		{optsOut && want.PlacementGroupConfigs == nil, "the placement strategy NONE"},
+		{imported && subnets != "" && len(ec2.subnets())+len(ec2.AvailabilityZones) == 0, "its place in " + subnets},
+		{imported && s.Ec2Attributes.EmrManagedMasterSecurityGroup != nil && ec2.EmrManagedMasterSecurityGroup == nil, "its managed security groups, unless they are EMR's defaults"},
+		{imported && s.OSReleaseLabel != nil && want.OSReleaseLabel == nil, "the Amazon Linux build " + ptr.Value(s.OSReleaseLabel) + ", unless EMR picks it again"},
+		{imported && want.AdditionalInfo == nil, "any additionalInfo, which an import cannot read"},
+	} {
+		if setting.lost {
+			lacks = append(lacks, setting.name)
+		}
+	}
+	wanted := want.machines()
+	for _, key := range inOrder(s.sizes()) {
+		for at, m := range s.machines() {
+			if now, stays := wanted[at]; imported && at.set == key && stays && m.EbsConfigs != nil && now.EbsConfigs == nil {
+				lacks = append(lacks, "the EBS volumes of "+s.label(key)+", unless they are EMR's defaults")
+				break
+			}
+		}
+	}
+	return lacks
+}

@@ -1,0 +1,92 @@
+package emrcluster
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A classification with nothing in it can be a setting: an empty emr-system-metrics turns those metrics off.
+
+// bare takes the place of the property in the key of an empty classification.
+const bare = "\x01"
+
+// fills reports whether key is that of an empty classification in which s has something.
+func (s settings) fills(key string) bool {
+	if classification, isEmpty := strings.CutSuffix(key, bare); isEmpty {
+		for other := range s {
+			if other != key && strings.HasPrefix(other, classification) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// tidy returns s without the keys of classifications that are no longer empty.
+func (s settings) tidy() settings {
+	rest := maps.Clone(s)
+	maps.DeleteFunc(rest, func(key, _ string) bool { return s.fills(key) })
+	return rest
+}
+
+// split parts the properties from the empty classifications.
+func (s settings) split() (properties, empty settings) {
+	properties, empty = settings{}, settings{}
+	for key, value := range s {
+		if strings.HasSuffix(key, bare) {
+			empty[key] = value
+		} else {
+			properties[key] = value
+		}
+	}
+	return properties, empty
+}
+
+// normalizeEmpty leaves the empty classifications of a cluster from release 0.1.0 as they are. That release neither
+// sent nor imported them, so its programs and clusters disagree on them through no edit of anyone's.
+func normalizeEmpty(have State, want *Args) {
+	if have.ManagesEmptyClassifications != nil {
+		return
+	}
+	keep := func(list []Configuration, layers ...[]Configuration) []Configuration {
+		kept, _ := flatten(list).split()
+		for _, layer := range layers {
+			_, empty := flatten(layer).split()
+			kept = kept.with(empty)
+		}
+		return kept.list(list)
+	}
+	want.Configurations = keep(want.Configurations, have.Configurations, have.LaunchConfigurations)
+	machines := have.machines()
+	want.editMachines(func(at place, m *Machine) {
+		if old, exists := machines[at]; exists {
+			m.Configurations = keep(m.Configurations, old.Configurations)
+		}
+	})
+}
+
+// emptyDifferences names the empty classifications that only one side has, on machines that both have.
+func emptyDifferences(a, b Args) string {
+	var keys []string
+	before := a.effective()
+	for at, after := range b.effective() {
+		if old, exists := before[at]; exists {
+			keys = slices.Concat(keys, after.lacks(old), old.lacks(after))
+		}
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return !strings.HasSuffix(key, bare) })
+	slices.Sort(keys)
+	return named(slices.Compact(keys))
+}
+
+// emptyWarnings tells of what normalizeEmpty leaves undone.
+func (s State) emptyWarnings(declared Args) []string {
+	names := emptyDifferences(s.Args, declared)
+	if s.ManagesEmptyClassifications != nil || names == "" {
+		return nil
+	}
+	return []string{fmt.Sprintf("the cluster and the program differ in an empty classification (%s). Release 0.1.0 of this provider "+
+		"left those out, so the cluster stays as it is. A replacement will follow the program", names)}
+}

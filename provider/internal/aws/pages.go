@@ -1,0 +1,118 @@
+package aws
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"strings"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/emr"
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// paginator is one of the SDK's. It moves on only after a success, so a page can be asked for again.
+type paginator[Page any] interface {
+	HasMorePages() bool
+	NextPage(context.Context, ...func(*emr.Options)) (*Page, error)
+}
+
+// listing is a paginator with the way to read its pages: the list, whose name on the wire is member, and the marker.
+type listing[Page, Item any] struct {
+	pages  paginator[Page]
+	member string
+	read   func(*Page) ([]Item, *string)
+}
+
+// until reads pages up to the first item for which done is true. A page without its list is an error, not an empty one.
+func (l listing[Page, Item]) until(ctx context.Context, api *API, done func(Item) bool) error {
+	name := strings.TrimSuffix(reflect.TypeFor[Page]().Name(), "Output")
+	for bound := (transport.Pages{}); l.pages.HasMorePages(); {
+		var page *Page
+		if err := api.send(ctx, name, transport.Repeatable, func(ctx context.Context, keys sdk.Credentials) (err error) {
+			page, err = l.pages.NextPage(ctx, signedWith(keys))
+			return err
+		}); err != nil {
+			return err
+		}
+		items, marker := l.read(page)
+		if err := Require(name, map[string]bool{l.member: items != nil}); err != nil {
+			return err
+		}
+		for _, item := range items {
+			if done(item) {
+				return nil
+			}
+		}
+		if l.pages.HasMorePages() {
+			if err := bound.Follow(ptr.Value(marker)); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (l listing[Page, Item]) all(ctx context.Context, api *API) (items []Item, _ error) {
+	err := l.until(ctx, api, func(item Item) bool {
+		items = append(items, item)
+		return false
+	})
+	return items, err
+}
+
+func (api *API) clusters(ctx context.Context, in *emr.ListClustersInput) ([]types.ClusterSummary, error) {
+	all, err := listing[emr.ListClustersOutput, types.ClusterSummary]{
+		emr.NewListClustersPaginator(api.emr, in), "Clusters",
+		func(page *emr.ListClustersOutput) ([]types.ClusterSummary, *string) {
+			return page.Clusters, page.Marker
+		},
+	}.all(ctx, api)
+	for _, c := range all {
+		if err := Require("ListClusters", map[string]bool{"Id": c.Id != nil, "Name": c.Name != nil}); err != nil {
+			return nil, err
+		}
+	}
+	return all, err
+}
+
+// Groups lists a cluster's instance groups.
+func (api *API) Groups(ctx context.Context, id string) ([]types.InstanceGroup, error) {
+	return listing[emr.ListInstanceGroupsOutput, types.InstanceGroup]{
+		emr.NewListInstanceGroupsPaginator(api.emr, &emr.ListInstanceGroupsInput{ClusterId: &id}), "InstanceGroups",
+		func(page *emr.ListInstanceGroupsOutput) ([]types.InstanceGroup, *string) {
+			return page.InstanceGroups, page.Marker
+		},
+	}.all(ctx, api)
+}
+
+// Fleets lists a cluster's instance fleets.
+func (api *API) Fleets(ctx context.Context, id string) ([]types.InstanceFleet, error) {
+	return listing[emr.ListInstanceFleetsOutput, types.InstanceFleet]{
+		emr.NewListInstanceFleetsPaginator(api.emr, &emr.ListInstanceFleetsInput{ClusterId: &id}), "InstanceFleets",
+		func(page *emr.ListInstanceFleetsOutput) ([]types.InstanceFleet, *string) {
+			return page.InstanceFleets, page.Marker
+		},
+	}.all(ctx, api)
+}
+
+// BootstrapActions lists the scripts that a cluster was launched with.
+func (api *API) BootstrapActions(ctx context.Context, id string) ([]types.Command, error) {
+	return listing[emr.ListBootstrapActionsOutput, types.Command]{
+		emr.NewListBootstrapActionsPaginator(api.emr, &emr.ListBootstrapActionsInput{ClusterId: &id}), "BootstrapActions",
+		func(page *emr.ListBootstrapActionsOutput) ([]types.Command, *string) {
+			return page.BootstrapActions, page.Marker
+		},
+	}.all(ctx, api)
+}
+
+// StepsUntil goes back through a cluster's steps until done is true.
+func (api *API) StepsUntil(ctx context.Context, id string, done func(types.StepSummary) bool) error {
+	return listing[emr.ListStepsOutput, types.StepSummary]{
+		emr.NewListStepsPaginator(api.emr, &emr.ListStepsInput{ClusterId: &id}), "Steps",
+		func(page *emr.ListStepsOutput) ([]types.StepSummary, *string) { return page.Steps, page.Marker },
+	}.until(ctx, api, done)
+}
