@@ -13,11 +13,11 @@ import (
 
 // Resource is one resource of a stack: its options, and what state holds about it.
 type Resource struct {
-	// The options of the same names. Replace stands for --replace.
+	// The options of the same names. Replace stands for --replace, and Trigger for a replacementTrigger that has changed.
 	IgnoreChanges, ReplaceOnChanges []string
 	Timeout                         time.Duration
 	DeleteBeforeReplace             bool
-	Replace, SkipPreview            bool
+	Replace, Trigger, SkipPreview   bool
 
 	stack *Stack
 	urn   resource.URN
@@ -92,6 +92,15 @@ func (r *Resource) Refresh() *Result { return r.command((*operation).refresh) }
 // Import is `pulumi import`.
 func (r *Resource) Import(id string) *Result {
 	return r.command(func(o *operation) error { return o.adopt(id) })
+}
+
+// Get reads a resource of which the program knows the ID and some of the state. Nothing is recorded.
+func (r *Resource) Get(id string, state Inputs) *Result {
+	return r.command(func(o *operation) error {
+		read, err := o.read(&entry{id: id, inputs: state.properties(false), outputs: state.properties(false)})
+		o.Previewed = plain(read.outputs)
+		return err
+	})
 }
 
 // Destroy is `pulumi destroy`.

@@ -35,7 +35,7 @@ type Result struct {
 	// Diff maps each changed path to its kind, such as "UPDATE" or "ADD_REPLACE".
 	Diff        map[string]string
 	DeleteFirst bool
-	// Previewed holds the outputs that the preview promised.
+	// Previewed holds the outputs that the preview promised, or that a Get has read.
 	Previewed Inputs
 	// Log holds plans and warnings, and Status the transient progress lines.
 	Log, Status string

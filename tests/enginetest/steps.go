@@ -16,7 +16,7 @@ func (o *operation) register(program Inputs, preview bool) error {
 	goal, old := program.properties(preview), o.state
 	if old == nil {
 		o.Op = Create
-		inputs, err := o.check(nil, goal)
+		inputs, err := o.check(&entry{}, goal)
 		if err != nil {
 			return err
 		}
@@ -29,9 +29,12 @@ func (o *operation) register(program Inputs, preview bool) error {
 		return o.replace(goal)
 	}
 
-	inputs, err := o.check(old.inputs, goal)
+	inputs, err := o.check(old, goal)
 	if err != nil {
 		return err
+	}
+	if o.Trigger {
+		return o.replace(goal)
 	}
 	diff, err := o.diff(old, inputs)
 	switch {
@@ -48,8 +51,12 @@ func (o *operation) register(program Inputs, preview bool) error {
 	return nil
 }
 
-func (o *operation) check(olds, news resource.PropertyMap) (resource.PropertyMap, error) {
-	resp, err := o.plugin.Check(o.ctx, &rpc.CheckRequest{Urn: string(o.urn), Olds: marshal(olds), News: marshal(news), RandomSeed: o.seed})
+func (o *operation) check(old *entry, news resource.PropertyMap) (resource.PropertyMap, error) {
+	request := &rpc.CheckRequest{Urn: string(o.urn), Olds: marshal(old.inputs), News: marshal(news), RandomSeed: o.seed}
+	if old.outputs != nil {
+		request.OldOutputs = elide(old.outputs)
+	}
+	resp, err := o.plugin.Check(o.ctx, request)
 	for _, failure := range resp.GetFailures() {
 		err = errors.Join(err, errors.New(failure.Reason))
 	}
@@ -72,7 +79,7 @@ func (o *operation) diff(old *entry, news resource.PropertyMap) (*rpc.DiffRespon
 // replace checks the inputs again without the old ones, and does so before it deletes anything.
 func (o *operation) replace(goal resource.PropertyMap) error {
 	o.Op, o.DeleteFirst = Replace, o.DeleteFirst || o.DeleteBeforeReplace
-	inputs, err := o.check(nil, goal)
+	inputs, err := o.check(&entry{}, goal)
 	if err != nil {
 		return err
 	}
@@ -155,7 +162,7 @@ func (o *operation) adopt(id string) error {
 		return err
 	}
 	// The engine only warns of these failures, but a generated program that has any is of no use.
-	if _, err := o.check(imported.inputs, imported.inputs); err != nil {
+	if _, err := o.check(&entry{inputs: imported.inputs}, imported.inputs); err != nil {
 		return err
 	}
 	o.state = imported

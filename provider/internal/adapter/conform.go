@@ -33,6 +33,7 @@ type conformed struct {
 func conform(f *fields.Field, raw property.Map) conformed {
 	c := conformed{Given: raw.Len() > 0}
 	c.Values = c.walk(f, nil, property.New(raw), false).AsMap()
+	c.Secret = append(c.Secret, journaledSecrets(c.Values)...)
 	return c
 }
 
@@ -41,7 +42,8 @@ func (c *conformed) problem(path plan.Path, format string, args ...any) {
 }
 
 func (c *conformed) walk(f *fields.Field, path plan.Path, v property.Value, secret bool) property.Value {
-	if !secret && !v.IsNull() && (v.Secret() || f.Secret) {
+	// The journal is marked only for what it may quote. Its own words are no secrets.
+	if !secret && !isJournal(path) && !v.IsNull() && (v.Secret() || f.Secret) {
 		secret = true
 		c.Secret = append(c.Secret, path)
 	}

@@ -15,7 +15,8 @@ import (
 type controller[A, S, C any] struct {
 	reconciler *reconcile.Reconciler[A, S, C]
 	call       *call
-	notes      *notes
+	names      *notes[nameNote]
+	history    *notes[history[A, S]]
 	skipTag    func() bool
 }
 
@@ -37,7 +38,8 @@ func (*controller[A, S, C]) WireDependencies(f infer.FieldSelector, _ *A, state 
 
 func (c *controller[A, S, C]) with(id string, state S, inputs A) reconcile.Call[A, S] {
 	return reconcile.Call[A, S]{
-		URN: string(c.call.urn), Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs, Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, Log: c.call,
+		URN: string(c.call.urn), Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs,
+		Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, SecretPaths: encodePaths(c.call.inputs.Secret), Log: c.call,
 	}
 }
 
@@ -63,37 +65,43 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 	for _, warning := range review.Warnings {
 		c.call.Warn(warning)
 	}
+	if !c.call.state.Given && len(review.Refusals)+len(failures) == 0 {
+		var nothing S
+		review.Refusals = c.reconciler.CheckCreate(c.with("", nothing, args))
+	}
 	for _, refusal := range review.Refusals {
 		// The path goes into the reason because the engine prints the value of a named property, and only finds top-level ones.
 		failures = append(failures, p.CheckFailure{Reason: refusal.String()})
 	}
-	return infer.CheckResponse[A]{Inputs: args, Failures: failures}, nil
+	old, err := c.noteCheck(ctx, args)
+	if refusal := c.reconciler.CheckReplacement(old); refusal != nil {
+		failures = append(failures, p.CheckFailure{Reason: old.Log.Censor(refusal.Error())})
+	}
+	return infer.CheckResponse[A]{Inputs: args, Failures: failures}, err
 }
 
 func (c *controller[A, S, C]) Diff(_ context.Context, req infer.DiffRequest[A, S]) (infer.DiffResponse, error) {
-	difference, err := c.reconciler.Diff(c.with(req.ID, req.State, req.Inputs), c.notes.get(c.call.urn).generatedName)
+	difference, err := c.reconciler.Diff(c.with(req.ID, req.State, req.Inputs), c.names.get(c.call.urn).generated)
 	if err != nil {
 		return infer.DiffResponse{}, err
 	}
-	c.notes.edit(c.call.urn, func(n *note) { n.predecessor = &difference.Predecessor })
-	return c.call.diffResponse(difference), nil
+	c.noteDiff(difference.Predecessor)
+	return diffResponse(c.call, difference), nil
 }
 
 func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateRequest[A]) (infer.CreateResponse[S], error) {
 	var nothing S
-	call, note := c.with("", nothing, req.Inputs), c.notes.get(c.call.urn)
+	call, old := c.with("", nothing, req.Inputs), c.forgetPredecessor().predecessor
 	var result reconcile.Result[S]
 	var err error
 	if req.DryRun {
-		result, err = c.reconciler.PreviewCreate(call, note.predecessor)
+		result, err = c.reconciler.PreviewCreate(call, old)
 	} else {
-		tag := newCreationTag(c.call.urn, note)
+		tag := newCreationTag(c.call.urn, c.names.get(c.call.urn))
 		if c.skipTag() {
 			tag.Key = ""
 		}
-		result, err = c.reconciler.Create(ctx, call, reconcile.Creation{
-			Type: c.call.urn.Type().String(), Tag: tag, Predecessor: note.predecessor,
-		})
+		result, err = c.reconciler.Create(ctx, call, reconcile.Creation[A, S]{Type: c.call.urn.Type().String(), Tag: tag, Predecessor: old})
 	}
 	return infer.CreateResponse[S]{ID: result.ID, Output: result.State}, c.conclude(result, err)
 }
@@ -125,18 +133,20 @@ func (c *controller[A, S, C]) Read(ctx context.Context, req infer.ReadRequest[A,
 		read = c.reconciler.Refresh
 	}
 	reading, err := read(ctx, c.with(req.ID, req.State, req.Inputs))
+	c.history.edit(c.call.urn, func(h *history[A, S]) { h.refreshed = true })
 	return infer.ReadResponse[A, S]{ID: reading.ID, State: reading.State, Inputs: reading.Inputs}, err
 }
 
 func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteRequest[S]) (none infer.DeleteResponse, _ error) {
-	var nothing A
-	if err := c.reconciler.Delete(ctx, c.with(req.ID, req.State, nothing)); err != nil {
-		return none, err
-	}
-	c.notes.edit(c.call.urn, func(n *note) {
-		if n.predecessor != nil && n.predecessor.ID == req.ID {
-			n.predecessor = nil
+	h := c.history.get(c.call.urn)
+	if old := h.predecessor; old != nil && (old.ID == req.ID || old.ID == "" && h.replacing) {
+		c.forgetPredecessor()
+		if old.ID = req.ID; h.replacing { // It is deleted first.
+			if err := c.reconciler.ConfirmReplacement(ctx, old); err != nil {
+				return none, err
+			}
 		}
-	})
-	return none, nil
+	}
+	var nothing A
+	return none, c.reconciler.Delete(ctx, c.with(req.ID, req.State, nothing), h.program)
 }

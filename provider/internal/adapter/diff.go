@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-func (c *call) diffResponse(d reconcile.Difference) p.DiffResponse {
+func diffResponse[A, S any](c *call, d reconcile.Difference[A, S]) p.DiffResponse {
 	detailed := map[string]p.PropertyDiff{}
 	report := func(path plan.Path, had, has, replace bool) {
 		shown := c.reportable(path)
@@ -31,7 +31,7 @@ func (c *call) diffResponse(d reconcile.Difference) p.DiffResponse {
 		report(change.Path, change.Old != nil, change.New != nil || change.Unknown, change.Effect == fields.Replace)
 	}
 	if d.Failed {
-		report(plan.At("bookkeeping", "failed"), true, false, true)
+		report(plan.At(journal, "failed"), true, false, true)
 	}
 	return p.DiffResponse{DetailedDiff: detailed, HasChanges: len(detailed) > 0 || d.Unfinished, DeleteBeforeReplace: d.Predecessor.DeleteFirst}
 }
@@ -39,10 +39,9 @@ func (c *call) diffResponse(d reconcile.Difference) p.DiffResponse {
 // reportable shortens a path until it names no key inside a secret, and none that the engine would misread:
 // its syntax has no way to write a key that ends in a backslash, or one that is a star.
 func (c *call) reportable(path plan.Path) plan.Path {
-	secret := slices.Concat(c.inputs.Secret, c.state.Secret)
 	for ; len(path) > 1; path = path[:len(path)-1] {
 		parsed, err := resource.ParsePropertyPath(resource.PropertyPath(path).String())
-		if err == nil && slices.Equal(withWildcards(parsed), path) && !secret.Covers(path[:len(path)-1]) {
+		if err == nil && slices.Equal(withWildcards(parsed), path) && !c.secrets.paths.Covers(path[:len(path)-1]) {
 			break
 		}
 	}

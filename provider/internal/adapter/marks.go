@@ -8,12 +8,11 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
 )
 
 // markOutputs marks what is secret or unknown in a state.
-func (c *call) markOutputs(table *fields.Field, state property.Map) property.Map {
+func (c *call) markOutputs(state property.Map) property.Map {
 	var unknown plan.Paths
 	for _, path := range c.inputs.Unknown {
 		// A list in state may be shorter than the input, so it is unknown as a whole.
@@ -25,7 +24,7 @@ func (c *call) markOutputs(table *fields.Field, state property.Map) property.Map
 	for _, name := range c.unknownOutputs {
 		unknown = append(unknown, plan.At(name))
 	}
-	return markSecrets(markUnknown(state, unknown), table, slices.Concat(c.inputs.Secret, c.state.Secret), c.secrets)
+	return c.secrets.mark(c.outputs, markUnknown(state, unknown))
 }
 
 func markUnknown(values property.Map, unknown plan.Paths) property.Map {
@@ -69,24 +68,6 @@ func markSecrets(values property.Map, table *fields.Field, paths plan.Paths, tex
 		return v
 	}
 	return mark(table, nil, property.New(values)).AsMap()
-}
-
-// followSecrets widens a secret in a list that has drifted to the same place in every element. The secret may have
-// both moved and changed, and then neither its path nor its text finds it.
-func followSecrets(secret plan.Paths, before, after property.Map) plan.Paths {
-	at := func(values property.Map, path plan.Path) resource.PropertyValue {
-		v, _ := resource.PropertyPath(path).Get(resource.NewProperty(resource.ToResourcePropertyMap(values)))
-		return v
-	}
-	return ptr.Map(secret, func(path plan.Path) plan.Path {
-		widened := slices.Clone(path)
-		for i, element := range path {
-			if isIndex(element) && !at(before, path[:i]).DeepEquals(at(after, path[:i])) {
-				widened[i] = plan.Wildcard{}
-			}
-		}
-		return widened
-	})
 }
 
 func isIndex(element any) bool { _, ok := element.(int); return ok }

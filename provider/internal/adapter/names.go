@@ -23,6 +23,12 @@ type naming struct {
 	options *rpc.CheckRequest_AutonamingOptions
 }
 
+// nameNote is what Check leaves for later calls. patternLength is that of a name from a pulumi:autonaming pattern, or 0.
+type nameNote struct {
+	generated     bool
+	patternLength int
+}
+
 // name fills in the input that is tagged autoname, if the program leaves it unset. A name in state is kept.
 func (r *Resource) name(c *call, n naming) {
 	for _, f := range r.Inputs.Fields {
@@ -30,7 +36,7 @@ func (r *Resource) name(c *call, n naming) {
 			continue
 		}
 		generated := c.inputs.Values.Get(f.Name).IsNull()
-		r.notes.edit(c.urn, func(note *note) { note.generatedName, note.patternLength = generated, len(n.options.GetProposedName()) })
+		r.names.edit(c.urn, func(note *nameNote) { *note = nameNote{generated, len(n.options.GetProposedName())} })
 		switch old := c.state.Values.Get(f.Name); {
 		case !generated:
 		case !old.IsNull():
@@ -64,7 +70,7 @@ func namePrefix(urn resource.URN) string {
 	return stem[:min(len(stem), 48)] + "-"
 }
 
-func newCreationTag(urn resource.URN, n note) reconcile.CreationTag {
+func newCreationTag(urn resource.URN, n nameNote) reconcile.CreationTag {
 	digest := sha256.Sum256([]byte(urn))
 	return reconcile.CreationTag{
 		Key: reconcile.CreationTagPrefix + hex.EncodeToString(digest[:8]), Token: strings.ToLower(rand.Text()),

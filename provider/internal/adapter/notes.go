@@ -4,35 +4,31 @@ import (
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// note carries what one call learns about a resource to a later call of the same command, which the engine does not tell.
-type note struct {
-	// Check leaves these. patternLength is that of a name from a pulumi:autonaming pattern, or 0.
-	generatedName bool
-	patternLength int
-	// Diff leaves this, since a Create that follows a Diff of the same URN is always a replacement. Check would have
-	// only stale inputs to go on, and would miss replaceOnChanges.
-	predecessor *reconcile.Predecessor
-}
-
-type notes struct {
+// notes carry what one call learns about a resource to a later call of the same command, which the engine does not tell.
+// The zero value is ready for use.
+type notes[T any] struct {
 	mu    sync.Mutex
-	byURN map[resource.URN]note
+	byURN map[resource.URN]T
 }
 
-func (n *notes) get(urn resource.URN) note {
+func (n *notes[T]) get(urn resource.URN) T {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.byURN[urn]
 }
 
-func (n *notes) edit(urn resource.URN, change func(*note)) {
+// edit changes a note, and returns it as it was before.
+func (n *notes[T]) edit(urn resource.URN, change func(*T)) T {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	edited := n.byURN[urn]
+	if n.byURN == nil {
+		n.byURN = map[resource.URN]T{}
+	}
+	before := n.byURN[urn]
+	edited := before
 	change(&edited)
 	n.byURN[urn] = edited
+	return before
 }

@@ -5,13 +5,14 @@ package adapter
 import (
 	"context"
 	"io/fs"
-	"slices"
 	"sync"
 
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -48,7 +49,7 @@ type Resource struct {
 	// typed returns the resource that decodes one call for the reconciler.
 	typed  func(*call) infer.InferredResource
 	schema func() (described, error)
-	notes  notes
+	names  notes[nameNote]
 }
 
 // New adapts a resource.
@@ -56,9 +57,9 @@ func New[A, S, C any](kind reconcile.Resource[A, S, C], schema Schema) *Resource
 	reconciler := reconcile.New(kind)
 	r := &Resource{Schema: schema, Inputs: reconciler.Inputs.Field, Outputs: reconciler.Outputs, noun: reconciler.Noun}
 	r.SkipCreationTag = func() bool { return false }
-	r.notes.byURN = map[resource.URN]note{}
+	histories := &notes[history[A, S]]{}
 	r.typed = func(c *call) infer.InferredResource {
-		return infer.Resource[*controller[A, S, C], A, S](&controller[A, S, C]{reconciler, c, &r.notes, r.SkipCreationTag})
+		return infer.Resource[*controller[A, S, C], A, S](&controller[A, S, C]{reconciler, c, &r.names, histories, r.SkipCreationTag})
 	}
 	r.InferredResource, r.schema = r.typed(nil), sync.OnceValues(r.describe)
 	return r
@@ -68,20 +69,31 @@ func New[A, S, C any](kind reconcile.Resource[A, S, C], schema Schema) *Resource
 type call struct {
 	urn           resource.URN
 	inputs, state conformed
-	ignored       plan.Paths
-	secrets       *redact.Redactor
-	logger        p.Logger
+	// recorded holds the old outputs in a Check, whose state is only the old inputs.
+	recorded conformed
+	outputs  *fields.Field
+	ignored  plan.Paths
+	secrets  *secrets
+	logger   p.Logger
 	// unknownOutputs is set by a preview.
 	unknownOutputs []string
 }
 
-func (c *call) Info(message string)       { c.logger.Info(c.Censor(message)) }
-func (c *call) Warn(message string)       { c.logger.Warning(c.Censor(message)) }
-func (c *call) Censor(text string) string { return c.secrets.Text(text) }
+func (c *call) Info(message string)         { c.logger.Info(c.Censor(message)) }
+func (c *call) Warn(message string)         { c.logger.Warning(c.Censor(message)) }
+func (c *call) Censor(text string) string   { return c.secrets.texts.Load().Text(text) }
+func (c *call) censorError(err error) error { return c.secrets.texts.Load().Error(err) }
+
+func (c *call) Observed(state any) {
+	if len(c.secrets.paths) > 0 {
+		c.secrets.follow(c.outputs, c.outputs.Tree(state))
+	}
+}
 
 func (r *Resource) begin(ctx context.Context, urn resource.URN, inputs, state property.Map, ignored []string) (context.Context, *call) {
-	c := &call{urn: urn, inputs: conform(r.Inputs, inputs), state: conform(r.Outputs, state), logger: p.GetLogger(context.WithoutCancel(ctx))}
-	c.secrets = redact.New(slices.Concat(c.inputs.SecretTexts, c.state.SecretTexts)...)
+	c := &call{urn: urn, inputs: conform(r.Inputs, inputs), state: conform(r.Outputs, state), outputs: r.Outputs}
+	c.logger = p.GetLogger(context.WithoutCancel(ctx))
+	c.secrets = newSecrets(r.Outputs, c.inputs, c.state)
 	for _, text := range ignored {
 		if path, err := resource.ParsePropertyPath(text); err == nil {
 			c.ignored = append(c.ignored, withWildcards(path))
@@ -103,8 +115,16 @@ func withWildcards(path resource.PropertyPath) plan.Path {
 // Check implements the engine's Check.
 func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckResponse, error) {
 	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.State, nil)
-	names, _ := ctx.Value(namingKey{}).(naming)
-	r.name(c, names)
+	whole, _ := ctx.Value(checkKey{}).(*rpc.CheckRequest)
+	r.name(c, naming{whole.GetRandomSeed(), whole.GetAutonaming()})
+	if c.recorded = c.state; whole.GetOldOutputs() != nil { // Older engines send none.
+		outputs, err := plugin.UnmarshalProperties(whole.GetOldOutputs(), plugin.MarshalOptions{KeepUnknowns: true, KeepSecrets: true})
+		if err != nil {
+			return p.CheckResponse{}, err
+		}
+		c.recorded = conform(r.Outputs, resource.FromResourcePropertyMap(outputs))
+		c.secrets = newSecrets(r.Outputs, c.inputs, c.state, c.recorded)
+	}
 	req.Inputs, req.State = c.inputs.Values, c.state.Values
 	if !c.state.Given {
 		req.State = property.Map{}
@@ -114,7 +134,7 @@ func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckRespon
 	for i := range resp.Failures {
 		resp.Failures[i].Reason = c.Censor(resp.Failures[i].Reason)
 	}
-	return resp, c.secrets.Error(err)
+	return resp, c.censorError(err)
 }
 
 // Diff implements the engine's Diff.
@@ -122,7 +142,7 @@ func (r *Resource) Diff(ctx context.Context, req p.DiffRequest) (p.DiffResponse,
 	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.State, req.IgnoreChanges)
 	req.Inputs, req.State, req.IgnoreChanges = c.inputs.Values, c.state.Values, nil
 	resp, err := guarded(ctx, r.typed(c).Diff, req)
-	return resp, c.secrets.Error(err)
+	return resp, c.censorError(err)
 }
 
 // Create implements the engine's Create.
@@ -133,21 +153,22 @@ func (r *Resource) Create(ctx context.Context, req p.CreateRequest) (p.CreateRes
 	if r.IDFromInputs {
 		resp.ID = c.Censor(resp.ID)
 	}
-	resp.Properties = c.markOutputs(r.Outputs, resp.Properties)
+	resp.Properties = c.markOutputs(resp.Properties)
 	return resp, c.failure(resp.PartialState, err)
 }
 
 // Read implements the engine's Read.
 func (r *Resource) Read(ctx context.Context, req p.ReadRequest) (p.ReadResponse, error) {
 	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.Properties, nil)
+	if req.Properties.Equals(req.Inputs) {
+		c.state.Given = false // A `get` passes what the program knows as both. That is no state to refresh.
+	}
 	req.Inputs, req.Properties = c.inputs.Values, c.state.Values
 	resp, err := guarded(ctx, r.typed(c).Read, req)
 	if err != nil || resp.ID == "" {
-		return p.ReadResponse{}, c.secrets.Error(err)
+		return p.ReadResponse{}, c.censorError(err)
 	}
-	c.inputs.Secret = followSecrets(c.inputs.Secret, c.state.Values, resp.Properties)
-	resp.Inputs = markSecrets(resp.Inputs, r.Inputs, c.inputs.Secret, c.secrets)
-	resp.Properties = c.markOutputs(r.Outputs, resp.Properties)
+	resp.Properties, resp.Inputs = c.markOutputs(resp.Properties), c.secrets.mark(r.Outputs, resp.Inputs)
 	return resp, nil
 }
 
@@ -156,7 +177,7 @@ func (r *Resource) Update(ctx context.Context, req p.UpdateRequest) (p.UpdateRes
 	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.State, req.IgnoreChanges)
 	req.Inputs, req.State, req.IgnoreChanges = c.inputs.Values, c.state.Values, nil
 	resp, err := guarded(ctx, r.typed(c).Update, req)
-	resp.Properties = c.markOutputs(r.Outputs, resp.Properties)
+	resp.Properties = c.markOutputs(resp.Properties)
 	return resp, c.failure(resp.PartialState, err)
 }
 
@@ -164,12 +185,12 @@ func (r *Resource) Update(ctx context.Context, req p.UpdateRequest) (p.UpdateRes
 func (r *Resource) Delete(ctx context.Context, req p.DeleteRequest) error {
 	ctx, c := r.begin(ctx, req.Urn, req.OldInputs, req.Properties, nil)
 	req.Properties = c.state.Values
-	return c.secrets.Error(reconcile.Guard(func() error { return r.typed(c).Delete(ctx, req) }))
+	return c.censorError(reconcile.Guard(func() error { return r.typed(c).Delete(ctx, req) }))
 }
 
 func (c *call) failure(partial *p.InitializationFailed, err error) error {
 	if partial != nil {
 		partial.Reasons = ptr.Map(partial.Reasons, c.Censor)
 	}
-	return c.secrets.Error(err)
+	return c.censorError(err)
 }

@@ -13,8 +13,8 @@ import (
 // its own call: one that ended the plugin would lose the work of every resource.
 type Server struct{ rpc.ResourceProviderServer }
 
-// namingKey carries a Check's naming past the framework, whose request has no room for it.
-type namingKey struct{}
+// checkKey carries a whole Check request past the framework, whose own has no room for naming or for old outputs.
+type checkKey struct{}
 
 func guarded[In, Out any](ctx context.Context, method func(context.Context, In) (Out, error), in In) (out Out, err error) {
 	err = reconcile.Guard(func() error { out, err = method(ctx, in); return err })
@@ -41,7 +41,7 @@ func (s Server) Configure(ctx context.Context, req *rpc.ConfigureRequest) (*rpc.
 
 // Check implements the engine's Check.
 func (s Server) Check(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
-	return guarded(context.WithValue(ctx, namingKey{}, naming{req.GetRandomSeed(), req.GetAutonaming()}), s.ResourceProviderServer.Check, req)
+	return guarded(context.WithValue(ctx, checkKey{}, req), s.ResourceProviderServer.Check, req)
 }
 
 // GetSchema implements the engine's GetSchema.

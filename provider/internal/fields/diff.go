@@ -3,7 +3,6 @@ package fields
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -22,15 +21,15 @@ type Change struct {
 }
 
 // Values writes both sides, as in "80 -> 40".
-func (c Change) Values() string {
-	show := func(tree any) string {
-		if tree == nil {
-			return "unset"
-		}
-		text, _ := json.Marshal(tree)
-		return string(text)
+func (c Change) Values() string { return Show(c.Old) + " -> " + Show(c.New) }
+
+// Show writes one side of a change.
+func Show(tree any) string {
+	if tree == nil {
+		return "unset"
 	}
-	return fmt.Sprintf("%s -> %s", show(c.Old), show(c.New))
+	text, _ := json.Marshal(tree) // A tree cannot fail.
+	return string(text)
 }
 
 // Options are the circumstances of a comparison.

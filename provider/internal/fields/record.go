@@ -129,3 +129,21 @@ func (f *Field) drifted(path plan.Path, declared, live any, changed plan.Paths) 
 	}
 	return merged
 }
+
+// Chosen lists the live values that the program leaves to the cloud, and so would not give a successor.
+func (t Table[A]) Chosen(live, declared A) plan.Paths {
+	return t.chosen(nil, t.to(live), t.to(declared))
+}
+
+func (f *Field) chosen(path plan.Path, live, declared any) (paths plan.Paths) {
+	switch {
+	case live == nil || live == false || live == 0.0 || f.AutoName:
+	case declared == nil && f.Cloud:
+		paths = plan.Paths{path}
+	case declared != nil && (f.Kind == Object || f.Kind == Map):
+		for _, key := range plan.Keys(asMap(live)) {
+			paths = append(paths, f.part(key).chosen(path.At(key), asMap(live)[key], asMap(declared)[key])...)
+		}
+	}
+	return paths
+}

@@ -53,6 +53,9 @@ func (f *Field) tree(v reflect.Value) any {
 	return v.Interface()
 }
 
+// Tree returns a value of the field's type as a tree.
+func (f *Field) Tree(value any) any { return f.tree(reflect.ValueOf(value)) }
+
 // object finishes an Object: an optional one without members is absent, and a present one gets its defaults.
 func (f *Field) object(members map[string]any) any {
 	if len(members) == 0 && !f.Required && !f.Blank {

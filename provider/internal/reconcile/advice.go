@@ -3,7 +3,6 @@ package reconcile
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -34,12 +33,18 @@ func (r *Reconciler[A, S, C]) adviseDelete(id string, err error) error {
 	if !ok {
 		return err
 	}
-	lines := []string{fmt.Sprintf("the %s %s cannot be deleted: %s.", r.Noun, id, err)}
-	if r.Inputs.Member(p.Input).Effect == fields.Setting {
-		lines = append(lines, fmt.Sprintf("Set %s to %t and run `pulumi up` first.", p.Input, p.Value))
-	} else {
-		lines = append(lines, fmt.Sprintf("Set %s to %t and run `pulumi up --refresh` first.", p.Input, p.Value),
-			"If it has been replaced already, the program no longer reaches it: turn that off in the console, and run the command again.")
+	advice := r.adviseLifting(p)
+	if r.Inputs.Member(p.Input).Effect != fields.Setting {
+		advice += "\nIf it has been replaced already, the program no longer reaches it: turn that off in the console, and run the command again."
 	}
-	return errors.New(strings.Join(lines, "\n"))
+	return fmt.Errorf("%s cannot be deleted: %w.\n%s", r.name(id), err, advice)
+}
+
+// adviseLifting asks for a refresh where the cloud holds the flag, since state may not know that it is on.
+func (r *Reconciler[A, S, C]) adviseLifting(p Protection) string {
+	command := "pulumi up --refresh"
+	if r.Inputs.Member(p.Input).Effect == fields.Setting {
+		command = "pulumi up"
+	}
+	return fmt.Sprintf("Set %s to %t and run `%s` first.", p.Input, p.Value, command)
 }

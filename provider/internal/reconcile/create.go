@@ -6,16 +6,17 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // Creation is what a create needs to know besides its inputs.
-type Creation struct {
+type Creation[A, S any] struct {
 	// Type is the resource's type, as `pulumi import` takes it.
 	Type string
 	Tag  CreationTag
 	// Predecessor is the resource that is being replaced, if there is one.
-	Predecessor *Predecessor
+	Predecessor *Predecessor[A, S]
 }
 
 // planCreate plans from nothing.
@@ -27,21 +28,29 @@ func (r *Reconciler[A, S, C]) planCreate(call Call[A, S]) *Planner[A, S, C] {
 	return p
 }
 
+// CheckCreate returns the refusals of a launch. They must come from Check, since a replacement may delete before it creates.
+func (r *Reconciler[A, S, C]) CheckCreate(call Call[A, S]) []plan.Refusal {
+	return r.planCreate(call).Refusals
+}
+
 // Create launches the resource, keeps its ID whatever happens next, and then converges as Update does.
-func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creation Creation) (none Result[S], _ error) {
+func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creation Creation[A, S]) (none Result[S], _ error) {
 	previewed := r.planCreate(call)
-	if err := errors.Join(previewed.Err(), r.refuseReplacement(creation.Predecessor, false)); err != nil {
+	if err := previewed.Err(); err != nil {
 		return none, err
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
+	if err := r.ConfirmReplacement(ctx, creation.Predecessor); err != nil {
+		return none, err
+	}
 	target := newTarget("", Changing, previewed.launched, call.Log)
 	target.Tag = creation.Tag
 	c, err := r.connect(ctx, call, target)
 	if err != nil {
 		return none, err
 	}
-	if err := c.refuseLeftover(ctx, creation); err != nil {
+	if err := c.checkLeftovers(ctx, creation); err != nil {
 		return none, err
 	}
 	c.recordOwner(ctx)
@@ -66,8 +75,11 @@ func (u *update[A, S, C]) launch(ctx context.Context) error {
 	err := u.runStep(ctx, u.previewed.Steps[0], time.Time{})
 	if u.target.ID == "" && errors.Is(err, transport.ErrUnclear) {
 		if search := u.findLaunched(ctx, sent); u.target.ID == "" {
-			return fmt.Errorf("%w\nThe request was not sent again. Run `pulumi up` again: it looks for a leftover before it creates anything",
-				errors.Join(err, search))
+			advice := "Run `pulumi up` again: it looks for a leftover before it creates anything"
+			if u.target.Tag.Key == "" {
+				advice = "Without a creation tag its result cannot be found, so look in the console before you run `pulumi up` again"
+			}
+			return fmt.Errorf("%w\nThe request was not sent again. %s", errors.Join(err, search), advice)
 		}
 		err, u.failures, u.ended = nil, nil, nil
 	}

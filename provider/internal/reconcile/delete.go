@@ -3,25 +3,47 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
 // Delete returns once the resource is gone. The engine keeps no state from a delete, so its writes are not journaled.
-func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error {
+// program holds the inputs of its successor, if it has one.
+func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S], program *A) error {
 	state, err := r.open(call.State)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
+	err = r.deleteAs(ctx, call, state)
+	if err != nil && program != nil {
+		// No update reaches a resource that has been replaced, so a setting such as forceDelete has no other way to it.
+		steered := r.withSettings(state, *program)
+		if slices.ContainsFunc(r.Inputs.Leaves(*argsOf[A](&state), *argsOf[A](&steered)), func(l fields.Leaf) bool { return l.Effect == fields.Setting }) {
+			err = r.deleteAs(ctx, call, steered)
+		}
+	}
+	return r.adviseDelete(call.ID, err)
+}
+
+func (r *Reconciler[A, S, C]) deleteAs(ctx context.Context, call Call[A, S], state S) error {
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	call.Inputs = *argsOf[A](&state)
 	c, err := r.connect(ctx, call, newTarget(call.ID, Changing, state, call.Log))
 	if err != nil {
 		return err
 	}
-	if _, err := c.checkOwner(ctx); err != nil {
+	doubt, err := c.checkOwner(ctx)
+	if err != nil {
 		return err
+	}
+	if doubt != nil {
+		// A delete succeeds on "not found" too, so it takes a read to tell the user of that.
+		_, _ = c.observe(ctx, Query[A]{})
 	}
 	c.awaitPurchases(ctx, state)
 	err = wait.Until(ctx, "the new "+r.Noun, func(ctx context.Context) (string, error) {
@@ -33,7 +55,7 @@ func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S]) error
 	if errors.Is(err, ErrGone) {
 		return nil
 	}
-	return r.adviseDelete(call.ID, err)
+	return err
 }
 
 // awaitPurchases gives what an interrupted run has just bought the time to show, since a delete must release that too.

@@ -1,13 +1,13 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // Check reviews one set of inputs, and returns them as they are to be recorded.
@@ -29,86 +29,78 @@ func (r *Reconciler[A, S, C]) Check(ctx context.Context, args, previous A, revie
 }
 
 // Difference is how a resource differs from its declaration.
-type Difference struct {
+type Difference[A, S any] struct {
 	Changes []fields.Change
 	// Unfinished says that an update has work to do even if no input has changed.
 	Unfinished bool
 	// Failed says that the resource must be replaced even if no input has changed.
 	Failed bool
-	// Predecessor is for the Create that follows, if the engine decides to replace.
-	Predecessor Predecessor
+	// Predecessor is for the calls that follow, if the engine decides to replace.
+	Predecessor *Predecessor[A, S]
 }
 
 // Diff classifies changes and never refuses one, because a refresh calls it with the drift reversed.
 // generatedName says that the program leaves the name to the provider.
-func (r *Reconciler[A, S, C]) Diff(call Call[A, S], generatedName bool) (Difference, error) {
-	state, err := r.open(call.State)
-	if err != nil {
-		return Difference{}, err
+func (r *Reconciler[A, S, C]) Diff(call Call[A, S], generatedName bool) (none Difference[A, S], err error) {
+	if call.State, err = r.open(call.State); err != nil {
+		return none, err
 	}
-	journal := journalOf(&state)
-	_, changes := r.compare(call, state, call.Inputs)
-	old := Predecessor{ID: call.ID, failed: journal.Failed != nil}
-	for _, change := range changes {
-		if change.Effect == fields.Replace && change.Unknown {
-			old.suspects = append(old.suspects, change.Path.String())
-		} else if change.Effect == fields.Replace {
-			old.causes = append(old.causes, change.Path.String())
-		}
-	}
-	if protected, ok := r.resource.(Protected[S]); ok && !old.failed {
-		old.undeletable = r.adviseDelete(call.ID, protected.Undeletable(state))
-	}
+	journal := journalOf(&call.State)
+	call.ID = cmp.Or(call.ID, ptr.Value(journal.ID))
+	_, changes := r.compare(call, call.State, call.Inputs)
+	old := &Predecessor[A, S]{Call: call, causes: replacing(changes, false), suspects: replacing(changes, true)}
 	if exclusive, ok := r.resource.(Exclusive[A, S]); ok {
 		declared := r.Inputs.Complete(call.Inputs)
 		if generatedName {
 			declared = r.Inputs.WithoutName(declared)
 		}
-		old.DeleteFirst = exclusive.Collides(state, declared)
+		old.DeleteFirst = exclusive.Collides(call.State, declared)
 	}
-	unfinished := journal.hasWork() || len(changes) == 0 && r.plan(call, state, call.Inputs, nil).Unfinished
-	return Difference{changes, unfinished, old.failed, old}, nil
+	unfinished := journal.hasWork() || len(changes) == 0 && r.plan(call, call.State, call.Inputs, nil).Unfinished
+	return Difference[A, S]{changes, unfinished, old.failed(), old}, nil
 }
 
-// Predecessor is what a create needs to know about the resource that it replaces.
-type Predecessor struct {
-	ID string
-	// DeleteFirst says that the two cannot exist side by side.
-	DeleteFirst bool
-
-	failed bool
-	// causes are the paths that force the replacement; suspects might, once they are known.
-	causes, suspects []string
-	undeletable      error
-}
-
-func (p Predecessor) certain(preview bool) bool {
-	return len(p.causes) > 0 || len(p.suspects) == 0 || !preview
-}
-
-// refuseReplacement refuses to buy a successor for a resource that could not be deleted afterwards.
-func (r *Reconciler[A, S, C]) refuseReplacement(old *Predecessor, preview bool) error {
-	if old == nil || old.undeletable == nil || !old.certain(preview) {
-		return nil
+// compare returns the target to plan for, and how it differs from have.
+func (r *Reconciler[A, S, C]) compare(call Call[A, S], have S, declared A) (A, []fields.Change) {
+	want, changes := r.differences(call, have, declared)
+	for i, change := range changes {
+		if changes[i].Effect = r.classify(have, want, change); r.remembers(journalOf(&have).Unmet, change) {
+			changes[i].Effect = fields.Refuse
+		}
 	}
-	return fmt.Errorf("%s, which could not be deleted afterwards, so you would pay for both: %w", r.explainReplacement(*old, preview), old.undeletable)
+	return want, changes
 }
 
-func (r *Reconciler[A, S, C]) explainReplacement(old Predecessor, preview bool) string {
-	why := "this update replaces"
-	switch {
-	case !old.certain(preview):
-		why = "if " + strings.Join(old.suspects, " or ") + " turns out different, that replaces"
-	case len(old.causes) > 0:
-		why = "changing " + strings.Join(old.causes, ", ") + " replaces"
+// differences is compare with the effects of the field table alone.
+func (r *Reconciler[A, S, C]) differences(call Call[A, S], have S, declared A) (A, []fields.Change) {
+	journal := journalOf(&have)
+	options := fields.Options{Unknown: call.Unknown, Ignored: slices.Clone(call.Ignored), Imported: journal.IsImported()}
+	diff := func(want A) (A, []fields.Change) {
+		if normalizer, ok := r.resource.(Normalizer[A, S]); ok {
+			normalizer.Normalize(have, &want)
+		}
+		return r.Inputs.Diff(*argsOf[A](&have), want, options)
 	}
-	return fmt.Sprintf("%s the %s %s", why, r.Noun, old.ID)
+	want, changes := diff(r.Inputs.Complete(declared))
+	for _, change := range changes {
+		if r.remembers(journal.Spellings, change) {
+			options.Ignored = append(options.Ignored, change.Path)
+		}
+	}
+	if len(options.Ignored) > 0 {
+		// Only now does want hold the ignored values, which may explain other differences: a policy owns its group's size.
+		var left []fields.Change
+		want, left = diff(want)
+		changes = slices.DeleteFunc(changes, func(change fields.Change) bool {
+			return !change.Unknown && !slices.ContainsFunc(left, func(l fields.Change) bool { return slices.Equal(l.Path, change.Path) })
+		})
+	}
+	return want, changes
 }
 
-// describeReplacement places the delete in the plan. It is no step, since the engine makes it, by options that a provider cannot see.
-func (r *Reconciler[A, S, C]) describeReplacement(old Predecessor) string {
-	if old.DeleteFirst {
-		return fmt.Sprintf("The old %s %s is deleted first.", r.Noun, old.ID)
+func (r *Reconciler[A, S, C]) classify(have S, want A, change fields.Change) fields.Effect {
+	if classifier, ok := r.resource.(Classifier[A, S]); ok {
+		return classifier.Classify(have, want, change)
 	}
-	return fmt.Sprintf("The old %s %s is deleted afterwards, or first under deleteBeforeReplace.", r.Noun, old.ID)
+	return change.Effect
 }

@@ -18,16 +18,20 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	}
 	err := errors.Join(errors.Join(u.failures...), stopped, down)
 	failure, failed := errors.AsType[Failure](err)
-	if err != nil && u.lastEnd.IsZero() && !failed {
+	readBack := journalOf(&u.base).awaitsReadBack() && !u.target.readJournal().awaitsReadBack()
+	if err != nil && u.lastEnd.IsZero() && !failed && !readBack {
 		return Result[S]{}, nothingChanged(err)
 	}
 
 	ctx, cancel := cleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	if err == nil {
-		u.target.edit(func(j *Journal) { j.CreatingSince, j.Steps = nil, nil })
+		u.target.edit(func(j *Journal) { j.CreatingSince, j.ReadBack, j.Steps, j.SecretPaths = nil, nil, nil, nil })
 	} else {
 		_ = Guard(func() error { return u.takeStock(ctx) }) // If this fails too, the last observation stands.
+		u.target.edit(func(j *Journal) {
+			j.SecretPaths = slices.Concat(plan.Without(j.SecretPaths, u.call.SecretPaths), u.call.SecretPaths)
+		})
 	}
 	if failed {
 		u.target.edit(func(j *Journal) { j.Failed = &failure.Reason })

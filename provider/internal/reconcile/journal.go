@@ -41,18 +41,30 @@ func journaled[S any](state *S) *Journaled {
 type Journal struct {
 	// The version of the state's format. Release 0.1.0 wrote none.
 	Format *int `pulumi:"format,optional"`
+	// The resource's ID, which the engine does not pass on before every kind of replacement.
+	ID *string `pulumi:"id,optional"`
 	// When the resource was requested, as long as its creation is unfinished.
 	CreatingSince *string `pulumi:"creatingSince,optional"`
 	// The key of the tag that identifies an unfinished creation, as long as it is on the resource.
 	CreationTag *string `pulumi:"mark,optional"`
 	// The value of that tag.
 	CreationToken *string `pulumi:"creationToken,optional"`
+	// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+	Forebears []string `pulumi:"forebears,optional"`
+	// Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
+	ReadBack *bool `pulumi:"readBack,optional"`
+	// Fingerprints of the differences from the launch request that are only the cloud's spelling.
+	Spellings []string `pulumi:"spellings,optional"`
+	// Fingerprints of the other differences from it, which are refused and never replace the resource.
+	Unmet []string `pulumi:"unmet,optional"`
 	// Why the resource will never work, and so will be replaced.
 	Failed *string `pulumi:"failed,optional"`
 	// Whether the resource was imported, so that values which cannot be read are unknown.
 	Imported *bool `pulumi:"imported,optional"`
 	// The steps that were begun, and that the resource has not been seen to be past, oldest first.
 	Steps []JournalEntry `pulumi:"steps,optional"`
+	// The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
+	SecretPaths []string `pulumi:"secretPaths,optional"`
 
 	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 	Pending []PendingStep `pulumi:"pending,optional"`

@@ -42,17 +42,26 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 	if err != nil {
 		return seen, err
 	}
-	imported := c.target.readJournal().IsImported()
-	c.target.Record(func(state *S) {
-		owner := ownerOf(&seen.State)
-		owner.AccountID = cmp.Or(owner.AccountID, ownerOf(state).AccountID)
-		*state = withArgs(seen.State, c.Inputs.Record(*argsOf[A](state), query.Declared, *argsOf[A](&seen.State), imported))
-	})
-	c.target.edit(func(j *Journal) { j.Failed = ptr.NonZero(seen.Failed) })
-	if !seen.NotFound {
-		c.recordOwner(ctx)
+	prior := c.target.State()
+	journal, owner := journalOf(&prior), ownerOf(&seen.State)
+	owner.AccountID, journaled(&seen.State).Journal = cmp.Or(owner.AccountID, ownerOf(&prior).AccountID), journal
+	live := withArgs(seen.State, c.Inputs.Record(*argsOf[A](&prior), query.Declared, *argsOf[A](&seen.State), journal.IsImported()))
+	c.call.Log.Observed(live)
+	if !journal.awaitsReadBack() {
+		if err := c.refuseGaps(prior, live); err != nil {
+			return seen, err
+		}
 	}
-	return seen, nil
+	c.target.Record(func(state *S) { *state = live })
+	c.target.edit(func(j *Journal) { j.Failed = ptr.NonZero(seen.Failed) })
+	if seen.NotFound {
+		return seen, nil
+	}
+	c.recordOwner(ctx)
+	if journal.awaitsReadBack() {
+		err = c.learnSpellings(query.Settle && seen.Busy == "" && seen.Failed == "")
+	}
+	return seen, err
 }
 
 // await observes the resource once it is visible and, if settle is set, at rest.

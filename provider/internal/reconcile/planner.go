@@ -54,6 +54,8 @@ func (p *Planner[A, S, C]) StartFrom(have S, want A) {
 		case change.Unknown:
 		case change.Adopted:
 			p.WarnAdopted(change.Path.String())
+		case r.remembers(journalOf(&have).Unmet, change):
+			p.Refuse(change.Path, "%s", r.explainUnmet(p.call, change))
 		case change.Effect == fields.Refuse:
 			advice := "Restore the old value."
 			if adviser, ok := r.resource.(Adviser); ok {

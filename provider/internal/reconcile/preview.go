@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -9,17 +8,14 @@ import (
 )
 
 // PreviewCreate prints the plan of a create or a replacement. It makes no cloud call.
-func (r *Reconciler[A, S, C]) PreviewCreate(call Call[A, S], old *Predecessor) (Result[S], error) {
+func (r *Reconciler[A, S, C]) PreviewCreate(call Call[A, S], old *Predecessor[A, S]) (Result[S], error) {
 	p := r.planCreate(call)
-	if err := errors.Join(p.Err(), r.refuseReplacement(old, true)); err != nil {
+	if err := p.Err(); err != nil {
 		return Result[S]{}, err
 	}
 	var notes []string
 	if old != nil {
-		notes = append(notes, r.describeReplacement(*old))
-		if r.DataLoss != "" && !old.failed {
-			p.Warn("%s: %s", r.explainReplacement(*old, true), r.DataLoss)
-		}
+		notes = r.previewReplacement(p, old)
 	}
 	show(call, call.Name, &p.Plan, notes)
 	return Result[S]{State: newState[A, S](p.Declared), Unknown: r.Inputs.LeftToCloud(p.Declared, r.Outputs)}, nil

@@ -44,12 +44,14 @@ func (r *Reconciler[A, S, C]) Refresh(ctx context.Context, call Call[A, S]) (non
 	return Reading[A, S]{call.ID, state, r.Inputs.Drifted(call.Inputs, *argsOf[A](&state), pathsOf(changes))}, nil
 }
 
-// Import reads a resource of which only an import ID is known.
+// Import reads a resource of which only an import ID is known, and perhaps a few inputs, such as its region.
 func (r *Reconciler[A, S, C]) Import(ctx context.Context, call Call[A, S]) (none Reading[A, S], _ error) {
 	id, args, err := r.resource.ParseImportID(call.ID)
 	if err != nil {
 		return none, err
 	}
+	var nothing A
+	args = r.Inputs.Merge(nothing, args, call.Inputs, nil)
 	call.Inputs = args
 	target := newTarget(id, Importing, newState[A, S](args), call.Log)
 	target.edit(func(j *Journal) { j.Imported = new(true) })

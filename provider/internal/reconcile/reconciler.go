@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
@@ -35,7 +34,9 @@ type Call[A, S any] struct {
 	Inputs        A
 	// Unknown lists the inputs that a preview does not have yet, and Ignored those under ignoreChanges.
 	Unknown, Ignored plan.Paths
-	Log              Log
+	// SecretPaths is for the journal to keep if an update fails.
+	SecretPaths []string
+	Log         Log
 }
 
 // Log shows messages on the resource, without its secrets.
@@ -44,6 +45,8 @@ type Log interface {
 	Warn(string)
 	// Censor takes the secrets out of a text that is yet to be laid out.
 	Censor(string) string
+	// Observed is given each live state before any message can quote it, since a secret may have a new value there.
+	Observed(state any)
 }
 
 // Result is what a create or an update has reached, or what its preview expects.
@@ -53,31 +56,6 @@ type Result[S any] struct {
 	State S
 	// Unknown names the outputs that a preview cannot know.
 	Unknown []string
-}
-
-// compare returns the target to plan for, and how it differs from have.
-func (r *Reconciler[A, S, C]) compare(call Call[A, S], have S, declared A) (A, []fields.Change) {
-	diff := func(want A) (A, []fields.Change) {
-		if normalizer, ok := r.resource.(Normalizer[A, S]); ok {
-			normalizer.Normalize(have, &want)
-		}
-		return r.Inputs.Diff(*argsOf[A](&have), want, fields.Options{Unknown: call.Unknown, Ignored: call.Ignored, Imported: journalOf(&have).IsImported()})
-	}
-	want, changes := diff(r.Inputs.Complete(declared))
-	if len(call.Ignored) > 0 {
-		// Only now does want hold the ignored values, which may explain other differences: a policy owns its group's size.
-		var left []fields.Change
-		want, left = diff(want)
-		changes = slices.DeleteFunc(changes, func(change fields.Change) bool {
-			return !change.Unknown && !slices.ContainsFunc(left, func(l fields.Change) bool { return slices.Equal(l.Path, change.Path) })
-		})
-	}
-	if classifier, ok := r.resource.(Classifier[A, S]); ok {
-		for i, change := range changes {
-			changes[i].Effect = classifier.Classify(have, want, change)
-		}
-	}
-	return want, changes
 }
 
 // argsOf reaches the inputs that every state embeds. It needs reflection, because type parameters cannot name fields.

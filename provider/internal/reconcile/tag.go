@@ -15,6 +15,9 @@ import (
 // CreationTagPrefix starts the key of every CreationTag.
 const CreationTagPrefix = "pulumi-creating-"
 
+// finishedToken is the value of a creation tag that could be changed and not removed.
+const finishedToken = "finished"
+
 const untagKind plan.Kind = "remove-creation-tag"
 
 // CreationTag is a tag that a resource carries from its launch until its ID is returned to the engine. If the plugin
@@ -50,30 +53,6 @@ func IsCreationTag(key string) bool { return strings.HasPrefix(key, CreationTagP
 func (c connection[A, S, C]) tagger() (Tagger[C], bool) {
 	tagger, ok := c.resource.(Tagger[C])
 	return tagger, ok && c.target.Tag.Key != ""
-}
-
-// refuseLeftover stops if an earlier create was cut off before the engine learnt the ID. The leftover is named and not
-// adopted, because a create cannot see whether the stack tracks it by now.
-func (c connection[A, S, C]) refuseLeftover(ctx context.Context, creation Creation) error {
-	tagger, ok := c.tagger()
-	if !ok {
-		return nil
-	}
-	found, err := tagger.FindTagged(ctx, c.session, time.Time{})
-	if err != nil {
-		return err
-	}
-	for _, leftover := range found {
-		// State may hold the predecessor's ID with its secrets blanked.
-		old := creation.Predecessor
-		if !leftover.Ended && (old == nil || old.ID != leftover.ID && old.ID != c.call.Log.Censor(leftover.ID)) {
-			return fmt.Errorf("an interrupted run left the %s %s behind, so no second one was created. To adopt it, run\n"+
-				"    pulumi import --protect=false %s %s %s\n"+
-				"and then `pulumi up`. Otherwise delete it, or remove its %s tag if it is in use",
-				c.Noun, leftover.ID, creation.Type, c.call.Name, leftover.ImportID, creation.Tag.Key)
-		}
-	}
-	return nil
 }
 
 // findLaunched looks for the result of a launch whose reply was lost, and gives the target its ID.

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // Purpose says which call a Target serves.
@@ -48,7 +49,9 @@ func (t *Target[S]) State() S {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	state := t.state
-	journaled(&state).Journal = new(t.journal)
+	journal := t.journal
+	journal.ID = ptr.NonZero(t.ID)
+	journaled(&state).Journal = &journal
 	return state
 }
 

@@ -20,13 +20,14 @@ const shortSecret = 6
 
 // Redactor knows a set of secrets. Matching ignores ASCII letter case, since clouds re-case what they return.
 type Redactor struct {
+	given   []string
 	secrets map[string]bool
 	forms   func() []string
 }
 
 // New returns a Redactor for the secrets that are not empty.
 func New(secrets ...string) *Redactor {
-	r := &Redactor{secrets: map[string]bool{}}
+	r := &Redactor{given: secrets, secrets: map[string]bool{}}
 	for _, secret := range secrets {
 		if secret != "" {
 			r.secrets[lower(secret)] = true
@@ -34,6 +35,14 @@ func New(secrets ...string) *Redactor {
 	}
 	r.forms = sync.OnceValue(func() []string { return encodedForms(secrets) })
 	return r
+}
+
+// With returns a Redactor that knows more secrets.
+func (r *Redactor) With(more ...string) *Redactor {
+	if more = slices.DeleteFunc(more, func(secret string) bool { return secret == "" || r.secrets[lower(secret)] }); len(more) == 0 {
+		return r
+	}
+	return New(slices.Concat(r.given, more)...)
 }
 
 // Reveals reports whether a value is a secret or holds one in plain form.

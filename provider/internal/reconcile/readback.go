@@ -1,0 +1,80 @@
+package reconcile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// An input that no update can change must never differ by accident, since that replaces the resource or blocks it.
+// Straight after a launch, nobody but the cloud can have changed one. Later, nobody can have taken one away.
+
+// awaitsReadBack reports whether the resource is yet to be read at rest for the first time.
+func (j *Journal) awaitsReadBack() bool { return j.Creating() && j.ReadBack == nil }
+
+// learnSpellings remembers how a new resource differs from its launch request. final says that it has come to rest.
+// Earlier reads count too, because the run may be interrupted, and state then holds what they gave.
+func (c connection[A, S, C]) learnSpellings(final bool) error {
+	c.target.edit(func(j *Journal) { j.Spellings, j.Unmet = nil, nil })
+	live := c.target.State()
+	want, changes := c.differences(c.call, live, c.call.Inputs)
+	var respelt, unmet []fields.Change
+	for _, change := range changes {
+		switch effect := max(change.Effect, c.classify(live, want, change)); {
+		case effect >= fields.Refuse && c.Inputs.IsSpelling(change):
+			respelt = append(respelt, change)
+		case effect == fields.Replace:
+			unmet = append(unmet, change)
+		}
+	}
+	c.target.edit(func(j *Journal) {
+		j.Spellings, j.Unmet, j.ReadBack = ptr.Map(respelt, c.Inputs.Fingerprint), ptr.Map(unmet, c.Inputs.Fingerprint), ptr.NonZero(final)
+	})
+	if !final {
+		return nil
+	}
+	for _, change := range respelt {
+		c.target.Warn(fmt.Sprintf("%s reads back as %s, not as %s. That is taken for the cloud's spelling, and is no difference "+
+			"until either side changes", change.Path, fields.Show(change.Old), fields.Show(change.New)))
+	}
+	if len(unmet) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(ptr.Map(unmet, func(change fields.Change) string {
+		return change.Path.String() + ": " + c.explainUnmet(c.call, change)
+	}), "\n"))
+}
+
+func (r *Reconciler[A, S, C]) explainUnmet(call Call[A, S], change fields.Change) string {
+	return fmt.Sprintf("the cloud launched the %s with %s instead of %s. It is kept, since another launch would most likely end the same way.\n"+
+		"To accept that, put the cloud's value into the program. To try again, run\n    %s",
+		r.Noun, fields.Show(change.Old), fields.Show(change.New), Command("pulumi", "up", "--replace", call.URN))
+}
+
+// remembers reports whether a change is in one of the journal's lists of fingerprints.
+func (r *Reconciler[A, S, C]) remembers(fingerprints []string, change fields.Change) bool {
+	return len(fingerprints) > 0 && !change.Unknown && slices.Contains(fingerprints, r.Inputs.Fingerprint(change))
+}
+
+// refuseGaps objects to an observation that would replace the resource only because a value is missing from it.
+func (c connection[A, S, C]) refuseGaps(prior, live S) error {
+	_, changes := c.differences(c.call, live, c.call.Inputs)
+	gaps := pathsOf(slices.DeleteFunc(changes, func(change fields.Change) bool {
+		return change.Effect != fields.Replace || change.Old != nil && change.Old != ""
+	}))
+	if len(gaps) == 0 {
+		return nil
+	}
+	_, known := c.differences(c.call, prior, c.call.Inputs)
+	if gaps = slices.DeleteFunc(gaps, func(path plan.Path) bool { return pathsOf(known).Overlaps(path) }); len(gaps) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the cloud's reply lacks %s, which the %s %s cannot lose; check the endpoint and any proxy.\n"+
+		"If that is the cloud's lasting answer, run\n    %s\nand import the %[2]s again",
+		gaps, c.Noun, c.target.ID, Command("pulumi", "state", "delete", c.call.URN))
+}
