@@ -24,7 +24,9 @@
 // A cluster is STARTING, then BOOTSTRAPPING, then RUNNING, and stays readable once TERMINATED. Its groups are CREATING,
 // RUNNING, INCREASING, DECREASING, RESIZING (disks) or TERMINATED, and are listed newest first. A write to a group that is
 // not RUNNING is answered with ConcurrentModification, and one to a cluster that is not with OperationDenied.ClusterStatus.
-// Attributes, tags, the resource group and DeleteCluster need only a cluster that is not ending.
+// Attributes, tags, the resource group and DeleteCluster need only a cluster that is not ending. IncreaseNodes also takes a
+// group that is CREATING. A group needs VSwitchIds unless it runs on ACK, HIVE and SPARK need the item hive.metastore.type,
+// and a purchase counts in months.
 //
 // A prepaid purchase that is not paid automatically succeeds, bills "unpaid order ..." and changes nothing until
 // PayOrders. A new cluster then stays STARTING without nodes, whereas a paid one lists Pending nodes at once. AutoPayOrder
@@ -39,20 +41,32 @@
 // Switches, with the default first:
 //
 //	emr.createNodeGroupStartsNodes  no, yes
+//	emr.newGroup                    ready, busy (IncreaseNodes is refused while the group is CREATING)
+//	emr.emptyCoreGroup              accepted, refused (CreateNodeGroup with a NodeCount of 0, unless TASK or GATEWAY)
+//	emr.groupDetails                returned, omitted (performance levels, the three strategies, bids and cost settings)
+//	emr.instanceTypeOrder           kept, sorted (in reads)
 //	emr.oneOperationAtATime         no, yes
-//	emr.notFoundCode                NotFound.Cluster, InvalidParameter.ClusterId, ClusterNotFound, InvalidClusterId
-//	emr.missingPolicy               empty, error (NotFound.AutoScalingPolicy, from Get and Remove)
+//	emr.notFoundCode                InvalidParameter (naming ClusterId), ResourceNotFound, NotFound.Cluster,
+//	                                InvalidParameter.ClusterId, ClusterNotFound, InvalidClusterId
+//	emr.tagKeyFilter                applied, ignored (a tag without a value, in ListClusters)
+//	emr.unusedLogList               blank (an empty list of the log strategy reads back as [""]), empty
+//	emr.missingPolicy               empty, error (NotFound.AutoScalingPolicy, from Get and Remove), invalid
+//	                                (InvalidParameter), defaults (an ID and the default constraints, without rules)
+//	emr.scheduleEnd                 absent, filled (with the end of 2099)
+//	emr.adjustmentType              honoured, ignored (every rule is CHANGE_IN_CAPACITY)
 //	emr.orders                      paid, unpaid (even with AutoPayOrder)
 //	emr.unpaidScaleOut              running, increasing (the group's state until the order is paid)
 //	emr.endsWithItsMaster           no, yes (once ECS has released the master nodes)
 //
 // Durations: emr.create, emr.delete, emr.createNodeGroup, emr.scaleOut, emr.settle (from the end of a scale-out's
-// operation until its group is RUNNING), emr.scaleIn, emr.growDisks, emr.convert and emr.configure.
+// operation until its group is RUNNING), emr.scaleIn, emr.growDisks, emr.convert, emr.configure and emr.noticeRelease
+// (from ECS releasing a prepaid group's node until DeleteCluster stops counting it).
 //
 // Extra outside actions, with optional parameters in brackets:
 //
 //	PayOrders, CancelOrders  settle all unpaid orders and return their Count
 //	SetNodeCount    {ClusterId, NodeGroupId or NodeGroupName, NodeCount}: resize at once, as an autoscaler would
+//	StopNode        {ClusterId, NodeId, [Stopped: false starts it again]}: a stopped node is not in RunningNodeCount
 //	FailNext        {[Operation: create, scaleOut or delete], [Code], [Message], [Delivered: nodes that arrive anyway],
 //	                [State: FAILED, HUMAN_PROCESSING or PARTIAL_COMPLETED]}; without Operation, a create or a scale-out
 //	EndCluster      {ClusterId, [State: TERMINATED or TERMINATED_WITH_ERRORS], [Code], [Message]}

@@ -10,7 +10,7 @@ import (
 
 func groupConfig(name, groupType string, count int) object {
 	return object{
-		"NodeGroupName": name, "NodeGroupType": groupType, "NodeCount": count, "InstanceTypes": []string{"ecs.g7.xlarge"},
+		"NodeGroupName": name, "NodeGroupType": groupType, "NodeCount": count, "InstanceTypes": []string{"ecs.g7.xlarge"}, "VSwitchIds": []string{"vsw-1"},
 		"SystemDisk": object{"Category": "cloud_essd", "Size": 80}, "DataDisks": []object{{"Category": "cloud_essd", "Size": 80}},
 	}
 }
@@ -53,7 +53,7 @@ func TestClusterLifecycle(t *testing.T) {
 		assert.Equal(t, "Secret-1", c.do("GetSecrets", cluster)["MasterRootPassword"])
 		assert.Equal(t, "PL1", readGroup(c, cluster, "core", "SystemDisk.PerformanceLevel"))
 		assert.Subset(t, at(c.do("ListApplications", cluster), "Applications.*.ApplicationName"), []any{"HDFS", "JINDOSDK"})
-		c.refuses("NotFound.Cluster", "GetCluster", cluster, object{"RegionId": "cn-beijing"})
+		c.refuses("InvalidParameter: The specified parameter ClusterId is not valid", "GetCluster", cluster, object{"RegionId": "cn-beijing"})
 
 		c.refuses("DeletionProtection", "DeleteCluster", cluster)
 		c.do("UpdateClusterAttribute", cluster, object{"DeletionProtection": false})
@@ -74,6 +74,9 @@ func TestClusterMustBeWellFormed(t *testing.T) {
 			"SubscriptionConfig":     {"PaymentType": "Subscription"},
 			"Subscription group":     {"NodeGroups": []object{master, merge(core, prepaid)}},
 			"paid for as its":        merge(prepaid, object{"NodeGroups": []object{master, merge(core, object{"PaymentType": "PayAsYouGo"})}}),
+			"VSwitchIds":             {"NodeGroups": []object{master, merge(core, object{"VSwitchIds": []string{}})}},
+			"hive.metastore.type":    {"Applications": []object{{"ApplicationName": "HIVE"}}},
+			"PaymentDurationUnit":    merge(prepaid, object{"SubscriptionConfig": object{"PaymentDuration": 1, "PaymentDurationUnit": "Year"}}),
 			"starts with a letter":   {"ClusterName": "1st"},
 			"with a reserved prefix": {"Tags": []object{{"Key": "acs:mine"}}},
 		} {
@@ -120,6 +123,47 @@ func TestNewGroupStartsNodesOnlyIfSwitchedOn(t *testing.T) {
 			settle()
 			assert.EqualValues(t, want, readGroup(c, cluster, answer, "RunningNodeCount"))
 		}
+	})
+}
+
+func TestNewGroupScalesOutAtOnceUnlessBusy(t *testing.T) {
+	simulate(t, "emr", func(c cloud) {
+		cluster, two := newCluster(c), object{"IncreaseNodeCount": 2}
+		c.do("IncreaseNodes", cluster, c.do("CreateNodeGroup", cluster, object{"NodeGroup": groupConfig("first", "TASK", 2)}), two)
+		assert.Equal(t, "INCREASING", readGroup(c, cluster, "first", "NodeGroupState"))
+		settle()
+		assert.EqualValues(t, 2, readGroup(c, cluster, "first", "RunningNodeCount"))
+		assert.Equal(t, "RUNNING", readGroup(c, cluster, "first", "NodeGroupState"))
+
+		c.set("emr.newGroup", "busy")
+		c.refuses("is CREATING", "IncreaseNodes", cluster, c.do("CreateNodeGroup", cluster, object{"NodeGroup": groupConfig("second", "TASK", 2)}), two)
+		c.set("emr.emptyCoreGroup", "refused")
+		c.refuses("at least one node", "CreateNodeGroup", cluster, object{"NodeGroup": groupConfig("store", "CORE", 0)})
+	})
+}
+
+func TestReadsThatAreInDoubt(t *testing.T) {
+	simulate(t, "emr", func(c cloud) {
+		cluster := newCluster(c)
+		task := groupOf(c, cluster, "task")
+		assert.Equal(t, `{"close":[""],"open":["all"]}`, at(c.do("GetCluster", cluster), "Cluster.LogCollectStrategy"))
+		c.set("emr.unusedLogList", "empty")
+		assert.Equal(t, `{"close":[],"open":["all"]}`, at(c.do("GetCluster", cluster), "Cluster.LogCollectStrategy"))
+
+		c.set("emr.groupDetails", "omitted")
+		assert.Nil(t, readGroup(c, cluster, "core", "SpotStrategy"))
+		assert.Nil(t, readGroup(c, cluster, "core", "DataDisks.0.PerformanceLevel"))
+
+		c.do("UpdateNodeGroupAttributes", task, object{"InstanceTypeList": []string{"ecs.r7.large", "ecs.c7.large"}})
+		assert.Equal(t, "ecs.r7.large", readGroup(c, cluster, "task", "InstanceTypes.0"))
+		c.set("emr.instanceTypeOrder", "sorted")
+		assert.Equal(t, "ecs.c7.large", readGroup(c, cluster, "task", "InstanceTypes.0"))
+		assert.Equal(t, "PL1", readGroup(c, cluster, "core", "DataDisks.0.PerformanceLevel"))
+
+		c.set("emr.missingPolicy", "defaults")
+		assert.EqualValues(t, 2000, at(c.do("GetAutoScalingPolicy", task), "ScalingPolicy.Constraints.MaxCapacity"))
+		c.set("emr.tagKeyFilter", "ignored")
+		assert.Len(t, c.do("ListClusters", object{"Tags": []object{{"Key": "absent"}}})["Clusters"], 1)
 	})
 }
 

@@ -113,7 +113,7 @@ func TestReadsLagAndNewThingsAreInvisible(t *testing.T) {
 
 		young := map[string]string{"ClusterId": c.do("RunCluster", smallCluster)["ClusterId"].(string)}
 		_, err := c.send("GetCluster", young)
-		require.ErrorContains(t, err, "NotFound.Cluster")
+		require.ErrorContains(t, err, "ClusterId is not valid")
 		settle()
 		_, err = c.send("GetCluster", young)
 		require.NoError(t, err)

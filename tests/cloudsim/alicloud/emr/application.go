@@ -33,6 +33,19 @@ func (c *cluster) install(asked []application) {
 	c.Applications = slices.Compact(names)
 }
 
+// checkMetastores requires each application that keeps tables to be told where.
+func checkMetastores(applications []string, configs []initialConfig) error {
+	for _, name := range applications {
+		told := slices.ContainsFunc(configs, func(item initialConfig) bool {
+			return strings.EqualFold(item.ApplicationName, name) && item.ConfigItemKey == "hive.metastore.type"
+		})
+		if !told && (name == "HIVE" || name == "SPARK2" || name == "SPARK3") {
+			return rpc.Invalid("ApplicationConfigs", "%s lacks the item hive.metastore.type", name)
+		}
+	}
+	return nil
+}
+
 type listApplicationsRequest struct {
 	clusterRef
 	rpc.Paging

@@ -29,7 +29,7 @@ func (r renewal) filled() renewal {
 
 type duration struct {
 	PaymentDuration     int    `rule:"required,in=1|2|3|4|5|6|7|8|9|12|24|36|48|60"`
-	PaymentDurationUnit string `rule:"required,in=Month|Year"`
+	PaymentDurationUnit string `rule:"required,in=Month"`
 }
 
 func (d duration) term() account.Term {
@@ -60,6 +60,9 @@ type subscriptionConfig struct {
 
 // Check implements rpc.Checker.
 func (c *subscriptionConfig) Check() error {
+	if c.AutoRenewDurationUnit == "Year" {
+		return rpc.Invalid("AutoRenewDurationUnit", "a purchase counts in months")
+	}
 	c.renewal = c.filled()
 	return nil
 }

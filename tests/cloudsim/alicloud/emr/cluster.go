@@ -71,18 +71,24 @@ type cluster struct {
 	Working, Aborts int
 	// Converting says that a change of payment type is unpaid or under way.
 	Converting bool
+	// PrepaidUntil is when EMR will have noticed that ECS has released a node of a prepaid group.
+	PrepaidUntil int64
 }
 
 func (c *cluster) ended() bool {
 	return c.ClusterState == terminated || c.ClusterState == terminatedWithErrors
 }
 
-func getCluster(c *cluster, _ *clusterRef) (rpc.Reply, error) {
+func (s *Service) getCluster(c *cluster, _ *clusterRef) (rpc.Reply, error) {
+	shown := c.details
+	if s.world.Answer(unusedLogList) == "blank" {
+		shown.LogCollectStrategy = strings.ReplaceAll(shown.LogCollectStrategy, ":[]", `:[""]`)
+	}
 	return rpc.Reply{"Cluster": struct {
 		summary
 		details
 		Tags []account.Tag
-	}{c.summary, c.details, c.Tags.List()}}, nil
+	}{c.summary, shown, c.Tags.List()}}, nil
 }
 
 type listClustersRequest struct {
@@ -100,6 +106,9 @@ func (s *Service) listClusters(call rpc.Call, r *listClustersRequest) (rpc.Reply
 	type row struct {
 		summary
 		Tags []account.Tag
+	}
+	if s.world.Answer(tagKeyFilter) == "ignored" {
+		r.Tags = slices.DeleteFunc(r.Tags, func(tag account.Tag) bool { return tag.Value == "" })
 	}
 	var rows []row
 	for c := range s.clusters.Views(call, r.ClusterIDs...) {
@@ -161,8 +170,8 @@ func (s *Service) deleteCluster(c *cluster, _ *clusterRef) (rpc.Reply, error) {
 	if c.DeletionProtection {
 		return nil, rpc.BadRequest("OperationDenied.DeletionProtection", "The cluster has deletion protection turned on.")
 	}
-	if slices.ContainsFunc(c.Groups, func(g *group) bool { return g.PaymentType == subscription && len(g.Nodes) > 0 }) {
-		return nil, denied("The cluster cannot be released: it has nonempty pre-paid nodeGroups.")
+	if s.now() < c.PrepaidUntil || slices.ContainsFunc(c.Groups, func(g *group) bool { return g.PaymentType == subscription && len(g.Nodes) > 0 }) {
+		return nil, denied("The cluster exists nonempty pre-paid nodeGroups.")
 	}
 	if c.ClusterState == running {
 		if err := s.ready(c); err != nil {

@@ -27,7 +27,7 @@ type application struct {
 
 type runClusterRequest struct {
 	ClusterName        string `rule:"required"`
-	ClusterType        string `rule:"required,in=DATALAKE|OLAP|DATAFLOW|DATASERVING|CUSTOM"`
+	ClusterType        string `rule:"required,in=DATALAKE|OLAP|DATAFLOW|DATASERVING|CUSTOM|HADOOP"`
 	ReleaseVersion     string `rule:"required"`
 	Description        string
 	DeployMode         string `rule:"default=NORMAL,in=NORMAL|HA"`
@@ -102,6 +102,9 @@ func (s *Service) furnish(c *cluster, r *runClusterRequest) error {
 	c.install(r.Applications)
 	if c.DeployMode == "HA" && !slices.Contains(c.Applications, "ZOOKEEPER") {
 		return rpc.Invalid("Applications", "an HA cluster needs ZOOKEEPER")
+	}
+	if err := checkMetastores(c.Applications, r.ApplicationConfigs); err != nil {
+		return err
 	}
 	for _, config := range r.NodeGroups {
 		if config.NodeCount == 0 && !elastic(config.NodeGroupType) {

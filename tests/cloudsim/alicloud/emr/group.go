@@ -31,12 +31,19 @@ type group struct {
 	PolicyID string `json:"PolicyId"`
 }
 
-func (g *group) view() any {
+func (s *Service) viewGroup(g *group) any {
+	settings := g.groupSettings
+	if s.world.Answer(typeOrder) == "sorted" {
+		settings.InstanceTypes = slices.Sorted(slices.Values(settings.InstanceTypes))
+	}
+	if s.world.Answer(groupDetails) == "omitted" {
+		settings = settings.withoutDetails()
+	}
 	return struct {
 		groupSettings
 		groupStatus
 		RunningNodeCount int
-	}{g.groupSettings, g.groupStatus, g.runningNodes()}
+	}{settings, g.groupStatus, g.runningNodes()}
 }
 
 func (c *cluster) findGroup(match func(*group) bool) *group {
@@ -95,7 +102,7 @@ func (s *Service) addGroup(c *cluster, config groupConfig) (*group, error) {
 	}
 	g.VSwitchIDs, g.AdditionalSecurityGroupIDs = reordered(g.VSwitchIDs), reordered(g.AdditionalSecurityGroupIDs)
 	if len(g.VSwitchIDs) == 0 {
-		g.VSwitchIDs = []string{"vsw-default"}
+		g.VSwitchIDs = []string{"vsw-default"} // Only pods get here.
 	}
 	if g.PaymentType == subscription {
 		g.Terms = new(*c.SubscriptionConfig)
@@ -121,13 +128,18 @@ func (s *Service) createNodeGroup(c *cluster, r *createGroupRequest) (rpc.Reply,
 	if err := s.ready(c); err != nil {
 		return nil, err
 	}
+	if r.NodeGroup.NodeCount == 0 && !elastic(r.NodeGroup.NodeGroupType) && s.world.Answer(emptyCoreGroup) == "refused" {
+		return nil, rpc.Invalid("NodeCount", "a %s group needs at least one node", r.NodeGroup.NodeGroupType)
+	}
 	g, err := s.addGroup(c, r.NodeGroup)
 	if err != nil {
 		return nil, err
 	}
 	s.bill("group "+g.NodeGroupType, 1)
 	s.work(c, createGroupTime, func() {
-		g.NodeGroupState = running
+		if g.NodeGroupState == creating {
+			g.NodeGroupState = running
+		}
 		if r.NodeGroup.NodeCount > 0 && s.world.Answer(groupStartsNodes) == "yes" {
 			s.scaleOut(c, g, r.NodeGroup.NodeCount, g.Terms, r.NodeGroup.SubscriptionConfig.autoPay())
 		}
@@ -149,7 +161,7 @@ func (s *Service) getNodeGroup(call rpc.Call, r *groupRef) (rpc.Reply, error) {
 	if err != nil || !s.visible(call, g) {
 		return nil, noGroup(r.NodeGroupID)
 	}
-	return rpc.Reply{"NodeGroup": g.view()}, nil
+	return rpc.Reply{"NodeGroup": s.viewGroup(g)}, nil
 }
 
 type listGroupsRequest struct {
@@ -172,7 +184,7 @@ func (s *Service) listNodeGroups(call rpc.Call, r *listGroupsRequest) (rpc.Reply
 		if rpc.Admits(r.NodeGroupIDs, g.NodeGroupID) && rpc.Admits(r.NodeGroupNames, g.NodeGroupName) &&
 			rpc.Admits(r.NodeGroupTypes, g.NodeGroupType) && rpc.Admits(r.NodeGroupStates, g.NodeGroupState) &&
 			rpc.Matches(r.ZoneID, g.ZoneID) && s.visible(call, g) {
-			rows = append(rows, g.view())
+			rows = append(rows, s.viewGroup(g))
 		}
 	}
 	return rpc.Page(s.world, r.Paging, "NodeGroups", rows)

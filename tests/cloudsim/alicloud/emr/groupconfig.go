@@ -31,9 +31,9 @@ type groupSettings struct {
 	AdditionalSecurityGroupIDs []string `json:"AdditionalSecurityGroupIds" rule:"max=2"`
 	WithPublicIP               bool     `json:"WithPublicIp"`
 	GracefulShutdown           bool
-	DeploymentSetStrategy      string `rule:"default=NONE,in=NONE|CLUSTER|NODE_GROUP"`
-	NodeResizeStrategy         string `rule:"default=PRIORITY,in=PRIORITY|COST_OPTIMIZED"`
-	SpotStrategy               string `rule:"default=NoSpot,in=NoSpot|SpotWithPriceLimit|SpotAsPriceGo"`
+	DeploymentSetStrategy      string `json:",omitzero" rule:"default=NONE,in=NONE|CLUSTER|NODE_GROUP"`
+	NodeResizeStrategy         string `json:",omitzero" rule:"default=PRIORITY,in=PRIORITY|COST_OPTIMIZED"`
+	SpotStrategy               string `json:",omitzero" rule:"default=NoSpot,in=NoSpot|SpotWithPriceLimit|SpotAsPriceGo"`
 	SpotBidPrices              []bid  `json:",omitzero" rule:"max=100"`
 	SpotInstanceRemedy         bool
 	CompensateWithOnDemand     bool
@@ -59,6 +59,8 @@ func (g *groupSettings) check(c *cluster) error {
 		return rpc.Invalid("AckConfig", "it goes together with IaaSType K8S")
 	case g.AckConfig == nil && len(g.InstanceTypes) == 0:
 		return rpc.Missing("InstanceTypes")
+	case g.AckConfig == nil && len(g.VSwitchIDs) == 0:
+		return rpc.Invalid("VSwitchIds", "a group needs at least one")
 	case g.SystemDisk != nil && (g.SystemDisk.local() || g.SystemDisk.Category == "cloud"):
 		return rpc.Invalid("SystemDisk.Category", "%s cannot be a system disk", g.SystemDisk.Category)
 	case len(g.DataDisks) > 0 && g.DataDisks[0].Size < 40:
@@ -75,6 +77,20 @@ func (g *groupSettings) check(c *cluster) error {
 		return rpc.Invalid("PrivatePoolOptions", "only PayAsYouGo TASK groups can use private pools")
 	}
 	return nil
+}
+
+// withoutDetails drops the settings that no client is known to get back from the cloud.
+func (g groupSettings) withoutDetails() groupSettings {
+	g.DeploymentSetStrategy, g.NodeResizeStrategy, g.SpotStrategy, g.SpotBidPrices, g.CostOptimizedConfig = "", "", "", nil, nil
+	if g.SystemDisk != nil {
+		g.SystemDisk = new(*g.SystemDisk)
+		g.SystemDisk.PerformanceLevel = ""
+	}
+	g.DataDisks = slices.Clone(g.DataDisks)
+	for i := range g.DataDisks {
+		g.DataDisks[i].PerformanceLevel = ""
+	}
+	return g
 }
 
 // reordered returns a set in an order of the cloud's own.
@@ -158,7 +174,7 @@ type mount struct {
 
 type volume struct {
 	mount
-	Type string `rule:"required"`
+	Type string `json:",omitzero"`
 }
 
 type claim struct {

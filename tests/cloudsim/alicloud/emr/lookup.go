@@ -71,7 +71,14 @@ func (s *Service) view(call rpc.Call, r aboutCluster) (*cluster, error) {
 }
 
 func (s *Service) noCluster(r aboutCluster) error {
-	return rpc.BadRequest(s.world.Answer(notFoundCode), "The cluster %s does not exist.", r.clusterID())
+	switch code := s.world.Answer(notFoundCode); code {
+	case "InvalidParameter":
+		return rpc.BadRequest(code, "The specified parameter ClusterId is not valid.")
+	case "ResourceNotFound":
+		return rpc.NotFound(code, "The specified resource does not exist.")
+	default:
+		return rpc.BadRequest(code, "The cluster %s does not exist.", r.clusterID())
+	}
 }
 
 func noGroup(id string) error {

@@ -55,6 +55,9 @@ func (s *Service) Stop(id string) {
 func (s *Service) Release(id string) {
 	s.changeNode(id, func(c *cluster, g *group, _ *node) {
 		g.release(id)
+		if g.PaymentType == subscription {
+			c.PrepaidUntil = s.world.Now().Add(s.world.Duration(noticeTime)).UnixMilli()
+		}
 		if len(c.master().Nodes) == 0 && s.world.Answer(endsWithMaster) == "yes" {
 			s.end(c, terminated, &reason{"NodeFailure", "The master nodes were released."})
 		}

@@ -13,6 +13,7 @@ const (
 	nodePending  = "Pending"
 	nodeRunning  = "Running"
 	nodeStopping = "Stopping"
+	nodeStopped  = "Stopped"
 )
 
 type node struct {

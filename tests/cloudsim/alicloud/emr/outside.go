@@ -65,6 +65,23 @@ func (s *Service) endCluster(c *cluster, r *endClusterRequest) (rpc.Reply, error
 	return nil, nil
 }
 
+type stopNodeRequest struct {
+	clusterRef
+	NodeID  string `json:"NodeId" rule:"required"`
+	Stopped bool   `rule:"default=true"`
+}
+
+func stopNode(c *cluster, r *stopNodeRequest) (rpc.Reply, error) {
+	_, n := c.node(r.NodeID)
+	if n == nil {
+		return nil, rpc.Invalid("NodeId", "%s is not in the cluster", r.NodeID)
+	}
+	if n.NodeState = nodeRunning; r.Stopped {
+		n.NodeState = nodeStopped
+	}
+	return nil, nil
+}
+
 type addApplicationRequest struct {
 	clusterRef
 	application

@@ -7,7 +7,11 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
 )
 
-const maxCapacity = 2000
+const (
+	maxCapacity = 2000
+	// never is the last second of 2099, in milliseconds.
+	never = 4102444799000
+)
 
 type policy struct {
 	Constraints  *constraints
@@ -108,6 +112,20 @@ func (s *Service) attachPolicy(g *group, p policy) error {
 		return rpc.BadRequest("InvokeError.PutAutoScalingPolicy", "Only a TASK group can have a scaling policy.")
 	}
 	p.Constraints = cmp.Or(p.Constraints, &constraints{MaxCapacity: maxCapacity})
+	for i := range p.ScalingRules {
+		rule := &p.ScalingRules[i]
+		if rule.TriggerType == "TIME_TRIGGER" {
+			rule.MetricsTrigger = nil
+		} else {
+			rule.TimeTrigger = nil
+		}
+		if rule.TimeTrigger != nil && s.world.Answer(scheduleEnd) == "filled" {
+			rule.TimeTrigger.EndTime = cmp.Or(rule.TimeTrigger.EndTime, never)
+		}
+		if s.world.Answer(adjustmentType) == "ignored" {
+			rule.AdjustmentType = "CHANGE_IN_CAPACITY"
+		}
+	}
 	g.Policy, g.PolicyID = &p, s.world.NewID("asp-")
 	return nil
 }
@@ -126,16 +144,20 @@ func (s *Service) getAutoScalingPolicy(c *cluster, r *groupRef) (rpc.Reply, erro
 	if err != nil {
 		return nil, err
 	}
-	if g.Policy == nil {
+	shown, id := g.Policy, g.PolicyID
+	if shown == nil && s.world.Answer(missingPolicy) == "defaults" {
+		shown, id = &policy{Constraints: &constraints{MaxCapacity: maxCapacity}}, "asp-"+g.NodeGroupID
+	}
+	if shown == nil {
 		return nil, s.noPolicy()
 	}
-	rules := append([]scalingRule{}, g.Policy.ScalingRules...)
+	rules := append([]scalingRule{}, shown.ScalingRules...)
 	for i := range rules {
 		rules[i].MinAdjustmentValue = 0
 	}
 	return rpc.Reply{"ScalingPolicy": rpc.Reply{
-		"ScalingPolicyId": g.PolicyID, "ClusterId": c.ClusterID, "NodeGroupId": g.NodeGroupID,
-		"Constraints": g.Policy.Constraints, "ScalingRules": rules,
+		"ScalingPolicyId": id, "ClusterId": c.ClusterID, "NodeGroupId": g.NodeGroupID,
+		"Constraints": shown.Constraints, "ScalingRules": rules,
 	}}, nil
 }
 
@@ -148,8 +170,11 @@ func (s *Service) removeAutoScalingPolicy(_ *cluster, g *group, _ *groupRef) (rp
 }
 
 func (s *Service) noPolicy() error {
-	if s.world.Answer(missingPolicy) == "error" {
+	switch s.world.Answer(missingPolicy) {
+	case "error":
 		return rpc.BadRequest("NotFound.AutoScalingPolicy", "The node group has no scaling policy.")
+	case "invalid":
+		return rpc.Invalid("NodeGroupId", "the node group has no scaling policy")
 	}
 	return nil
 }

@@ -16,13 +16,24 @@ type increaseRequest struct {
 	AutoPayOrder         bool
 	AutoRenew            bool
 	PaymentDuration      int    `rule:"in=1|2|3|4|5|6|7|8|9|12|24|36|48|60"`
-	PaymentDurationUnit  string `rule:"default=Month,in=Month|Year"`
+	PaymentDurationUnit  string `rule:"default=Month,in=Month"`
 	Promotions           []promotion
 	ApplicationConfigs   []initialConfig `rule:"max=1000"`
 }
 
-func (s *Service) increaseNodes(c *cluster, g *group, r *increaseRequest) (rpc.Reply, error) {
+// growableGroup is idleGroup, but it may also take a group that is still being created.
+func (s *Service) growableGroup(c *cluster, id string) (*group, error) {
+	if g, err := c.group(id); err == nil && c.ClusterState == running && g.NodeGroupState == creating && s.world.Answer(newGroup) == "ready" {
+		return g, nil
+	}
+	return s.idleGroup(c, id)
+}
+
+func (s *Service) increaseNodes(c *cluster, r *increaseRequest) (rpc.Reply, error) {
+	g, err := s.growableGroup(c, r.NodeGroupID)
 	switch {
+	case err != nil:
+		return nil, err
 	case g.NodeGroupType == master:
 		return nil, denied("A MASTER group cannot be resized.")
 	case r.MinIncreaseNodeCount > r.IncreaseNodeCount:

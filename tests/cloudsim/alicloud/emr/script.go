@@ -33,13 +33,13 @@ type nodeSelector struct {
 	NodeGroupName  string   `json:",omitzero"`
 }
 
-var scriptName = regexp.MustCompile(`^[\w\p{Han}-]{1,64}$`)
+var scriptName = regexp.MustCompile(`^[A-Za-z\p{Han}][\w\p{Han}-]{0,63}$`)
 
 // Check implements rpc.Checker.
 func (s *script) Check() error {
 	s.Priority = 0 // Deprecated: it is accepted and forgotten.
 	if !scriptName.MatchString(s.ScriptName) {
-		return badScript("A script's name has up to 64 letters, digits, underscores and hyphens.")
+		return badScript("A script's name starts with a letter, and has up to 64 letters, digits, underscores and hyphens.")
 	}
 	if !strings.HasPrefix(s.ScriptPath, "oss://") {
 		return badScript("A script's path starts with oss://.")

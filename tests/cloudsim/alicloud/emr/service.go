@@ -15,25 +15,6 @@ const (
 )
 
 const (
-	groupStartsNodes = "emr.createNodeGroupStartsNodes"
-	oneAtATime       = "emr.oneOperationAtATime"
-	notFoundCode     = "emr.notFoundCode"
-	missingPolicy    = "emr.missingPolicy"
-	unpaidScaleOut   = "emr.unpaidScaleOut"
-	endsWithMaster   = "emr.endsWithItsMaster"
-)
-
-var switches = []core.Switch{
-	{Name: groupStartsNodes, Question: "Does CreateNodeGroup start the NodeCount that it is given?", Answers: []string{"no", "yes"}},
-	{Name: oneAtATime, Question: "Does work on one group make the whole cluster busy?", Answers: []string{"no", "yes"}},
-	{Name: notFoundCode, Question: "Which code says that a cluster does not exist?",
-		Answers: []string{"NotFound.Cluster", "InvalidParameter.ClusterId", "ClusterNotFound", "InvalidClusterId"}},
-	{Name: missingPolicy, Question: "How is a request for a scaling policy answered if there is none?", Answers: []string{"empty", "error"}},
-	{Name: unpaidScaleOut, Question: "What state is a group in while its scale-out awaits payment?", Answers: []string{"running", "increasing"}},
-	{Name: endsWithMaster, Question: "Does a cluster end by itself once ECS has released its master nodes?", Answers: []string{"no", "yes"}},
-}
-
-const (
 	createTime      = "emr.create"
 	deleteTime      = "emr.delete"
 	createGroupTime = "emr.createNodeGroup"
@@ -43,12 +24,13 @@ const (
 	growDisksTime   = "emr.growDisks"
 	convertTime     = "emr.convert"
 	configureTime   = "emr.configure"
+	noticeTime      = "emr.noticeRelease"
 )
 
 var durations = map[string]time.Duration{
 	createTime: 10 * time.Minute, deleteTime: 3 * time.Minute, createGroupTime: 5 * time.Second,
 	scaleOutTime: 5 * time.Minute, scaleInTime: 3 * time.Minute, settleTime: 30 * time.Second,
-	growDisksTime: 2 * time.Minute, convertTime: time.Minute, configureTime: 20 * time.Second,
+	growDisksTime: 2 * time.Minute, convertTime: time.Minute, configureTime: 20 * time.Second, noticeTime: 30 * time.Second,
 }
 
 // Service holds the clusters of one account.
@@ -86,7 +68,7 @@ func (s *Service) API() *rpc.API {
 			"RunCluster": create.JSON("Applications", "ApplicationConfigs", "NodeAttributes", "NodeGroups",
 				"BootstrapScripts", "SubscriptionConfig", "Promotions", "Tags"),
 			"CreateCluster":          create,
-			"GetCluster":             rpc.Read(viewing(s, getCluster)),
+			"GetCluster":             rpc.Read(viewing(s, s.getCluster)),
 			"ListClusters":           rpc.Read(s.listClusters),
 			"UpdateClusterAttribute": rpc.Write(changing(s, updateClusterAttribute)),
 			"DeleteCluster":          rpc.Write(changing(s, s.deleteCluster)),
@@ -98,7 +80,7 @@ func (s *Service) API() *rpc.API {
 			"UpdateNodeGroupAttributes": rpc.Write(changingGroup(s, updateNodeGroupAttributes)),
 			"DeleteNodeGroup":           rpc.Write(changingGroup(s, deleteNodeGroup)),
 			"ListNodes":                 rpc.Read(viewing(s, s.listNodes)),
-			"IncreaseNodes":             rpc.Write(changingGroup(s, s.increaseNodes)),
+			"IncreaseNodes":             rpc.Write(changing(s, s.increaseNodes)),
 			"DecreaseNodes":             rpc.Write(changingGroup(s, s.decreaseNodes)),
 			"IncreaseNodesDiskSize":     rpc.Write(changingGroup(s, s.increaseNodesDiskSize)),
 
@@ -128,6 +110,7 @@ func (s *Service) API() *rpc.API {
 			"CancelOrders":   rpc.Extra(s.orders.Cancel),
 			"FailNext":       rpc.Extra(s.failNext),
 			"SetNodeCount":   rpc.Extra(changing(s, s.setNodeCount)),
+			"StopNode":       rpc.Extra(changing(s, stopNode)),
 			"EndCluster":     rpc.Extra(changing(s, s.endCluster)),
 			"AddApplication": rpc.Extra(changing(s, addApplication)),
 			"GetSecrets":     rpc.Extra(viewing(s, getSecrets)),
