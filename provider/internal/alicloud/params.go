@@ -86,10 +86,14 @@ func plain(v reflect.Value) any {
 	case reflect.Struct:
 		for _, field := range reflect.VisibleFields(v.Type()) {
 			if field.IsExported() && !field.Anonymous && field.Tag.Get("wire") != "-" {
-				put(cmp.Or(field.Tag.Get("wire"), respell.Replace(field.Name)), v.FieldByIndex(field.Index))
+				put(wireName(field), v.FieldByIndex(field.Index))
 			}
 		}
 		return members
 	}
 	return v.Interface()
+}
+
+func wireName(field reflect.StructField) string {
+	return cmp.Or(field.Tag.Get("wire"), respell.Replace(field.Name))
 }

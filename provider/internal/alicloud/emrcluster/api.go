@@ -6,15 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 const (
 	running = "RUNNING"
+	// listingLimit is how long a listing may take to show a group.
+	listingLimit = 2 * time.Minute
 	// orderLimit is how long a paid order may take to show any effect.
 	orderLimit = 10 * time.Minute
 )
@@ -24,70 +26,35 @@ func (s session) params(params alicloud.Params) alicloud.Params {
 	return params
 }
 
-type reason struct{ Code, Message string }
-
-func (r reason) String() string {
-	if r == (reason{}) {
-		return "no reason given"
-	}
-	return r.Code + ": " + r.Message
-}
-
-type liveCluster struct {
-	ClusterID, ClusterState, LogCollectStrategy string
-	StateChangeReason                           reason
-	CreateTime, ExpireTime                      int64
-	Tags                                        []tags.Tag
-
-	ClusterName, Description, ResourceGroupID *string
-	ClusterType                               ClusterType
-	ReleaseVersion                            string
-	DeployMode                                *DeployMode
-	SecurityMode                              *SecurityMode
-	PaymentType                               *PaymentType
-	SubscriptionConfig                        SubscriptionConfig
-	DeletionProtection                        bool
-	NodeAttributes                            NodeAttributes
-}
-
-func (c liveCluster) ended() bool {
-	return c.ClusterState == "TERMINATED" || c.ClusterState == "TERMINATED_WITH_ERRORS"
-}
-
-func (c liveCluster) starting() bool {
-	return c.ClusterState == "STARTING" || c.ClusterState == "BOOTSTRAPPING"
-}
-
-func (c liveCluster) failure() string {
-	return fmt.Sprintf("the cluster %s is %s (%s).", c.ClusterID, c.ClusterState, c.StateChangeReason)
+// says reports whether err is an answer of the API whose code or message holds one of some lower-case texts.
+// EMR uses a few plain codes for many things.
+func says(err error, texts ...string) bool {
+	answer, ok := errors.AsType[*alicloud.Error](err)
+	return ok && slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(answer.Code+" "+answer.Message), text) })
 }
 
 // goneIfUnknown knows every spelling of "no such cluster": the references disagree on which is used.
 func goneIfUnknown(err error) error {
-	if alicloud.HasCode(err, "NotFound.Cluster", "InvalidParameter.ClusterId", "ClusterNotFound", "InvalidClusterId") {
+	if alicloud.HasCode(err, "InvalidParameter") && says(err, "clusterid") ||
+		alicloud.HasCode(err, "ResourceNotFound", "NotFound.Cluster", "InvalidParameter.ClusterId", "ClusterNotFound", "InvalidClusterId") {
 		return reconcile.ErrGone
 	}
 	return err
 }
 
 func (s session) cluster(ctx context.Context) (liveCluster, error) {
-	var reply struct{ Cluster liveCluster }
-	err := s.emr.Call(ctx, "GetCluster", s.params(alicloud.Params{}), &reply)
-	if err == nil && reply.Cluster.ClusterState == "" {
-		err = errors.New("GetCluster: the reply holds no cluster")
+	var reply struct {
+		Cluster liveCluster `json:"Cluster"`
 	}
-	return reply.Cluster, goneIfUnknown(err)
-}
-
-type liveGroup struct {
-	NodeGroupID, NodeGroupName, NodeGroupState string
-	RunningNodeCount                           int
-	NodeGroup
+	if err := s.emr.Call(ctx, "GetCluster", s.params(alicloud.Params{}), &reply); err != nil {
+		return liveCluster{}, goneIfUnknown(err)
+	}
+	return reply.Cluster, members{"ClusterState": reply.Cluster.ClusterState != ""}.check("GetCluster")
 }
 
 func (s session) groups(ctx context.Context, ids ...string) ([]liveGroup, error) {
-	groups, err := alicloud.List[liveGroup](ctx, s.emr, "ListNodeGroups", s.params(alicloud.Params{"NodeGroupIds": ids}), "NodeGroups")
-	return slices.DeleteFunc(groups, func(g liveGroup) bool { return g.NodeGroupState == "TERMINATED" }), err
+	groups, err := list[liveGroup](ctx, s, "ListNodeGroups", s.params(alicloud.Params{"NodeGroupIds": ids}), "NodeGroups")
+	return slices.DeleteFunc(groups, liveGroup.ended), err
 }
 
 func (s session) groupParams(name string, params alicloud.Params) alicloud.Params {
@@ -101,9 +68,9 @@ func (s session) groupShows(name string, changed func(liveGroup) bool) reconcile
 		id := s.State().NodeGroupIDs[name]
 		found, err := s.groups(ctx, id)
 		if err != nil || len(found) == 0 {
-			return reconcile.Progress{}, cmp.Or(err, fmt.Errorf("the group %s (%s) does not exist", name, id))
+			return reconcile.Progress{}, cmp.Or(err, fmt.Errorf("the group %s (%s) is not listed", name, id))
 		}
-		status := fmt.Sprintf("%s with %d nodes", found[0].NodeGroupState, found[0].RunningNodeCount)
+		status := fmt.Sprintf("%s with %d nodes", found[0].NodeGroupState, found[0].running())
 		if found[0].NodeGroupState != running {
 			return reconcile.Underway(status), nil
 		}
@@ -111,10 +78,8 @@ func (s session) groupShows(name string, changed func(liveGroup) bool) reconcile
 	}
 }
 
-type liveNode struct{ NodeID, NodeGroupID, NodeState string }
-
 func (s session) nodes(ctx context.Context, groupIDs ...string) ([]liveNode, error) {
-	nodes, err := alicloud.List[liveNode](ctx, s.emr, "ListNodes", s.params(alicloud.Params{"NodeGroupIds": groupIDs}), "Nodes")
+	nodes, err := list[liveNode](ctx, s, "ListNodes", s.params(alicloud.Params{"NodeGroupIds": groupIDs}), "Nodes")
 	return slices.DeleteFunc(nodes, func(n liveNode) bool { return n.NodeState == "Terminated" }), err
 }
 
@@ -122,9 +87,9 @@ func (s session) nodes(ctx context.Context, groupIDs ...string) ([]liveNode, err
 func (s session) operation(ctx context.Context, id string, ordered bool) (reconcile.Progress, error) {
 	var reply struct {
 		Operation struct {
-			OperationState    string
-			StateChangeReason reason
-		}
+			OperationState    string `json:"OperationState"`
+			StateChangeReason reason `json:"StateChangeReason"`
+		} `json:"Operation"`
 	}
 	err := s.emr.Call(ctx, "GetOperation", s.params(alicloud.Params{"OperationId": id}), &reply)
 	switch state, why := reply.Operation.OperationState, reply.Operation.StateChangeReason; {
@@ -132,6 +97,8 @@ func (s session) operation(ctx context.Context, id string, ordered bool) (reconc
 		return reconcile.Absent("operation " + id + " is not visible yet"), nil
 	case err != nil || state == "COMPLETED":
 		return reconcile.Landed(), err
+	case state == "":
+		return reconcile.Progress{}, errors.New("GetOperation: the reply lacks OperationState")
 	case state == "HUMAN_PROCESSING":
 		return reconcile.Progress{}, fmt.Errorf("operation %s is waiting for Alibaba's support (%s)", id, why)
 	case state == "FAILED" || state == "PARTIAL_COMPLETED" || state == "TERMINATED":

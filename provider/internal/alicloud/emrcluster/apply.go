@@ -7,8 +7,10 @@ import (
 
 // setAttributes holds the new values. Nil leaves an attribute alone.
 type setAttributes struct {
-	ClusterName, Description, LogCollectStrategy *string
-	DeletionProtection                           *bool
+	ClusterName        *string `wire:"ClusterName"`
+	Description        *string `wire:"Description"`
+	LogCollectStrategy *string `wire:"LogCollectStrategy"`
+	DeletionProtection *bool   `wire:"DeletionProtection"`
 }
 
 func (a setAttributes) Writes(s session) []write {

@@ -3,12 +3,15 @@ package emrcluster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
+
+const settleOrder = "Pay or cancel it in the console, and run `pulumi up` again once that has taken effect"
 
 type groupTerms struct {
 	Name  string
@@ -25,9 +28,10 @@ type convert struct {
 func (a convert) Writes(s session) []write {
 	ids := s.State().NodeGroupIDs
 	groups := ptr.Map(a.Groups, func(g groupTerms) alicloud.Params {
+		terms := g.Terms.inMonths()
 		return alicloud.Params{
 			"NodeGroupId": ids[g.Name], "PaymentType": subscription,
-			"PaymentDuration": g.Terms.PaymentDuration, "PaymentDurationUnit": g.Terms.PaymentDurationUnit,
+			"PaymentDuration": terms.PaymentDuration, "PaymentDurationUnit": terms.PaymentDurationUnit,
 		}
 	})
 	// One order covers all groups, so it is paid automatically only if none of them objects.
@@ -41,7 +45,11 @@ func (a convert) Writes(s session) []write {
 	}
 	order := write{Once: true, Prepaid: true, Patience: orderLimit}
 	order.Send = func(ctx context.Context, _ *reconcile.Attempt) error {
-		return unpaidUnless(autoPay, s.emr.CallOnce(ctx, call, params, nil))
+		err := s.emr.CallOnce(ctx, call, params, nil)
+		if says(err, "unpaid") {
+			return fmt.Errorf("%w\nAn earlier order is still open, perhaps from an interrupted run, so no second one was placed. %s", err, settleOrder)
+		}
+		return unpaidUnless(autoPay, err)
 	}
 	order.Look = func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
 		for _, g := range a.Groups {
@@ -91,16 +99,18 @@ func (a setRenewal) send(ctx context.Context, s session, nodes []liveNode) error
 		id := s.State().NodeGroupIDs[g.Name]
 		for _, node := range nodes {
 			if node.NodeGroupID == id {
-				instance := g.Renewal.params("")
+				instance := g.Renewal.params("AutoRenew", "AutoRenewDuration", "AutoRenewDurationUnit")
+				// A node has two subscriptions: ECS's for the machine, and EMR's for the software.
+				instance["EmrAutoRenewDuration"], instance["EmrAutoRenewDurationUnit"] = instance["AutoRenewDuration"], instance["AutoRenewDurationUnit"]
 				instance["InstanceId"] = node.NodeID
 				instances = append(instances, instance)
 			}
 		}
 	}
-	params := a.Cluster.params("Cluster")
+	params := a.Cluster.params("ClusterAutoRenew", "ClusterAutoRenewDuration", "ClusterAutoRenewDurationUnit")
 	params["AutoRenewInstances"] = instances
 
-	var reply struct{ Success bool }
+	var reply verdict
 	if err := s.emr.Call(ctx, "UpdateClusterAutoRenew", s.params(params), &reply); err != nil {
 		return err
 	}
@@ -115,10 +125,10 @@ func (a setRenewal) send(ctx context.Context, s session, nodes []liveNode) error
 	return nil
 }
 
-func (r renewal) params(prefix string) alicloud.Params {
-	return alicloud.Params{
-		prefix + "AutoRenew":             r.AutoRenew,
-		prefix + "AutoRenewDuration":     ptr.NonZero(r.AutoRenewDuration),
-		prefix + "AutoRenewDurationUnit": ptr.NonZero(r.AutoRenewDurationUnit),
+// params puts a renewal under the names that a request has for it.
+func (r renewal) params(flag, length, unit string) alicloud.Params {
+	if !r.AutoRenew {
+		return alicloud.Params{flag: false}
 	}
+	return alicloud.Params{flag: true, length: r.Months, unit: month}
 }

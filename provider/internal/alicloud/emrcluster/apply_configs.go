@@ -44,7 +44,7 @@ func (a editConfigs) Writes(s session) (writes []write) {
 				return progress, err
 			},
 			Send: func(ctx context.Context, attempt *reconcile.Attempt) error {
-				var reply struct{ OperationID string }
+				var reply receipt
 				err := s.emr.Call(ctx, "UpdateApplicationConfigs", s.params(alicloud.Params{
 					"ApplicationName": target.Application, "ApplicationConfigs": ptr.Map(byVerb[verb], ApplicationConfig.item), "ConfigAction": verb,
 					"ConfigScope": first.ConfigScope, "NodeGroupId": ptr.NonZero(target.Group), "RefreshConfig": true,

@@ -79,7 +79,7 @@ type removeGroup struct{ Group string }
 
 func (a removeGroup) Writes(s session) []write {
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-		var reply struct{ Success bool }
+		var reply verdict
 		err := s.emr.Call(ctx, "DeleteNodeGroup", s.groupParams(a.Group, alicloud.Params{}), &reply)
 		switch {
 		case alicloud.IsNotFound(err):
@@ -114,15 +114,22 @@ func (a resize) batch(s session) write {
 		action, params = "IncreaseNodes", alicloud.Params{"IncreaseNodeCount": a.To - a.From}
 	}
 	w := write{Once: true, From: strconv.Itoa(a.From), Patience: orderLimit}
-	if terms := a.Terms; terms != nil {
+	if a.Terms != nil {
+		terms := a.Terms.inMonths()
 		w.Prepaid, w.Patience = true, time.Hour // This has to cover the whole operation.
 		maps.Copy(params, alicloud.Params{
 			"AutoPayOrder": terms.autoPay(), "AutoRenew": ptr.Value(terms.AutoRenew),
 			"PaymentDuration": terms.PaymentDuration, "PaymentDurationUnit": terms.PaymentDurationUnit,
 		})
 	}
+	var existing int
 	w.Send = func(ctx context.Context, attempt *reconcile.Attempt) error {
-		var reply struct{ OperationID string }
+		if existing > a.From {
+			// The count leaves out nodes that are starting or stopped, and it may be behind.
+			return reconcile.TooSoon(fmt.Errorf("the group has %s, but EMR counts only %d as running, so none was bought. "+
+				"Start or release the others in the console, then run `pulumi refresh` and `pulumi up`", plan.Count(existing, "node"), a.From))
+		}
+		var reply receipt
 		err := s.emr.CallOnce(ctx, action, s.groupParams(a.Group, params), &reply)
 		attempt.Operation = reply.OperationID
 		return unpaidUnless(ptr.Value(a.Terms).autoPay(), err)
@@ -133,8 +140,14 @@ func (a resize) batch(s session) write {
 				return progress, err
 			}
 		}
+		if a.To > a.From && !attempt.Sent {
+			nodes, err := s.nodes(ctx, s.State().NodeGroupIDs[a.Group])
+			if existing = len(nodes); err != nil {
+				return reconcile.Progress{}, err
+			}
+		}
 		var count int
-		progress, err := s.groupShows(a.Group, func(g liveGroup) bool { count = g.RunningNodeCount; return count != a.From })(ctx, attempt)
+		progress, err := s.groupShows(a.Group, func(g liveGroup) bool { count = g.running(); return count != a.From })(ctx, attempt)
 		if progress == reconcile.Landed() && !attempt.Sent && count != a.To {
 			err = fmt.Errorf("the group has %s by now, so this was not sent. Run `pulumi refresh`, then preview again", plan.Count(count, "node"))
 		}
@@ -160,10 +173,21 @@ func (a growDisks) Writes(s session) []write {
 type setGroupAttributes struct {
 	Group  string
 	Values alicloud.Params
+	// Want is the group afterwards.
+	Want NodeGroup
 }
 
 func (a setGroupAttributes) Writes(s session) []write {
-	return []write{s.emr.Set("UpdateNodeGroupAttributes", s.groupParams(a.Group, maps.Clone(a.Values)))}
+	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+		err := s.emr.Call(ctx, "UpdateNodeGroupAttributes", s.groupParams(a.Group, maps.Clone(a.Values)), nil)
+		if err == nil {
+			s.recordGroup(a.Group, func(g *NodeGroup) {
+				g.InstanceTypes, g.NodeResizeStrategy, g.CostOptimizedConfig = a.Want.InstanceTypes, a.Want.NodeResizeStrategy, a.Want.CostOptimizedConfig
+				g.SpotStrategy, g.SpotBidPrices = a.Want.SpotStrategy, a.Want.SpotBidPrices
+			})
+		}
+		return err
+	}}}
 }
 
 type putPolicy struct {
@@ -193,14 +217,15 @@ type removePolicy struct{ Group string }
 
 func (a removePolicy) Writes(s session) []write {
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-		if err := s.emr.Call(ctx, "RemoveAutoScalingPolicy", s.groupParams(a.Group, alicloud.Params{}), nil); !alicloud.IsNotFound(err) {
+		if err := s.emr.Call(ctx, "RemoveAutoScalingPolicy", s.groupParams(a.Group, alicloud.Params{}), nil); err != nil && !isNoPolicy(err) {
 			return err
 		}
+		s.recordGroup(a.Group, func(g *NodeGroup) { g.AutoScalingPolicy = nil })
 		return nil
 	}}}
 }
 
-// recordGroup notes those values of a group that cannot be read back.
+// recordGroup notes those values of a group that a read may not return.
 func (s session) recordGroup(name string, edit func(*NodeGroup)) {
 	s.Record(func(state *State) {
 		g := state.NodeGroups[name]

@@ -11,13 +11,8 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-type liveScript struct {
-	ScriptID string
-	BootstrapScript
-}
-
 func (s session) scripts(ctx context.Context) ([]liveScript, error) {
-	return alicloud.List[liveScript](ctx, s.emr, "ListScripts", s.scriptParams(alicloud.Params{}), "Scripts")
+	return list[liveScript](ctx, s, "ListScripts", s.scriptParams(alicloud.Params{}), "Scripts")
 }
 
 func (s session) scriptParams(params alicloud.Params) alicloud.Params {

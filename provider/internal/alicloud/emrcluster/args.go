@@ -56,6 +56,8 @@ type State struct {
 	NodeGroupIDs map[string]string `pulumi:"nodeGroupIds,optional"`
 	// The number of running nodes in each group, by name.
 	RunningNodeCounts map[string]int `pulumi:"runningNodeCounts,optional" field:"volatile"`
+	// The instance types of each group, by name, in the order in which EMR lists them.
+	ListedInstanceTypes map[string][]string `pulumi:"listedInstanceTypes,optional" field:"volatile"`
 	// The groups that others have added, by name. Declaring one takes it over.
 	UndeclaredNodeGroups map[string]NodeGroup `pulumi:"undeclaredNodeGroups,optional" field:"volatile"`
 	// The IDs of all the cluster's bootstrap scripts, in order. Until a refresh, that includes any that others have added.
@@ -70,44 +72,44 @@ type State struct {
 
 // SubscriptionConfig is the terms on which nodes are prepaid, and their renewal.
 type SubscriptionConfig struct {
-	// The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert.
-	PaymentDuration *int `pulumi:"paymentDuration,optional" field:"purchase"`
+	// The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert.
+	PaymentDuration *int `pulumi:"paymentDuration,optional" field:"purchase" wire:"PaymentDuration"`
 	// The unit of the term.
-	PaymentDurationUnit *DurationUnit `pulumi:"paymentDurationUnit,optional" field:"purchase,default=Month"`
+	PaymentDurationUnit *DurationUnit `pulumi:"paymentDurationUnit,optional" field:"purchase,default=Month" wire:"PaymentDurationUnit"`
 	// Whether orders are paid from the account's balance. If not, the update stops and reports the unpaid order.
-	AutoPayOrder *bool `pulumi:"autoPayOrder,optional" field:"purchase,default=true"`
+	AutoPayOrder *bool `pulumi:"autoPayOrder,optional" field:"purchase,default=true" wire:"AutoPayOrder"`
 	// Whether the subscription renews itself.
-	AutoRenew *bool `pulumi:"autoRenew,optional"`
-	// The length of each renewal, from the same values as the term.
-	AutoRenewDuration *int `pulumi:"autoRenewDuration,optional" field:"cloud"`
+	AutoRenew *bool `pulumi:"autoRenew,optional" wire:"AutoRenew"`
+	// The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months.
+	AutoRenewDuration *int `pulumi:"autoRenewDuration,optional" field:"cloud" wire:"AutoRenewDuration"`
 	// The unit of each renewal.
-	AutoRenewDurationUnit *DurationUnit `pulumi:"autoRenewDurationUnit,optional" field:"cloud"`
+	AutoRenewDurationUnit *DurationUnit `pulumi:"autoRenewDurationUnit,optional" field:"cloud" wire:"AutoRenewDurationUnit"`
 }
 
 // LogCollectStrategy is the choice of applications whose logs are collected.
 type LogCollectStrategy struct {
 	// The applications to collect from, or `all`.
-	Open []string `pulumi:"open,optional" field:"set,fold"`
+	Open []string `pulumi:"open,optional" field:"set,fold" wire:"open"`
 	// The applications not to collect from, or `all`.
-	Close []string `pulumi:"close,optional" field:"set,fold"`
+	Close []string `pulumi:"close,optional" field:"set,fold" wire:"close"`
 }
 
 // ApplicationConfig is one setting of an application.
 type ApplicationConfig struct {
 	// The application, such as `HDFS`.
-	ApplicationName string `pulumi:"applicationName" field:"fold,key"`
+	ApplicationName string `pulumi:"applicationName" field:"fold,key" wire:"ApplicationName"`
 	// The file, such as `hdfs-site.xml`.
-	ConfigFileName string `pulumi:"configFileName" field:"key"`
+	ConfigFileName string `pulumi:"configFileName" field:"key" wire:"ConfigFileName"`
 	// The setting's key.
-	ConfigItemKey string `pulumi:"configItemKey" field:"key"`
+	ConfigItemKey string `pulumi:"configItemKey" field:"key" wire:"ConfigItemKey"`
 	// The setting's value.
-	ConfigItemValue string `pulumi:"configItemValue" field:"blank"`
+	ConfigItemValue string `pulumi:"configItemValue" field:"blank" wire:"ConfigItemValue"`
 	// Whether the setting is for the whole cluster or for one group.
-	ConfigScope *ConfigScope `pulumi:"configScope,optional" field:"default=CLUSTER"`
+	ConfigScope *ConfigScope `pulumi:"configScope,optional" field:"default=CLUSTER" wire:"ConfigScope"`
 	// The group's name, for the scope `NODE_GROUP`.
-	NodeGroupName *string `pulumi:"nodeGroupName,optional" field:"key"`
+	NodeGroupName *string `pulumi:"nodeGroupName,optional" field:"key" wire:"NodeGroupName"`
 	// The group's ID, for the scope `NODE_GROUP`. It wins over the name.
-	NodeGroupID *string `pulumi:"nodeGroupId,optional" field:"key"`
+	NodeGroupID *string `pulumi:"nodeGroupId,optional" field:"key" wire:"NodeGroupId"`
 	// A note, which is sent along whenever the value changes.
 	ConfigDescription *string `pulumi:"configDescription,optional" field:"setting" wire:"-"`
 }
@@ -115,53 +117,53 @@ type ApplicationConfig struct {
 // NodeAttributes are what all nodes have in common.
 type NodeAttributes struct {
 	// The VPC.
-	VpcID string `pulumi:"vpcId"`
+	VpcID string `pulumi:"vpcId" wire:"VpcId"`
 	// The zone.
-	ZoneID string `pulumi:"zoneId"`
+	ZoneID string `pulumi:"zoneId" wire:"ZoneId"`
 	// The security group, which must be a basic one.
-	SecurityGroupID string `pulumi:"securityGroupId"`
+	SecurityGroupID string `pulumi:"securityGroupId" wire:"SecurityGroupId"`
 	// The RAM role of the nodes.
-	RAMRole *string `pulumi:"ramRole,optional" field:"cloud"`
+	RAMRole *string `pulumi:"ramRole,optional" field:"cloud" wire:"RamRole"`
 	// The key pair for logging in.
-	KeyPairName *string `pulumi:"keyPairName,optional"`
+	KeyPairName *string `pulumi:"keyPairName,optional" wire:"KeyPairName"`
 	// The root password of the master nodes.
-	MasterRootPassword *string `pulumi:"masterRootPassword,optional" provider:"secret" field:"unread"`
+	MasterRootPassword *string `pulumi:"masterRootPassword,optional" provider:"secret" field:"unread" wire:"MasterRootPassword"`
 	// Whether data disks are encrypted.
-	DataDiskEncrypted *bool `pulumi:"dataDiskEncrypted,optional"`
+	DataDiskEncrypted *bool `pulumi:"dataDiskEncrypted,optional" wire:"DataDiskEncrypted"`
 	// The KMS key for data disks.
-	DataDiskKMSKeyID *string `pulumi:"dataDiskKmsKeyId,optional" field:"cloud"`
+	DataDiskKMSKeyID *string `pulumi:"dataDiskKmsKeyId,optional" field:"cloud" wire:"DataDiskKMSKeyId"`
 	// Whether system disks are encrypted.
-	SystemDiskEncrypted *bool `pulumi:"systemDiskEncrypted,optional"`
+	SystemDiskEncrypted *bool `pulumi:"systemDiskEncrypted,optional" wire:"SystemDiskEncrypted"`
 	// The KMS key for system disks.
-	SystemDiskKMSKeyID *string `pulumi:"systemDiskKmsKeyId,optional" field:"cloud"`
+	SystemDiskKMSKeyID *string `pulumi:"systemDiskKmsKeyId,optional" field:"cloud" wire:"SystemDiskKMSKeyId"`
 }
 
 // BootstrapScript is a script that nodes run when they join the cluster.
 type BootstrapScript struct {
-	// The name: letters, Chinese characters, digits, `_` and `-`.
-	ScriptName string `pulumi:"scriptName" field:"key,max=64"`
+	// The name: a letter or Chinese character, followed by those, digits, `_` and `-`.
+	ScriptName string `pulumi:"scriptName" field:"key,max=64" wire:"ScriptName"`
 	// Where the script is, as `oss://bucket/key`.
-	ScriptPath string `pulumi:"scriptPath"`
+	ScriptPath string `pulumi:"scriptPath" wire:"ScriptPath"`
 	// Its arguments, as one command line.
-	ScriptArgs *string `pulumi:"scriptArgs,optional"`
+	ScriptArgs *string `pulumi:"scriptArgs,optional" wire:"ScriptArgs"`
 	// When it runs.
-	ExecutionMoment ExecutionMoment `pulumi:"executionMoment"`
+	ExecutionMoment ExecutionMoment `pulumi:"executionMoment" wire:"ExecutionMoment"`
 	// Whether its failure stops the node.
-	ExecutionFailStrategy ExecutionFailStrategy `pulumi:"executionFailStrategy"`
+	ExecutionFailStrategy ExecutionFailStrategy `pulumi:"executionFailStrategy" wire:"ExecutionFailStrategy"`
 	// Which nodes run it.
-	NodeSelector NodeSelector `pulumi:"nodeSelector"`
+	NodeSelector NodeSelector `pulumi:"nodeSelector" wire:"NodeSelector"`
 }
 
 // NodeSelector is a choice of nodes.
 type NodeSelector struct {
 	// Whether all nodes, some groups or single nodes are chosen.
-	NodeSelectType NodeSelectType `pulumi:"nodeSelectType"`
+	NodeSelectType NodeSelectType `pulumi:"nodeSelectType" wire:"NodeSelectType"`
 	// The nodes, for the type `NODE`.
-	NodeNames []string `pulumi:"nodeNames,optional" field:"set"`
+	NodeNames []string `pulumi:"nodeNames,optional" field:"set" wire:"NodeNames"`
 	// Groups by ID, for the type `NODE_GROUP`.
-	NodeGroupIDs []string `pulumi:"nodeGroupIds,optional" field:"set"`
+	NodeGroupIDs []string `pulumi:"nodeGroupIds,optional" field:"set" wire:"NodeGroupIds"`
 	// Groups by name, for the type `NODE_GROUP`.
-	NodeGroupNames []string `pulumi:"nodeGroupNames,optional" field:"set"`
+	NodeGroupNames []string `pulumi:"nodeGroupNames,optional" field:"set" wire:"NodeGroupNames"`
 	// Groups by type, for the type `NODE_GROUP`.
-	NodeGroupTypes []NodeGroupType `pulumi:"nodeGroupTypes,optional" field:"set"`
+	NodeGroupTypes []NodeGroupType `pulumi:"nodeGroupTypes,optional" field:"set" wire:"NodeGroupTypes"`
 }

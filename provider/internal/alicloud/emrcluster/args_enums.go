@@ -11,6 +11,9 @@ const (
 	payAsYouGo   PaymentType = "PayAsYouGo"
 	subscription PaymentType = "Subscription"
 
+	month DurationUnit = "Month"
+	year  DurationUnit = "Year"
+
 	master       NodeGroupType = "MASTER"
 	masterExtend NodeGroupType = "MASTER-EXTEND"
 	core         NodeGroupType = "CORE"
@@ -32,7 +35,7 @@ type ClusterType string
 
 // Values lists the choices.
 func (ClusterType) Values() []infer.EnumValue[ClusterType] {
-	return adapter.Enum[ClusterType]("DATALAKE", "OLAP", "DATAFLOW", "DATASERVING", "CUSTOM")
+	return adapter.Enum[ClusterType]("DATALAKE", "OLAP", "DATAFLOW", "DATASERVING", "CUSTOM", "HADOOP")
 }
 
 // DeployMode is the layout of the masters.
@@ -64,7 +67,7 @@ type DurationUnit string
 
 // Values lists the choices.
 func (DurationUnit) Values() []infer.EnumValue[DurationUnit] {
-	return adapter.Enum[DurationUnit]("Month", "Year")
+	return adapter.Enum(month, year)
 }
 
 // ConfigScope is the reach of a setting.

@@ -3,6 +3,8 @@ package emrcluster
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
@@ -20,14 +22,13 @@ func (p planner) launch() {
 		s.Risks |= plan.Irreversible
 	}
 	p.eachGroup(func(g groupPair) {
-		if p.Want.prepaid(*g.Want) {
-			p.requireTerms(g.Key)
-		}
+		p.reviewNewGroup(g)
 		p.reviewMasters(g)
 		if nodes := p.nodeItem(g, p.KnownNumber(g.Want.NodeCount, groupPath(g.Key, "nodeCount"))); nodes.Count != 0 {
 			s.Buys = append(append(s.Buys, nodes), p.diskItems(g, nodes)...)
 		}
 	})
+	p.reviewApplications()
 	p.Launch(s, State{Args: p.Want.launched()})
 }
 
@@ -41,12 +42,31 @@ func (p planner) reviewMasters(g groupPair) {
 	}
 }
 
+// reviewApplications only warns, since what an application needs differs from release to release.
+func (p planner) reviewApplications() {
+	applications := p.Want.Applications
+	if !p.Known(plan.At("applications")) {
+		return
+	}
+	if *p.Want.DeployMode == "HA" && !containsFold(applications, "ZOOKEEPER") {
+		p.Warn("applications lacks ZOOKEEPER, without which EMR is likely to reject the deployMode HA")
+	}
+	for _, name := range []string{"HIVE", "SPARK2", "SPARK3"} {
+		configured := slices.ContainsFunc(p.Want.ApplicationConfigs, func(c ApplicationConfig) bool {
+			return strings.EqualFold(c.ApplicationName, name) && c.ConfigItemKey == "hive.metastore.type"
+		})
+		if containsFold(applications, name) && !configured && p.Known(plan.At("applicationConfigs")) {
+			p.Warn("applicationConfigs sets no hive.metastore.type for %s, without which EMR is likely to reject the cluster", name)
+		}
+	}
+}
+
 // launched leaves scaling policies and deletion protection to the steps that follow the launch.
 // A cluster that failed to start could not be replaced if it were protected.
 func (a Args) launched() Args {
 	a.DeletionProtection, a.Tags = nil, tags.AtLaunch(a.Tags)
 	for name, g := range a.NodeGroups {
-		g.AutoScalingPolicy = nil
+		g.InstanceTypes, g.AutoScalingPolicy = distinct(g.InstanceTypes), nil
 		a.NodeGroups = plan.With(a.NodeGroups, name, g)
 	}
 	return a
@@ -69,10 +89,12 @@ func (launch) Writes(s session) []write {
 		"Tags":               alicloud.JSON(tags.WithCreationTag(a.Tags, s.Tag)),
 	}
 	if *a.PaymentType == subscription {
-		params["SubscriptionConfig"] = alicloud.JSON(a.SubscriptionConfig)
+		params["SubscriptionConfig"] = alicloud.JSON(a.terms(NodeGroup{}).inMonths())
 	}
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-		var reply struct{ ClusterID string }
+		var reply struct {
+			ClusterID string `json:"ClusterId"`
+		}
 		err := s.emr.Call(ctx, "RunCluster", params, &reply)
 		if s.ID = reply.ClusterID; err == nil && s.ID == "" {
 			err = fmt.Errorf("RunCluster: the reply holds no cluster ID (%w)", transport.ErrUnclear)
@@ -81,24 +103,24 @@ func (launch) Writes(s session) []write {
 	}}}
 }
 
-func (resource) FindTagged(ctx context.Context, s session, _ time.Time) ([]reconcile.Tagged, error) {
+// FindTagged checks each cluster's tags itself, since EMR may ignore a filter that has no value.
+func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found []reconcile.Tagged, _ error) {
 	filter := alicloud.Params{"Tags": []alicloud.Params{{"Key": s.Tag.Key}}}
-	clusters, err := alicloud.List[liveCluster](ctx, s.emr, "ListClusters", filter, "Clusters")
-	return ptr.Map(clusters, func(found liveCluster) reconcile.Tagged {
-		_, tag := tags.Split(found.Tags)
-		return reconcile.Tagged{
-			ID: found.ClusterID, ImportID: *s.State().Region + "/" + found.ClusterID, Token: tag.Value,
-			Ended: !found.starting() && found.ClusterState != running,
+	clusters, err := list[listedCluster](ctx, s, "ListClusters", filter, "Clusters")
+	for _, c := range clusters {
+		if i := slices.IndexFunc(c.Tags, func(tag tags.Tag) bool { return tag.Key == s.Tag.Key }); i >= 0 {
+			found = append(found, reconcile.Tagged{ID: c.ClusterID, ImportID: *s.State().Region + "/" + c.ClusterID, Token: c.Tags[i].Value, Ended: c.over()})
 		}
-	}), err
+	}
+	return found, err
 }
 
 func (resource) Untag(key string) action { return tags.Removal[session](key) }
 
 // groupConfig is a group as RunCluster and CreateNodeGroup take it, with nothing left to be inherited.
 type groupConfig struct {
-	NodeGroupName string
-	IaaSType      *string
+	NodeGroupName string  `wire:"NodeGroupName"`
+	IaaSType      *string `wire:"IaaSType"`
 	NodeGroup
 }
 
@@ -107,7 +129,7 @@ func (a Args) groupConfig(name string) groupConfig {
 	config := groupConfig{NodeGroupName: name, NodeGroup: g}
 	config.PaymentType, config.SubscriptionConfig = new(payAsYouGo), nil
 	if a.prepaid(g) {
-		config.PaymentType, config.SubscriptionConfig = new(subscription), a.terms(g)
+		config.PaymentType, config.SubscriptionConfig = new(subscription), a.terms(g).inMonths()
 	}
 	if g.AckConfig != nil {
 		config.IaaSType = new("K8S")
@@ -115,10 +137,16 @@ func (a Args) groupConfig(name string) groupConfig {
 	return config
 }
 
-// text is the strategy as the API takes it: JSON, with lower-case keys and both lists present.
+// text is the strategy as the API takes it: JSON, with both lists present. An unused one holds an empty string.
 func (l *LogCollectStrategy) text() *string {
 	if l == nil {
 		return nil
 	}
-	return alicloud.JSON(alicloud.Params{"open": append([]string{}, l.Open...), "close": append([]string{}, l.Close...)})
+	filled := func(names []string) []string {
+		if names = distinct(names); names == nil {
+			return []string{""}
+		}
+		return names
+	}
+	return alicloud.JSON(LogCollectStrategy{filled(l.Open), filled(l.Close)})
 }

@@ -27,19 +27,27 @@ func (resource) Undeletable(state State) error {
 
 func (resource) Delete(ctx context.Context, s session) (writes []write, _ error) {
 	cluster, err := s.cluster(ctx)
-	switch {
-	case err != nil || cluster.ended():
+	if err != nil || cluster.ended() {
 		return nil, err
-	case cluster.DeletionProtection:
+	}
+	switch err = cluster.needsToDelete(s.State().Args).check("GetCluster"); {
+	case err != nil:
+		return nil, err
+	case ptr.Value(cluster.DeletionProtection):
 		return nil, errProtected
-	case ptr.Value(cluster.PaymentType) == subscription && cluster.ClusterState != "TERMINATING":
+	case cluster.PaymentType == subscription && cluster.ClusterState != "TERMINATING":
 		writes, err = s.releasePrepaid(ctx)
 	}
 	return append(writes, write{
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 			err := s.emr.CallOnce(ctx, "DeleteCluster", s.params(alicloud.Params{}), nil)
-			if cluster.starting() && alicloud.HasCode(err, "OperationDenied") {
+			switch prepaid := says(err, "nonempty pre-paid nodegroups"); {
+			case cluster.starting() && (prepaid || alicloud.HasCode(err, "OperationDenied")):
 				return reconcile.ErrOutdated // It has prepaid nodes that were not listed yet.
+			case prepaid && !ptr.Value(s.State().ForceDelete):
+				return errPrepaid
+			case prepaid:
+				return reconcile.TooSoon(err) // EMR has yet to notice that ECS has released them.
 			}
 			return goneIfUnknown(err)
 		},
@@ -72,7 +80,7 @@ func (s session) releasePrepaid(ctx context.Context) ([]write, error) {
 	for _, g := range groups {
 		for _, node := range nodes {
 			switch {
-			case node.NodeGroupID != g.NodeGroupID || ptr.Value(g.PaymentType) != subscription:
+			case node.NodeGroupID != g.NodeGroupID || *g.PaymentType != subscription || node.NodeID == "":
 			case g.NodeGroupType == master:
 				masters = append(masters, node.NodeID)
 			default:

@@ -180,7 +180,7 @@ func TestFailedDeleteKeepsTheCluster(t *testing.T) {
 }
 
 func TestEverySpellingOfNotFoundMeansGone(t *testing.T) {
-	for _, code := range []string{"NotFound.Cluster", "InvalidParameter.ClusterId", "ClusterNotFound", "InvalidClusterId"} {
+	for _, code := range []string{"InvalidParameter", "ResourceNotFound", "NotFound.Cluster", "InvalidParameter.ClusterId", "ClusterNotFound", "InvalidClusterId"} {
 		with(t, base, func(s *et.Stack, cluster *et.Resource) {
 			s.Configure(core.Settings{Switches: map[string]string{"emr.notFoundCode": code}})
 			s.Resource(fixture.Type, "other").Import("c-missing").Fails("there is no cluster c-missing")

@@ -2,7 +2,6 @@ package emrcluster
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,9 +44,15 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if cluster.ClusterState != running && !importing {
 		return seen, nil
 	}
+	if err := cluster.needsToPlan(recorded.Args).check("GetCluster"); err != nil {
+		return seen, err
+	}
 	groups, err := s.groups(ctx)
-	if err == nil && updating {
-		seen.Busy, err = s.busyGroup(ctx, groups, query.Declared)
+	if err == nil && cluster.ClusterState == running {
+		seen.Busy, err = s.reviewListing(ctx, groups, query)
+	}
+	if err == nil && seen.Busy == "" && updating {
+		seen.Busy, err = s.busyGroup(ctx, groups, query)
 	}
 	if err == nil && seen.Busy == "" {
 		err = s.observeParts(ctx, cluster, groups, query.Declared, &seen)
@@ -61,7 +66,7 @@ func (s session) checkPaid(ctx context.Context, cluster liveCluster, waited time
 	if !s.State().terms(NodeGroup{}).autoPay() {
 		patience = 5 * time.Second
 	}
-	if cluster.ClusterState != "STARTING" || ptr.Value(cluster.PaymentType) != subscription || waited < patience {
+	if cluster.ClusterState != "STARTING" || cluster.PaymentType != subscription || waited < patience {
 		return nil
 	}
 	nodes, err := s.nodes(ctx)
@@ -77,13 +82,17 @@ func (s session) observeParts(ctx context.Context, cluster liveCluster, groups [
 	var creation tags.Tag
 	state.Tags, creation = tags.Split(cluster.Tags)
 	state.Region, seen.CreationTag = s.State().Region, creation.Key
-	if cluster.LogCollectStrategy != "" && json.Unmarshal([]byte(cluster.LogCollectStrategy), &state.LogCollectStrategy) != nil {
-		seen.Warnings = append(seen.Warnings, "logCollectStrategy cannot express the cluster's log strategy: "+cluster.LogCollectStrategy)
+	if text := cluster.LogCollectStrategy; text != "" {
+		var logs LogCollectStrategy
+		if alicloud.Decode([]byte(text), &logs) != nil {
+			seen.Warnings = append(seen.Warnings, "logCollectStrategy cannot express the cluster's log strategy: "+text)
+		}
+		state.LogCollectStrategy = &LogCollectStrategy{distinct(logs.Open), distinct(logs.Close)}
 	}
 	if err := s.observeGroups(ctx, groups, declared, seen); err != nil {
 		return err
 	}
-	if err := s.observeApplications(ctx, state); err != nil {
+	if err := s.observeApplications(ctx, seen); err != nil {
 		return err
 	}
 	if s.Purpose == reconcile.Importing {
@@ -106,14 +115,14 @@ func (c liveCluster) state(declared Args) State {
 	state := State{
 		Args: Args{
 			ClusterName: c.ClusterName, Description: c.Description, ClusterType: c.ClusterType, ReleaseVersion: c.ReleaseVersion,
-			DeployMode: c.DeployMode, SecurityMode: c.SecurityMode, PaymentType: c.PaymentType, ResourceGroupID: c.ResourceGroupID,
-			DeletionProtection: &c.DeletionProtection, NodeAttributes: c.NodeAttributes,
+			DeployMode: &c.DeployMode, SecurityMode: &c.SecurityMode, PaymentType: &c.PaymentType, ResourceGroupID: c.ResourceGroupID,
+			DeletionProtection: new(ptr.Value(c.DeletionProtection)), NodeAttributes: c.NodeAttributes,
 			// Terms mean nothing until the cluster is prepaid.
 			SubscriptionConfig: declared.SubscriptionConfig,
 		},
 		Status: &c.ClusterState, CreateTime: instant(c.CreateTime), ExpireTime: instant(c.ExpireTime),
 	}
-	if ptr.Value(c.PaymentType) == subscription {
+	if c.PaymentType == subscription {
 		terms := c.SubscriptionConfig
 		if !ptr.Value(terms.AutoRenew) {
 			terms = ptr.Value(declared.SubscriptionConfig) // Nor does the length of a renewal that is off.
@@ -124,16 +133,29 @@ func (c liveCluster) state(declared Args) State {
 	return state
 }
 
-func (s session) observeApplications(ctx context.Context, state *State) error {
-	type application struct{ ApplicationName string }
-	installed, err := alicloud.List[application](ctx, s.emr, "ListApplications", s.params(alicloud.Params{}), "Applications")
+// observeApplications keeps a recorded application that is not listed, since only a new cluster would bring it back.
+func (s session) observeApplications(ctx context.Context, seen *observation) error {
+	installed, err := list[liveApplication](ctx, s, "ListApplications", s.params(alicloud.Params{}), "Applications")
+	if err != nil {
+		return err
+	}
+	state := &seen.State
+	if len(installed) == 0 && *state.Status == running {
+		return errors.New("ListApplications: the reply lists no application, although the cluster runs")
+	}
+	state.Applications = slices.Clone(s.State().Applications)
 	for _, app := range installed {
 		name := strings.ToUpper(app.ApplicationName)
 		state.InstalledApplications = append(state.InstalledApplications, name)
-		if containsFold(s.State().Applications, name) || s.Purpose == reconcile.Importing && !slices.Contains(builtInApplications, name) {
+		if s.Purpose == reconcile.Importing && !slices.Contains(builtInApplications, name) && !containsFold(state.Applications, name) {
 			state.Applications = append(state.Applications, name)
 		}
 	}
 	slices.Sort(state.InstalledApplications)
-	return err
+	for _, name := range state.Applications {
+		if !containsFold(state.InstalledApplications, name) {
+			seen.Warnings = append(seen.Warnings, fmt.Sprintf("EMR does not list %s, which is in applications. The cluster is not replaced for that", name))
+		}
+	}
+	return nil
 }

@@ -16,8 +16,13 @@ import (
 func masked(value string) bool { return len(value) > 1 && strings.Trim(value, "*") == "" }
 
 type liveConfig struct {
-	ApplicationName, ConfigFileName, ConfigItemKey, ConfigItemValue, InitValue, NodeGroupID string
-	Custom                                                                                  bool
+	ApplicationName string `json:"ApplicationName"`
+	ConfigFileName  string `json:"ConfigFileName"`
+	ConfigItemKey   string `json:"ConfigItemKey"`
+	ConfigItemValue string `json:"ConfigItemValue"`
+	InitValue       string `json:"InitValue"`
+	NodeGroupID     string `json:"NodeGroupId"`
+	Custom          bool   `json:"Custom"`
 }
 
 // configs returns the settings in effect on a target, inherited ones included. An empty application means all.

@@ -1,11 +1,12 @@
 package emrcluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -25,19 +26,28 @@ func (s session) ownName(g liveGroup, declared Args) (string, bool) {
 }
 
 // busyGroup describes a group that is changing. Other people's groups are not waited for.
-func (s session) busyGroup(ctx context.Context, groups []liveGroup, declared Args) (string, error) {
+func (s session) busyGroup(ctx context.Context, groups []liveGroup, query reconcile.Query[Args]) (string, error) {
+	declared := query.Declared
 	unpaid := slices.ContainsFunc(s.State().Journal.Steps, func(entry reconcile.JournalEntry) bool { return entry.Unpaid })
 	for _, g := range groups {
 		name, own := s.ownName(g, declared)
-		if _, isDeclared := declared.NodeGroups[name]; g.NodeGroupState == running || !own && !isDeclared {
+		wanted, isDeclared := declared.NodeGroups[name]
+		if g.NodeGroupState == running || !own && !isDeclared {
 			continue
 		}
-		if unpaid {
-			// A group may count as changing for as long as its order is unpaid. New nodes show that it has been paid.
-			if nodes, err := s.nodes(ctx, g.NodeGroupID); err != nil {
+		// A group may count as changing for as long as its order is unpaid. New nodes show that it has been paid.
+		// A run that was killed has left no other sign of its order.
+		overdue := g.NodeGroupState == "INCREASING" && *g.PaymentType == subscription && wanted.NodeCount > g.running() && query.Waited > orderLimit
+		if unpaid || overdue {
+			switch nodes, err := s.nodes(ctx, g.NodeGroupID); {
+			case err != nil:
 				return "", err
-			} else if len(nodes) == g.RunningNodeCount {
+			case len(nodes) != g.running():
+			case unpaid:
 				continue
+			default:
+				return "", fmt.Errorf("the group %s has been INCREASING for %s without new nodes, so an order for it seems to be unpaid, "+
+					"and no second one was placed. %s", name, orderLimit, settleOrder)
 			}
 		}
 		return fmt.Sprintf("group %s is %s", name, g.NodeGroupState), nil
@@ -48,10 +58,16 @@ func (s session) busyGroup(ctx context.Context, groups []liveGroup, declared Arg
 func (s session) observeGroups(ctx context.Context, groups []liveGroup, declared Args, seen *observation) error {
 	prior, state := s.State(), &seen.State
 	state.NodeGroups, state.NodeGroupIDs, state.RunningNodeCounts = map[string]NodeGroup{}, map[string]string{}, map[string]int{}
+	state.ListedInstanceTypes = map[string][]string{}
 	for _, live := range groups {
 		name, own := s.ownName(live, declared)
 		wanted := declared.NodeGroups[name]
-		g := live.inputs(state.Args, wanted)
+		known, isRecorded := prior.NodeGroups[name]
+		if !isRecorded && own {
+			known = wanted // Its creation was cut short, and so never recorded.
+			known.AutoScalingPolicy = nil
+		}
+		g := live.inputs(state.Args, wanted, known)
 		g.SubscriptionConfig = wanted.SubscriptionConfig
 		if state.prepaid(g) {
 			g.SubscriptionConfig = ownTerms(prior, state.Args, name, wanted)
@@ -63,19 +79,47 @@ func (s session) observeGroups(ctx context.Context, groups []liveGroup, declared
 			g.DataDisks = g.DataDisks[:1]
 		}
 		if g.NodeGroupType == task {
+			if known.AutoScalingPolicy == nil && prior.Journal.Entry(putPolicyKind.Of(name)) != nil {
+				known.AutoScalingPolicy = wanted.AutoScalingPolicy // A read that was behind has replaced what was sent.
+			}
 			var err error
-			if g.AutoScalingPolicy, err = s.policy(ctx, live.NodeGroupID); err != nil {
+			if g.AutoScalingPolicy, err = s.policy(ctx, live.NodeGroupID, known.AutoScalingPolicy); err != nil {
 				return err
 			}
 		}
 		if own {
-			state.NodeGroups[name], state.NodeGroupIDs[name], state.RunningNodeCounts[name] = g, live.NodeGroupID, live.RunningNodeCount
+			if g.InstanceTypes = typeOrder(prior, name, live.InstanceTypes, wanted.InstanceTypes); !sameOrder(g.InstanceTypes, live.InstanceTypes) {
+				seen.Warnings = append(seen.Warnings, fmt.Sprintf("EMR lists %s in another order (%s), in which it may buy them. "+
+					"The next edit of that list sends the program's order", groupPath(name, "instanceTypes"), strings.Join(live.InstanceTypes, ", ")))
+			}
+			state.NodeGroups[name], state.NodeGroupIDs[name], state.RunningNodeCounts[name] = g, live.NodeGroupID, live.running()
+			state.ListedInstanceTypes[name] = append([]string{}, live.InstanceTypes...)
 		} else {
 			state.UndeclaredNodeGroups = plan.With(state.UndeclaredNodeGroups, name, g)
 		}
 	}
 	return nil
 }
+
+// knowsTypeOrder is false for state from release 0.1.0, which took instance types as a set.
+func (s State) knowsTypeOrder() bool { return len(s.ListedInstanceTypes) > 0 || s.Journal.Creating() }
+
+// typeOrder puts a group's instance types in the order to record. EMR is not known to list them as they were sent, and
+// release 0.1.0 never sent a reordering, so the listed order counts only once it has changed.
+func typeOrder(prior State, name string, listed, declared []string) []string {
+	before, recorded := prior.ListedInstanceTypes[name], prior.NodeGroups[name].InstanceTypes
+	switch {
+	case sameNames(listed, before) && !sameOrder(listed, before):
+		return listed
+	case sameNames(listed, recorded) && (prior.knowsTypeOrder() || !sameNames(listed, declared)):
+		return distinct(recorded)
+	case sameNames(listed, declared):
+		return distinct(declared)
+	}
+	return listed
+}
+
+func sameOrder(a, b []string) bool { return slices.EqualFunc(a, b, strings.EqualFold) }
 
 // ownTerms works out the terms of a prepaid group, which the cloud does not return. Its renewal changes only through a step.
 func ownTerms(prior State, cluster Args, name string, wanted NodeGroup) *SubscriptionConfig {
@@ -103,13 +147,13 @@ func ownTerms(prior State, cluster Args, name string, wanted NodeGroup) *Subscri
 }
 
 // inputs drops what the cloud remembers but no longer uses, and a payment type that goes without saying.
-func (g liveGroup) inputs(cluster Args, declared NodeGroup) NodeGroup {
-	inputs := g.NodeGroup
-	inputs.NodeCount = g.RunningNodeCount
-	if ptr.Value(inputs.SpotStrategy) != spotWithPriceLimit {
+func (g liveGroup) inputs(cluster Args, declared, known NodeGroup) NodeGroup {
+	inputs := g.withDetailsOf(known)
+	inputs.NodeCount = g.running()
+	if !inputs.bids() {
 		inputs.SpotBidPrices = nil
 	}
-	if ptr.Value(inputs.NodeResizeStrategy) != costOptimized {
+	if !inputs.optimizesCost() {
 		inputs.CostOptimizedConfig = nil
 	}
 	if declared.PaymentType == nil && cluster.prepaid(inputs) == cluster.prepaid(NodeGroup{NodeGroupType: g.NodeGroupType}) {
@@ -118,20 +162,22 @@ func (g liveGroup) inputs(cluster Args, declared NodeGroup) NodeGroup {
 	return inputs
 }
 
-func (s session) policy(ctx context.Context, groupID string) (*AutoScalingPolicy, error) {
-	var reply struct {
-		ScalingPolicy struct {
-			ScalingPolicyID string
-			AutoScalingPolicy
-		}
+// withDetailsOf takes a setting as unchanged if the reply lacks it. No client is known to get these back from EMR.
+func (g NodeGroup) withDetailsOf(known NodeGroup) NodeGroup {
+	g.DeploymentSetStrategy = orKnown(g.DeploymentSetStrategy, known.DeploymentSetStrategy)
+	g.NodeResizeStrategy = orKnown(g.NodeResizeStrategy, known.NodeResizeStrategy)
+	g.SpotStrategy = orKnown(g.SpotStrategy, known.SpotStrategy)
+	g.CostOptimizedConfig = cmp.Or(g.CostOptimizedConfig, known.CostOptimizedConfig)
+	if len(g.SpotBidPrices) == 0 {
+		g.SpotBidPrices = known.SpotBidPrices
 	}
-	err := s.emr.Call(ctx, "GetAutoScalingPolicy", s.params(alicloud.Params{"NodeGroupId": groupID}), &reply)
-	switch policy := reply.ScalingPolicy; {
-	case err != nil && !alicloud.IsNotFound(err):
-		return nil, err
-	case policy.ScalingPolicyID == "" && len(policy.ScalingRules) == 0:
-		return nil, nil
-	default:
-		return &policy.AutoScalingPolicy, nil
+	if g.SystemDisk != nil && known.SystemDisk != nil {
+		g.SystemDisk.PerformanceLevel = orKnown(g.SystemDisk.PerformanceLevel, known.SystemDisk.PerformanceLevel)
 	}
+	if len(g.DataDisks) > 0 && len(known.DataDisks) > 0 {
+		g.DataDisks[0].PerformanceLevel = orKnown(g.DataDisks[0].PerformanceLevel, known.DataDisks[0].PerformanceLevel)
+	}
+	return g
 }
+
+func orKnown[T ~string](live, known *T) *T { return cmp.Or(ptr.NonZero(ptr.Value(live)), known) }

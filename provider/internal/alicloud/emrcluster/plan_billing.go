@@ -3,7 +3,6 @@ package emrcluster
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -14,6 +13,9 @@ const (
 	convertClusterKind plan.Kind = "convert-cluster"
 	convertGroupKind   plan.Kind = "convert-group"
 )
+
+// longestRenewal is the most months that UpdateClusterAutoRenew takes.
+const longestRenewal = 36
 
 // prepaid reports whether a group of this cluster is on Subscription.
 func (a Args) prepaid(g NodeGroup) bool {
@@ -44,16 +46,26 @@ func (c SubscriptionConfig) afterConversion() *SubscriptionConfig {
 
 // renewal is the part of the terms that can change after the purchase.
 type renewal struct {
-	AutoRenew             bool
-	AutoRenewDuration     int
-	AutoRenewDurationUnit DurationUnit
+	AutoRenew bool
+	Months    int
 }
 
 func (c SubscriptionConfig) renewal() renewal {
 	if !ptr.Value(c.AutoRenew) {
 		return renewal{}
 	}
-	return renewal{true, cmp.Or(ptr.Value(c.AutoRenewDuration), 1), cmp.Or(ptr.Value(c.AutoRenewDurationUnit), "Month")}
+	return renewal{true, cmp.Or(ptr.Value(c.inMonths().AutoRenewDuration), 1)}
+}
+
+// inMonths returns the terms as a purchase takes them, which knows no years.
+func (c SubscriptionConfig) inMonths() *SubscriptionConfig {
+	if ptr.Value(c.PaymentDurationUnit) == year {
+		c.PaymentDuration, c.PaymentDurationUnit = ptr.NonZero(12*ptr.Value(c.PaymentDuration)), new(month)
+	}
+	if ptr.Value(c.AutoRenewDurationUnit) == year {
+		c.AutoRenewDuration, c.AutoRenewDurationUnit = new(12*cmp.Or(ptr.Value(c.AutoRenewDuration), 1)), new(month)
+	}
+	return &c
 }
 
 // reviewPaymentMix refuses payment types that cannot exist together.
@@ -92,7 +104,7 @@ func (p planner) nodeItem(g groupPair, count int) plan.LineItem {
 	if g.Want.AckConfig != nil {
 		item.Type = "ACK pod"
 	} else if p.Known(groupPath(g.Key, "instanceTypes")) {
-		item.Type = strings.Join(slices.Sorted(slices.Values(ptr.Map(g.Want.InstanceTypes, strings.ToLower))), " or ")
+		item.Type = strings.ToLower(strings.Join(distinct(g.Want.InstanceTypes), " or "))
 	}
 	switch {
 	case !p.Known(plan.At("paymentType"), groupPath(g.Key, "paymentType"), groupPath(g.Key, "spotStrategy")):
@@ -210,6 +222,10 @@ func (p planner) renewal() {
 		}
 	})
 	if needed {
+		if months := set.Cluster.Months; months > longestRenewal && p.Known(plan.At("subscriptionConfig")) {
+			p.Refuse(plan.At("subscriptionConfig", "autoRenewDuration"), "only a launch can set a renewal of %d months, and every later change of a "+
+				"renewal sets the cluster's too.\nSet at most %d months.", months, longestRenewal)
+		}
 		p.Add(step{ID: plan.ID("set-renewal"), Text: "update the automatic renewal", Changes: changes, Action: set})
 	}
 }

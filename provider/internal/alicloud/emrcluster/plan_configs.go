@@ -17,11 +17,18 @@ type configKey struct {
 	File, Key string
 }
 
-// key identifies a setting. A group goes by its ID once it has one, and by its name until then.
+// key identifies a setting.
 func (c ApplicationConfig) key(groupIDs map[string]string) configKey {
+	return configKey{configTarget{strings.ToUpper(c.ApplicationName), c.group(groupIDs)}, c.ConfigFileName, c.ConfigItemKey}
+}
+
+// group is empty for a setting of the whole cluster. A group goes by its ID once it has one, and by its name until then.
+func (c ApplicationConfig) group(groupIDs map[string]string) string {
+	if ptr.Value(c.ConfigScope) != groupScope {
+		return ""
+	}
 	name := ptr.Value(c.NodeGroupName)
-	group := cmp.Or(ptr.Value(c.NodeGroupID), groupIDs[name], name)
-	return configKey{configTarget{strings.ToUpper(c.ApplicationName), group}, c.ConfigFileName, c.ConfigItemKey}
+	return cmp.Or(ptr.Value(c.NodeGroupID), groupIDs[name], name)
 }
 
 func indexConfigs(configs []ApplicationConfig, groupIDs map[string]string) map[configKey]ApplicationConfig {
@@ -38,8 +45,8 @@ func (p planner) configs() {
 	edits, changes := map[string]*editConfigs{}, map[string][]plan.Change{}
 	editFor := func(c ApplicationConfig, from, to any) *editConfigs {
 		subject := strings.ToUpper(c.ApplicationName)
-		if group := cmp.Or(c.NodeGroupID, c.NodeGroupName); group != nil {
-			subject += " on " + *group
+		if group := c.group(nil); group != "" {
+			subject += " on " + group
 		}
 		path, _ := p.Element("applicationConfigs", c)
 		edits[subject], changes[subject] = cmp.Or(edits[subject], &editConfigs{}), append(changes[subject], plan.Change{Path: path, From: from, To: to})

@@ -10,10 +10,11 @@ import (
 
 // The subject of these is a group's name.
 const (
-	addGroupKind  plan.Kind = "add-group"
-	growKind      plan.Kind = "grow-group"
-	shrinkKind    plan.Kind = "shrink-group"
-	growDisksKind plan.Kind = "grow-disks"
+	addGroupKind    plan.Kind = "add-group"
+	removeGroupKind plan.Kind = "remove-group"
+	growKind        plan.Kind = "grow-group"
+	shrinkKind      plan.Kind = "shrink-group"
+	growDisksKind   plan.Kind = "grow-disks"
 )
 
 const maxGroups = 100
@@ -68,11 +69,19 @@ func (p planner) addGroup(g groupPair) {
 	if !p.Known(groupPath(g.Key, "nodeGroupType")) {
 		s.Text = "add group " + g.Key
 	}
+	p.reviewNewGroup(g)
+	p.AddInLane(s)
+	p.Affects("nodeGroupIds")
+}
+
+// reviewNewGroup requires what only the purchase of a group needs.
+func (p planner) reviewNewGroup(g groupPair) {
 	if p.Want.prepaid(*g.Want) {
 		p.requireTerms(g.Key)
 	}
-	p.AddInLane(s)
-	p.Affects("nodeGroupIds")
+	if len(g.Want.VSwitchIDs) == 0 && g.Want.AckConfig == nil && p.Known(groupPath(g.Key, "ackConfig"), groupPath(g.Key, "vswitchIds")) {
+		p.Refuse(groupPath(g.Key, "vswitchIds"), "is unset, but EMR picks no vSwitch for a new group.\nName one in the cluster's zone.")
+	}
 }
 
 func (p planner) removeGroup(g groupPair) {
@@ -80,7 +89,7 @@ func (p planner) removeGroup(g groupPair) {
 	case g.Want != nil:
 	case g.Have.NodeCount == 0:
 		p.AddInLane(step{
-			ID: plan.Kind("remove-group").Of(g.Key), Text: "remove the empty group " + g.Key,
+			ID: removeGroupKind.Of(g.Key), Text: "remove the empty group " + g.Key,
 			Changes: plan.Overwrite(groupPath(g.Key)...), Action: removeGroup{g.Key},
 		})
 		p.Affects("nodeGroupIds")
@@ -163,45 +172,4 @@ func (p planner) growDisks(g groupPair) {
 		s.Buys = items[len(items)-1:]
 		p.AddInLane(s)
 	}
-}
-
-func (p planner) groupAttributes(g groupPair) {
-	if !g.Stays() {
-		return
-	}
-	var names []string
-	var all []plan.Change
-	set := setGroupAttributes{Group: g.Key, Values: map[string]any{}}
-	for _, attribute := range []struct {
-		input, wire string
-		value       any
-	}{
-		{"instanceTypes", "InstanceTypeList", g.Want.InstanceTypes},
-		{"spotStrategy", "EcsSpotStrategy", g.Want.SpotStrategy},
-		{"spotBidPrices", "SpotBidPrices", g.Want.SpotBidPrices},
-		{"spotInstanceRemedy", "SpotInstanceRemedy", ptr.Value(g.Want.SpotInstanceRemedy)},
-		{"nodeResizeStrategy", "NodeResizeStrategy", g.Want.NodeResizeStrategy},
-		{"costOptimizedConfig", "CostOptimizedConfig", g.Want.CostOptimizedConfig},
-		{"gracefulShutdown", "EnableGracefulDecommission", ptr.Value(g.Want.GracefulShutdown)},
-		{"ackConfig", "AckConfig", g.Want.AckConfig},
-	} {
-		if changes := p.Changes(groupPath(g.Key, attribute.input)...); len(changes) > 0 {
-			names, all = append(names, attribute.input), append(all, changes...)
-			set.Values[attribute.wire] = attribute.value
-		}
-	}
-	if len(names) == 0 {
-		return
-	}
-	text := fmt.Sprintf("update %s of %s", strings.Join(names, ", "), g.Key)
-	if later := plan.Without(names, []string{"spotInstanceRemedy", "gracefulShutdown", "ackConfig"}); len(later) == len(names) {
-		text += " (new nodes only)"
-	} else if len(later) > 0 {
-		text += fmt.Sprintf(" (%s: new nodes only)", strings.Join(later, ", "))
-	}
-	if path := groupPath(g.Key, "instanceTypes"); g.Have.NodeGroupType == master && p.Differs(path...) {
-		p.Refuse(path, "it applies to new nodes only, and a MASTER group never gets any (%s -> %s).\nRestore the old value; other masters need a new cluster.",
-			strings.Join(g.Have.InstanceTypes, ", "), strings.Join(g.Want.InstanceTypes, ", "))
-	}
-	p.AddInLane(step{ID: plan.Kind("set-group-attributes").Of(g.Key), Text: text, Changes: all, Action: set})
 }

@@ -8,6 +8,11 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
+const (
+	putPolicyKind plan.Kind = "put-policy"
+	mostCapacity            = 2000
+)
+
 func (p planner) removePolicy(g groupPair) {
 	if ptr.Value(g.Have).AutoScalingPolicy != nil && ptr.Value(g.Want).AutoScalingPolicy == nil {
 		// The declared size holds again, so a size that the policy has chosen since the last refresh stops the update.
@@ -34,7 +39,7 @@ func (p planner) putPolicy(g groupPair) {
 		from, sizes = g.Have.bounds(), to.From(g.Have.bounds())
 	}
 	text := fmt.Sprintf("put the scaling policy of %s (%s nodes)", g.Key, sizes)
-	p.AddInLane(step{ID: plan.Kind("put-policy").Of(g.Key), Text: text, Changes: changes, Risks: to.RisksFrom(from), Action: putPolicy{g.Key, *policy}})
+	p.AddInLane(step{ID: putPolicyKind.Of(g.Key), Text: text, Changes: changes, Risks: to.RisksFrom(from), Action: putPolicy{g.Key, *policy}})
 }
 
 func (g NodeGroup) bounds() plan.Bounds {
@@ -48,5 +53,5 @@ func (g NodeGroup) bounds() plan.Bounds {
 // constraints spells out EMR's defaults.
 func (p AutoScalingPolicy) constraints() *ScalingConstraints {
 	given := ptr.Value(p.Constraints)
-	return &ScalingConstraints{MinCapacity: cmp.Or(given.MinCapacity, new(0)), MaxCapacity: cmp.Or(given.MaxCapacity, new(2000))}
+	return &ScalingConstraints{MinCapacity: cmp.Or(given.MinCapacity, new(0)), MaxCapacity: cmp.Or(given.MaxCapacity, new(mostCapacity))}
 }

@@ -26,6 +26,7 @@ var _ interface {
 	reconcile.Normalizer[Args, State]
 	reconcile.Adviser
 	reconcile.Protected[State]
+	reconcile.Replaceable[Args, State]
 	reconcile.Tagger[session]
 	reconcile.Migrator[State]
 } = resource{}

@@ -45,7 +45,7 @@ func TestInPlace(t *testing.T) {
 		"description":       {base, base.With("description", "new"), []call{{"UpdateClusterAttribute", "Description", "new"}}},
 		"clear description": {base.With("description", "old"), base, []call{{"UpdateClusterAttribute", "Description", ""}}},
 		"log strategy": {base, base.With("logCollectStrategy.close", []any{"all"}),
-			[]call{{"UpdateClusterAttribute", "LogCollectStrategy", `{"close":["all"],"open":[]}`}}},
+			[]call{{"UpdateClusterAttribute", "LogCollectStrategy", `{"close":["all"],"open":[""]}`}}},
 		"protect":        {base, base.With("deletionProtection", true), []call{{"UpdateClusterAttribute", "DeletionProtection", true}}},
 		"unprotect":      {base.With("deletionProtection", true), base, []call{{"UpdateClusterAttribute", "DeletionProtection", false}}},
 		"resource group": {base, base.With("resourceGroupId", "rg-2"), []call{{"JoinResourceGroup", "ResourceGroupId", "rg-2"}}},

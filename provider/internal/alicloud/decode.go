@@ -1,0 +1,50 @@
+package alicloud
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+)
+
+// Decode reads a reply that holds a resource's input types, for an UnmarshalJSON to call. Those types can have no json
+// tags, which Pulumi's mapper would obey, so their fields go by the wire tags that they are sent under.
+func Decode(data []byte, into any) error { return decode(data, reflect.ValueOf(into).Elem()) }
+
+func decode(data json.RawMessage, v reflect.Value) error {
+	if data == nil || string(data) == "null" {
+		return nil
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		return decode(data, v.Elem())
+	case reflect.Slice:
+		var elements []json.RawMessage
+		err := json.Unmarshal(data, &elements)
+		v.Set(reflect.MakeSlice(v.Type(), len(elements), len(elements)))
+		for i, element := range elements {
+			err = cmp.Or(err, decode(element, v.Index(i)))
+		}
+		return err
+	case reflect.Struct:
+		var members map[string]json.RawMessage
+		if err := json.Unmarshal(data, &members); err != nil {
+			return err
+		}
+		for _, field := range reflect.VisibleFields(v.Type()) {
+			if !field.IsExported() || field.Anonymous {
+				continue
+			}
+			name := field.Tag.Get("json")
+			if name == "" {
+				name = wireName(field)
+			}
+			if err := decode(members[name], v.FieldByIndex(field.Index)); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		return nil
+	}
+	return json.Unmarshal(data, v.Addr().Interface())
+}

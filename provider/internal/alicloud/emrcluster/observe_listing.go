@@ -1,0 +1,58 @@
+package emrcluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+// reviewListing waits a while for a listing that is blind, if the caller can, and then fails.
+func (s session) reviewListing(ctx context.Context, groups []liveGroup, query reconcile.Query[Args]) (busy string, _ error) {
+	spot, err := s.blindSpot(ctx, groups, query.Declared)
+	switch {
+	case err != nil || spot == "":
+		return "", err
+	case query.Settle && query.Waited < listingLimit:
+		return spot + " is listed", nil
+	}
+	return "", fmt.Errorf("ListNodeGroups shows %s in the running cluster %s, which cannot be all. "+
+		"Check that these credentials can see its groups and nodes, and run the command again", spot, s.ID)
+}
+
+// blindSpot says what a listing of a running cluster's groups omits although it must exist, or returns "".
+// A group that is wrongly taken for gone would be bought again.
+func (s session) blindSpot(ctx context.Context, groups []liveGroup, declared Args) (string, error) {
+	lists := func(match func(liveGroup) bool) bool { return slices.ContainsFunc(groups, match) }
+	if !lists(func(g liveGroup) bool { return g.NodeGroupType == master }) {
+		return "no MASTER group", nil
+	}
+	recorded := s.State().NodeGroups
+	var omitted []string
+	for _, name := range plan.Keys(recorded) {
+		switch old := recorded[name]; {
+		case lists(func(g liveGroup) bool { listed, _ := s.ownName(g, declared); return listed == name }):
+		case old.NodeGroupType == core && old.NodeCount > 0 && !lists(func(g liveGroup) bool { return g.NodeGroupType == core }):
+			return "no CORE group", nil
+		case s.State().Journal.Entry(removeGroupKind.Of(name)) == nil:
+			omitted = append(omitted, name)
+		}
+	}
+	if len(omitted) == 0 {
+		return "", nil
+	}
+	spot := "no group " + strings.Join(omitted, " or ")
+	if s.Tag.Token != "" {
+		return spot, nil // This very call has launched it.
+	}
+	// Only an empty group can be deleted, so the nodes are a second witness.
+	nodes, err := s.nodes(ctx)
+	unlisted := func(n liveNode) bool { return !lists(func(g liveGroup) bool { return g.NodeGroupID == n.NodeGroupID }) }
+	if len(nodes) > 0 && !slices.ContainsFunc(nodes, unlisted) {
+		return "", nil
+	}
+	return spot, err
+}

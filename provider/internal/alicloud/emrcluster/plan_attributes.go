@@ -1,0 +1,76 @@
+package emrcluster
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+func (p planner) groupAttributes(g groupPair) {
+	if !g.Stays() {
+		return
+	}
+	var names []string
+	var all []plan.Change
+	set := setGroupAttributes{Group: g.Key, Values: map[string]any{}, Want: *g.Want}
+	reordered := p.onlyReordered(g)
+	for _, attribute := range []struct {
+		input, wire string
+		value       any
+	}{
+		{"instanceTypes", "InstanceTypeList", g.Want.InstanceTypes},
+		{"spotStrategy", "EcsSpotStrategy", g.Want.SpotStrategy},
+		{"spotBidPrices", "SpotBidPrices", g.Want.SpotBidPrices},
+		{"spotInstanceRemedy", "SpotInstanceRemedy", ptr.Value(g.Want.SpotInstanceRemedy)},
+		{"nodeResizeStrategy", "NodeResizeStrategy", g.Want.NodeResizeStrategy},
+		{"costOptimizedConfig", "CostOptimizedConfig", g.Want.CostOptimizedConfig},
+		{"gracefulShutdown", "EnableGracefulDecommission", ptr.Value(g.Want.GracefulShutdown)},
+		{"ackConfig", "AckConfig", g.Want.AckConfig},
+		{"additionalSecurityGroupIds", "AdditionalSecurityGroupIds", g.Want.AdditionalSecurityGroupIDs},
+	} {
+		if changes := p.Changes(groupPath(g.Key, attribute.input)...); len(changes) > 0 && (attribute.input != "instanceTypes" || !reordered) {
+			names, all = append(names, attribute.input), append(all, changes...)
+			set.Values[attribute.wire] = attribute.value
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	text := fmt.Sprintf("update %s of %s", strings.Join(names, ", "), g.Key)
+	if later := plan.Without(names, []string{"spotInstanceRemedy", "gracefulShutdown", "ackConfig", "additionalSecurityGroupIds"}); len(later) == len(names) {
+		text += " (new nodes only)"
+	} else if len(later) > 0 {
+		text += fmt.Sprintf(" (%s: new nodes only)", strings.Join(later, ", "))
+	}
+	if path := groupPath(g.Key, "instanceTypes"); g.Have.NodeGroupType == master && p.Differs(path...) && !reordered {
+		p.Refuse(path, "it applies to new nodes only, and a MASTER group never gets any (%s -> %s).\nRestore the old value; other masters need a new cluster.",
+			strings.Join(g.Have.InstanceTypes, ", "), strings.Join(g.Want.InstanceTypes, ", "))
+	}
+	p.reviewSecurityGroups(g)
+	p.AddInLane(step{ID: plan.Kind("set-group-attributes").Of(g.Key), Text: text, Changes: all, Action: set})
+}
+
+// onlyReordered reports whether a group's instance types differ in their order alone, in state that knows no order.
+// Release 0.1.0 ignored a reordering, so the program may have had this one for long.
+func (p planner) onlyReordered(g groupPair) bool {
+	path := groupPath(g.Key, "instanceTypes")
+	if p.Have.knowsTypeOrder() || !p.Differs(path...) || !sameNames(g.Have.InstanceTypes, g.Want.InstanceTypes) {
+		return false
+	}
+	p.Warn("%s is in another order than state holds. Release 0.1.0 ignored the order, so this one is recorded and not sent. "+
+		"If you have only now reordered it, run `pulumi refresh` before `pulumi up`, which then sends it", path)
+	return true
+}
+
+func (p planner) reviewSecurityGroups(g groupPair) {
+	switch path := groupPath(g.Key, "additionalSecurityGroupIds"); {
+	case !p.Differs(path...):
+	case len(g.Want.AdditionalSecurityGroupIDs) == 0:
+		p.Refuse(path, "the API takes no empty list, so the last one cannot be removed (%s -> unset).\n"+
+			"Put a security group without rules in its place.", strings.Join(g.Have.AdditionalSecurityGroupIDs, ", "))
+	case g.Have.NodeCount > 0:
+		p.Warn("EMR does not say whether a change of %s reaches the nodes that already run; check them in the ECS console", path)
+	}
+}

@@ -1,0 +1,186 @@
+package emrcluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// members says, for each member that a reply must have, whether it has it. Read as a zero value, a missing one would
+// make the provider buy, replace or forget something.
+type members map[string]bool
+
+func (m members) check(action string) error {
+	missing := slices.DeleteFunc(plan.Keys(m), func(name string) bool { return m[name] })
+	if len(missing) > 0 {
+		return fmt.Errorf("%s: the reply lacks %s", action, strings.Join(missing, ", "))
+	}
+	return nil
+}
+
+// list reads a listing whose rows are all whole.
+func list[T interface{ needs() members }](ctx context.Context, s session, action string, params alicloud.Params, path string) ([]T, error) {
+	rows, err := alicloud.List[T](ctx, s.emr, action, params, path)
+	for _, row := range rows {
+		if err := row.needs().check(action); err != nil {
+			return nil, err
+		}
+	}
+	return rows, err
+}
+
+// receipt is the reply of a write that starts an operation.
+type receipt struct {
+	OperationID string `json:"OperationId"`
+}
+
+// verdict is the reply of a write that may decline without an error.
+type verdict struct {
+	Success bool `json:"Success"`
+}
+
+type reason struct {
+	Code    string `json:"Code"`
+	Message string `json:"Message"`
+}
+
+func (r reason) String() string {
+	if r == (reason{}) {
+		return "no reason given"
+	}
+	return r.Code + ": " + r.Message
+}
+
+// listedCluster is what both ListClusters and GetCluster return.
+type listedCluster struct {
+	ClusterID    string     `json:"ClusterId"`
+	ClusterState string     `json:"ClusterState"`
+	Tags         []tags.Tag `json:"Tags"`
+}
+
+func (c listedCluster) needs() members {
+	return members{"ClusterId": c.ClusterID != "", "Tags": c.Tags != nil || c.over()}
+}
+
+func (c listedCluster) ended() bool {
+	return c.ClusterState == "TERMINATED" || c.ClusterState == "TERMINATED_WITH_ERRORS"
+}
+
+// over reports whether a cluster is known never to run again. After TERMINATE_FAILED, its nodes may be running still.
+func (c listedCluster) over() bool {
+	return c.ended() || c.ClusterState == "START_FAILED" || c.ClusterState == "TERMINATING"
+}
+
+type liveCluster struct {
+	listedCluster
+	StateChangeReason reason `json:"StateChangeReason"`
+	CreateTime        int64  `json:"CreateTime"`
+	ExpireTime        int64  `json:"ExpireTime"`
+
+	ClusterName        *string            `json:"ClusterName"`
+	Description        *string            `json:"Description"`
+	ResourceGroupID    *string            `json:"ResourceGroupId"`
+	ClusterType        ClusterType        `json:"ClusterType"`
+	ReleaseVersion     string             `json:"ReleaseVersion"`
+	DeployMode         DeployMode         `json:"DeployMode"`
+	SecurityMode       SecurityMode       `json:"SecurityMode"`
+	PaymentType        PaymentType        `json:"PaymentType"`
+	SubscriptionConfig SubscriptionConfig `json:"SubscriptionConfig"`
+	LogCollectStrategy string             `json:"LogCollectStrategy"`
+	DeletionProtection *bool              `json:"DeletionProtection"`
+	NodeAttributes     NodeAttributes     `json:"NodeAttributes"`
+}
+
+func (c *liveCluster) UnmarshalJSON(data []byte) error { return alicloud.Decode(data, c) }
+
+// needsToDelete lists what a delete goes by. A flag that is off may well be left out, but not one that was on.
+func (c liveCluster) needsToDelete(recorded Args) members {
+	return members{
+		"PaymentType":        c.PaymentType != "",
+		"DeletionProtection": c.DeletionProtection != nil || !ptr.Value(recorded.DeletionProtection),
+	}
+}
+
+// needsToPlan adds the inputs whose change replaces the cluster.
+func (c liveCluster) needsToPlan(recorded Args) members {
+	m, live, old := c.needsToDelete(recorded), c.NodeAttributes, recorded.NodeAttributes
+	m["ClusterType"], m["ReleaseVersion"] = c.ClusterType != "", c.ReleaseVersion != ""
+	m["DeployMode"], m["SecurityMode"] = c.DeployMode != "", c.SecurityMode != ""
+	m["VpcId"], m["ZoneId"], m["SecurityGroupId"] = live.VpcID != "", live.ZoneID != "", live.SecurityGroupID != ""
+	m["DataDiskEncrypted"] = live.DataDiskEncrypted != nil || !ptr.Value(old.DataDiskEncrypted)
+	m["SystemDiskEncrypted"] = live.SystemDiskEncrypted != nil || !ptr.Value(old.SystemDiskEncrypted)
+	return m
+}
+
+func (c liveCluster) starting() bool {
+	return c.ClusterState == "STARTING" || c.ClusterState == "BOOTSTRAPPING"
+}
+
+func (c liveCluster) failure() string {
+	return fmt.Sprintf("the cluster %s is %s (%s).", c.ClusterID, c.ClusterState, c.StateChangeReason)
+}
+
+type liveGroup struct {
+	NodeGroupID      string `json:"NodeGroupId"`
+	NodeGroupName    string `json:"NodeGroupName"`
+	NodeGroupState   string `json:"NodeGroupState"`
+	RunningNodeCount *int   `json:"RunningNodeCount"`
+	NodeGroup
+}
+
+func (g *liveGroup) UnmarshalJSON(data []byte) error { return alicloud.Decode(data, g) }
+
+func (g liveGroup) needs() members {
+	if g.ended() {
+		return nil
+	}
+	return members{
+		"NodeGroupId": g.NodeGroupID != "", "NodeGroupName": g.NodeGroupName != "", "NodeGroupState": g.NodeGroupState != "",
+		"NodeGroupType": g.NodeGroupType != "", "RunningNodeCount": g.RunningNodeCount != nil, "PaymentType": ptr.Value(g.PaymentType) != "",
+		"DataDisks.Size": len(g.DataDisks) == 0 || g.DataDisks[0].Size > 0,
+	}
+}
+
+func (g liveGroup) ended() bool  { return g.NodeGroupState == "TERMINATED" }
+func (g liveGroup) running() int { return *g.RunningNodeCount }
+
+type liveNode struct {
+	NodeID      string `json:"NodeId"`
+	NodeGroupID string `json:"NodeGroupId"`
+	NodeState   string `json:"NodeState"`
+}
+
+// needs lets a node that is being bought lack its ID.
+func (n liveNode) needs() members {
+	return members{"NodeId": n.NodeID != "" || n.NodeState == "Pending", "NodeGroupId": n.NodeGroupID != ""}
+}
+
+type liveScript struct {
+	ScriptID string `json:"ScriptId"`
+	BootstrapScript
+}
+
+func (s *liveScript) UnmarshalJSON(data []byte) error { return alicloud.Decode(data, s) }
+
+func (s liveScript) needs() members {
+	return members{"ScriptId": s.ScriptID != "", "ScriptName": s.ScriptName != ""}
+}
+
+type liveApplication struct {
+	ApplicationName string `json:"ApplicationName"`
+}
+
+func (a liveApplication) needs() members { return members{"ApplicationName": a.ApplicationName != ""} }
+
+type livePolicy struct {
+	ScalingPolicyID string `json:"ScalingPolicyId"`
+	AutoScalingPolicy
+}
+
+func (p *livePolicy) UnmarshalJSON(data []byte) error { return alicloud.Decode(data, p) }
