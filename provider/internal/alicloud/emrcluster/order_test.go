@@ -1,0 +1,80 @@
+package emrcluster_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+var (
+	cheapFirst = []any{"ecs.c7.xlarge", "ecs.g7.xlarge"}
+	cheapLast  = []any{"ecs.g7.xlarge", "ecs.c7.xlarge"}
+)
+
+func ordered(name string, types []any) et.Inputs {
+	return base.With("nodeGroups."+name+".instanceTypes", types)
+}
+
+func TestReorderedInstanceTypesAreSent(t *testing.T) {
+	for _, value := range []string{"kept", "sorted"} {
+		et.Run(t, func(s *et.Stack) {
+			answer(s, "emr.instanceTypeOrder", value)
+			cluster := s.Resource(fixture.Type, "etl")
+			cluster.Up(ordered("core", cheapLast)).Is(et.Create).Shows("ecs.g7.xlarge or ecs.c7.xlarge")
+			cluster.Settled(ordered("core", cheapLast))
+			for _, types := range [][]any{cheapFirst, cheapLast, {"ecs.r7.xlarge", "ecs.c7.xlarge"}} {
+				cluster.Up(ordered("core", types)).Is(et.Update).Carried("UpdateNodeGroupAttributes", "InstanceTypeList", types)
+				cluster.Settled(ordered("core", types))
+			}
+		})
+	}
+}
+
+func TestAReorderingOutsideIsDrift(t *testing.T) {
+	program := ordered("core", cheapLast)
+	with(t, program, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Copy().Up(ordered("core", cheapFirst)).OK()
+		cluster.Refresh().Is(et.Update)
+		cluster.Up(program).OK().Carried("UpdateNodeGroupAttributes", "InstanceTypeList", cheapLast)
+	})
+}
+
+// asReleased gives a cluster the state of release 0.1.0, which listed no order.
+func asReleased(cluster *et.Resource, name string, inputs, outputs []any) {
+	path := "nodeGroups." + name + ".instanceTypes"
+	cluster.Load(cluster.ID(), cluster.Inputs().With(path, inputs), cluster.Outputs().With(path, outputs, "listedInstanceTypes", nil, "bookkeeping", nil))
+}
+
+// That release took a reordering into the inputs without a call, and into the outputs at the next refresh.
+func TestAnUpgradeSendsNoOldReordering(t *testing.T) {
+	for _, name := range []string{"core", "master"} {
+		for _, outputs := range [][]any{cheapFirst, cheapLast} {
+			for _, refreshFirst := range []bool{false, true} {
+				with(t, ordered(name, cheapLast), func(_ *et.Stack, cluster *et.Resource) {
+					asReleased(cluster, name, cheapFirst, outputs)
+					if refreshFirst {
+						cluster.Refresh().OK()
+					}
+					program := ordered(name, cheapFirst)
+					cluster.Up(program).OK().Wrote()
+					cluster.Refresh().Is(et.Same).Shows("in another order (ecs.g7.xlarge, ecs.c7.xlarge)")
+					cluster.Settled(program)
+					assert.NotContains(t, cluster.Up(program.With("description", "new")).OK().Wrote("UpdateClusterAttribute").Log, "outside Pulumi")
+				})
+			}
+		}
+	}
+}
+
+func TestAReorderingAfterAnUpgradeNeedsARefresh(t *testing.T) {
+	with(t, ordered("core", cheapLast), func(_ *et.Stack, cluster *et.Resource) {
+		asReleased(cluster, "core", cheapLast, cheapLast)
+		program := ordered("core", cheapFirst)
+		assert.Empty(t, cluster.Preview(program).OK().Shows("recorded and not sent", "run `pulumi refresh` before `pulumi up`").Steps())
+		cluster.Refresh().Is(et.Same)
+		cluster.Up(program).OK().Carried("UpdateNodeGroupAttributes", "InstanceTypeList", cheapFirst)
+		cluster.Settled(program)
+	})
+}
