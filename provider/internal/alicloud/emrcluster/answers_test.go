@@ -131,6 +131,14 @@ func TestYearsAreSentAsMonths(t *testing.T) {
 		cluster.Up(program).OK().Carried("UpdateClusterPaymentType", "NodeGroups[0].PaymentDuration", 24, "NodeGroups[0].PaymentDurationUnit", "Month")
 		cluster.Settled(program)
 	})
+	months := program.With("subscriptionConfig.autoRenewDuration", 3, "subscriptionConfig.autoRenewDurationUnit", "Month")
+	with(t, months, func(_ *et.Stack, cluster *et.Resource) {
+		longer := months.With("subscriptionConfig.autoRenewDurationUnit", "Year")
+		cluster.Up(longer).OK().Carried("UpdateClusterAutoRenew", "ClusterAutoRenewDuration", 36)
+		cluster.Settled(longer)
+		cluster.Up(months).OK().Carried("UpdateClusterAutoRenew", "ClusterAutoRenewDuration", 3)
+		cluster.Settled(months)
+	})
 	longest := program.With("subscriptionConfig.autoRenewDuration", 5)
 	with(t, longest, func(_ *et.Stack, cluster *et.Resource) { cluster.Settled(longest) })
 }

@@ -38,8 +38,8 @@ type Args struct {
 	NodeGroups map[string]NodeGroup `pulumi:"nodeGroups" field:"update,max=100"`
 	// Scripts that each new node runs, in order.
 	BootstrapScripts []BootstrapScript `pulumi:"bootstrapScripts,optional" field:"update,max=10"`
-	// Tags. The cloud's own are left alone.
-	Tags map[string]string `pulumi:"tags,optional" field:"update,max=20"`
+	// Tags, as many as the account's quota allows. The cloud's own are left alone.
+	Tags map[string]string `pulumi:"tags,optional" field:"update"`
 	// Allows a delete to refund and release prepaid nodes, which draws on the account's monthly refund quota.
 	// It must have been applied before the delete.
 	ForceDelete *bool `pulumi:"forceDelete,optional" field:"setting"`

@@ -99,7 +99,10 @@ func TestTwentyTagsLeaveRoomForTheCreationTag(t *testing.T) {
 	for _, key := range "abcdefghijklmnopqrst" {
 		tags[string(key)] = "x"
 	}
-	with(t, base.With("tags", tags), func(_ *et.Stack, cluster *et.Resource) { cluster.Settled(base.With("tags", tags)) })
+	with(t, base.With("tags", tags), func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Settled(base.With("tags", tags))
+		cluster.Up(base.With("tags", tags.With("more", "x"))).Fails("QuotaExceeded.Tags") // The quota is the cloud's to enforce.
+	})
 }
 
 func TestFailedLaunchIsKeptAndReplaced(t *testing.T) {

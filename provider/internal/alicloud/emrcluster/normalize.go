@@ -18,6 +18,11 @@ func (resource) Normalize(have State, want *Args) {
 		kept.PaymentDuration = nil
 		want.SubscriptionConfig = &kept
 	}
+	// EMR returns the renewal in the months in which it was sent.
+	if terms := want.SubscriptionConfig; terms != nil && terms.renewal().AutoRenew && *want.PaymentType == subscription {
+		months := terms.inMonths()
+		terms.AutoRenewDuration, terms.AutoRenewDurationUnit = months.AutoRenewDuration, months.AutoRenewDurationUnit
+	}
 	want.SubscriptionConfig.spellRenewalAs(have.SubscriptionConfig)
 	if had, wanted := have.LogCollectStrategy, want.LogCollectStrategy; had != nil && wanted != nil {
 		if sameNames(had.Open, wanted.Open) && sameNames(had.Close, wanted.Close) {
