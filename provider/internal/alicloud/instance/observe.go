@@ -82,7 +82,8 @@ const showLimit = 2 * time.Minute
 // awaitPayment does not take a prepaid instance that has never been seen for gone. A new one would be a second order.
 func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) {
 	unpaid := fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid, and no second one will be placed. If the "+
-		"console lets you pay it, do so and run `pulumi up` again. Otherwise cancel it there, and run `pulumi destroy --target <URN>`", s.ID)
+		"console lets you pay it, do so and run `pulumi up` again. Otherwise cancel it there, and run\n    %s",
+		s.ID, reconcile.Command("pulumi", "destroy", "--target", s.URN))
 	switch {
 	case !query.Settle:
 		return observation{State: s.State(), NotFound: true, Warnings: []string{unpaid}}, nil

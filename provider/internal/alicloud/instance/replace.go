@@ -1,16 +1,12 @@
 package instance
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
-
-// usualSystemSize is the GiB of a system disk whose size is unset, unless the image is larger.
-const usualSystemSize = 40
 
 func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e reconcile.Explanation) {
 	if causes.Overlaps(plan.At("imageId")) {
@@ -23,14 +19,11 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 		e.Repeats = append(e.Repeats, "the user data")
 	}
 
-	// An unset input keeps its live value only as long as the instance lasts.
-	lacks, size := settings(slices.Clone(old.UnmanagedSettings)), old.systemDisk().Size
+	lacks := settings(slices.Clone(old.UnmanagedSettings))
 	lacks.add(old.PublicIP != nil, "the public address "+ptr.Value(old.PublicIP))
-	lacks.add(want.InstanceChargeType == nil && old.prepaid(), "the instanceChargeType PrePaid")
-	lacks.add(want.RenewalStatus == nil && ptr.Value(old.RenewalStatus) == autoRenewal, "the renewalStatus AutoRenewal")
-	lacks.add(want.InternetChargeType == nil && old.PublicIP != nil && ptr.Value(old.InternetChargeType) == payByBandwidth, "the internetChargeType PayByBandwidth")
-	lacks.add(want.systemDisk().Size == 0 && size > usualSystemSize, fmt.Sprintf("the system disk's size of %d GiB", size))
-	lacks.add(want.Password == nil && old.Password != nil, "the password")
+	// Release 0.1.0 recorded neither the account nor such settings.
+	lacks.add(len(old.UnmanagedSettings) == 0 && old.AccountID == nil && old.Journal.IsImported(),
+		"any disk encryption or other setting that no input expresses, which this preview can name after a `pulumi refresh`")
 	e.Lacks = lacks
 	return e
 }
