@@ -61,8 +61,8 @@ func TestRequestsUseTLSAndKeepParametersOutOfTheURL(t *testing.T) {
 		return 200, ok
 	})
 	type disk struct {
-		VpcID string
-		Size  *int
+		VpcID string `wire:"VpcId"`
+		Size  *int   `wire:"Size"`
 	}
 	for _, region := range []string{"cn-hangzhou", "eu-central-1"} {
 		require.NoError(t, client.API(EMR, region).Call(t.Context(), "Do", Params{"Password": "hunter2", "Empty": "", "Disk": []disk{{VpcID: "v"}}}, nil))

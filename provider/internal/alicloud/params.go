@@ -1,21 +1,17 @@
 package alicloud
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 )
 
 // Params are a call's parameters. A value may be a scalar, a slice, a map, a struct or a pointer to one of those.
 //
 // Nil is left out, whereas an empty string is sent, which is how a field is cleared. A struct's fields go by their tag
-// `wire:"Name"`, or else by their Go names, respelt as Alibaba does (VpcID as VpcId); the tag `wire:"-"` keeps one back.
+// `wire:"Name"`, which each must have; `wire:"-"` keeps one back.
 type Params map[string]any
-
-var respell = strings.NewReplacer("ID", "Id", "IP", "Ip", "CPU", "Cpu", "RAM", "Ram")
 
 // JSON encodes a value for the few parameters that hold JSON text. It returns nil for nothing.
 func JSON(value any) *string {
@@ -94,6 +90,11 @@ func plain(v reflect.Value) any {
 	return v.Interface()
 }
 
+// wireName panics rather than guess a name, since the cloud ignores a parameter that it does not know.
 func wireName(field reflect.StructField) string {
-	return cmp.Or(field.Tag.Get("wire"), respell.Replace(field.Name))
+	name := field.Tag.Get("wire")
+	if name == "" {
+		panic("alicloud: the field " + field.Name + " has no wire tag")
+	}
+	return name
 }
