@@ -10,13 +10,11 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-const defaultRole = "AliyunECSInstanceForEMRRole"
-
 func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) reconcile.Explanation {
 	return reconcile.Explanation{
 		Avoid:   waysRound(old, want, causes),
 		Repeats: ptr.Map(want.BootstrapScripts, func(script BootstrapScript) string { return "the bootstrap script " + script.ScriptName }),
-		Lacks:   slices.Concat(undeclaredParts(old, want), undeclaredSettings(old.Args, want)),
+		Lacks:   slices.Concat(undeclaredParts(old, want), undeclaredSizes(old.Args, want)),
 	}
 }
 
@@ -64,51 +62,23 @@ func undeclaredParts(old State, want Args) (parts []string) {
 	return parts
 }
 
-// settings collects the live values that a program leaves to the cloud, and that a launch would not give again.
-type settings []string
-
-// note passes over a value that is declared, or that is the one which EMR picks.
-func note[T comparable](s *settings, path plan.Path, live, declared *T, picked T) {
-	if live != nil && declared == nil && *live != picked {
-		*s = append(*s, fmt.Sprintf("%s %v", path, *live))
-	}
-}
-
-func undeclaredSettings(old, want Args) (lost settings) {
-	if old.ResourceGroupID != nil && want.ResourceGroupID == nil {
-		lost = append(lost, fmt.Sprintf("resourceGroupId %s (unless that is the account's default)", *old.ResourceGroupID))
-	}
-	if logs := old.LogCollectStrategy; logs != nil && want.LogCollectStrategy == nil && (!sameNames(logs.Open, []string{"all"}) || !sameNames(logs.Close, nil)) {
-		lost = append(lost, "logCollectStrategy "+*logs.text())
-	}
-	if was, will := old.terms(NodeGroup{}), want.terms(NodeGroup{}); was.renewal().AutoRenew && will.renewal().AutoRenew {
-		note(&lost, plan.At("subscriptionConfig", "autoRenewDuration"), was.inMonths().AutoRenewDuration, will.inMonths().AutoRenewDuration, 1)
-	}
-	was, will := old.NodeAttributes, want.NodeAttributes
-	note(&lost, plan.At("nodeAttributes", "ramRole"), was.RAMRole, will.RAMRole, defaultRole)
-	note(&lost, plan.At("nodeAttributes", "dataDiskKmsKeyId"), was.DataDiskKMSKeyID, will.DataDiskKMSKeyID, "")
-	note(&lost, plan.At("nodeAttributes", "systemDiskKmsKeyId"), was.SystemDiskKMSKeyID, will.SystemDiskKMSKeyID, "")
-	plan.EachPair(plan.Keys(old.NodeGroups), old.NodeGroups, want.NodeGroups, lost.noteGroup)
+// undeclaredSizes names what the groups have that a launch would not give them: nodes that a policy has added, and
+// values of a data disk that the program leaves to the cloud.
+func undeclaredSizes(old, want Args) (lost []string) {
+	plan.EachPair(plan.Keys(old.NodeGroups), old.NodeGroups, want.NodeGroups, func(g groupPair) {
+		if autoscaled(g) && g.Have.NodeCount > g.Want.NodeCount {
+			lost = append(lost, fmt.Sprintf("the %d nodes that %s has scaled to (it starts with %d)", g.Have.NodeCount, g.Key, g.Want.NodeCount))
+		}
+		if !g.Stays() || len(g.Have.DataDisks) == 0 || len(g.Want.DataDisks) == 0 {
+			return
+		}
+		was, will := g.Have.DataDisks[0], g.Want.DataDisks[0]
+		if level := was.PerformanceLevel; level != nil && *level != "PL1" && will.PerformanceLevel == nil {
+			lost = append(lost, fmt.Sprintf("the level %s of the data disks of %s", *level, g.Key))
+		}
+		if count := ptr.Value(was.Count); count > 1 && will.Count == nil {
+			lost = append(lost, fmt.Sprintf("%d data disks on each node of %s", count, g.Key))
+		}
+	})
 	return lost
-}
-
-func (s *settings) noteGroup(g groupPair) {
-	if !g.Stays() {
-		return
-	}
-	was, will, path := g.Have, g.Want, groupPath(g.Key)
-	if autoscaled(g) && was.NodeCount > will.NodeCount {
-		*s = append(*s, fmt.Sprintf("the %d nodes that %s has scaled to (it starts with %d)", was.NodeCount, g.Key, will.NodeCount))
-	}
-	if was.SystemDisk != nil && will.SystemDisk != nil {
-		note(s, path.At("systemDisk", "performanceLevel"), was.SystemDisk.PerformanceLevel, will.SystemDisk.PerformanceLevel, "PL1")
-	}
-	if len(was.DataDisks) > 0 && len(will.DataDisks) > 0 {
-		note(s, path.At("dataDisks", 0, "performanceLevel"), was.DataDisks[0].PerformanceLevel, will.DataDisks[0].PerformanceLevel, "PL1")
-		note(s, path.At("dataDisks", 0, "count"), was.DataDisks[0].Count, will.DataDisks[0].Count, 1)
-	}
-	note(s, path.At("compensateWithOnDemand"), was.CompensateWithOnDemand, will.CompensateWithOnDemand, false)
-	if was.CostOptimizedConfig != nil && will.CostOptimizedConfig == nil && will.optimizesCost() {
-		*s = append(*s, path.At("costOptimizedConfig").String())
-	}
 }

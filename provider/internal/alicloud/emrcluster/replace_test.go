@@ -11,19 +11,18 @@ import (
 func TestAReplacementNamesWhatTheSuccessorLacks(t *testing.T) {
 	with(t, withPolicy, func(s *et.Stack, cluster *et.Resource) {
 		program := withPolicy.With("releaseVersion", "EMR-5.17.0")
-		assert.NotRegexp(t, "logCollectStrategy|ramRole|performanceLevel|application |scaled", cluster.Preview(program).Is(et.Replace).Log)
+		assert.NotContains(t, cluster.Preview(program).Is(et.Replace).Log, "will not have")
 
-		cluster.Copy().Up(withPolicy.With("nodeGroups.theirs", group("TASK", 4), "logCollectStrategy.close", []any{"YARN"}, "resourceGroupId", "rg-2")).OK()
+		cluster.Copy().Up(withPolicy.With("nodeGroups.theirs", group("TASK", 4))).OK()
 		s.Outside("emr", "AddApplication", et.Inputs{"ClusterId": cluster.ID(), "ApplicationName": "HIVE"})
 		setNodeCount(s, cluster, "burst", 9)
 		cluster.Refresh().OK()
-		cluster.Preview(program).Is(et.Replace).Shows("the TASK group theirs (4 nodes)", "the application HIVE", "resourceGroupId rg-2",
-			"logCollectStrategy", "the 9 nodes that burst has scaled to")
+		cluster.Preview(program).Is(et.Replace).Shows("the TASK group theirs (4 nodes)", "the application HIVE", "the 9 nodes that burst has scaled to")
 	})
 	chosen := scripts("a").With("nodeAttributes.ramRole", "EmrNodes", "nodeGroups.core.dataDisks[0].performanceLevel", "PL2")
 	with(t, chosen, func(_ *et.Stack, cluster *et.Resource) {
 		cluster.Preview(scripts("a").With("releaseVersion", "EMR-5.17.0", "nodeGroups.core.dataDisks[0].count", nil)).Is(et.Replace).Shows(
-			"nodeAttributes.ramRole EmrNodes", "nodeGroups.core.dataDisks[0].performanceLevel PL2", "nodeGroups.core.dataDisks[0].count 3", "the bootstrap script a")
+			"nodeAttributes.ramRole", "the level PL2 of the data disks of core", "3 data disks on each node of core", "the bootstrap script a")
 	})
 }
 

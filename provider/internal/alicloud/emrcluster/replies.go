@@ -107,14 +107,12 @@ func (c liveCluster) needsToDelete(recorded Args) members {
 	}
 }
 
-// needsToPlan adds the inputs whose change replaces the cluster.
+// needsToPlan adds the replacing inputs that every cluster has.
 func (c liveCluster) needsToPlan(recorded Args) members {
-	m, live, old := c.needsToDelete(recorded), c.NodeAttributes, recorded.NodeAttributes
+	m, live := c.needsToDelete(recorded), c.NodeAttributes
 	m["ClusterType"], m["ReleaseVersion"] = c.ClusterType != "", c.ReleaseVersion != ""
 	m["DeployMode"], m["SecurityMode"] = c.DeployMode != "", c.SecurityMode != ""
 	m["VpcId"], m["ZoneId"], m["SecurityGroupId"] = live.VpcID != "", live.ZoneID != "", live.SecurityGroupID != ""
-	m["DataDiskEncrypted"] = live.DataDiskEncrypted != nil || !ptr.Value(old.DataDiskEncrypted)
-	m["SystemDiskEncrypted"] = live.SystemDiskEncrypted != nil || !ptr.Value(old.SystemDiskEncrypted)
 	return m
 }
 

@@ -30,12 +30,11 @@ func hideGroups(s *et.Stack, id string, names ...string) {
 
 func TestAMissingMemberIsAnError(t *testing.T) {
 	program := withTask.With("paymentType", "Subscription", "subscriptionConfig", terms, "deletionProtection", true,
-		"nodeAttributes.dataDiskEncrypted", true, "nodeAttributes.systemDiskEncrypted", true, "bootstrapScripts[0]", script("a"))
+		"nodeAttributes.dataDiskEncrypted", true, "bootstrapScripts[0]", script("a"))
 	with(t, program, func(s *et.Stack, cluster *et.Resource) {
 		for action, members := range map[string]string{
 			"GetCluster": "Cluster.ClusterState Cluster.PaymentType Cluster.ClusterType Cluster.ReleaseVersion Cluster.DeployMode Cluster.SecurityMode " +
-				"Cluster.DeletionProtection Cluster.NodeAttributes.VpcId Cluster.NodeAttributes.ZoneId Cluster.NodeAttributes.SecurityGroupId " +
-				"Cluster.NodeAttributes.DataDiskEncrypted Cluster.NodeAttributes.SystemDiskEncrypted",
+				"Cluster.DeletionProtection Cluster.NodeAttributes.VpcId Cluster.NodeAttributes.ZoneId Cluster.NodeAttributes.SecurityGroupId",
 			"ListNodeGroups": "NodeGroups NodeGroups.NodeGroupId NodeGroups.NodeGroupName NodeGroups.NodeGroupType NodeGroups.NodeGroupState " +
 				"NodeGroups.RunningNodeCount NodeGroups.PaymentType NodeGroups.DataDisks.Size",
 			"ListApplications": "Applications Applications.ApplicationName",
@@ -49,6 +48,9 @@ func TestAMissingMemberIsAnError(t *testing.T) {
 				s.World.ClearFaults()
 			}
 		}
+		s.Inject(edit("GetCluster", "Cluster.NodeAttributes.DataDiskEncrypted", nil))
+		cluster.Refresh().Fails("lacks nodeAttributes.dataDiskEncrypted")
+		s.World.ClearFaults()
 		cluster.Settled(program)
 	})
 }
