@@ -46,7 +46,7 @@ func TestAFinishedLeftoverIsOnlyNamed(t *testing.T) {
 		et.Run(t, func(s *et.Stack) {
 			cluster := s.Resource(kind, "job")
 			id := killedCreate(s, cluster, job)
-			assert.Equal(t, id, cluster.Up(job.With("name", name)).Is(et.Create).Sent("DescribeCluster")[1]["ClusterId"], "it is found, and read again")
+			cluster.Up(job.With("name", name)).Is(et.Create).Shows(id + ", which has ended")
 		})
 	}
 }

@@ -28,6 +28,7 @@ func TestHoweverALaunchReadsBackItIsNoDiff(t *testing.T) {
 		"not EBS-optimized":       base.With("coreInstanceGroup.ebsOptimized", false),
 		"not so in a fleet":       fleets.With("coreInstanceFleet.instanceTypeConfigs[0].ebsOptimized", false),
 		"a key's ID":              base.With("logUri", "s3a://b/logs", "logEncryptionKmsKeyId", "1234abcd"),
+		"a key's alias":           base.With("logUri", "s3://b/logs", "logEncryptionKmsKeyId", "alias/logs"),
 		"no upgrades":             base.With("repoUpgradeOnBoot", "NONE", "coreInstanceGroup.customAmiId", "ami-1"),
 		"only zones":              base.With("ec2Attributes.subnetId", nil, "ec2Attributes.availabilityZones", []any{"us-west-2b"}),
 		"an empty task group":     base.With("taskInstanceGroups.burst", group(0)),

@@ -1,6 +1,7 @@
 package emrcluster
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -51,7 +52,7 @@ func (resource) Classify(have State, want Args, change fields.Change) fields.Eff
 // knownParts reads a list of inputs from a change, whose keys are their fields' names. It panics if one is not.
 func knownParts[T any](tree any) (list []T) {
 	text, _ := json.Marshal(tree) // It holds only plain values.
-	decoder := json.NewDecoder(strings.NewReader(string(text)))
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&list); err != nil {
 		panic(err)
@@ -86,8 +87,9 @@ func drops(list []Configuration, path plan.Path, removed []string) bool {
 }
 
 func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e reconcile.Explanation) {
-	e.Avoid, e.Lacks = old.waysRound(want, causes), slices.Concat(old.undeclaredParts(want), old.undeclaredSettings(want))
+	e.Avoid, e.Lacks = old.waysRound(want, causes), slices.Concat(old.undeclaredParts(want), old.withoutInput(want))
 	for _, s := range want.Steps {
+		// An import records no steps, so any of them may have run.
 		if stepNamed(old.Steps, s.Name) != nil || old.Journal.IsImported() {
 			e.Repeats = append(e.Repeats, "the step "+strconv.Quote(s.Name))
 		}
@@ -102,7 +104,7 @@ func (s State) waysRound(want Args, causes plan.Paths) (ways []string) {
 	}
 	isSettings := func(path plan.Path) bool { return slices.Contains(path, "configurations") }
 	if why := s.whyNotReconfigurable(); why != "" && slices.ContainsFunc(causes, isSettings) {
-		ways = append(ways, "Only a new task group can have other settings, because "+why+".")
+		ways = append(ways, "Only a new task "+s.noun()+" can have other settings, because "+why+".")
 	}
 	if causes.Overlaps(groupPath(core).At("instanceType")) && s.CoreInstanceGroup != nil && want.CoreInstanceGroup != nil {
 		ways = append(ways, "Nodes of another type can be added in place, under taskInstanceGroups.")
@@ -127,41 +129,16 @@ func (s State) undeclaredParts(want Args) (parts []string) {
 	return parts
 }
 
-// undeclaredSettings names what no input expresses, and what the program leaves to EMR although EMR would not choose it again.
-func (s State) undeclaredSettings(want Args) (lacks []string) {
-	imported, ec2 := s.Journal.IsImported(), want.Ec2Attributes
-	subnets := strings.Join(s.Ec2Attributes.subnets(), ", ")
-	optsOut := slices.ContainsFunc(s.PlacementGroupConfigs, func(p PlacementGroupConfig) bool { return ptr.Value(p.PlacementStrategy) == "NONE" })
-	for _, setting := range []struct {
-		lost bool
-		name string
-	}{
-		{s.OutpostArn != nil && !slices.Equal(ec2.subnets(), s.Ec2Attributes.subnets()), "its place on the Outpost " + ptr.Value(s.OutpostArn) + ", unless the new subnet lies there"},
-		{ptr.Value(s.ExtendedSupport), "extended support"},
-		{len(s.Applications) > 0 && want.Applications == nil, "the applications " + strings.Join(s.Applications, ", ") + ", apart from EMR's defaults"},
-		{s.EbsRootVolumeSize != nil && want.EbsRootVolumeSize == nil, fmt.Sprintf("root volumes of %d GiB", ptr.Value(s.EbsRootVolumeSize))},
-		{s.EbsRootVolumeIops != nil && want.EbsRootVolumeIops == nil, fmt.Sprintf("root volumes with %d IOPS", ptr.Value(s.EbsRootVolumeIops))},
-		{s.EbsRootVolumeThroughput != nil && want.EbsRootVolumeThroughput == nil, fmt.Sprintf("root volumes with %d MiB/s", ptr.Value(s.EbsRootVolumeThroughput))},
-		{s.MonitoringConfiguration != nil && want.MonitoringConfiguration == nil, "its monitoringConfiguration"},
-		{ptr.Value(s.SessionEnabled) && want.SessionEnabled == nil, "Spark Connect sessions"},
-		{optsOut && want.PlacementGroupConfigs == nil, "the placement strategy NONE"},
-		{imported && subnets != "" && len(ec2.subnets())+len(ec2.AvailabilityZones) == 0, "its place in " + subnets},
-		{imported && s.Ec2Attributes.EmrManagedMasterSecurityGroup != nil && ec2.EmrManagedMasterSecurityGroup == nil, "its managed security groups, unless they are EMR's defaults"},
-		{imported && s.OSReleaseLabel != nil && want.OSReleaseLabel == nil, "the Amazon Linux build " + ptr.Value(s.OSReleaseLabel) + ", unless EMR picks it again"},
-		{imported && want.AdditionalInfo == nil, "any additionalInfo, which an import cannot read"},
-	} {
-		if setting.lost {
-			lacks = append(lacks, setting.name)
-		}
+// withoutInput names the settings that no program can carry over from state.
+func (s State) withoutInput(want Args) (lacks []string) {
+	if s.OutpostArn != nil && !slices.Equal(want.Ec2Attributes.subnets(), s.Ec2Attributes.subnets()) {
+		lacks = append(lacks, "its place on the Outpost "+*s.OutpostArn+", unless the new subnet lies there")
 	}
-	wanted := want.machines()
-	for _, key := range inOrder(s.sizes()) {
-		for at, m := range s.machines() {
-			if now, stays := wanted[at]; imported && at.set == key && stays && m.EbsConfigs != nil && now.EbsConfigs == nil {
-				lacks = append(lacks, "the EBS volumes of "+s.label(key)+", unless they are EMR's defaults")
-				break
-			}
-		}
+	if ptr.Value(s.ExtendedSupport) {
+		lacks = append(lacks, "extended support")
+	}
+	if s.Journal.IsImported() && want.AdditionalInfo == nil {
+		lacks = append(lacks, "any additionalInfo of the old one's launch, which an import cannot read")
 	}
 	return lacks
 }
