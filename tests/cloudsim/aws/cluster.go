@@ -121,8 +121,12 @@ func (c *cluster) restartIdleTimer() {
 	seconds := *c.AutoTermination.IdleTimeout
 	after(time.Duration(seconds)*time.Second, func() {
 		if c.state() == types.ClusterStateWaiting && !*c.Cluster.TerminationProtected {
+			code := types.ClusterStateChangeReasonCodeUserRequest
+			if c.service.yes(idleTimeoutCompletes) {
+				code = types.ClusterStateChangeReasonCodeAllStepsCompleted
+			}
 			c.terminate(ending{
-				Code:    types.ClusterStateChangeReasonCodeUserRequest,
+				Code:    code,
 				Message: fmt.Sprintf("Terminated according to the attached auto-termination policy after %d idle seconds", seconds),
 			})
 		}

@@ -7,6 +7,7 @@ const (
 	maskSecrets              = "aws.maskSecrets"
 	idleEndsWithoutKeepAlive = "aws.idleEndsWithoutKeepAlive"
 	missingPolicyIsError     = "aws.missingPolicyIsError"
+	idleTimeoutCompletes     = "aws.idleTimeoutCompletes"
 	emptyTaskGroupLaunches   = "aws.emptyTaskGroupLaunches"
 
 	automaticPlacementShows = "aws.automaticPlacementShows"
@@ -31,6 +32,7 @@ func declareSwitches(w *core.World) {
 		{Name: maskSecrets, Question: "Do reads mask Kerberos secrets and password-like configuration values?", Answers: yesFirst},
 		{Name: idleEndsWithoutKeepAlive, Question: "Does turning keep-alive off end an idle cluster at once?", Answers: yesFirst},
 		{Name: missingPolicyIsError, Question: "Does GetManagedScalingPolicy fail when there is no policy?", Answers: noFirst},
+		{Name: idleTimeoutCompletes, Question: "Does an idle timeout give the reason code ALL_STEPS_COMPLETED?", Answers: noFirst},
 		{Name: emptyTaskGroupLaunches, Question: "Does RunJobFlow accept a task group of 0 nodes?", Answers: yesFirst},
 
 		{Name: automaticPlacementShows, Question: "Is the placement that three masters get unasked reported?", Answers: yesFirst},

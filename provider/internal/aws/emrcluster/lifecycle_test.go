@@ -235,6 +235,18 @@ func TestAClusterThatWasEndedIsGone(t *testing.T) {
 	}
 }
 
+func TestAClusterThatTimedOutIdleIsGone(t *testing.T) {
+	program := base.With("autoTerminationPolicy.idleTimeout", 600)
+	for _, answer := range []string{"no", "yes"} {
+		with(t, program, func(s *et.Stack, cluster *et.Resource) {
+			s.Configure(core.Settings{Switches: map[string]string{"aws.idleTimeoutCompletes": answer}})
+			time.Sleep(time.Hour)
+			cluster.Refresh().Is(et.Delete)
+			cluster.Up(program).Is(et.Create)
+		})
+	}
+}
+
 func TestDeleteWaitsForTheEnd(t *testing.T) {
 	with(t, base, func(s *et.Stack, cluster *et.Resource) {
 		s.Configure(lasting("terminate", 15*time.Minute))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
@@ -59,13 +60,18 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	switch reason := ptr.Value(cluster.Status.StateChangeReason).Code; {
 	case reason == "" && (isJob || ptr.Value(cluster.AutoTerminate)): // Only the reason tells a finished job from a lost one.
 		return observation{}, aws.Require("DescribeCluster", map[string]bool{"Status.StateChangeReason.Code": false})
-	case !importing && reason == types.ClusterStateChangeReasonCodeAllStepsCompleted:
+	case !importing && reason == types.ClusterStateChangeReasonCodeAllStepsCompleted && !timedOutIdle(cluster):
 		return s.observeFinished(ctx, cluster, declared)
 	case creating:
 		prior.describe(cluster, nil)
 		return observation{State: prior, Failed: fmt.Sprintf("the cluster %s %s", s.ID, explain(cluster.Status))}, nil
 	}
 	return observation{}, reconcile.ErrEnded
+}
+
+// timedOutIdle goes by the message, since AWS does not say which code comes with it.
+func timedOutIdle(c *types.Cluster) bool {
+	return !ptr.Value(c.AutoTerminate) && strings.Contains(ptr.Value(c.Status.StateChangeReason.Message), "auto-termination policy")
 }
 
 func explain(status *types.ClusterStatus) string {
