@@ -24,6 +24,7 @@ cp examples/alicloud-emr/yaml/Pulumi.yaml "$scratch"
 cd "$scratch"
 export PULUMI_HOME=$scratch/home PULUMI_BACKEND_URL=file://$scratch PULUMI_CONFIG_PASSPHRASE=demo
 export PULUMI_SKIP_UPDATE_CHECK=true PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true
+unset "${!ALICLOUD_@}" "${!ALIBABA@}" # A role that these name would be assumed beside the dummy keys.
 export ALIBABA_CLOUD_ECS_METADATA_DISABLED=true AWS_EC2_METADATA_DISABLED=true
 # Pulumi warns of each plugin that it takes from PATH. Without PATH, it finds the language host beside itself.
 export PULUMI_IGNORE_AMBIENT_PLUGINS=true

@@ -150,31 +150,3 @@ func TestImport(t *testing.T) {
 		})
 	}
 }
-
-func TestSecretsStayOutOfLogsAndState(t *testing.T) {
-	t.Parallel()
-	const marker = "Zqxmarker"
-	secret := func(prefix string) et.Inputs { return et.Inputs{"fn::secret": "${" + prefix + "}"} }
-	p := NewProject(t, "")
-	p.Program(emrProgram(emr.With(
-		"nodeAttributes.keyPairName", nil, "nodeAttributes.masterRootPassword", secret("password"),
-		"applicationConfigs[0]", et.Inputs{"applicationName": "HDFS", "configFileName": "hive-site.xml", "configItemKey": "password", "configItemValue": secret("password")},
-	)))
-	p.Run("config", "set", "--secret", "password", marker+"-1")
-	p.Run("config", "set", "--secret", "clusters:alicloudSecretKey", marker+"-2")
-	_, err := p.World.Outside("ram", "CreateAccessKey", et.Inputs{"AccessKeyId": "test", "AccessKeySecret": marker + "-2"})
-	require.NoError(t, err)
-	require.NoError(t, p.World.Inject(core.Fault{Kind: core.Echo, Action: "RunCluster"}))
-
-	verbose := []string{"--yes", "--skip-preview", "--diff", "--debug", "--logflow", "--logtostderr", "--verbose=9"}
-	for what, text := range map[string]string{
-		"failed up": p.Fail(append([]string{"up"}, verbose...)...),
-		"up":        p.Run(append([]string{"up"}, verbose...)...),
-		"refresh":   p.Run(append([]string{"refresh"}, verbose...)...),
-		"export":    p.Run("stack", "export"),
-	} {
-		for line := range strings.Lines(text) {
-			assert.NotContains(t, line, marker, what)
-		}
-	}
-}

@@ -5,8 +5,6 @@ package cli
 import (
 	"bytes"
 	"os"
-	"regexp"
-	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -20,8 +18,8 @@ import (
 )
 
 // cutOff runs `pulumi up`, and calls strike once the cloud has carried out the first write and before it answers.
-func cutOff(p *Project, strike func(cli *os.Process)) {
-	up := p.Command("up", "--yes", "--skip-preview")
+func cutOff(p *Project, strike func(cli *os.Process), flags ...string) {
+	up := p.Command(append([]string{"up", "--yes", "--skip-preview"}, flags...)...)
 	var output bytes.Buffer
 	up.Stdout, up.Stderr = &output, &output
 	bought, struck := make(chan struct{}), make(chan struct{})
@@ -38,13 +36,13 @@ func cutOff(p *Project, strike func(cli *os.Process)) {
 }
 
 // killAtFirstWrite is cutOff with `kill -9` for the plugins of that one command.
-func killAtFirstWrite(p *Project) {
+func killAtFirstWrite(p *Project, flags ...string) {
 	plugins := p.TrackPlugins()
 	cutOff(p, func(*os.Process) {
 		for _, pid := range plugins() {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 		}
-	})
+	}, flags...)
 }
 
 func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {
@@ -58,10 +56,7 @@ func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {
 			require.Nil(t, p.State("it"))
 
 			if output, err := p.Command("up", "--yes", "--skip-preview").CombinedOutput(); err != nil {
-				advice := regexp.MustCompile(`pulumi (import .*)`).FindSubmatch(output)
-				require.NotNil(t, advice, "%s", output)
-				p.Run(append(strings.Fields(string(advice[1])), "--yes", "--skip-preview", "--generate-code=false")...)
-				p.Up()
+				follow(p, string(output))
 			}
 			p.Unchanged()
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -44,10 +45,14 @@ var Isolation = map[string]string{
 
 func init() {
 	debug.SetGCPercent(800) // The heap is tiny, and collecting it would take a third of the time.
-	for name, value := range Isolation {
-		if err := os.Setenv(name, value); err != nil {
-			panic(err)
+	for _, variable := range os.Environ() {
+		// A role that the user's shell names would be assumed beside the dummy keys.
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "ALICLOUD_") || strings.HasPrefix(name, "ALIBABA") {
+			must(os.Unsetenv(name))
 		}
+	}
+	for name, value := range Isolation {
+		must(os.Setenv(name, value))
 	}
 }
 

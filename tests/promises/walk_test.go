@@ -35,6 +35,19 @@ func eachFixture(t *testing.T, test func(*testing.T, fixtures.Fixture)) {
 	}
 }
 
+// eachFixtureOf runs a test on a fresh stack for each fixture that is wanted, or for all if wanted is nil.
+func eachFixtureOf(t *testing.T, wanted func(fixtures.Fixture) bool, test func(*et.Stack, fixtures.Fixture)) {
+	t.Parallel()
+	for _, f := range fixtures.All() {
+		if wanted == nil || wanted(f) {
+			t.Run(f.Name, func(t *testing.T) {
+				t.Parallel()
+				et.Run(t, func(s *et.Stack) { test(s, f) })
+			})
+		}
+	}
+}
+
 // place is a property of a program, or an element of one, with what the schema says about it.
 type place struct {
 	program et.Inputs

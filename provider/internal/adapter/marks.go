@@ -1,8 +1,6 @@
 package adapter
 
 import (
-	"slices"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
@@ -16,10 +14,7 @@ func (c *call) markOutputs(state property.Map) property.Map {
 	var unknown plan.Paths
 	for _, path := range c.inputs.Unknown {
 		// A list in state may be shorter than the input, so it is unknown as a whole.
-		if i := slices.IndexFunc(path, isIndex); i >= 0 {
-			path = path[:i]
-		}
-		unknown = append(unknown, path)
+		unknown = append(unknown, path.UpToIndex())
 	}
 	for _, name := range c.unknownOutputs {
 		unknown = append(unknown, plan.At(name))
@@ -69,5 +64,3 @@ func markSecrets(values property.Map, table *fields.Field, paths plan.Paths, tex
 	}
 	return mark(table, nil, property.New(values)).AsMap()
 }
-
-func isIndex(element any) bool { _, ok := element.(int); return ok }

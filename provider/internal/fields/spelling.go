@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
@@ -24,12 +26,7 @@ func (f *Field) IsSpelling(change Change) bool {
 	at := f.At(change.Path)
 	at.countFigures(change.Old, balance, 1)
 	at.countFigures(change.New, balance, -1)
-	for _, left := range balance {
-		if left < 0 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(slices.Collect(maps.Values(balance)), isNegative)
 }
 
 func (f *Field) countFigures(tree any, balance map[string]int, sign int) {
@@ -53,6 +50,37 @@ func (f *Field) countFigures(tree any, balance map[string]int, sign int) {
 		}
 	}
 }
+
+// IsGap reports whether the old value lacks a member that the new one has.
+func (c Change) IsGap() bool {
+	balance := map[string]int{}
+	countMembers("", c.Old, balance, 1)
+	countMembers("", c.New, balance, -1)
+	return slices.ContainsFunc(slices.Collect(maps.Values(balance)), isNegative)
+}
+
+// countMembers counts a list of plain values once: one that is merely shorter lacks no member.
+func countMembers(name string, tree any, balance map[string]int, sign int) {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for key, member := range tree {
+			countMembers(name+"."+key, member, balance, sign)
+		}
+	case []any:
+		for _, element := range tree {
+			countMembers(name, element, balance, sign)
+			if asMap(element) == nil && element != "" {
+				break
+			}
+		}
+	default:
+		if tree != nil && tree != "" && tree != false && tree != 0.0 {
+			balance[name] += sign
+		}
+	}
+}
+
+func isNegative(n int) bool { return n < 0 }
 
 // At returns the field at a path of keys and indices, or nil.
 func (f *Field) At(path plan.Path) *Field {

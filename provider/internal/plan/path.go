@@ -32,6 +32,14 @@ func (p Path) Contains(other Path) bool {
 	return true
 }
 
+// UpToIndex returns the path of the outermost list that p lies in, or else p.
+func (p Path) UpToIndex() Path {
+	if i := slices.IndexFunc(p, func(element any) bool { _, isIndex := element.(int); return isIndex }); i >= 0 {
+		return p[:i]
+	}
+	return p
+}
+
 var plainKey = regexp.MustCompile(`^\w+$`)
 
 // String writes a path as Pulumi does: a.b[0]["c.d"].

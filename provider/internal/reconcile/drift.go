@@ -25,6 +25,10 @@ type merged[A, S any] struct {
 func (u *update[A, S, C]) merge(live S) merged[A, S] {
 	liveArgs := *argsOf[A](&live)
 	want := u.Inputs.Merge(*argsOf[A](&u.base), u.previewed.Want, liveArgs, u.owned)
+	if !u.previewed.Exists || journalOf(&u.base).Creating() {
+		// The base is the launch request. Merging its spelling of a list with the cloud's would give a third list.
+		want = u.Inputs.Merge(liveArgs, liveArgs, want, u.respelt(live))
+	}
 	declared, drift := u.compare(u.call, withArgs(live, want), u.call.Inputs)
 	return merged[A, S]{want, withArgs(live, u.Inputs.Merge(want, declared, liveArgs, nil)), pathsOf(drift)}
 }

@@ -18,7 +18,7 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	}
 	err := errors.Join(errors.Join(u.failures...), stopped, down)
 	failure, failed := errors.AsType[Failure](err)
-	readBack := journalOf(&u.base).awaitsReadBack() && !u.target.readJournal().awaitsReadBack()
+	readBack := journalOf(&u.base).AwaitsReadBack() && !u.target.readJournal().AwaitsReadBack()
 	if err != nil && u.lastEnd.IsZero() && !failed && !readBack {
 		return Result[S]{}, nothingChanged(err)
 	}

@@ -47,7 +47,7 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 	owner.AccountID, journaled(&seen.State).Journal = cmp.Or(owner.AccountID, ownerOf(&prior).AccountID), journal
 	live := withArgs(seen.State, c.Inputs.Record(*argsOf[A](&prior), query.Declared, *argsOf[A](&seen.State), journal.IsImported()))
 	c.call.Log.Observed(live)
-	if !journal.awaitsReadBack() {
+	if !journal.AwaitsReadBack() {
 		if err := c.refuseGaps(prior, live); err != nil {
 			return seen, err
 		}
@@ -58,7 +58,7 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 		return seen, nil
 	}
 	c.recordOwner(ctx)
-	if journal.awaitsReadBack() {
+	if journal.AwaitsReadBack() {
 		err = c.learnSpellings(query.Settle && seen.Busy == "" && seen.Failed == "")
 	}
 	return seen, err

@@ -14,8 +14,8 @@ import (
 // An input that no update can change must never differ by accident, since that replaces the resource or blocks it.
 // Straight after a launch, nobody but the cloud can have changed one. Later, nobody can have taken one away.
 
-// awaitsReadBack reports whether the resource is yet to be read at rest for the first time.
-func (j *Journal) awaitsReadBack() bool { return j.Creating() && j.ReadBack == nil }
+// AwaitsReadBack reports whether the resource is yet to be read at rest for the first time.
+func (j *Journal) AwaitsReadBack() bool { return j.Creating() && j.ReadBack == nil }
 
 // learnSpellings remembers how a new resource differs from its launch request. final says that it has come to rest.
 // Earlier reads count too, because the run may be interrupted, and state then holds what they gave.
@@ -61,11 +61,27 @@ func (r *Reconciler[A, S, C]) remembers(fingerprints []string, change fields.Cha
 	return len(fingerprints) > 0 && !change.Unknown && slices.Contains(fingerprints, r.Inputs.Fingerprint(change))
 }
 
+// respelt returns the inputs that hold the cloud's spelling. A list counts whole.
+func (c connection[A, S, C]) respelt(live S) (paths plan.Paths) {
+	spellings := journalOf(&live).Spellings
+	if len(spellings) == 0 {
+		return nil
+	}
+	journaled(&live).Journal = &Journal{}
+	_, changes := c.differences(c.call, live, c.call.Inputs)
+	for _, change := range changes {
+		if c.remembers(spellings, change) {
+			paths = append(paths, change.Path.UpToIndex())
+		}
+	}
+	return paths
+}
+
 // refuseGaps objects to an observation that would replace the resource only because a value is missing from it.
 func (c connection[A, S, C]) refuseGaps(prior, live S) error {
-	_, changes := c.differences(c.call, live, c.call.Inputs)
+	_, changes := c.compare(c.call, live, c.call.Inputs)
 	gaps := pathsOf(slices.DeleteFunc(changes, func(change fields.Change) bool {
-		return change.Effect != fields.Replace || change.Old != nil && change.Old != ""
+		return change.Effect != fields.Replace || !change.IsGap()
 	}))
 	if len(gaps) == 0 {
 		return nil
@@ -74,7 +90,7 @@ func (c connection[A, S, C]) refuseGaps(prior, live S) error {
 	if gaps = slices.DeleteFunc(gaps, func(path plan.Path) bool { return pathsOf(known).Overlaps(path) }); len(gaps) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the cloud's reply lacks %s, which the %s %s cannot lose; check the endpoint and any proxy.\n"+
+	return fmt.Errorf("the cloud's reply lacks all or part of %s, which the %s %s cannot lose; check the endpoint and any proxy.\n"+
 		"If that is the cloud's lasting answer, run\n    %s\nand import the %[2]s again",
 		gaps, c.Noun, c.target.ID, Command("pulumi", "state", "delete", c.call.URN))
 }

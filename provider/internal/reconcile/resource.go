@@ -68,6 +68,10 @@ type (
 		// Untag is the action that takes the tag off.
 		Untag(key string) Action[C]
 	}
+	// Retagger resources have a call that sets a tag, which an account may allow where it denies the removal.
+	Retagger[C any] interface {
+		Retag(key, value string) Action[C]
+	}
 	// Migrator resources were in release 0.1.0, whose state has no format number.
 	Migrator[S any] interface {
 		// Migrate is called with the phrase of each pending step and debt of that release. It returns the entry that

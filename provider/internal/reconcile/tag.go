@@ -90,6 +90,11 @@ func (u *update[A, S, C]) untag(ctx context.Context) error {
 		err = u.write(again, step, time.Time{})
 	}
 	if errors.Is(err, transport.ErrDenied) {
+		if retagger, ok := u.resource.(Retagger[C]); ok {
+			// Only a forced replacement, which knows no predecessor, needs this. So it may fail too.
+			step.Action = retagger.Retag(*key, finishedToken)
+			_ = u.write(ctx, step, time.Time{})
+		}
 		u.target.Warn(fmt.Sprintf("the tag %s stays on the %s, since its removal was denied (%s). "+
 			"It does no harm, and clusters:skipCreationTag does without it", *key, u.Noun, err))
 	} else if err != nil {

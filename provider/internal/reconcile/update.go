@@ -51,6 +51,9 @@ func (r *Reconciler[A, S, C]) Update(ctx context.Context, call Call[A, S]) (none
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
 	c, err := r.connect(ctx, call, newTarget(call.ID, Changing, state, call.Log))
+	if err == nil {
+		_, err = c.checkOwner(ctx)
+	}
 	if err != nil {
 		return none, err
 	}

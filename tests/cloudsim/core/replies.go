@@ -45,8 +45,10 @@ func edit(tree any, path []string, value any) {
 func respell(tree any, spellings map[string]string) any {
 	switch tree := tree.(type) {
 	case string:
-		if other, ok := spellings[tree]; ok {
-			return other
+		for text, other := range spellings {
+			if strings.EqualFold(tree, text) {
+				return other
+			}
 		}
 	case []any:
 		for i, element := range tree {

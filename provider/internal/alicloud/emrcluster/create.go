@@ -117,6 +117,8 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found [
 
 func (resource) Untag(key string) action { return tags.Removal[session](key) }
 
+func (resource) Retag(key, value string) action { return tags.Setting[session](key, value) }
+
 // groupConfig is a group as RunCluster and CreateNodeGroup take it, with nothing left to be inherited.
 type groupConfig struct {
 	NodeGroupName string  `wire:"NodeGroupName"`

@@ -104,6 +104,10 @@ func (s session) observeParts(ctx context.Context, cluster liveCluster, groups [
 		return err
 	}
 	scripts, err := s.scripts(ctx)
+	if recorded := s.State(); err == nil && recorded.Journal.AwaitsReadBack() && len(scripts) < len(recorded.BootstrapScripts) {
+		// They have never been listed, so nobody has deleted them. Creating them again would run them twice.
+		return errors.New("ListScripts: the reply lacks scripts that the cluster was launched with")
+	}
 	for _, script := range scripts {
 		state.BootstrapScripts = append(state.BootstrapScripts, script.BootstrapScript)
 		state.BootstrapScriptIDs = append(state.BootstrapScriptIDs, script.ScriptID)

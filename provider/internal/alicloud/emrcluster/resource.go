@@ -28,6 +28,7 @@ var _ interface {
 	reconcile.Protected[State]
 	reconcile.Replaceable[Args, State]
 	reconcile.Tagger[session]
+	reconcile.Retagger[session]
 	reconcile.Migrator[State]
 } = resource{}
 

@@ -158,3 +158,5 @@ func (a untag) Writes(s session) []write {
 	}}
 	return slices.Concat([]write{copies}, own, []write{report})
 }
+
+func (resource) Retag(key, value string) action { return tags.Setting[session](key, value) }

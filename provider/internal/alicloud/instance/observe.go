@@ -22,8 +22,8 @@ type observation = reconcile.Observation[State]
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
 	recorded := s.State()
 	i, err := s.instance(ctx)
-	if errors.Is(err, reconcile.ErrGone) && recorded.Status == nil && recorded.prepaid() {
-		return s.awaitPayment(query)
+	if errors.Is(err, reconcile.ErrGone) && recorded.Status == nil && recorded.Journal.Creating() {
+		return s.observeUnlisted(ctx, query)
 	} else if err != nil {
 		return seen, err
 	}
@@ -78,6 +78,22 @@ func (i liveInstance) awaitsFirstStart(recorded State) bool {
 
 // showLimit is how long what has been paid for may take to be listed.
 const showLimit = 2 * time.Minute
+
+// observeUnlisted asks by ID for a new instance that has never been listed, since "gone" would buy another.
+func (s session) observeUnlisted(ctx context.Context, query reconcile.Query[Args]) (observation, error) {
+	err := s.ecs.Call(ctx, "DescribeUserData", s.params(alicloud.Params{}), nil)
+	switch {
+	case alicloud.IsNotFound(err) && s.State().prepaid():
+		return s.awaitPayment(query)
+	case alicloud.IsNotFound(err):
+		return observation{}, reconcile.ErrGone
+	case err != nil:
+		return observation{}, err
+	case query.Waited < showLimit:
+		return observation{State: s.State(), Busy: "not listed yet"}, nil
+	}
+	return observation{}, fmt.Errorf("DescribeInstances does not list the instance %s, although it exists", s.ID)
+}
 
 // awaitPayment does not take a prepaid instance that has never been seen for gone. A new one would be a second order.
 func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) {

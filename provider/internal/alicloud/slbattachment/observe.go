@@ -49,7 +49,8 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if state.TakenOverIDs = plan.Without(state.TakenOverIDs, state.owned()); len(state.TakenOverIDs) > 0 {
 		seen.Warnings = append(seen.Warnings, "another attachment has taken over "+list(state.TakenOverIDs)+", which this one will therefore not detach")
 	}
-	seen.State = state
+	// Without any of its servers, nothing shows that this is the balancer that the attachment was made on.
+	seen.State, seen.NotFound = state, len(state.InstanceIDs) == 0 && len(s.State().InstanceIDs) > 0
 	return seen, nil
 }
 

@@ -35,6 +35,11 @@ func Removal[C Session](key string) reconcile.Action[C] {
 	return editTags[C]{MapEdit: plan.MapEdit{Remove: []string{key}}}
 }
 
+// Setting returns the action that sets one tag.
+func Setting[C Session](key, value string) reconcile.Action[C] {
+	return editTags[C]{MapEdit: plan.MapEdit{Set: map[string]string{key: value}}}
+}
+
 type joinGroup[C Session] struct{ ID string }
 
 func (a joinGroup[C]) Writes(session C) []reconcile.Write {

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -139,6 +140,10 @@ func (q *search) describe(ctx context.Context, s session, id string) (described,
 }
 
 func (resource) Untag(key string) action { return untag{key} }
+
+func (resource) Retag(key, value string) action {
+	return editTags{plan.MapEdit{Set: map[string]string{key: value}}}
+}
 
 type untag struct{ Key string }
 

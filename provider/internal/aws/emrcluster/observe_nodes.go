@@ -207,7 +207,7 @@ func volumesOf(devices []types.EbsBlockDevice) (configs []EbsConfig) {
 			continue
 		}
 		config := EbsConfig{Type: ptr.Value(v.VolumeType), Size: count(v.SizeInGB), VolumesPerInstance: new(1)}
-		if config.Type == "gp3" || strings.HasPrefix(config.Type, "io") { // For other types they cannot be asked for.
+		if !slices.Contains([]string{"gp2", "standard", "st1", "sc1"}, config.Type) { // For these types they cannot be asked for.
 			config.Iops, config.Throughput = ptr.NonZero(count(v.Iops)), ptr.NonZero(count(v.Throughput))
 		}
 		kinds, configs = append(kinds, v), append(configs, config)

@@ -1,0 +1,63 @@
+//go:build cli
+
+package cli
+
+import (
+	"bufio"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
+)
+
+func TestAnotherAccountEmptiesNoState(t *testing.T) {
+	t.Parallel()
+	const other = "999988887777"
+	simulator := exec.CommandContext(t.Context(), "cloudsim", "--listen", "127.0.0.1:0", "--account", other)
+	banner, err := simulator.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, simulator.Start())
+	t.Cleanup(func() { _ = simulator.Wait() })
+	line, err := bufio.NewReader(banner).ReadString('\n')
+	require.NoError(t, err)
+
+	p := NewProject(t, "")
+	p.Program(emrProgram(emr).With("spark", Resource(fixtures.AwsEmr.Type, fixtures.AwsEmr.Minimal)))
+	p.Run("config", "set", "--path", "clusters:awsAllowedAccountIds[0]", core.DefaultAccount)
+	p.Up()
+	pointAt := func(endpoint string) {
+		p.Configure(et.Inputs{"clusters:alicloudEndpoint": endpoint, "clusters:awsEndpoint": endpoint})
+		p.Up() // Refresh and destroy take the configuration from state.
+	}
+	pointAt(strings.Fields(line)[3])
+	for _, command := range [][]string{{"refresh"}, {"destroy", "--continue-on-error"}} {
+		output := p.Fail(append(command, "--yes", "--skip-preview")...)
+		assert.Contains(t, output, "belongs to the account "+core.DefaultAccount+", and the credentials to the account "+other)
+		assert.Contains(t, output, "clusters:awsAllowedAccountIds allows only "+core.DefaultAccount)
+	}
+	pointAt(p.Endpoint)
+	p.Unchanged()
+	p.Destroy()
+}
+
+func TestAGetWithPartialState(t *testing.T) {
+	t.Parallel()
+	p := NewProject(t, "")
+	program := et.Inputs{"spark": Resource(fixtures.AwsEmr.Type, fixtures.AwsEmr.Minimal.With("region", "eu-west-1"))}
+	get := func(id string) et.Inputs {
+		return program.With("seen", et.Inputs{"type": "clusters:" + fixtures.AwsEmr.Type, "get": et.Inputs{"id": id, "state": et.Inputs{"region": "eu-west-1"}}})
+	}
+	p.Program(get("j-UNKNOWN"))
+	assert.Contains(t, p.Fail("up", "--yes", "--skip-preview"), "there is no cluster j-UNKNOWN")
+
+	p.Program(get("${spark.id}"))
+	p.Up()
+	p.Run("refresh", "--yes", "--skip-preview")
+	assert.Equal(t, fixtures.AwsEmr.Minimal.Text("releaseLabel"), p.State("seen").Text("outputs.releaseLabel"))
+}

@@ -1,0 +1,63 @@
+//go:build cli
+
+package cli
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
+)
+
+func TestSecretsStayOutOfLogsAndState(t *testing.T) {
+	t.Parallel()
+	const marker = "Zqxmarker"
+	secret := et.Inputs{"fn::secret": "${password}"}
+	for _, c := range []struct {
+		f                  fixtures.Fixture
+		program            et.Inputs
+		launch, credential string
+	}{
+		{fixtures.AlicloudEmr, emr.With(
+			"nodeAttributes.keyPairName", nil, "nodeAttributes.masterRootPassword", secret,
+			"applicationConfigs[0]", et.Inputs{"applicationName": "HDFS", "configFileName": "hive-site.xml", "configItemKey": "password", "configItemValue": secret},
+		), "RunCluster", "alicloudSecretKey"},
+		{fixtures.AwsEmr, fixtures.AwsEmr.Minimal.With(
+			"configurations[0]", et.Inputs{"classification": "hive-site", "properties": et.Inputs{"token": secret}},
+		), "RunJobFlow", "awsToken"},
+		{fixtures.GcpNodePool, fixtures.GcpNodePool.Minimal.With("annotations.token", secret), "CreateAwsNodePool", "gcpAccessToken"},
+	} {
+		t.Run(c.f.Name, func(t *testing.T) {
+			t.Parallel()
+			p := NewProject(t, "")
+			p.Program(et.Inputs{"it": Resource(c.f.Type, c.program)})
+			p.Run("config", "set", "--secret", "password", marker+"-1")
+			p.Run("config", "set", "--secret", "clusters:"+c.credential, marker+"-2")
+			p.Outside("ram", "CreateAccessKey", et.Inputs{"AccessKeyId": "test", "AccessKeySecret": marker + "-2"})
+
+			verbose := []string{"--yes", "--skip-preview", "--diff", "--debug", "--logflow", "--logtostderr", "--verbose=11"}
+			printed := map[string]string{}
+			if c.f.Type == fixtures.GcpNodePool.Type { // The simulator knows one token only.
+				require.NoError(t, p.World.Inject(core.Fault{Kind: core.Echo}))
+				printed["echoed token"] = p.Fail(append([]string{"up"}, verbose...)...)
+				p.Run("config", "set", "--secret", "clusters:"+c.credential, "test")
+			}
+			require.NoError(t, p.World.Inject(core.Fault{Kind: core.Echo, Action: c.launch}))
+			printed["failed up"] = p.Fail(append([]string{"up"}, verbose...)...)
+			printed["up"] = p.Run(append([]string{"up"}, verbose...)...)
+			printed["refresh"] = p.Run(append([]string{"refresh"}, verbose...)...)
+			printed["export"] = p.Run("stack", "export")
+			require.Contains(t, printed["failed up"], "[secret]")
+			for what, text := range printed {
+				leaks := slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return !strings.Contains(line, marker) })
+				assert.Empty(t, leaks, what)
+			}
+		})
+	}
+}
