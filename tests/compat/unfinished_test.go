@@ -21,9 +21,20 @@ var comebacks = map[string]func(*et.Resource){
 	"refreshed": func(r *et.Resource) { r.Refresh().OK().Wrote() },
 }
 
+// correctedPurchases replaces what a recording expects where its release would have bought the wrong thing.
+var correctedPurchases = map[string]map[string]int{
+	// The release asked for cloud_efficiency disks, which the type does not take.
+	"0.1.0/alicloud-instance-create-failed.json": {
+		"ecs: instance ecs.g7.large PostPaid": 1, "ecs: system disk cloud_essd 40 GiB PostPaid": 1, "ecs: data disk cloud_auto 40 GiB PostPaid": 1,
+	},
+}
+
 func TestUnfinishedWorkOfEveryReleaseIsFinished(t *testing.T) {
 	for _, file := range released(t, filepath.Join("unfinished", "*.json")) {
 		rec := load[recording](t, file)
+		if purchases, ok := correctedPurchases[rec.Release+"/"+filepath.Base(file)]; ok {
+			rec.Expect.Purchases = purchases
+		}
 		for name, comeBack := range comebacks {
 			t.Run(rec.Release+"/"+strings.TrimSuffix(filepath.Base(file), ".json")+"/"+name, func(t *testing.T) {
 				t.Parallel()

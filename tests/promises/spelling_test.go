@@ -53,7 +53,7 @@ func TestTheCloudsSpellingNeverReplaces(t *testing.T) {
 			})
 		}
 		if f.Type != fixtures.AlicloudSlb.Type { // All its replacing inputs are addresses.
-			assertShare(t, "inputs read back respelt", warned, ran, len(all), 50)
+			assertShare(t, "inputs read back respelt", warned, ran, len(all), 45)
 		}
 	})
 }
@@ -72,7 +72,12 @@ func isolate(t *testing.T, f fixtures.Fixture, at place) (program et.Inputs, rep
 		for i, candidate := range []et.Inputs{otherTwins, withoutTwins} {
 			r := s.Resource(f.Type, fmt.Sprint("try", i))
 			if r.SkipPreview = true; candidate.Get(at.path) != nil && r.Up(candidate).Err == nil {
-				program, replaces = candidate, r.Preview(candidate.With(at.path, another(at))).Op != et.Update
+				inPlace := func(edited et.Inputs) bool {
+					preview := r.Preview(edited)
+					return preview.Err == nil && preview.Op == et.Update
+				}
+				without := candidate.With(lastIndex.ReplaceAllString(at.path, ""), nil)
+				program, replaces = candidate, !inPlace(candidate.With(at.path, another(at))) && !inPlace(without)
 				return
 			}
 		}

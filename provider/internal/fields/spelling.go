@@ -5,8 +5,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
@@ -22,65 +20,64 @@ func (f *Field) Fingerprint(change Change) string {
 // IsSpelling reports whether the old value has every flag and number of the new one. The two then differ only in text,
 // or in members that the old one has besides.
 func (f *Field) IsSpelling(change Change) bool {
-	balance := map[string]int{}
+	return !f.falls(change, func(at *Field, value any) string {
+		if _, isText := value.(string); isText || value == nil {
+			return ""
+		}
+		return fmt.Sprint(at.Name, "=", value)
+	})
+}
+
+// IsGap reports whether the old value lacks a member that the new one has. A missing one reads as zero or as its default.
+// A list of plain values that is merely shorter lacks no member.
+func (f *Field) IsGap(change Change) bool {
+	return f.falls(change, func(at *Field, value any) string {
+		if value == nil || value == "" || value == false || value == 0.0 || value == at.Default {
+			return ""
+		}
+		return "." + at.Name
+	})
+}
+
+// falls reports whether the old value has fewer plain values of some kind than the new one. kind is empty for one that
+// does not count. Going by counts needs no matching of the elements of a list, whose keys may be what differs.
+func (f *Field) falls(change Change, kind func(at *Field, value any) string) bool {
+	had, has := map[string]int{}, map[string]int{}
 	at := f.At(change.Path)
-	at.countFigures(change.Old, balance, 1)
-	at.countFigures(change.New, balance, -1)
-	return !slices.ContainsFunc(slices.Collect(maps.Values(balance)), isNegative)
+	at.count(change.Old, had, kind)
+	at.count(change.New, has, kind)
+	for name, count := range has {
+		if name != "" && had[name] < count {
+			return true
+		}
+	}
+	return false
 }
 
-func (f *Field) countFigures(tree any, balance map[string]int, sign int) {
-	switch tree := tree.(type) {
-	case bool, float64:
-		balance[fmt.Sprint(f.Name, "=", tree)] += sign
-	case []any:
-		for _, element := range tree {
-			f.Elem.countFigures(element, balance, sign)
-		}
-	case map[string]any:
-		for _, key := range plan.Keys(tree) {
-			f.part(key).countFigures(tree[key], balance, sign)
-		}
-		if f.Kind == Object && sign > 0 {
+func (f *Field) count(tree any, counts map[string]int, kind func(*Field, any) string) {
+	switch f.Kind {
+	case Object:
+		if tree != nil {
 			for _, m := range f.Fields {
-				if tree[m.Name] == nil {
-					m.countFigures(m.orUnset(nil), balance, sign) // An absent flag is off.
-				}
+				m.count(asMap(tree)[m.Name], counts, kind)
 			}
 		}
+	case Map:
+		for _, entry := range asMap(tree) {
+			f.Elem.count(entry, counts, kind)
+		}
+	case List:
+		elements := asList(tree)
+		if f.Elem.Kind == String && len(elements) > 0 {
+			elements = elements[:1]
+		}
+		for _, element := range elements {
+			f.Elem.count(element, counts, kind)
+		}
+	case String, Bool, Int, Number:
+		counts[kind(f, f.orUnset(tree))]++
 	}
 }
-
-// IsGap reports whether the old value lacks a member that the new one has.
-func (c Change) IsGap() bool {
-	balance := map[string]int{}
-	countMembers("", c.Old, balance, 1)
-	countMembers("", c.New, balance, -1)
-	return slices.ContainsFunc(slices.Collect(maps.Values(balance)), isNegative)
-}
-
-// countMembers counts a list of plain values once: one that is merely shorter lacks no member.
-func countMembers(name string, tree any, balance map[string]int, sign int) {
-	switch tree := tree.(type) {
-	case map[string]any:
-		for key, member := range tree {
-			countMembers(name+"."+key, member, balance, sign)
-		}
-	case []any:
-		for _, element := range tree {
-			countMembers(name, element, balance, sign)
-			if asMap(element) == nil && element != "" {
-				break
-			}
-		}
-	default:
-		if tree != nil && tree != "" && tree != false && tree != 0.0 {
-			balance[name] += sign
-		}
-	}
-}
-
-func isNegative(n int) bool { return n < 0 }
 
 // At returns the field at a path of keys and indices, or nil.
 func (f *Field) At(path plan.Path) *Field {

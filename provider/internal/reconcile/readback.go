@@ -81,7 +81,7 @@ func (c connection[A, S, C]) respelt(live S) (paths plan.Paths) {
 func (c connection[A, S, C]) refuseGaps(prior, live S) error {
 	_, changes := c.compare(c.call, live, c.call.Inputs)
 	gaps := pathsOf(slices.DeleteFunc(changes, func(change fields.Change) bool {
-		return change.Effect != fields.Replace || !change.IsGap()
+		return change.Effect != fields.Replace || !c.Inputs.IsGap(change)
 	}))
 	if len(gaps) == 0 {
 		return nil

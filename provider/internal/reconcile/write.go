@@ -99,8 +99,8 @@ func LandedIf(shows bool, status string) Progress {
 // Besides transport.ErrBusy and transport.ErrUnclear, the runner knows these errors.
 var (
 	// ErrUnpaid is returned by a Send whose order was accepted and waits to be paid.
-	ErrUnpaid = errors.New("the order is unpaid, and no second one will be placed. Pay it in the console and run " +
-		"`pulumi up` once it has taken effect; or cancel it there, and run `pulumi up` without the change")
+	ErrUnpaid = errors.New("the order is unpaid, and no second one will be placed. If the console lets you pay it, " +
+		"do so and run `pulumi up` once it has taken effect. Otherwise cancel it there, and run `pulumi up` without the change")
 
 	// ErrOutdated says that the resource is no longer as the write was planned for. It is observed and planned again.
 	ErrOutdated = errors.New("the resource has changed since it was read")

@@ -52,7 +52,11 @@ func decodeConfig(config *pb.AwsNodeConfig, known Config) Config {
 		Tags:             config.Tags,
 		SecurityGroupIDs: config.SecurityGroupIds,
 		Taints: ptr.Map(config.Taints, func(t *pb.NodeTaint) Taint {
-			return Taint{Key: t.Key, Value: t.Value, Effect: TaintEffect(t.Effect.String())}
+			taint := Taint{Key: t.Key, Value: t.Value}
+			if t.Effect != pb.NodeTaint_EFFECT_UNSPECIFIED {
+				taint.Effect = TaintEffect(t.Effect.String())
+			}
+			return taint
 		}),
 	}
 	if types := config.SpotConfig.GetInstanceTypes(); len(types) > 0 {
