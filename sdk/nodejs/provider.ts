@@ -27,11 +27,19 @@ export class Provider extends pulumi.ProviderResource {
      */
     declare public readonly alicloudAccessKey: pulumi.Output<string | undefined>;
     /**
-     * A RAM role to assume with those credentials.
+     * A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
      */
     declare public readonly alicloudAssumeRoleArn: pulumi.Output<string | undefined>;
     /**
-     * One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+     * The external ID that the RAM role asks for.
+     */
+    declare public readonly alicloudAssumeRoleExternalId: pulumi.Output<string | undefined>;
+    /**
+     * The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+     */
+    declare public readonly alicloudAssumeRoleSessionName: pulumi.Output<string | undefined>;
+    /**
+     * One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
      */
     declare public readonly alicloudEndpoint: pulumi.Output<string | undefined>;
     /**
@@ -63,7 +71,11 @@ export class Provider extends pulumi.ProviderResource {
      */
     declare public readonly awsAssumeRoleExternalId: pulumi.Output<string | undefined>;
     /**
-     * One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+     * The name of that role's sessions. Unset, it is `pulumi-clusters`.
+     */
+    declare public readonly awsAssumeRoleSessionName: pulumi.Output<string | undefined>;
+    /**
+     * One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
      */
     declare public readonly awsEndpoint: pulumi.Output<string | undefined>;
     /**
@@ -119,16 +131,23 @@ export class Provider extends pulumi.ProviderResource {
         opts = opts || {};
         {
             resourceInputs["alicloudAccessKey"] = args?.alicloudAccessKey ? pulumi.secret(args.alicloudAccessKey) : undefined;
+            resourceInputs["alicloudAllowedAccountIds"] = pulumi.output(args?.alicloudAllowedAccountIds).apply(JSON.stringify);
             resourceInputs["alicloudAssumeRoleArn"] = args?.alicloudAssumeRoleArn;
+            resourceInputs["alicloudAssumeRoleExternalId"] = args?.alicloudAssumeRoleExternalId;
+            resourceInputs["alicloudAssumeRoleSessionName"] = args?.alicloudAssumeRoleSessionName;
             resourceInputs["alicloudEndpoint"] = args?.alicloudEndpoint;
+            resourceInputs["alicloudEndpoints"] = pulumi.output(args?.alicloudEndpoints).apply(JSON.stringify);
             resourceInputs["alicloudProfile"] = args?.alicloudProfile;
             resourceInputs["alicloudRegion"] = args?.alicloudRegion;
             resourceInputs["alicloudSecretKey"] = args?.alicloudSecretKey ? pulumi.secret(args.alicloudSecretKey) : undefined;
             resourceInputs["alicloudSecurityToken"] = args?.alicloudSecurityToken ? pulumi.secret(args.alicloudSecurityToken) : undefined;
             resourceInputs["awsAccessKey"] = args?.awsAccessKey ? pulumi.secret(args.awsAccessKey) : undefined;
+            resourceInputs["awsAllowedAccountIds"] = pulumi.output(args?.awsAllowedAccountIds).apply(JSON.stringify);
             resourceInputs["awsAssumeRoleArn"] = args?.awsAssumeRoleArn;
             resourceInputs["awsAssumeRoleExternalId"] = args?.awsAssumeRoleExternalId;
+            resourceInputs["awsAssumeRoleSessionName"] = args?.awsAssumeRoleSessionName;
             resourceInputs["awsEndpoint"] = args?.awsEndpoint;
+            resourceInputs["awsEndpoints"] = pulumi.output(args?.awsEndpoints).apply(JSON.stringify);
             resourceInputs["awsProfile"] = args?.awsProfile;
             resourceInputs["awsRegion"] = args?.awsRegion;
             resourceInputs["awsSecretKey"] = args?.awsSecretKey ? pulumi.secret(args.awsSecretKey) : undefined;
@@ -139,6 +158,7 @@ export class Provider extends pulumi.ProviderResource {
             resourceInputs["gcpEndpoint"] = args?.gcpEndpoint;
             resourceInputs["gcpImpersonateServiceAccount"] = args?.gcpImpersonateServiceAccount;
             resourceInputs["gcpProject"] = args?.gcpProject;
+            resourceInputs["skipCreationTag"] = pulumi.output(args?.skipCreationTag).apply(JSON.stringify);
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
         const secretOpts = { additionalSecretOutputs: ["alicloudAccessKey", "alicloudSecretKey", "alicloudSecurityToken", "awsAccessKey", "awsSecretKey", "awsToken", "gcpAccessToken", "gcpCredentials"] };
@@ -156,13 +176,29 @@ export interface ProviderArgs {
      */
     alicloudAccessKey?: pulumi.Input<string | undefined>;
     /**
-     * A RAM role to assume with those credentials.
+     * The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+     */
+    alicloudAllowedAccountIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
+     * A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
      */
     alicloudAssumeRoleArn?: pulumi.Input<string | undefined>;
     /**
-     * One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+     * The external ID that the RAM role asks for.
+     */
+    alicloudAssumeRoleExternalId?: pulumi.Input<string | undefined>;
+    /**
+     * The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+     */
+    alicloudAssumeRoleSessionName?: pulumi.Input<string | undefined>;
+    /**
+     * One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
      */
     alicloudEndpoint?: pulumi.Input<string | undefined>;
+    /**
+     * Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
+     */
+    alicloudEndpoints?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
      * A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
      */
@@ -184,6 +220,10 @@ export interface ProviderArgs {
      */
     awsAccessKey?: pulumi.Input<string | undefined>;
     /**
+     * The only AWS accounts to act in. Any other, or an unknown one, is an error.
+     */
+    awsAllowedAccountIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
      * An IAM role to assume with those credentials.
      */
     awsAssumeRoleArn?: pulumi.Input<string | undefined>;
@@ -192,9 +232,17 @@ export interface ProviderArgs {
      */
     awsAssumeRoleExternalId?: pulumi.Input<string | undefined>;
     /**
-     * One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+     * The name of that role's sessions. Unset, it is `pulumi-clusters`.
+     */
+    awsAssumeRoleSessionName?: pulumi.Input<string | undefined>;
+    /**
+     * One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
      */
     awsEndpoint?: pulumi.Input<string | undefined>;
+    /**
+     * Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+     */
+    awsEndpoints?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
      * A profile in the shared AWS configuration.
      */
@@ -235,4 +283,8 @@ export interface ProviderArgs {
      * The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
      */
     gcpProject?: pulumi.Input<string | undefined>;
+    /**
+     * Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
+     */
+    skipCreationTag?: pulumi.Input<boolean | undefined>;
 }

@@ -17,9 +17,13 @@ type Provider struct {
 
 	// The Alibaba Cloud access key ID. Unset, the usual credential chain applies.
 	AlicloudAccessKey pulumi.StringPtrOutput `pulumi:"alicloudAccessKey"`
-	// A RAM role to assume with those credentials.
+	// A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
 	AlicloudAssumeRoleArn pulumi.StringPtrOutput `pulumi:"alicloudAssumeRoleArn"`
-	// One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+	// The external ID that the RAM role asks for.
+	AlicloudAssumeRoleExternalId pulumi.StringPtrOutput `pulumi:"alicloudAssumeRoleExternalId"`
+	// The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+	AlicloudAssumeRoleSessionName pulumi.StringPtrOutput `pulumi:"alicloudAssumeRoleSessionName"`
+	// One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AlicloudEndpoint pulumi.StringPtrOutput `pulumi:"alicloudEndpoint"`
 	// A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
 	AlicloudProfile pulumi.StringPtrOutput `pulumi:"alicloudProfile"`
@@ -35,7 +39,9 @@ type Provider struct {
 	AwsAssumeRoleArn pulumi.StringPtrOutput `pulumi:"awsAssumeRoleArn"`
 	// The external ID that `awsAssumeRoleArn` asks for.
 	AwsAssumeRoleExternalId pulumi.StringPtrOutput `pulumi:"awsAssumeRoleExternalId"`
-	// One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+	// The name of that role's sessions. Unset, it is `pulumi-clusters`.
+	AwsAssumeRoleSessionName pulumi.StringPtrOutput `pulumi:"awsAssumeRoleSessionName"`
+	// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AwsEndpoint pulumi.StringPtrOutput `pulumi:"awsEndpoint"`
 	// A profile in the shared AWS configuration.
 	AwsProfile pulumi.StringPtrOutput `pulumi:"awsProfile"`
@@ -113,10 +119,18 @@ func NewProvider(ctx *pulumi.Context,
 type providerArgs struct {
 	// The Alibaba Cloud access key ID. Unset, the usual credential chain applies.
 	AlicloudAccessKey *string `pulumi:"alicloudAccessKey"`
-	// A RAM role to assume with those credentials.
+	// The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+	AlicloudAllowedAccountIds []string `pulumi:"alicloudAllowedAccountIds"`
+	// A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
 	AlicloudAssumeRoleArn *string `pulumi:"alicloudAssumeRoleArn"`
-	// One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+	// The external ID that the RAM role asks for.
+	AlicloudAssumeRoleExternalId *string `pulumi:"alicloudAssumeRoleExternalId"`
+	// The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+	AlicloudAssumeRoleSessionName *string `pulumi:"alicloudAssumeRoleSessionName"`
+	// One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AlicloudEndpoint *string `pulumi:"alicloudEndpoint"`
+	// Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
+	AlicloudEndpoints map[string]string `pulumi:"alicloudEndpoints"`
 	// A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
 	AlicloudProfile *string `pulumi:"alicloudProfile"`
 	// The region of new Alibaba Cloud resources. Unset, `ALIBABA_CLOUD_REGION_ID` applies.
@@ -127,12 +141,18 @@ type providerArgs struct {
 	AlicloudSecurityToken *string `pulumi:"alicloudSecurityToken"`
 	// The AWS access key ID. Unset, the usual credential chain applies.
 	AwsAccessKey *string `pulumi:"awsAccessKey"`
+	// The only AWS accounts to act in. Any other, or an unknown one, is an error.
+	AwsAllowedAccountIds []string `pulumi:"awsAllowedAccountIds"`
 	// An IAM role to assume with those credentials.
 	AwsAssumeRoleArn *string `pulumi:"awsAssumeRoleArn"`
 	// The external ID that `awsAssumeRoleArn` asks for.
 	AwsAssumeRoleExternalId *string `pulumi:"awsAssumeRoleExternalId"`
-	// One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+	// The name of that role's sessions. Unset, it is `pulumi-clusters`.
+	AwsAssumeRoleSessionName *string `pulumi:"awsAssumeRoleSessionName"`
+	// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AwsEndpoint *string `pulumi:"awsEndpoint"`
+	// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+	AwsEndpoints map[string]string `pulumi:"awsEndpoints"`
 	// A profile in the shared AWS configuration.
 	AwsProfile *string `pulumi:"awsProfile"`
 	// The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.
@@ -153,16 +173,26 @@ type providerArgs struct {
 	GcpImpersonateServiceAccount *string `pulumi:"gcpImpersonateServiceAccount"`
 	// The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
 	GcpProject *string `pulumi:"gcpProject"`
+	// Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
+	SkipCreationTag *bool `pulumi:"skipCreationTag"`
 }
 
 // The set of arguments for constructing a Provider resource.
 type ProviderArgs struct {
 	// The Alibaba Cloud access key ID. Unset, the usual credential chain applies.
 	AlicloudAccessKey pulumi.StringPtrInput
-	// A RAM role to assume with those credentials.
+	// The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+	AlicloudAllowedAccountIds pulumi.StringArrayInput
+	// A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
 	AlicloudAssumeRoleArn pulumi.StringPtrInput
-	// One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+	// The external ID that the RAM role asks for.
+	AlicloudAssumeRoleExternalId pulumi.StringPtrInput
+	// The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+	AlicloudAssumeRoleSessionName pulumi.StringPtrInput
+	// One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AlicloudEndpoint pulumi.StringPtrInput
+	// Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
+	AlicloudEndpoints pulumi.StringMapInput
 	// A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
 	AlicloudProfile pulumi.StringPtrInput
 	// The region of new Alibaba Cloud resources. Unset, `ALIBABA_CLOUD_REGION_ID` applies.
@@ -173,12 +203,18 @@ type ProviderArgs struct {
 	AlicloudSecurityToken pulumi.StringPtrInput
 	// The AWS access key ID. Unset, the usual credential chain applies.
 	AwsAccessKey pulumi.StringPtrInput
+	// The only AWS accounts to act in. Any other, or an unknown one, is an error.
+	AwsAllowedAccountIds pulumi.StringArrayInput
 	// An IAM role to assume with those credentials.
 	AwsAssumeRoleArn pulumi.StringPtrInput
 	// The external ID that `awsAssumeRoleArn` asks for.
 	AwsAssumeRoleExternalId pulumi.StringPtrInput
-	// One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+	// The name of that role's sessions. Unset, it is `pulumi-clusters`.
+	AwsAssumeRoleSessionName pulumi.StringPtrInput
+	// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AwsEndpoint pulumi.StringPtrInput
+	// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+	AwsEndpoints pulumi.StringMapInput
 	// A profile in the shared AWS configuration.
 	AwsProfile pulumi.StringPtrInput
 	// The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.
@@ -199,6 +235,8 @@ type ProviderArgs struct {
 	GcpImpersonateServiceAccount pulumi.StringPtrInput
 	// The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
 	GcpProject pulumi.StringPtrInput
+	// Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
+	SkipCreationTag pulumi.BoolPtrInput
 }
 
 func (ProviderArgs) ElementType() reflect.Type {
@@ -243,12 +281,22 @@ func (o ProviderOutput) AlicloudAccessKey() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AlicloudAccessKey }).(pulumi.StringPtrOutput)
 }
 
-// A RAM role to assume with those credentials.
+// A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
 func (o ProviderOutput) AlicloudAssumeRoleArn() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AlicloudAssumeRoleArn }).(pulumi.StringPtrOutput)
 }
 
-// One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+// The external ID that the RAM role asks for.
+func (o ProviderOutput) AlicloudAssumeRoleExternalId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AlicloudAssumeRoleExternalId }).(pulumi.StringPtrOutput)
+}
+
+// The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+func (o ProviderOutput) AlicloudAssumeRoleSessionName() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AlicloudAssumeRoleSessionName }).(pulumi.StringPtrOutput)
+}
+
+// One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 func (o ProviderOutput) AlicloudEndpoint() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AlicloudEndpoint }).(pulumi.StringPtrOutput)
 }
@@ -288,7 +336,12 @@ func (o ProviderOutput) AwsAssumeRoleExternalId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AwsAssumeRoleExternalId }).(pulumi.StringPtrOutput)
 }
 
-// One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+// The name of that role's sessions. Unset, it is `pulumi-clusters`.
+func (o ProviderOutput) AwsAssumeRoleSessionName() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AwsAssumeRoleSessionName }).(pulumi.StringPtrOutput)
+}
+
+// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 func (o ProviderOutput) AwsEndpoint() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AwsEndpoint }).(pulumi.StringPtrOutput)
 }

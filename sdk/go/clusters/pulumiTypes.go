@@ -25,8 +25,12 @@ type Bookkeeping struct {
 	Debts []string `pulumi:"debts"`
 	// Why the resource will never work, and so will be replaced.
 	Failed *string `pulumi:"failed"`
+	// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+	Forebears []string `pulumi:"forebears"`
 	// The version of the state's format. Release 0.1.0 wrote none.
 	Format *int `pulumi:"format"`
+	// The resource's ID, which the engine does not pass on before every kind of replacement.
+	Id *string `pulumi:"id"`
 	// Whether the resource was imported, so that values which cannot be read are unknown.
 	Imported *bool `pulumi:"imported"`
 	// The key of the tag that identifies an unfinished creation, as long as it is on the resource.
@@ -35,8 +39,16 @@ type Bookkeeping struct {
 	//
 	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 	Pending []PendingStep `pulumi:"pending"`
+	// Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
+	ReadBack *bool `pulumi:"readBack"`
+	// The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
+	SecretPaths []string `pulumi:"secretPaths"`
+	// Fingerprints of the differences from the launch request that are only the cloud's spelling.
+	Spellings []string `pulumi:"spellings"`
 	// The steps that were begun, and that the resource has not been seen to be past, oldest first.
 	Steps []JournalEntry `pulumi:"steps"`
+	// Fingerprints of the other differences from it, which are refused and never replace the resource.
+	Unmet []string `pulumi:"unmet"`
 }
 
 // What the provider must remember in order to resume.
@@ -76,9 +88,19 @@ func (o BookkeepingOutput) Failed() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *string { return v.Failed }).(pulumi.StringPtrOutput)
 }
 
+// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+func (o BookkeepingOutput) Forebears() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v Bookkeeping) []string { return v.Forebears }).(pulumi.StringArrayOutput)
+}
+
 // The version of the state's format. Release 0.1.0 wrote none.
 func (o BookkeepingOutput) Format() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *int { return v.Format }).(pulumi.IntPtrOutput)
+}
+
+// The resource's ID, which the engine does not pass on before every kind of replacement.
+func (o BookkeepingOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Bookkeeping) *string { return v.Id }).(pulumi.StringPtrOutput)
 }
 
 // Whether the resource was imported, so that values which cannot be read are unknown.
@@ -98,9 +120,29 @@ func (o BookkeepingOutput) Pending() PendingStepArrayOutput {
 	return o.ApplyT(func(v Bookkeeping) []PendingStep { return v.Pending }).(PendingStepArrayOutput)
 }
 
+// Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
+func (o BookkeepingOutput) ReadBack() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v Bookkeeping) *bool { return v.ReadBack }).(pulumi.BoolPtrOutput)
+}
+
+// The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
+func (o BookkeepingOutput) SecretPaths() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v Bookkeeping) []string { return v.SecretPaths }).(pulumi.StringArrayOutput)
+}
+
+// Fingerprints of the differences from the launch request that are only the cloud's spelling.
+func (o BookkeepingOutput) Spellings() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v Bookkeeping) []string { return v.Spellings }).(pulumi.StringArrayOutput)
+}
+
 // The steps that were begun, and that the resource has not been seen to be past, oldest first.
 func (o BookkeepingOutput) Steps() JournalEntryArrayOutput {
 	return o.ApplyT(func(v Bookkeeping) []JournalEntry { return v.Steps }).(JournalEntryArrayOutput)
+}
+
+// Fingerprints of the other differences from it, which are refused and never replace the resource.
+func (o BookkeepingOutput) Unmet() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v Bookkeeping) []string { return v.Unmet }).(pulumi.StringArrayOutput)
 }
 
 type BookkeepingPtrOutput struct{ *pulumi.OutputState }
@@ -169,6 +211,16 @@ func (o BookkeepingPtrOutput) Failed() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
+// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+func (o BookkeepingPtrOutput) Forebears() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Bookkeeping) []string {
+		if v == nil {
+			return nil
+		}
+		return v.Forebears
+	}).(pulumi.StringArrayOutput)
+}
+
 // The version of the state's format. Release 0.1.0 wrote none.
 func (o BookkeepingPtrOutput) Format() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *Bookkeeping) *int {
@@ -177,6 +229,16 @@ func (o BookkeepingPtrOutput) Format() pulumi.IntPtrOutput {
 		}
 		return v.Format
 	}).(pulumi.IntPtrOutput)
+}
+
+// The resource's ID, which the engine does not pass on before every kind of replacement.
+func (o BookkeepingPtrOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Bookkeeping) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Id
+	}).(pulumi.StringPtrOutput)
 }
 
 // Whether the resource was imported, so that values which cannot be read are unknown.
@@ -211,6 +273,36 @@ func (o BookkeepingPtrOutput) Pending() PendingStepArrayOutput {
 	}).(PendingStepArrayOutput)
 }
 
+// Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
+func (o BookkeepingPtrOutput) ReadBack() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *Bookkeeping) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.ReadBack
+	}).(pulumi.BoolPtrOutput)
+}
+
+// The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
+func (o BookkeepingPtrOutput) SecretPaths() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Bookkeeping) []string {
+		if v == nil {
+			return nil
+		}
+		return v.SecretPaths
+	}).(pulumi.StringArrayOutput)
+}
+
+// Fingerprints of the differences from the launch request that are only the cloud's spelling.
+func (o BookkeepingPtrOutput) Spellings() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Bookkeeping) []string {
+		if v == nil {
+			return nil
+		}
+		return v.Spellings
+	}).(pulumi.StringArrayOutput)
+}
+
 // The steps that were begun, and that the resource has not been seen to be past, oldest first.
 func (o BookkeepingPtrOutput) Steps() JournalEntryArrayOutput {
 	return o.ApplyT(func(v *Bookkeeping) []JournalEntry {
@@ -219,6 +311,16 @@ func (o BookkeepingPtrOutput) Steps() JournalEntryArrayOutput {
 		}
 		return v.Steps
 	}).(JournalEntryArrayOutput)
+}
+
+// Fingerprints of the other differences from it, which are refused and never replace the resource.
+func (o BookkeepingPtrOutput) Unmet() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Bookkeeping) []string {
+		if v == nil {
+			return nil
+		}
+		return v.Unmet
+	}).(pulumi.StringArrayOutput)
 }
 
 // A step that was begun.

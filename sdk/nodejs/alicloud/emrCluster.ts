@@ -60,16 +60,24 @@ import * as utilities from "../utilities";
  * - Going from `Subscription` back to `PayAsYouGo`, for the cluster or a group.
  * - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
  * - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
+ * - A term above 5 years; setting the cluster's renewal above 36 months, except at the launch. Years are sent as months.
+ * - A new group without `vswitchIds`, unless it runs on ACK; removing the last of a group's `additionalSecurityGroupIds`.
  * - Converting a group that has no nodes or keeps a scaling policy.
  * - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
  * - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
  * - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
  *
- * Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only.
+ * A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
+ *
+ * Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
+ *
+ * The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
+ *
+ * A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
  *
  * A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
  *
- * With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
+ * With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
  *
  * Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
  *
@@ -86,7 +94,11 @@ import * as utilities from "../utilities";
  * - To read: `emr:GetCluster`, `emr:ListNodeGroups`, `emr:ListNodes`, `emr:ListApplications`, `emr:ListApplicationConfigs`, `emr:ListScripts`, `emr:GetAutoScalingPolicy`.
  * - To create and delete: `emr:ListClusters`, `emr:RunCluster`, `emr:TagResources`, `emr:UntagResources`, `emr:DeleteCluster`, and `ram:PassRole` on the nodes' role.
  * - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
- * - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`.
+ * - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
+ * - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+ * - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+ *
+ * The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
  */
 export class EmrCluster extends pulumi.CustomResource {
     /**
@@ -125,6 +137,10 @@ export class EmrCluster extends pulumi.CustomResource {
         return obj['__pulumiType'] === EmrCluster.__pulumiType;
     }
 
+    /**
+     * The account that owns the resource. Only its credentials are believed when they find the resource gone.
+     */
+    declare public /*out*/ readonly accountId: pulumi.Output<string | undefined>;
     /**
      * Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
      */
@@ -182,6 +198,10 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly installedApplications: pulumi.Output<string[] | undefined>;
     /**
+     * The instance types of each group, by name, in the order in which EMR lists them.
+     */
+    declare public /*out*/ readonly listedInstanceTypes: pulumi.Output<{[key: string]: string[]} | undefined>;
+    /**
      * Which applications' logs are collected.
      */
     declare public readonly logCollectStrategy: pulumi.Output<outputs.alicloud.EmrClusterLogCollectStrategy | undefined>;
@@ -230,7 +250,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly subscriptionConfig: pulumi.Output<outputs.alicloud.EmrClusterSubscriptionConfig | undefined>;
     /**
-     * Tags. The cloud's own are left alone.
+     * Tags, as many as the account's quota allows. The cloud's own are left alone.
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
     /**
@@ -283,16 +303,19 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["securityMode"] = args?.securityMode;
             resourceInputs["subscriptionConfig"] = args?.subscriptionConfig;
             resourceInputs["tags"] = args?.tags;
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["bootstrapScriptIds"] = undefined /*out*/;
             resourceInputs["createTime"] = undefined /*out*/;
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["installedApplications"] = undefined /*out*/;
+            resourceInputs["listedInstanceTypes"] = undefined /*out*/;
             resourceInputs["nodeGroupIds"] = undefined /*out*/;
             resourceInputs["runningNodeCounts"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["undeclaredNodeGroups"] = undefined /*out*/;
         } else {
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["applicationConfigs"] = undefined /*out*/;
             resourceInputs["applications"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
@@ -307,6 +330,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["forceDelete"] = undefined /*out*/;
             resourceInputs["installedApplications"] = undefined /*out*/;
+            resourceInputs["listedInstanceTypes"] = undefined /*out*/;
             resourceInputs["logCollectStrategy"] = undefined /*out*/;
             resourceInputs["nodeAttributes"] = undefined /*out*/;
             resourceInputs["nodeGroupIds"] = undefined /*out*/;
@@ -404,7 +428,7 @@ export interface EmrClusterArgs {
      */
     subscriptionConfig?: pulumi.Input<inputs.alicloud.EmrClusterSubscriptionConfigArgs | undefined>;
     /**
-     * Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+     * Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
      */
     tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
 }

@@ -22,7 +22,7 @@ import * as utilities from "../utilities";
  *     { length: config.getNumber("size") ?? 2 },
  *     (_, n) =>
  *         new alicloud.Instance(`web-${n}`, {
- *             imageId: config.get("imageId") ?? "ubuntu_22_04_x64",
+ *             imageId: config.get("imageId") ?? "ubuntu_22_04_x64_20G_alibase_20240828.vhd",
  *             instanceType: "ecs.g7.large",
  *             vswitchId: config.get("vswitchId") ?? "vsw-1",
  *             securityGroups: [config.get("securityGroupId") ?? "sg-1"],
@@ -47,27 +47,35 @@ import * as utilities from "../utilities";
  *
  * These are refused at preview, all together, and again at apply before anything is written:
  *
- * - Buying or converting to `PrePaid` without a `period`, or converting for more than 12 months.
- * - Renewal on a `PostPaid` instance; `deletionProtection` or a spot strategy on a `PrePaid` one.
+ * - Buying or converting to `PrePaid` without a `period`.
+ * - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
  * - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
- * - Shrinking a disk; a performance level on anything but `cloud_essd`; going down to `PL0`.
- * - A name, host name or password that breaks the cloud's rules.
+ * - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+ * - A name, host name, password or tag that breaks the cloud's rules.
+ *
+ * These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+ *
+ * Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
+ *
+ * Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
  *
  * A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
  *
- * A new `imageId` replaces the instance. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+ * A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
  *
  * A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
  *
+ * A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
+ *
  * If someone else's disk has a declared name, the update stops. To adopt that disk, tag it `pulumi-adopt` with the instance's ID as the value, and run `pulumi refresh`.
  *
- * A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one.
+ * A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
  *
  * Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
  *
  * ## Import
  *
- * The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. The password cannot be read, so the first one that the program gives is recorded and not sent.
+ * The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
  *
  * ```sh
  * pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -76,10 +84,12 @@ import * as utilities from "../utilities";
  * ## Permissions
  *
  * - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
- * - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources`, `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
- * - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:JoinSecurityGroup`, `ecs:LeaveSecurityGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
+ * - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
+ * - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
  * - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
  * - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
+ * - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
+ * - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
  */
 export class Instance extends pulumi.CustomResource {
     /**
@@ -119,6 +129,10 @@ export class Instance extends pulumi.CustomResource {
     }
 
     /**
+     * The account that owns the resource. Only its credentials are believed when they find the resource gone.
+     */
+    declare public /*out*/ readonly accountId: pulumi.Output<string | undefined>;
+    /**
      * Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset.
      */
     declare public readonly allocatePublicIp: pulumi.Output<boolean | undefined>;
@@ -147,7 +161,7 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly dataDisks: pulumi.Output<{[key: string]: outputs.alicloud.InstanceDataDisk} | undefined>;
     /**
-     * Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs.
+     * Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
      */
     declare public readonly deletionProtection: pulumi.Output<boolean | undefined>;
     /**
@@ -191,11 +205,11 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly internetChargeType: pulumi.Output<enums.alicloud.InstanceInternetChargeType | undefined>;
     /**
-     * The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one.
+     * The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one.
      */
     declare public readonly internetMaxBandwidthIn: pulumi.Output<number | undefined>;
     /**
-     * The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address.
+     * The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`.
      */
     declare public readonly internetMaxBandwidthOut: pulumi.Output<number | undefined>;
     /**
@@ -211,7 +225,7 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly password: pulumi.Output<string | undefined>;
     /**
-     * The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months.
+     * The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months.
      */
     declare public readonly period: pulumi.Output<number | undefined>;
     /**
@@ -279,6 +293,10 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly unattachedDataDisks: pulumi.Output<string[] | undefined>;
     /**
+     * What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.
+     */
+    declare public /*out*/ readonly unmanagedSettings: pulumi.Output<string[] | undefined>;
+    /**
      * User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
      */
     declare public readonly userData: pulumi.Output<string | undefined>;
@@ -344,6 +362,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["tags"] = args?.tags;
             resourceInputs["userData"] = args?.userData;
             resourceInputs["vswitchId"] = args?.vswitchId;
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["createTime"] = undefined /*out*/;
             resourceInputs["dataDiskIds"] = undefined /*out*/;
@@ -352,7 +371,9 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["systemDiskId"] = undefined /*out*/;
             resourceInputs["unattachedDataDisks"] = undefined /*out*/;
+            resourceInputs["unmanagedSettings"] = undefined /*out*/;
         } else {
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["allocatePublicIp"] = undefined /*out*/;
             resourceInputs["autoRenewPeriod"] = undefined /*out*/;
             resourceInputs["availabilityZone"] = undefined /*out*/;
@@ -393,6 +414,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["systemDiskId"] = undefined /*out*/;
             resourceInputs["tags"] = undefined /*out*/;
             resourceInputs["unattachedDataDisks"] = undefined /*out*/;
+            resourceInputs["unmanagedSettings"] = undefined /*out*/;
             resourceInputs["userData"] = undefined /*out*/;
             resourceInputs["vswitchId"] = undefined /*out*/;
         }
@@ -420,11 +442,11 @@ export interface InstanceArgs {
      */
     availabilityZone?: pulumi.Input<string | undefined>;
     /**
-     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
+     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
      */
     dataDisks?: pulumi.Input<{[key: string]: pulumi.Input<inputs.alicloud.InstanceDataDiskArgs>} | undefined>;
     /**
-     * Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
+     * Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
      */
     deletionProtection?: pulumi.Input<boolean | undefined>;
     /**
@@ -464,11 +486,11 @@ export interface InstanceArgs {
      */
     internetChargeType?: pulumi.Input<enums.alicloud.InstanceInternetChargeType | undefined>;
     /**
-     * The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. Range: 1 to 100. If unset, the current value is kept. Changing it takes effect in place.
+     * The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
      */
     internetMaxBandwidthIn?: pulumi.Input<number | undefined>;
     /**
-     * The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. Range: 0 to 100. Changing it takes effect in place.
+     * The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
      */
     internetMaxBandwidthOut?: pulumi.Input<number | undefined>;
     /**
@@ -484,7 +506,7 @@ export interface InstanceArgs {
      */
     password?: pulumi.Input<string | undefined>;
     /**
-     * The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months. Used only when buying; changing it alone does nothing.
+     * The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
      */
     period?: pulumi.Input<number | undefined>;
     /**
@@ -532,7 +554,7 @@ export interface InstanceArgs {
      */
     systemDisk?: pulumi.Input<inputs.alicloud.InstanceSystemDiskArgs | undefined>;
     /**
-     * Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+     * Tags. The cloud's own are left alone. Changing it takes effect in place.
      */
     tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**

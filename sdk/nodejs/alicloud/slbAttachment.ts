@@ -22,7 +22,7 @@ import * as utilities from "../utilities";
  *     { length: config.getNumber("size") ?? 2 },
  *     (_, n) =>
  *         new alicloud.Instance(`web-${n}`, {
- *             imageId: config.get("imageId") ?? "ubuntu_22_04_x64",
+ *             imageId: config.get("imageId") ?? "ubuntu_22_04_x64_20G_alibase_20240828.vhd",
  *             instanceType: "ecs.g7.large",
  *             vswitchId: config.get("vswitchId") ?? "vsw-1",
  *             securityGroups: [config.get("securityGroupId") ?? "sg-1"],
@@ -45,9 +45,11 @@ import * as utilities from "../utilities";
  *
  * ## Rules
  *
- * An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+ * An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
  *
  * The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+ *
+ * If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
  *
  * With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
  *
@@ -102,6 +104,10 @@ export class SlbAttachment extends pulumi.CustomResource {
         return obj['__pulumiType'] === SlbAttachment.__pulumiType;
     }
 
+    /**
+     * The account that owns the resource. Only its credentials are believed when they find the resource gone.
+     */
+    declare public /*out*/ readonly accountId: pulumi.Output<string | undefined>;
     /**
      * The servers that this attachment owns, as the balancer lists them.
      */
@@ -170,12 +176,14 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["region"] = args?.region;
             resourceInputs["serverType"] = args?.serverType;
             resourceInputs["weight"] = args?.weight;
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["backendServers"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["ownerTokens"] = undefined /*out*/;
             resourceInputs["takenOverIds"] = undefined /*out*/;
             resourceInputs["unevenWeights"] = undefined /*out*/;
         } else {
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["backendServers"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["deleteProtectionValidation"] = undefined /*out*/;

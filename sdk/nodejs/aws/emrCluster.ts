@@ -47,19 +47,26 @@ import * as utilities from "../utilities";
  * - An edit that EMR cannot make to a task group or a submitted step. Declare it under a new name.
  * - New launch specifications for the task fleet, and a second task fleet, even after the first was removed.
  * - Shrinking the core nodes below the HDFS replication factor: `dfs.replication`, or else `defaultReplicationFactor`.
+ * - A new task fleet with both targets at 0. An existing one can go to 0.
  * - Adding a step that stops others when it fails, while `stepConcurrencyLevel` is above 1.
  * - Any change in place to a cluster that has ended after its last step, except to its tags, which are only recorded. `pulumi up --replace` runs it again.
  * - Replacing or deleting the cluster while `terminationProtection` is on.
  *
- * Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over.
+ * A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
  *
- * EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured.
+ * A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
  *
- * Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh never reads that history.
+ * Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
+ *
+ * EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured. A classification without properties is a setting like any other, except on a cluster that release 0.1.0 of this provider launched or imported: there it is left as it is, with a warning.
+ *
+ * Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
+ *
+ * Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
  *
  * ## Import
  *
- * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+ * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
  *
  * ```sh
  * pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -67,9 +74,11 @@ import * as utilities from "../utilities";
  *
  * ## Permissions
  *
- * - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, and to import `elasticmapreduce:ListBootstrapActions`.
- * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, and `iam:PassRole` on the cluster's roles.
+ * - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
+ * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
  * - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+ *
+ * AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
  */
 export class EmrCluster extends pulumi.CustomResource {
     /**
@@ -108,6 +117,10 @@ export class EmrCluster extends pulumi.CustomResource {
         return obj['__pulumiType'] === EmrCluster.__pulumiType;
     }
 
+    /**
+     * The account that owns the resource. Only its credentials are believed when they find the resource gone.
+     */
+    declare public /*out*/ readonly accountId: pulumi.Output<string | undefined>;
     /**
      * JSON text that selects further features. Formatting and key order do not matter.
      */
@@ -177,6 +190,10 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly ec2Attributes: pulumi.Output<outputs.aws.EmrClusterEc2Attributes>;
     /**
+     * Whether the cluster has extended support, which no input sets.
+     */
+    declare public /*out*/ readonly extendedSupport: pulumi.Output<boolean | undefined>;
+    /**
      * The ID of each instance fleet, under `master`, `core` or its name.
      */
     declare public /*out*/ readonly instanceFleetIds: pulumi.Output<{[key: string]: string} | undefined>;
@@ -209,6 +226,10 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly managedScalingPolicy: pulumi.Output<outputs.aws.EmrClusterManagedScalingPolicy | undefined>;
     /**
+     * Whether classifications without properties are kept as declared. It is unset on a cluster that release 0.1.0 launched or imported.
+     */
+    declare public /*out*/ readonly managesEmptyClassifications: pulumi.Output<boolean | undefined>;
+    /**
      * The master nodes of a cluster that is made of instance fleets.
      */
     declare public readonly masterInstanceFleet: pulumi.Output<outputs.aws.EmrClusterMasterInstanceFleet | undefined>;
@@ -233,7 +254,11 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly osReleaseLabel: pulumi.Output<string | undefined>;
     /**
-     * How the nodes of each role are placed on hardware.
+     * The Outpost that the cluster runs on, if any.
+     */
+    declare public /*out*/ readonly outpostArn: pulumi.Output<string | undefined>;
+    /**
+     * How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out.
      */
     declare public readonly placementGroupConfigs: pulumi.Output<outputs.aws.EmrClusterPlacementGroupConfig[] | undefined>;
     /**
@@ -269,7 +294,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly securityConfiguration: pulumi.Output<string | undefined>;
     /**
-     * The IAM role that EMR acts as.
+     * The name or ARN of the IAM role that EMR acts as.
      */
     declare public readonly serviceRole: pulumi.Output<string>;
     /**
@@ -386,13 +411,17 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["terminationProtection"] = args?.terminationProtection;
             resourceInputs["unhealthyNodeReplacement"] = args?.unhealthyNodeReplacement;
             resourceInputs["visibleToAllUsers"] = args?.visibleToAllUsers;
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["arn"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["defaultReplicationFactor"] = undefined /*out*/;
+            resourceInputs["extendedSupport"] = undefined /*out*/;
             resourceInputs["instanceFleetIds"] = undefined /*out*/;
             resourceInputs["instanceGroupIds"] = undefined /*out*/;
             resourceInputs["launchConfigurations"] = undefined /*out*/;
+            resourceInputs["managesEmptyClassifications"] = undefined /*out*/;
             resourceInputs["masterPublicDns"] = undefined /*out*/;
+            resourceInputs["outpostArn"] = undefined /*out*/;
             resourceInputs["provisionedOnDemandCapacities"] = undefined /*out*/;
             resourceInputs["provisionedSpotCapacities"] = undefined /*out*/;
             resourceInputs["runningInstanceCounts"] = undefined /*out*/;
@@ -400,6 +429,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["undeclaredInstanceFleets"] = undefined /*out*/;
             resourceInputs["undeclaredInstanceGroups"] = undefined /*out*/;
         } else {
+            resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["additionalInfo"] = undefined /*out*/;
             resourceInputs["applications"] = undefined /*out*/;
             resourceInputs["arn"] = undefined /*out*/;
@@ -417,6 +447,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["ebsRootVolumeSize"] = undefined /*out*/;
             resourceInputs["ebsRootVolumeThroughput"] = undefined /*out*/;
             resourceInputs["ec2Attributes"] = undefined /*out*/;
+            resourceInputs["extendedSupport"] = undefined /*out*/;
             resourceInputs["instanceFleetIds"] = undefined /*out*/;
             resourceInputs["instanceGroupIds"] = undefined /*out*/;
             resourceInputs["keepJobFlowAliveWhenNoSteps"] = undefined /*out*/;
@@ -425,12 +456,14 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["logEncryptionKmsKeyId"] = undefined /*out*/;
             resourceInputs["logUri"] = undefined /*out*/;
             resourceInputs["managedScalingPolicy"] = undefined /*out*/;
+            resourceInputs["managesEmptyClassifications"] = undefined /*out*/;
             resourceInputs["masterInstanceFleet"] = undefined /*out*/;
             resourceInputs["masterInstanceGroup"] = undefined /*out*/;
             resourceInputs["masterPublicDns"] = undefined /*out*/;
             resourceInputs["monitoringConfiguration"] = undefined /*out*/;
             resourceInputs["name"] = undefined /*out*/;
             resourceInputs["osReleaseLabel"] = undefined /*out*/;
+            resourceInputs["outpostArn"] = undefined /*out*/;
             resourceInputs["placementGroupConfigs"] = undefined /*out*/;
             resourceInputs["provisionedOnDemandCapacities"] = undefined /*out*/;
             resourceInputs["provisionedSpotCapacities"] = undefined /*out*/;
@@ -561,7 +594,7 @@ export interface EmrClusterArgs {
      */
     osReleaseLabel?: pulumi.Input<string | undefined>;
     /**
-     * How the nodes of each role are placed on hardware. Order does not matter. Changing it replaces the cluster.
+     * How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
      */
     placementGroupConfigs?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterPlacementGroupConfigArgs>[] | undefined>;
     /**
@@ -585,7 +618,7 @@ export interface EmrClusterArgs {
      */
     securityConfiguration?: pulumi.Input<string | undefined>;
     /**
-     * The IAM role that EMR acts as. Changing it replaces the cluster.
+     * The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
      */
     serviceRole: pulumi.Input<string>;
     /**
@@ -601,7 +634,7 @@ export interface EmrClusterArgs {
      */
     stepExecutionRoleArn?: pulumi.Input<string | undefined>;
     /**
-     * Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
+     * Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
      */
     steps?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterStepArgs>[] | undefined>;
     /**

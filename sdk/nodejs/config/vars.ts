@@ -19,7 +19,18 @@ Object.defineProperty(exports, "alicloudAccessKey", {
 });
 
 /**
- * A RAM role to assume with those credentials.
+ * The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+ */
+export declare const alicloudAllowedAccountIds: string[] | undefined;
+Object.defineProperty(exports, "alicloudAllowedAccountIds", {
+    get() {
+        return __config.getObject<string[]>("alicloudAllowedAccountIds");
+    },
+    enumerable: true,
+});
+
+/**
+ * A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
  */
 export declare const alicloudAssumeRoleArn: string | undefined;
 Object.defineProperty(exports, "alicloudAssumeRoleArn", {
@@ -30,12 +41,45 @@ Object.defineProperty(exports, "alicloudAssumeRoleArn", {
 });
 
 /**
- * One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+ * The external ID that the RAM role asks for.
+ */
+export declare const alicloudAssumeRoleExternalId: string | undefined;
+Object.defineProperty(exports, "alicloudAssumeRoleExternalId", {
+    get() {
+        return __config.get("alicloudAssumeRoleExternalId");
+    },
+    enumerable: true,
+});
+
+/**
+ * The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+ */
+export declare const alicloudAssumeRoleSessionName: string | undefined;
+Object.defineProperty(exports, "alicloudAssumeRoleSessionName", {
+    get() {
+        return __config.get("alicloudAssumeRoleSessionName");
+    },
+    enumerable: true,
+});
+
+/**
+ * One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
  */
 export declare const alicloudEndpoint: string | undefined;
 Object.defineProperty(exports, "alicloudEndpoint", {
     get() {
         return __config.get("alicloudEndpoint");
+    },
+    enumerable: true,
+});
+
+/**
+ * Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
+ */
+export declare const alicloudEndpoints: {[key: string]: string} | undefined;
+Object.defineProperty(exports, "alicloudEndpoints", {
+    get() {
+        return __config.getObject<{[key: string]: string}>("alicloudEndpoints");
     },
     enumerable: true,
 });
@@ -96,6 +140,17 @@ Object.defineProperty(exports, "awsAccessKey", {
 });
 
 /**
+ * The only AWS accounts to act in. Any other, or an unknown one, is an error.
+ */
+export declare const awsAllowedAccountIds: string[] | undefined;
+Object.defineProperty(exports, "awsAllowedAccountIds", {
+    get() {
+        return __config.getObject<string[]>("awsAllowedAccountIds");
+    },
+    enumerable: true,
+});
+
+/**
  * An IAM role to assume with those credentials.
  */
 export declare const awsAssumeRoleArn: string | undefined;
@@ -118,12 +173,34 @@ Object.defineProperty(exports, "awsAssumeRoleExternalId", {
 });
 
 /**
- * One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+ * The name of that role's sessions. Unset, it is `pulumi-clusters`.
+ */
+export declare const awsAssumeRoleSessionName: string | undefined;
+Object.defineProperty(exports, "awsAssumeRoleSessionName", {
+    get() {
+        return __config.get("awsAssumeRoleSessionName");
+    },
+    enumerable: true,
+});
+
+/**
+ * One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
  */
 export declare const awsEndpoint: string | undefined;
 Object.defineProperty(exports, "awsEndpoint", {
     get() {
         return __config.get("awsEndpoint");
+    },
+    enumerable: true,
+});
+
+/**
+ * Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+ */
+export declare const awsEndpoints: {[key: string]: string} | undefined;
+Object.defineProperty(exports, "awsEndpoints", {
+    get() {
+        return __config.getObject<{[key: string]: string}>("awsEndpoints");
     },
     enumerable: true,
 });
@@ -234,6 +311,17 @@ export declare const gcpProject: string | undefined;
 Object.defineProperty(exports, "gcpProject", {
     get() {
         return __config.get("gcpProject");
+    },
+    enumerable: true,
+});
+
+/**
+ * Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
+ */
+export declare const skipCreationTag: boolean | undefined;
+Object.defineProperty(exports, "skipCreationTag", {
+    get() {
+        return __config.getObject<boolean>("skipCreationTag");
     },
     enumerable: true,
 });

@@ -44,23 +44,27 @@ import * as utilities from "../utilities";
  *
  * These are refused at preview, all together:
  *
- * - Node counts outside 1 <= `minNodeCount` <= `maxNodeCount` <= 50.
+ * - A negative node count, or `minNodeCount` above `maxNodeCount`. The most that a pool may have is a quota, which Google enforces.
  * - A malformed name, location, version, annotation key, label key or tag.
  * - `maxSurge` and `maxUnavailable` that add up to 0 or to more than 20.
  * - `spotConfig` together with `instanceType`.
  * - `iops` or `throughput` on a volume that is not GP3.
  *
- * An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics, rolls every node, and the preview says so. New surge settings are applied first, so that the roll follows them; only when a failed roll is sent again do they travel with it. An update may take 9 hours unless `customTimeouts` says otherwise.
+ * An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics and the security groups, rolls every node, and the preview says so. Security groups roll them only before version 1.25, or if the cluster's API role has been cut down from Google's default. An update may take 9 hours, enough for 50 nodes, unless `customTimeouts` says otherwise.
  *
- * A removed input returns to its default. The exceptions are `instanceType`, `iops` and `throughput`, whose defaults Google picks: they keep their values, except that a move to GP2 clears the last two.
+ * Without `surgeSettings`, one node at a time is ended before its successor starts. New surge settings are applied first, so that the roll follows them; only when a failed roll without surge is sent again do they travel with it. Removing them turns surge off, unless they are 1 and 0.
+ *
+ * A removed input returns to its default. The exceptions are `insecureKubeletReadonlyPortEnabled`, `instanceType`, `iops` and `throughput`, whose defaults Google picks: they keep their values, except that a move to GP2 clears the last two.
  *
  * A replacement creates the new pool first if it is auto-named or moves to another name or cluster. Under a fixed name it deletes the old pool first. `pulumi up --replace` cannot do that, and stops with the old pool intact.
  *
  * Only the declared annotations are managed; `effectiveAnnotations` shows the others too. A refresh takes in any label or tag that others have added, and the update after it removes them. While it is being created, a pool carries one more annotation, `pulumi-creating-*`.
  *
- * After Ctrl-C or a timeout the operation goes on at Google, and the next `pulumi up` waits for it. A pool that failed to start stays in state and is replaced. A failed update is sent again by the next `pulumi up`; it is never rolled back.
+ * After Ctrl-C or a timeout the operation goes on at Google, and the next `pulumi up` waits for it. A pool that failed to start stays in state and is replaced. A failed update is sent again by the next `pulumi up`; it is never rolled back. After a failed roll with surge, Google takes no other values: new edits follow in a step of their own, and the way back is `gcloud container aws node-pools rollback`, which the error spells out.
  *
- * A pool is recognised by its `uid`. Another pool that has taken its name is neither changed nor deleted.
+ * A pool is recognised by its `uid`. Another pool that has taken its name is neither changed nor deleted. Under `skipCreationTag`, a create whose reply is lost stops, and prints the command that adopts the pool.
+ *
+ * A pool is gone only if the service says so. A `NOT_FOUND` that names neither the pool nor its cluster is checked against the list of pools, and a reply that lacks a member which every pool has is an error.
  *
  * ## Import
  *
@@ -78,10 +82,13 @@ import * as utilities from "../utilities";
  *
  * ## Permissions
  *
- * - To read: `gkemulticloud.awsNodePools.get`.
+ * - To read: `gkemulticloud.awsNodePools.get`, and `gkemulticloud.operations.get` while a create is unfinished.
+ * - To check a `NOT_FOUND` that names nothing: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
  * - To create: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsNodePools.create`, `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
  * - To update: `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
  * - To delete: `gkemulticloud.awsNodePools.delete`, `gkemulticloud.operations.get`.
+ * - With a quota project, from `gcpBillingProject` or the credentials: `serviceusage.services.use` on that project.
+ * - With `gcpImpersonateServiceAccount`: `iam.serviceAccounts.getAccessToken` on that account.
  */
 export class AwsNodePool extends pulumi.CustomResource {
     /**
@@ -181,7 +188,7 @@ export class AwsNodePool extends pulumi.CustomResource {
      */
     declare public readonly maxPodsConstraint: pulumi.Output<outputs.gcp.AwsNodePoolMaxPodsConstraint>;
     /**
-     * The name: a lower-case letter, followed by those, digits and hyphens, and not ending in a hyphen.
+     * The name: lower-case letters, digits and hyphens.
      */
     declare public readonly name: pulumi.Output<string | undefined>;
     /**
@@ -357,7 +364,7 @@ export interface AwsNodePoolArgs {
      */
     maxPodsConstraint: pulumi.Input<inputs.gcp.AwsNodePoolMaxPodsConstraintArgs>;
     /**
-     * The name: a lower-case letter, followed by those, digits and hyphens, and not ending in a hyphen. Length: at most 63. Generated if unset. Changing it replaces the node pool.
+     * The name: lower-case letters, digits and hyphens. Length: at most 63. Generated if unset. Changing it replaces the node pool.
      */
     name?: pulumi.Input<string | undefined>;
     /**

@@ -154,7 +154,7 @@ export namespace alicloud {
          */
         scriptArgs?: pulumi.Input<string | undefined>;
         /**
-         * The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+         * The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
          */
         scriptName: pulumi.Input<string>;
         /**
@@ -342,7 +342,7 @@ export namespace alicloud {
          */
         ackConfig?: pulumi.Input<inputs.alicloud.EmrClusterAckConfigArgs | undefined>;
         /**
-         * Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+         * Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
          */
         additionalSecurityGroupIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
         /**
@@ -370,7 +370,7 @@ export namespace alicloud {
          */
         gracefulShutdown?: pulumi.Input<boolean | undefined>;
         /**
-         * The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+         * The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
          */
         instanceTypes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
         /**
@@ -414,7 +414,7 @@ export namespace alicloud {
          */
         systemDisk?: pulumi.Input<inputs.alicloud.EmrClusterSystemDiskArgs | undefined>;
         /**
-         * The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+         * The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
          */
         vswitchIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
         /**
@@ -542,7 +542,7 @@ export namespace alicloud {
          */
         autoRenew?: pulumi.Input<boolean | undefined>;
         /**
-         * The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+         * The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
          */
         autoRenewDuration?: pulumi.Input<number | undefined>;
         /**
@@ -550,7 +550,7 @@ export namespace alicloud {
          */
         autoRenewDurationUnit?: pulumi.Input<enums.alicloud.EmrClusterDurationUnit | undefined>;
         /**
-         * The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+         * The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
          */
         paymentDuration?: pulumi.Input<number | undefined>;
         /**
@@ -660,7 +660,7 @@ export namespace alicloud {
          */
         path: pulumi.Input<string>;
         /**
-         * Its type. Changing it takes effect in place.
+         * Its type, which may be empty. Changing it takes effect in place.
          */
         type: pulumi.Input<string>;
     }
@@ -706,7 +706,7 @@ export namespace alicloud {
      */
     export interface InstanceDataDiskArgs {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
          */
         category?: pulumi.Input<string | undefined>;
         /**
@@ -728,7 +728,7 @@ export namespace alicloud {
      */
     export interface InstanceSystemDiskArgs {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
          */
         category?: pulumi.Input<string | undefined>;
         /**
@@ -851,7 +851,7 @@ export namespace aws {
      */
     export interface EmrClusterCloudWatchLogConfigurationArgs {
         /**
-         * Whether it is on. Changing it replaces the cluster.
+         * Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
          */
         enabled: pulumi.Input<boolean>;
         /**
@@ -911,7 +911,7 @@ export namespace aws {
          */
         configurations?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterConfigurationArgs>[] | undefined>;
         /**
-         * Its settings. Changing it takes effect in place.
+         * Its settings. A classification without any is sent too. Changing it takes effect in place.
          */
         properties?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     }
@@ -975,7 +975,7 @@ export namespace aws {
          */
         ebsOptimized?: pulumi.Input<boolean | undefined>;
         /**
-         * The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+         * The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
          */
         instanceCount?: pulumi.Input<number | undefined>;
         /**
@@ -1141,7 +1141,7 @@ export namespace aws {
          */
         ebsOptimized?: pulumi.Input<boolean | undefined>;
         /**
-         * The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+         * The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
          */
         instanceCount?: pulumi.Input<number | undefined>;
         /**
@@ -1163,7 +1163,7 @@ export namespace aws {
          */
         bidPrice?: pulumi.Input<string | undefined>;
         /**
-         * The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         * The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
          */
         bidPriceAsPercentageOfOnDemandPrice?: pulumi.Input<number | undefined>;
         /**
@@ -1415,7 +1415,7 @@ export namespace aws {
      */
     export interface EmrClusterS3LoggingConfigurationArgs {
         /**
-         * The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+         * The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
          */
         logTypeUploadPolicy: pulumi.Input<{[key: string]: pulumi.Input<string>}>;
     }
@@ -1555,11 +1555,11 @@ export namespace gcp {
      */
     export interface AwsNodePoolAutoscalingArgs {
         /**
-         * The most nodes. Range: 1 to 50. Changing it takes effect in place.
+         * The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
          */
         maxNodeCount: pulumi.Input<number>;
         /**
-         * The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+         * The fewest nodes. Range: at least 0. Changing it takes effect in place.
          */
         minNodeCount: pulumi.Input<number>;
     }
@@ -1663,7 +1663,7 @@ export namespace gcp {
          */
         cpuManagerPolicy?: pulumi.Input<enums.gcp.AwsNodePoolCPUManagerPolicy | undefined>;
         /**
-         * Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+         * Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
          */
         insecureKubeletReadonlyPortEnabled?: pulumi.Input<boolean | undefined>;
         /**
@@ -1793,7 +1793,7 @@ export namespace gcp {
          */
         key: pulumi.Input<string>;
         /**
-         * The value. Changing it replaces the node pool.
+         * The value, which may be empty. Changing it replaces the node pool.
          */
         value: pulumi.Input<string>;
     }
@@ -1803,7 +1803,7 @@ export namespace gcp {
      */
     export interface AwsNodePoolUpdateSettingsArgs {
         /**
-         * How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+         * How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
          */
         surgeSettings?: pulumi.Input<inputs.gcp.AwsNodePoolSurgeSettingsArgs | undefined>;
     }

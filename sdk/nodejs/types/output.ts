@@ -29,9 +29,17 @@ export interface Bookkeeping {
      */
     failed?: string;
     /**
+     * The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+     */
+    forebears?: string[];
+    /**
      * The version of the state's format. Release 0.1.0 wrote none.
      */
     format?: number;
+    /**
+     * The resource's ID, which the engine does not pass on before every kind of replacement.
+     */
+    id?: string;
     /**
      * Whether the resource was imported, so that values which cannot be read are unknown.
      */
@@ -47,9 +55,25 @@ export interface Bookkeeping {
      */
     pending?: outputs.PendingStep[];
     /**
+     * Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
+     */
+    readBack?: boolean;
+    /**
+     * The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
+     */
+    secretPaths?: string[];
+    /**
+     * Fingerprints of the differences from the launch request that are only the cloud's spelling.
+     */
+    spellings?: string[];
+    /**
      * The steps that were begun, and that the resource has not been seen to be past, oldest first.
      */
     steps?: outputs.JournalEntry[];
+    /**
+     * Fingerprints of the other differences from it, which are refused and never replace the resource.
+     */
+    unmet?: string[];
 }
 
 /**
@@ -264,7 +288,7 @@ export namespace alicloud {
          */
         scriptArgs?: string;
         /**
-         * The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+         * The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
          */
         scriptName: string;
         /**
@@ -452,7 +476,7 @@ export namespace alicloud {
          */
         ackConfig?: outputs.alicloud.EmrClusterAckConfig;
         /**
-         * Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+         * Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
          */
         additionalSecurityGroupIds?: string[];
         /**
@@ -480,7 +504,7 @@ export namespace alicloud {
          */
         gracefulShutdown?: boolean;
         /**
-         * The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+         * The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
          */
         instanceTypes?: string[];
         /**
@@ -524,7 +548,7 @@ export namespace alicloud {
          */
         systemDisk?: outputs.alicloud.EmrClusterSystemDisk;
         /**
-         * The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+         * The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
          */
         vswitchIds?: string[];
         /**
@@ -652,7 +676,7 @@ export namespace alicloud {
          */
         autoRenew?: boolean;
         /**
-         * The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+         * The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
          */
         autoRenewDuration?: number;
         /**
@@ -660,7 +684,7 @@ export namespace alicloud {
          */
         autoRenewDurationUnit?: enums.alicloud.EmrClusterDurationUnit;
         /**
-         * The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+         * The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
          */
         paymentDuration?: number;
         /**
@@ -770,7 +794,7 @@ export namespace alicloud {
          */
         path: string;
         /**
-         * Its type. Changing it takes effect in place.
+         * Its type, which may be empty. Changing it takes effect in place.
          */
         type: string;
     }
@@ -816,7 +840,7 @@ export namespace alicloud {
      */
     export interface InstanceDataDisk {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
          */
         category?: string;
         /**
@@ -838,7 +862,7 @@ export namespace alicloud {
      */
     export interface InstanceSystemDisk {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
          */
         category?: string;
         /**
@@ -979,7 +1003,7 @@ export namespace aws {
      */
     export interface EmrClusterCloudWatchLogConfiguration {
         /**
-         * Whether it is on. Changing it replaces the cluster.
+         * Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
          */
         enabled: boolean;
         /**
@@ -1039,7 +1063,7 @@ export namespace aws {
          */
         configurations?: outputs.aws.EmrClusterConfiguration[];
         /**
-         * Its settings. Changing it takes effect in place.
+         * Its settings. A classification without any is sent too. Changing it takes effect in place.
          */
         properties?: {[key: string]: string};
     }
@@ -1103,7 +1127,7 @@ export namespace aws {
          */
         ebsOptimized?: boolean;
         /**
-         * The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+         * The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
          */
         instanceCount?: number;
         /**
@@ -1269,7 +1293,7 @@ export namespace aws {
          */
         ebsOptimized?: boolean;
         /**
-         * The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+         * The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
          */
         instanceCount?: number;
         /**
@@ -1291,7 +1315,7 @@ export namespace aws {
          */
         bidPrice?: string;
         /**
-         * The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+         * The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
          */
         bidPriceAsPercentageOfOnDemandPrice?: number;
         /**
@@ -1543,7 +1567,7 @@ export namespace aws {
      */
     export interface EmrClusterS3LoggingConfiguration {
         /**
-         * The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+         * The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
          */
         logTypeUploadPolicy: {[key: string]: string};
     }
@@ -1684,11 +1708,11 @@ export namespace gcp {
      */
     export interface AwsNodePoolAutoscaling {
         /**
-         * The most nodes. Range: 1 to 50. Changing it takes effect in place.
+         * The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
          */
         maxNodeCount: number;
         /**
-         * The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+         * The fewest nodes. Range: at least 0. Changing it takes effect in place.
          */
         minNodeCount: number;
     }
@@ -1792,7 +1816,7 @@ export namespace gcp {
          */
         cpuManagerPolicy?: enums.gcp.AwsNodePoolCPUManagerPolicy;
         /**
-         * Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+         * Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
          */
         insecureKubeletReadonlyPortEnabled?: boolean;
         /**
@@ -1944,7 +1968,7 @@ export namespace gcp {
          */
         key: string;
         /**
-         * The value. Changing it replaces the node pool.
+         * The value, which may be empty. Changing it replaces the node pool.
          */
         value: string;
     }
@@ -1954,7 +1978,7 @@ export namespace gcp {
      */
     export interface AwsNodePoolUpdateSettings {
         /**
-         * How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+         * How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
          */
         surgeSettings?: outputs.gcp.AwsNodePoolSurgeSettings;
     }

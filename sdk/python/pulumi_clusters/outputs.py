@@ -33,6 +33,10 @@ class Bookkeeping(dict):
             suggest = "creating_since"
         elif key == "creationToken":
             suggest = "creation_token"
+        elif key == "readBack":
+            suggest = "read_back"
+        elif key == "secretPaths":
+            suggest = "secret_paths"
 
         if suggest:
             pulumi.log.warn(f"Key '{key}' not found in Bookkeeping. Access the value via the '{suggest}' property getter instead.")
@@ -50,11 +54,17 @@ class Bookkeeping(dict):
                  creation_token: Optional[_builtins.str] = None,
                  debts: Optional[Sequence[_builtins.str]] = None,
                  failed: Optional[_builtins.str] = None,
+                 forebears: Optional[Sequence[_builtins.str]] = None,
                  format: Optional[_builtins.int] = None,
+                 id: Optional[_builtins.str] = None,
                  imported: Optional[_builtins.bool] = None,
                  mark: Optional[_builtins.str] = None,
                  pending: Optional[Sequence['outputs.PendingStep']] = None,
-                 steps: Optional[Sequence['outputs.JournalEntry']] = None):
+                 read_back: Optional[_builtins.bool] = None,
+                 secret_paths: Optional[Sequence[_builtins.str]] = None,
+                 spellings: Optional[Sequence[_builtins.str]] = None,
+                 steps: Optional[Sequence['outputs.JournalEntry']] = None,
+                 unmet: Optional[Sequence[_builtins.str]] = None):
         """
         What the provider must remember in order to resume.
 
@@ -62,11 +72,17 @@ class Bookkeeping(dict):
         :param _builtins.str creation_token: The value of that tag.
         :param Sequence[_builtins.str] debts: Only release 0.1.0 wrote it. Its content moves to `steps`.
         :param _builtins.str failed: Why the resource will never work, and so will be replaced.
+        :param Sequence[_builtins.str] forebears: The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
         :param _builtins.int format: The version of the state's format. Release 0.1.0 wrote none.
+        :param _builtins.str id: The resource's ID, which the engine does not pass on before every kind of replacement.
         :param _builtins.bool imported: Whether the resource was imported, so that values which cannot be read are unknown.
         :param _builtins.str mark: The key of the tag that identifies an unfinished creation, as long as it is on the resource.
         :param Sequence['PendingStep'] pending: Only release 0.1.0 wrote it. Its content moves to `steps`.
+        :param _builtins.bool read_back: Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
+        :param Sequence[_builtins.str] secret_paths: The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
+        :param Sequence[_builtins.str] spellings: Fingerprints of the differences from the launch request that are only the cloud's spelling.
         :param Sequence['JournalEntry'] steps: The steps that were begun, and that the resource has not been seen to be past, oldest first.
+        :param Sequence[_builtins.str] unmet: Fingerprints of the other differences from it, which are refused and never replace the resource.
         """
         if creating_since is not None:
             pulumi.set(__self__, "creating_since", creating_since)
@@ -76,16 +92,28 @@ class Bookkeeping(dict):
             pulumi.set(__self__, "debts", debts)
         if failed is not None:
             pulumi.set(__self__, "failed", failed)
+        if forebears is not None:
+            pulumi.set(__self__, "forebears", forebears)
         if format is not None:
             pulumi.set(__self__, "format", format)
+        if id is not None:
+            pulumi.set(__self__, "id", id)
         if imported is not None:
             pulumi.set(__self__, "imported", imported)
         if mark is not None:
             pulumi.set(__self__, "mark", mark)
         if pending is not None:
             pulumi.set(__self__, "pending", pending)
+        if read_back is not None:
+            pulumi.set(__self__, "read_back", read_back)
+        if secret_paths is not None:
+            pulumi.set(__self__, "secret_paths", secret_paths)
+        if spellings is not None:
+            pulumi.set(__self__, "spellings", spellings)
         if steps is not None:
             pulumi.set(__self__, "steps", steps)
+        if unmet is not None:
+            pulumi.set(__self__, "unmet", unmet)
 
     @_builtins.property
     @pulumi.getter(name="creatingSince")
@@ -122,11 +150,27 @@ class Bookkeeping(dict):
 
     @_builtins.property
     @pulumi.getter
+    def forebears(self) -> Optional[Sequence[_builtins.str]]:
+        """
+        The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+        """
+        return pulumi.get(self, "forebears")
+
+    @_builtins.property
+    @pulumi.getter
     def format(self) -> Optional[_builtins.int]:
         """
         The version of the state's format. Release 0.1.0 wrote none.
         """
         return pulumi.get(self, "format")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> Optional[_builtins.str]:
+        """
+        The resource's ID, which the engine does not pass on before every kind of replacement.
+        """
+        return pulumi.get(self, "id")
 
     @_builtins.property
     @pulumi.getter
@@ -154,12 +198,44 @@ class Bookkeeping(dict):
         return pulumi.get(self, "pending")
 
     @_builtins.property
+    @pulumi.getter(name="readBack")
+    def read_back(self) -> Optional[_builtins.bool]:
+        """
+        Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
+        """
+        return pulumi.get(self, "read_back")
+
+    @_builtins.property
+    @pulumi.getter(name="secretPaths")
+    def secret_paths(self) -> Optional[Sequence[_builtins.str]]:
+        """
+        The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
+        """
+        return pulumi.get(self, "secret_paths")
+
+    @_builtins.property
+    @pulumi.getter
+    def spellings(self) -> Optional[Sequence[_builtins.str]]:
+        """
+        Fingerprints of the differences from the launch request that are only the cloud's spelling.
+        """
+        return pulumi.get(self, "spellings")
+
+    @_builtins.property
     @pulumi.getter
     def steps(self) -> Optional[Sequence['outputs.JournalEntry']]:
         """
         The steps that were begun, and that the resource has not been seen to be past, oldest first.
         """
         return pulumi.get(self, "steps")
+
+    @_builtins.property
+    @pulumi.getter
+    def unmet(self) -> Optional[Sequence[_builtins.str]]:
+        """
+        Fingerprints of the other differences from it, which are refused and never replace the resource.
+        """
+        return pulumi.get(self, "unmet")
 
 
 @pulumi.output_type

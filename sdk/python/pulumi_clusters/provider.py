@@ -20,16 +20,23 @@ __all__ = ['ProviderArgs', 'Provider']
 class ProviderArgs:
     def __init__(__self__, *,
                  alicloud_access_key: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_allowed_account_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  alicloud_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_profile: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_region: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_secret_key: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_security_token: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_access_key: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_allowed_account_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  aws_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_profile: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_region: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_secret_key: pulumi.Input[Optional[_builtins.str]] = None,
@@ -39,21 +46,29 @@ class ProviderArgs:
                  gcp_credentials: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_impersonate_service_account: pulumi.Input[Optional[_builtins.str]] = None,
-                 gcp_project: pulumi.Input[Optional[_builtins.str]] = None):
+                 gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
+                 skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None):
         """
         The set of arguments for constructing a Provider resource.
 
         :param pulumi.Input[_builtins.str] alicloud_access_key: The Alibaba Cloud access key ID. Unset, the usual credential chain applies.
-        :param pulumi.Input[_builtins.str] alicloud_assume_role_arn: A RAM role to assume with those credentials.
-        :param pulumi.Input[_builtins.str] alicloud_endpoint: One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] alicloud_allowed_account_ids: The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+        :param pulumi.Input[_builtins.str] alicloud_assume_role_arn: A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
+        :param pulumi.Input[_builtins.str] alicloud_assume_role_external_id: The external ID that the RAM role asks for.
+        :param pulumi.Input[_builtins.str] alicloud_assume_role_session_name: The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[_builtins.str] alicloud_endpoint: One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] alicloud_endpoints: Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
         :param pulumi.Input[_builtins.str] alicloud_profile: A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
         :param pulumi.Input[_builtins.str] alicloud_region: The region of new Alibaba Cloud resources. Unset, `ALIBABA_CLOUD_REGION_ID` applies.
         :param pulumi.Input[_builtins.str] alicloud_secret_key: The secret of `alicloudAccessKey`.
         :param pulumi.Input[_builtins.str] alicloud_security_token: The security token of a temporary `alicloudAccessKey`.
         :param pulumi.Input[_builtins.str] aws_access_key: The AWS access key ID. Unset, the usual credential chain applies.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] aws_allowed_account_ids: The only AWS accounts to act in. Any other, or an unknown one, is an error.
         :param pulumi.Input[_builtins.str] aws_assume_role_arn: An IAM role to assume with those credentials.
         :param pulumi.Input[_builtins.str] aws_assume_role_external_id: The external ID that `awsAssumeRoleArn` asks for.
-        :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[_builtins.str] aws_assume_role_session_name: The name of that role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
         :param pulumi.Input[_builtins.str] aws_profile: A profile in the shared AWS configuration.
         :param pulumi.Input[_builtins.str] aws_region: The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.
         :param pulumi.Input[_builtins.str] aws_secret_key: The secret of `awsAccessKey`.
@@ -64,13 +79,22 @@ class ProviderArgs:
         :param pulumi.Input[_builtins.str] gcp_endpoint: The address of the GKE Multi-Cloud API, instead of the regional one. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[_builtins.str] gcp_impersonate_service_account: A service account to impersonate with those credentials.
         :param pulumi.Input[_builtins.str] gcp_project: The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
+        :param pulumi.Input[_builtins.bool] skip_creation_tag: Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
         """
         if alicloud_access_key is not None:
             pulumi.set(__self__, "alicloud_access_key", alicloud_access_key)
+        if alicloud_allowed_account_ids is not None:
+            pulumi.set(__self__, "alicloud_allowed_account_ids", alicloud_allowed_account_ids)
         if alicloud_assume_role_arn is not None:
             pulumi.set(__self__, "alicloud_assume_role_arn", alicloud_assume_role_arn)
+        if alicloud_assume_role_external_id is not None:
+            pulumi.set(__self__, "alicloud_assume_role_external_id", alicloud_assume_role_external_id)
+        if alicloud_assume_role_session_name is not None:
+            pulumi.set(__self__, "alicloud_assume_role_session_name", alicloud_assume_role_session_name)
         if alicloud_endpoint is not None:
             pulumi.set(__self__, "alicloud_endpoint", alicloud_endpoint)
+        if alicloud_endpoints is not None:
+            pulumi.set(__self__, "alicloud_endpoints", alicloud_endpoints)
         if alicloud_profile is not None:
             pulumi.set(__self__, "alicloud_profile", alicloud_profile)
         if alicloud_region is not None:
@@ -81,12 +105,18 @@ class ProviderArgs:
             pulumi.set(__self__, "alicloud_security_token", alicloud_security_token)
         if aws_access_key is not None:
             pulumi.set(__self__, "aws_access_key", aws_access_key)
+        if aws_allowed_account_ids is not None:
+            pulumi.set(__self__, "aws_allowed_account_ids", aws_allowed_account_ids)
         if aws_assume_role_arn is not None:
             pulumi.set(__self__, "aws_assume_role_arn", aws_assume_role_arn)
         if aws_assume_role_external_id is not None:
             pulumi.set(__self__, "aws_assume_role_external_id", aws_assume_role_external_id)
+        if aws_assume_role_session_name is not None:
+            pulumi.set(__self__, "aws_assume_role_session_name", aws_assume_role_session_name)
         if aws_endpoint is not None:
             pulumi.set(__self__, "aws_endpoint", aws_endpoint)
+        if aws_endpoints is not None:
+            pulumi.set(__self__, "aws_endpoints", aws_endpoints)
         if aws_profile is not None:
             pulumi.set(__self__, "aws_profile", aws_profile)
         if aws_region is not None:
@@ -107,6 +137,8 @@ class ProviderArgs:
             pulumi.set(__self__, "gcp_impersonate_service_account", gcp_impersonate_service_account)
         if gcp_project is not None:
             pulumi.set(__self__, "gcp_project", gcp_project)
+        if skip_creation_tag is not None:
+            pulumi.set(__self__, "skip_creation_tag", skip_creation_tag)
 
     @_builtins.property
     @pulumi.getter(name="alicloudAccessKey")
@@ -121,10 +153,22 @@ class ProviderArgs:
         pulumi.set(self, "alicloud_access_key", value)
 
     @_builtins.property
+    @pulumi.getter(name="alicloudAllowedAccountIds")
+    def alicloud_allowed_account_ids(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+        """
+        return pulumi.get(self, "alicloud_allowed_account_ids")
+
+    @alicloud_allowed_account_ids.setter
+    def alicloud_allowed_account_ids(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "alicloud_allowed_account_ids", value)
+
+    @_builtins.property
     @pulumi.getter(name="alicloudAssumeRoleArn")
     def alicloud_assume_role_arn(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        A RAM role to assume with those credentials.
+        A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
         """
         return pulumi.get(self, "alicloud_assume_role_arn")
 
@@ -133,16 +177,52 @@ class ProviderArgs:
         pulumi.set(self, "alicloud_assume_role_arn", value)
 
     @_builtins.property
+    @pulumi.getter(name="alicloudAssumeRoleExternalId")
+    def alicloud_assume_role_external_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The external ID that the RAM role asks for.
+        """
+        return pulumi.get(self, "alicloud_assume_role_external_id")
+
+    @alicloud_assume_role_external_id.setter
+    def alicloud_assume_role_external_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "alicloud_assume_role_external_id", value)
+
+    @_builtins.property
+    @pulumi.getter(name="alicloudAssumeRoleSessionName")
+    def alicloud_assume_role_session_name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+        """
+        return pulumi.get(self, "alicloud_assume_role_session_name")
+
+    @alicloud_assume_role_session_name.setter
+    def alicloud_assume_role_session_name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "alicloud_assume_role_session_name", value)
+
+    @_builtins.property
     @pulumi.getter(name="alicloudEndpoint")
     def alicloud_endpoint(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+        One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         """
         return pulumi.get(self, "alicloud_endpoint")
 
     @alicloud_endpoint.setter
     def alicloud_endpoint(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "alicloud_endpoint", value)
+
+    @_builtins.property
+    @pulumi.getter(name="alicloudEndpoints")
+    def alicloud_endpoints(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
+        """
+        return pulumi.get(self, "alicloud_endpoints")
+
+    @alicloud_endpoints.setter
+    def alicloud_endpoints(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "alicloud_endpoints", value)
 
     @_builtins.property
     @pulumi.getter(name="alicloudProfile")
@@ -205,6 +285,18 @@ class ProviderArgs:
         pulumi.set(self, "aws_access_key", value)
 
     @_builtins.property
+    @pulumi.getter(name="awsAllowedAccountIds")
+    def aws_allowed_account_ids(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        The only AWS accounts to act in. Any other, or an unknown one, is an error.
+        """
+        return pulumi.get(self, "aws_allowed_account_ids")
+
+    @aws_allowed_account_ids.setter
+    def aws_allowed_account_ids(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "aws_allowed_account_ids", value)
+
+    @_builtins.property
     @pulumi.getter(name="awsAssumeRoleArn")
     def aws_assume_role_arn(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
@@ -229,16 +321,40 @@ class ProviderArgs:
         pulumi.set(self, "aws_assume_role_external_id", value)
 
     @_builtins.property
+    @pulumi.getter(name="awsAssumeRoleSessionName")
+    def aws_assume_role_session_name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The name of that role's sessions. Unset, it is `pulumi-clusters`.
+        """
+        return pulumi.get(self, "aws_assume_role_session_name")
+
+    @aws_assume_role_session_name.setter
+    def aws_assume_role_session_name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "aws_assume_role_session_name", value)
+
+    @_builtins.property
     @pulumi.getter(name="awsEndpoint")
     def aws_endpoint(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+        One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         """
         return pulumi.get(self, "aws_endpoint")
 
     @aws_endpoint.setter
     def aws_endpoint(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "aws_endpoint", value)
+
+    @_builtins.property
+    @pulumi.getter(name="awsEndpoints")
+    def aws_endpoints(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+        """
+        return pulumi.get(self, "aws_endpoints")
+
+    @aws_endpoints.setter
+    def aws_endpoints(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "aws_endpoints", value)
 
     @_builtins.property
     @pulumi.getter(name="awsProfile")
@@ -360,6 +476,18 @@ class ProviderArgs:
     def gcp_project(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "gcp_project", value)
 
+    @_builtins.property
+    @pulumi.getter(name="skipCreationTag")
+    def skip_creation_tag(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
+        """
+        return pulumi.get(self, "skip_creation_tag")
+
+    @skip_creation_tag.setter
+    def skip_creation_tag(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "skip_creation_tag", value)
+
 
 @pulumi.type_token("pulumi:providers:clusters")
 class Provider(pulumi.ProviderResource):
@@ -368,16 +496,23 @@ class Provider(pulumi.ProviderResource):
                  resource_name: str,
                  opts: Optional[pulumi.ResourceOptions] = None,
                  alicloud_access_key: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_allowed_account_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  alicloud_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_profile: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_region: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_secret_key: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_security_token: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_access_key: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_allowed_account_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  aws_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_profile: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_region: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_secret_key: pulumi.Input[Optional[_builtins.str]] = None,
@@ -388,6 +523,7 @@ class Provider(pulumi.ProviderResource):
                  gcp_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_impersonate_service_account: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
+                 skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         """
         Credentials and defaults for the three clouds. Every setting is optional, and no change replaces a resource.
@@ -395,16 +531,23 @@ class Provider(pulumi.ProviderResource):
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] alicloud_access_key: The Alibaba Cloud access key ID. Unset, the usual credential chain applies.
-        :param pulumi.Input[_builtins.str] alicloud_assume_role_arn: A RAM role to assume with those credentials.
-        :param pulumi.Input[_builtins.str] alicloud_endpoint: One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] alicloud_allowed_account_ids: The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+        :param pulumi.Input[_builtins.str] alicloud_assume_role_arn: A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
+        :param pulumi.Input[_builtins.str] alicloud_assume_role_external_id: The external ID that the RAM role asks for.
+        :param pulumi.Input[_builtins.str] alicloud_assume_role_session_name: The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[_builtins.str] alicloud_endpoint: One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] alicloud_endpoints: Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
         :param pulumi.Input[_builtins.str] alicloud_profile: A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
         :param pulumi.Input[_builtins.str] alicloud_region: The region of new Alibaba Cloud resources. Unset, `ALIBABA_CLOUD_REGION_ID` applies.
         :param pulumi.Input[_builtins.str] alicloud_secret_key: The secret of `alicloudAccessKey`.
         :param pulumi.Input[_builtins.str] alicloud_security_token: The security token of a temporary `alicloudAccessKey`.
         :param pulumi.Input[_builtins.str] aws_access_key: The AWS access key ID. Unset, the usual credential chain applies.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] aws_allowed_account_ids: The only AWS accounts to act in. Any other, or an unknown one, is an error.
         :param pulumi.Input[_builtins.str] aws_assume_role_arn: An IAM role to assume with those credentials.
         :param pulumi.Input[_builtins.str] aws_assume_role_external_id: The external ID that `awsAssumeRoleArn` asks for.
-        :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[_builtins.str] aws_assume_role_session_name: The name of that role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
         :param pulumi.Input[_builtins.str] aws_profile: A profile in the shared AWS configuration.
         :param pulumi.Input[_builtins.str] aws_region: The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.
         :param pulumi.Input[_builtins.str] aws_secret_key: The secret of `awsAccessKey`.
@@ -415,6 +558,7 @@ class Provider(pulumi.ProviderResource):
         :param pulumi.Input[_builtins.str] gcp_endpoint: The address of the GKE Multi-Cloud API, instead of the regional one. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[_builtins.str] gcp_impersonate_service_account: A service account to impersonate with those credentials.
         :param pulumi.Input[_builtins.str] gcp_project: The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
+        :param pulumi.Input[_builtins.bool] skip_creation_tag: Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
         """
         ...
     @overload
@@ -441,16 +585,23 @@ class Provider(pulumi.ProviderResource):
                  resource_name: str,
                  opts: Optional[pulumi.ResourceOptions] = None,
                  alicloud_access_key: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_allowed_account_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  alicloud_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_profile: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_region: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_secret_key: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_security_token: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_access_key: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_allowed_account_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  aws_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_profile: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_region: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_secret_key: pulumi.Input[Optional[_builtins.str]] = None,
@@ -461,6 +612,7 @@ class Provider(pulumi.ProviderResource):
                  gcp_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_impersonate_service_account: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
+                 skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
         if not isinstance(opts, pulumi.ResourceOptions):
@@ -471,16 +623,23 @@ class Provider(pulumi.ProviderResource):
             __props__ = ProviderArgs.__new__(ProviderArgs)
 
             __props__.__dict__["alicloud_access_key"] = None if alicloud_access_key is None else pulumi.Output.secret(alicloud_access_key)
+            __props__.__dict__["alicloud_allowed_account_ids"] = pulumi.Output.from_input(alicloud_allowed_account_ids).apply(pulumi.runtime.to_json) if alicloud_allowed_account_ids is not None else None
             __props__.__dict__["alicloud_assume_role_arn"] = alicloud_assume_role_arn
+            __props__.__dict__["alicloud_assume_role_external_id"] = alicloud_assume_role_external_id
+            __props__.__dict__["alicloud_assume_role_session_name"] = alicloud_assume_role_session_name
             __props__.__dict__["alicloud_endpoint"] = alicloud_endpoint
+            __props__.__dict__["alicloud_endpoints"] = pulumi.Output.from_input(alicloud_endpoints).apply(pulumi.runtime.to_json) if alicloud_endpoints is not None else None
             __props__.__dict__["alicloud_profile"] = alicloud_profile
             __props__.__dict__["alicloud_region"] = alicloud_region
             __props__.__dict__["alicloud_secret_key"] = None if alicloud_secret_key is None else pulumi.Output.secret(alicloud_secret_key)
             __props__.__dict__["alicloud_security_token"] = None if alicloud_security_token is None else pulumi.Output.secret(alicloud_security_token)
             __props__.__dict__["aws_access_key"] = None if aws_access_key is None else pulumi.Output.secret(aws_access_key)
+            __props__.__dict__["aws_allowed_account_ids"] = pulumi.Output.from_input(aws_allowed_account_ids).apply(pulumi.runtime.to_json) if aws_allowed_account_ids is not None else None
             __props__.__dict__["aws_assume_role_arn"] = aws_assume_role_arn
             __props__.__dict__["aws_assume_role_external_id"] = aws_assume_role_external_id
+            __props__.__dict__["aws_assume_role_session_name"] = aws_assume_role_session_name
             __props__.__dict__["aws_endpoint"] = aws_endpoint
+            __props__.__dict__["aws_endpoints"] = pulumi.Output.from_input(aws_endpoints).apply(pulumi.runtime.to_json) if aws_endpoints is not None else None
             __props__.__dict__["aws_profile"] = aws_profile
             __props__.__dict__["aws_region"] = aws_region
             __props__.__dict__["aws_secret_key"] = None if aws_secret_key is None else pulumi.Output.secret(aws_secret_key)
@@ -491,6 +650,7 @@ class Provider(pulumi.ProviderResource):
             __props__.__dict__["gcp_endpoint"] = gcp_endpoint
             __props__.__dict__["gcp_impersonate_service_account"] = gcp_impersonate_service_account
             __props__.__dict__["gcp_project"] = gcp_project
+            __props__.__dict__["skip_creation_tag"] = pulumi.Output.from_input(skip_creation_tag).apply(pulumi.runtime.to_json) if skip_creation_tag is not None else None
         secret_opts = pulumi.ResourceOptions(additional_secret_outputs=["alicloudAccessKey", "alicloudSecretKey", "alicloudSecurityToken", "awsAccessKey", "awsSecretKey", "awsToken", "gcpAccessToken", "gcpCredentials"])
         opts = pulumi.ResourceOptions.merge(opts, secret_opts)
         super(Provider, __self__).__init__(
@@ -511,15 +671,31 @@ class Provider(pulumi.ProviderResource):
     @pulumi.getter(name="alicloudAssumeRoleArn")
     def alicloud_assume_role_arn(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        A RAM role to assume with those credentials.
+        A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
         """
         return pulumi.get(self, "alicloud_assume_role_arn")
+
+    @_builtins.property
+    @pulumi.getter(name="alicloudAssumeRoleExternalId")
+    def alicloud_assume_role_external_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The external ID that the RAM role asks for.
+        """
+        return pulumi.get(self, "alicloud_assume_role_external_id")
+
+    @_builtins.property
+    @pulumi.getter(name="alicloudAssumeRoleSessionName")
+    def alicloud_assume_role_session_name(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+        """
+        return pulumi.get(self, "alicloud_assume_role_session_name")
 
     @_builtins.property
     @pulumi.getter(name="alicloudEndpoint")
     def alicloud_endpoint(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+        One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         """
         return pulumi.get(self, "alicloud_endpoint")
 
@@ -580,10 +756,18 @@ class Provider(pulumi.ProviderResource):
         return pulumi.get(self, "aws_assume_role_external_id")
 
     @_builtins.property
+    @pulumi.getter(name="awsAssumeRoleSessionName")
+    def aws_assume_role_session_name(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The name of that role's sessions. Unset, it is `pulumi-clusters`.
+        """
+        return pulumi.get(self, "aws_assume_role_session_name")
+
+    @_builtins.property
     @pulumi.getter(name="awsEndpoint")
     def aws_endpoint(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+        One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         """
         return pulumi.get(self, "aws_endpoint")
 

@@ -82,16 +82,24 @@ import (
 // - Going from `Subscription` back to `PayAsYouGo`, for the cluster or a group.
 // - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
 // - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
+// - A term above 5 years; setting the cluster's renewal above 36 months, except at the launch. Years are sent as months.
+// - A new group without `vswitchIds`, unless it runs on ACK; removing the last of a group's `additionalSecurityGroupIds`.
 // - Converting a group that has no nodes or keeps a scaling policy.
 // - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
 // - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
 // - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
 //
-// Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only.
+// A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
+//
+// Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
+//
+// The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
+//
+// A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
 //
 // A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 //
-// With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
+// With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 //
 // Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 //
@@ -108,10 +116,16 @@ import (
 // - To read: `emr:GetCluster`, `emr:ListNodeGroups`, `emr:ListNodes`, `emr:ListApplications`, `emr:ListApplicationConfigs`, `emr:ListScripts`, `emr:GetAutoScalingPolicy`.
 // - To create and delete: `emr:ListClusters`, `emr:RunCluster`, `emr:TagResources`, `emr:UntagResources`, `emr:DeleteCluster`, and `ram:PassRole` on the nodes' role.
 // - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
-// - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`.
+// - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
+// - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+// - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+//
+// The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
 type EmrCluster struct {
 	pulumi.CustomResourceState
 
+	// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
 	// Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
 	ApplicationConfigs EmrClusterApplicationConfigArrayOutput `pulumi:"applicationConfigs"`
 	// The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone.
@@ -140,6 +154,8 @@ type EmrCluster struct {
 	ForceDelete pulumi.BoolPtrOutput `pulumi:"forceDelete"`
 	// Every installed application, including the components that EMR adds.
 	InstalledApplications pulumi.StringArrayOutput `pulumi:"installedApplications"`
+	// The instance types of each group, by name, in the order in which EMR lists them.
+	ListedInstanceTypes pulumi.StringArrayMapOutput `pulumi:"listedInstanceTypes"`
 	// Which applications' logs are collected.
 	LogCollectStrategy EmrClusterLogCollectStrategyPtrOutput `pulumi:"logCollectStrategy"`
 	// The network, login and encryption of all nodes.
@@ -164,7 +180,7 @@ type EmrCluster struct {
 	Status pulumi.StringPtrOutput `pulumi:"status"`
 	// The terms and renewal of a subscription. Groups inherit them unless they set their own.
 	SubscriptionConfig EmrClusterSubscriptionConfigPtrOutput `pulumi:"subscriptionConfig"`
-	// Tags. The cloud's own are left alone.
+	// Tags, as many as the account's quota allows. The cloud's own are left alone.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
 	// The groups that others have added, by name. Declaring one takes it over.
 	UndeclaredNodeGroups EmrClusterNodeGroupMapOutput `pulumi:"undeclaredNodeGroups"`
@@ -267,7 +283,7 @@ type emrClusterArgs struct {
 	SecurityMode *EmrClusterSecurityMode `pulumi:"securityMode"`
 	// The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SubscriptionConfig *EmrClusterSubscriptionConfig `pulumi:"subscriptionConfig"`
-	// Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+	// Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
 	Tags map[string]string `pulumi:"tags"`
 }
 
@@ -309,7 +325,7 @@ type EmrClusterArgs struct {
 	SecurityMode EmrClusterSecurityModePtrInput
 	// The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SubscriptionConfig EmrClusterSubscriptionConfigPtrInput
-	// Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+	// Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
 	Tags pulumi.StringMapInput
 }
 
@@ -348,6 +364,11 @@ func (o EmrClusterOutput) ToEmrClusterOutput() EmrClusterOutput {
 
 func (o EmrClusterOutput) ToEmrClusterOutputWithContext(ctx context.Context) EmrClusterOutput {
 	return o
+}
+
+// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+func (o EmrClusterOutput) AccountId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AccountId }).(pulumi.StringPtrOutput)
 }
 
 // Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
@@ -420,6 +441,11 @@ func (o EmrClusterOutput) InstalledApplications() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringArrayOutput { return v.InstalledApplications }).(pulumi.StringArrayOutput)
 }
 
+// The instance types of each group, by name, in the order in which EMR lists them.
+func (o EmrClusterOutput) ListedInstanceTypes() pulumi.StringArrayMapOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringArrayMapOutput { return v.ListedInstanceTypes }).(pulumi.StringArrayMapOutput)
+}
+
 // Which applications' logs are collected.
 func (o EmrClusterOutput) LogCollectStrategy() EmrClusterLogCollectStrategyPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterLogCollectStrategyPtrOutput { return v.LogCollectStrategy }).(EmrClusterLogCollectStrategyPtrOutput)
@@ -480,7 +506,7 @@ func (o EmrClusterOutput) SubscriptionConfig() EmrClusterSubscriptionConfigPtrOu
 	return o.ApplyT(func(v *EmrCluster) EmrClusterSubscriptionConfigPtrOutput { return v.SubscriptionConfig }).(EmrClusterSubscriptionConfigPtrOutput)
 }
 
-// Tags. The cloud's own are left alone.
+// Tags, as many as the account's quota allows. The cloud's own are left alone.
 func (o EmrClusterOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
 }

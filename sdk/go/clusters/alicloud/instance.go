@@ -41,7 +41,7 @@ import (
 //			var ids pulumi.StringArray
 //			for n := range cmp.Or(config.GetInt(ctx, "size"), 2) {
 //				web, err := alicloud.NewInstance(ctx, fmt.Sprintf("web-%d", n), &alicloud.InstanceArgs{
-//					ImageId:        setting("imageId", "ubuntu_22_04_x64"),
+//					ImageId:        setting("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd"),
 //					InstanceType:   pulumi.String("ecs.g7.large"),
 //					VswitchId:      setting("vswitchId", "vsw-1"),
 //					SecurityGroups: pulumi.StringArray{setting("securityGroupId", "sg-1")},
@@ -76,27 +76,35 @@ import (
 //
 // These are refused at preview, all together, and again at apply before anything is written:
 //
-// - Buying or converting to `PrePaid` without a `period`, or converting for more than 12 months.
-// - Renewal on a `PostPaid` instance; `deletionProtection` or a spot strategy on a `PrePaid` one.
+// - Buying or converting to `PrePaid` without a `period`.
+// - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
 // - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
-// - Shrinking a disk; a performance level on anything but `cloud_essd`; going down to `PL0`.
-// - A name, host name or password that breaks the cloud's rules.
+// - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+// - A name, host name, password or tag that breaks the cloud's rules.
+//
+// These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+//
+// Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
+//
+// Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
 //
 // A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
 //
-// A new `imageId` replaces the instance. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+// A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
 //
 // A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
 //
+// A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
+//
 // If someone else's disk has a declared name, the update stops. To adopt that disk, tag it `pulumi-adopt` with the instance's ID as the value, and run `pulumi refresh`.
 //
-// A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one.
+// A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
 //
 // Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
 //
 // ## Import
 //
-// The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. The password cannot be read, so the first one that the program gives is recorded and not sent.
+// The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
 //
 // ```sh
 // pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -105,13 +113,17 @@ import (
 // ## Permissions
 //
 // - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
-// - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources`, `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
-// - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:JoinSecurityGroup`, `ecs:LeaveSecurityGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
+// - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
+// - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
 // - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
 // - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
+// - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
+// - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
 type Instance struct {
 	pulumi.CustomResourceState
 
+	// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
 	// Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset.
 	AllocatePublicIp pulumi.BoolPtrOutput `pulumi:"allocatePublicIp"`
 	// The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60.
@@ -126,7 +138,7 @@ type Instance struct {
 	DataDiskIds pulumi.StringMapOutput `pulumi:"dataDiskIds"`
 	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
 	DataDisks InstanceDataDiskMapOutput `pulumi:"dataDisks"`
-	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs.
+	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
 	DeletionProtection pulumi.BoolPtrOutput `pulumi:"deletionProtection"`
 	// A description, which may not start with `http://` or `https://`.
 	Description pulumi.StringPtrOutput `pulumi:"description"`
@@ -148,9 +160,9 @@ type Instance struct {
 	InstanceType pulumi.StringOutput `pulumi:"instanceType"`
 	// How public traffic is paid for. A new instance defaults to `PayByTraffic`.
 	InternetChargeType InstanceInternetChargeTypePtrOutput `pulumi:"internetChargeType"`
-	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one.
+	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one.
 	InternetMaxBandwidthIn pulumi.IntPtrOutput `pulumi:"internetMaxBandwidthIn"`
-	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address.
+	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`.
 	InternetMaxBandwidthOut pulumi.IntPtrOutput `pulumi:"internetMaxBandwidthOut"`
 	// Whether I/O is optimized. Only retired instance types can do without.
 	IoOptimized InstanceIoOptimizationPtrOutput `pulumi:"ioOptimized"`
@@ -158,7 +170,7 @@ type Instance struct {
 	KeyName pulumi.StringPtrOutput `pulumi:"keyName"`
 	// The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it.
 	Password pulumi.StringPtrOutput `pulumi:"password"`
-	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months.
+	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months.
 	Period pulumi.IntPtrOutput `pulumi:"period"`
 	// The unit of `period`.
 	PeriodUnit InstancePeriodUnitPtrOutput `pulumi:"periodUnit"`
@@ -192,6 +204,8 @@ type Instance struct {
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
 	// The names of the data disks that an interrupted update has bought and not yet attached.
 	UnattachedDataDisks pulumi.StringArrayOutput `pulumi:"unattachedDataDisks"`
+	// What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.
+	UnmanagedSettings pulumi.StringArrayOutput `pulumi:"unmanagedSettings"`
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
 	UserData pulumi.StringPtrOutput `pulumi:"userData"`
 	// The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC.
@@ -269,9 +283,9 @@ type instanceArgs struct {
 	AutoRenewPeriod *int `pulumi:"autoRenewPeriod"`
 	// The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
 	AvailabilityZone *string `pulumi:"availabilityZone"`
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
+	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
 	DataDisks map[string]InstanceDataDisk `pulumi:"dataDisks"`
-	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
+	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
 	DeletionProtection *bool `pulumi:"deletionProtection"`
 	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
 	Description *string `pulumi:"description"`
@@ -291,9 +305,9 @@ type instanceArgs struct {
 	InstanceType string `pulumi:"instanceType"`
 	// How public traffic is paid for. A new instance defaults to `PayByTraffic`. If unset, the current value is kept. Changing it takes effect in place.
 	InternetChargeType *InstanceInternetChargeType `pulumi:"internetChargeType"`
-	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. Range: 1 to 100. If unset, the current value is kept. Changing it takes effect in place.
+	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
 	InternetMaxBandwidthIn *int `pulumi:"internetMaxBandwidthIn"`
-	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. Range: 0 to 100. Changing it takes effect in place.
+	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
 	InternetMaxBandwidthOut *int `pulumi:"internetMaxBandwidthOut"`
 	// Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
 	IoOptimized *InstanceIoOptimization `pulumi:"ioOptimized"`
@@ -301,7 +315,7 @@ type instanceArgs struct {
 	KeyName *string `pulumi:"keyName"`
 	// The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
 	Password *string `pulumi:"password"`
-	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months. Used only when buying; changing it alone does nothing.
+	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
 	Period *int `pulumi:"period"`
 	// The unit of `period`. Defaults to `Month`. Used only when buying; changing it alone does nothing.
 	PeriodUnit *InstancePeriodUnit `pulumi:"periodUnit"`
@@ -325,7 +339,7 @@ type instanceArgs struct {
 	SpotStrategy *InstanceSpotStrategy `pulumi:"spotStrategy"`
 	// The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SystemDisk *InstanceSystemDisk `pulumi:"systemDisk"`
-	// Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+	// Tags. The cloud's own are left alone. Changing it takes effect in place.
 	Tags map[string]string `pulumi:"tags"`
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
 	UserData *string `pulumi:"userData"`
@@ -341,9 +355,9 @@ type InstanceArgs struct {
 	AutoRenewPeriod pulumi.IntPtrInput
 	// The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
 	AvailabilityZone pulumi.StringPtrInput
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
+	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
 	DataDisks InstanceDataDiskMapInput
-	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
+	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
 	DeletionProtection pulumi.BoolPtrInput
 	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
 	Description pulumi.StringPtrInput
@@ -363,9 +377,9 @@ type InstanceArgs struct {
 	InstanceType pulumi.StringInput
 	// How public traffic is paid for. A new instance defaults to `PayByTraffic`. If unset, the current value is kept. Changing it takes effect in place.
 	InternetChargeType InstanceInternetChargeTypePtrInput
-	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. Range: 1 to 100. If unset, the current value is kept. Changing it takes effect in place.
+	// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
 	InternetMaxBandwidthIn pulumi.IntPtrInput
-	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. Range: 0 to 100. Changing it takes effect in place.
+	// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
 	InternetMaxBandwidthOut pulumi.IntPtrInput
 	// Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
 	IoOptimized InstanceIoOptimizationPtrInput
@@ -373,7 +387,7 @@ type InstanceArgs struct {
 	KeyName pulumi.StringPtrInput
 	// The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
 	Password pulumi.StringPtrInput
-	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months. Used only when buying; changing it alone does nothing.
+	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
 	Period pulumi.IntPtrInput
 	// The unit of `period`. Defaults to `Month`. Used only when buying; changing it alone does nothing.
 	PeriodUnit InstancePeriodUnitPtrInput
@@ -397,7 +411,7 @@ type InstanceArgs struct {
 	SpotStrategy InstanceSpotStrategyPtrInput
 	// The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SystemDisk InstanceSystemDiskPtrInput
-	// Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+	// Tags. The cloud's own are left alone. Changing it takes effect in place.
 	Tags pulumi.StringMapInput
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
 	UserData pulumi.StringPtrInput
@@ -442,6 +456,11 @@ func (o InstanceOutput) ToInstanceOutputWithContext(ctx context.Context) Instanc
 	return o
 }
 
+// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+func (o InstanceOutput) AccountId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.AccountId }).(pulumi.StringPtrOutput)
+}
+
 // Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset.
 func (o InstanceOutput) AllocatePublicIp() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.BoolPtrOutput { return v.AllocatePublicIp }).(pulumi.BoolPtrOutput)
@@ -477,7 +496,7 @@ func (o InstanceOutput) DataDisks() InstanceDataDiskMapOutput {
 	return o.ApplyT(func(v *Instance) InstanceDataDiskMapOutput { return v.DataDisks }).(InstanceDataDiskMapOutput)
 }
 
-// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs.
+// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
 func (o InstanceOutput) DeletionProtection() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.BoolPtrOutput { return v.DeletionProtection }).(pulumi.BoolPtrOutput)
 }
@@ -532,12 +551,12 @@ func (o InstanceOutput) InternetChargeType() InstanceInternetChargeTypePtrOutput
 	return o.ApplyT(func(v *Instance) InstanceInternetChargeTypePtrOutput { return v.InternetChargeType }).(InstanceInternetChargeTypePtrOutput)
 }
 
-// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one.
+// The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one.
 func (o InstanceOutput) InternetMaxBandwidthIn() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.InternetMaxBandwidthIn }).(pulumi.IntPtrOutput)
 }
 
-// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address.
+// The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`.
 func (o InstanceOutput) InternetMaxBandwidthOut() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.InternetMaxBandwidthOut }).(pulumi.IntPtrOutput)
 }
@@ -557,7 +576,7 @@ func (o InstanceOutput) Password() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.Password }).(pulumi.StringPtrOutput)
 }
 
-// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months.
+// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months.
 func (o InstanceOutput) Period() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.Period }).(pulumi.IntPtrOutput)
 }
@@ -640,6 +659,11 @@ func (o InstanceOutput) Tags() pulumi.StringMapOutput {
 // The names of the data disks that an interrupted update has bought and not yet attached.
 func (o InstanceOutput) UnattachedDataDisks() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.UnattachedDataDisks }).(pulumi.StringArrayOutput)
+}
+
+// What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.
+func (o InstanceOutput) UnmanagedSettings() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.UnmanagedSettings }).(pulumi.StringArrayOutput)
 }
 
 // User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.

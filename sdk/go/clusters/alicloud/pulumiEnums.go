@@ -351,6 +351,7 @@ const (
 	EmrClusterClusterTypeDataflow    = EmrClusterClusterType("DATAFLOW")
 	EmrClusterClusterTypeDataserving = EmrClusterClusterType("DATASERVING")
 	EmrClusterClusterTypeCustom      = EmrClusterClusterType("CUSTOM")
+	EmrClusterClusterTypeHadoop      = EmrClusterClusterType("HADOOP")
 )
 
 func (EmrClusterClusterType) ElementType() reflect.Type {
@@ -480,6 +481,7 @@ func (o EmrClusterClusterTypePtrOutput) ToStringPtrOutputWithContext(ctx context
 //	EmrClusterClusterTypeDataflow
 //	EmrClusterClusterTypeDataserving
 //	EmrClusterClusterTypeCustom
+//	EmrClusterClusterTypeHadoop
 type EmrClusterClusterTypeInput interface {
 	pulumi.Input
 

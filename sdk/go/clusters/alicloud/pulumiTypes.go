@@ -789,7 +789,7 @@ type EmrClusterBootstrapScript struct {
 	NodeSelector EmrClusterNodeSelector `pulumi:"nodeSelector"`
 	// Its arguments, as one command line. Changing it takes effect in place.
 	ScriptArgs *string `pulumi:"scriptArgs"`
-	// The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+	// The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
 	ScriptName string `pulumi:"scriptName"`
 	// Where the script is, as `oss://bucket/key`. Changing it takes effect in place.
 	ScriptPath string `pulumi:"scriptPath"`
@@ -816,7 +816,7 @@ type EmrClusterBootstrapScriptArgs struct {
 	NodeSelector EmrClusterNodeSelectorInput `pulumi:"nodeSelector"`
 	// Its arguments, as one command line. Changing it takes effect in place.
 	ScriptArgs pulumi.StringPtrInput `pulumi:"scriptArgs"`
-	// The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+	// The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
 	ScriptName pulumi.StringInput `pulumi:"scriptName"`
 	// Where the script is, as `oss://bucket/key`. Changing it takes effect in place.
 	ScriptPath pulumi.StringInput `pulumi:"scriptPath"`
@@ -894,7 +894,7 @@ func (o EmrClusterBootstrapScriptOutput) ScriptArgs() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v EmrClusterBootstrapScript) *string { return v.ScriptArgs }).(pulumi.StringPtrOutput)
 }
 
-// The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+// The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
 func (o EmrClusterBootstrapScriptOutput) ScriptName() pulumi.StringOutput {
 	return o.ApplyT(func(v EmrClusterBootstrapScript) string { return v.ScriptName }).(pulumi.StringOutput)
 }
@@ -2008,7 +2008,7 @@ func (o EmrClusterNodeAttributesOutput) ZoneId() pulumi.StringOutput {
 type EmrClusterNodeGroup struct {
 	// Runs the group as pods on an ACK cluster. Adding or removing it is refused; editing it takes effect in place.
 	AckConfig *EmrClusterAckConfig `pulumi:"ackConfig"`
-	// Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+	// Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
 	AdditionalSecurityGroupIds []string `pulumi:"additionalSecurityGroupIds"`
 	// The scaling policy of a TASK group. Changing it takes effect in place.
 	AutoScalingPolicy *EmrClusterAutoScalingPolicy `pulumi:"autoScalingPolicy"`
@@ -2022,7 +2022,7 @@ type EmrClusterNodeGroup struct {
 	DeploymentSetStrategy *EmrClusterDeploymentSetStrategy `pulumi:"deploymentSetStrategy"`
 	// Whether nodes finish their work before they are removed. Changing it takes effect in place.
 	GracefulShutdown *bool `pulumi:"gracefulShutdown"`
-	// The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+	// The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
 	InstanceTypes []string `pulumi:"instanceTypes"`
 	// The number of nodes. MASTER groups keep their size, and only pay-as-you-go TASK and GATEWAY groups can shrink. Under a scaling policy it is the starting size only. Range: 0 to 1000. Changing it takes effect in place.
 	NodeCount int `pulumi:"nodeCount"`
@@ -2044,7 +2044,7 @@ type EmrClusterNodeGroup struct {
 	SubscriptionConfig *EmrClusterSubscriptionConfig `pulumi:"subscriptionConfig"`
 	// The system disk of each node. Required unless the group runs on ACK. If unset, the current value is kept. Changing it is refused.
 	SystemDisk *EmrClusterSystemDisk `pulumi:"systemDisk"`
-	// The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+	// The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
 	VswitchIds []string `pulumi:"vswitchIds"`
 	// Whether the nodes have public addresses. Changing it is refused.
 	WithPublicIp *bool `pulumi:"withPublicIp"`
@@ -2065,7 +2065,7 @@ type EmrClusterNodeGroupInput interface {
 type EmrClusterNodeGroupArgs struct {
 	// Runs the group as pods on an ACK cluster. Adding or removing it is refused; editing it takes effect in place.
 	AckConfig EmrClusterAckConfigPtrInput `pulumi:"ackConfig"`
-	// Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+	// Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
 	AdditionalSecurityGroupIds pulumi.StringArrayInput `pulumi:"additionalSecurityGroupIds"`
 	// The scaling policy of a TASK group. Changing it takes effect in place.
 	AutoScalingPolicy EmrClusterAutoScalingPolicyPtrInput `pulumi:"autoScalingPolicy"`
@@ -2079,7 +2079,7 @@ type EmrClusterNodeGroupArgs struct {
 	DeploymentSetStrategy EmrClusterDeploymentSetStrategyPtrInput `pulumi:"deploymentSetStrategy"`
 	// Whether nodes finish their work before they are removed. Changing it takes effect in place.
 	GracefulShutdown pulumi.BoolPtrInput `pulumi:"gracefulShutdown"`
-	// The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+	// The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
 	InstanceTypes pulumi.StringArrayInput `pulumi:"instanceTypes"`
 	// The number of nodes. MASTER groups keep their size, and only pay-as-you-go TASK and GATEWAY groups can shrink. Under a scaling policy it is the starting size only. Range: 0 to 1000. Changing it takes effect in place.
 	NodeCount pulumi.IntInput `pulumi:"nodeCount"`
@@ -2101,7 +2101,7 @@ type EmrClusterNodeGroupArgs struct {
 	SubscriptionConfig EmrClusterSubscriptionConfigPtrInput `pulumi:"subscriptionConfig"`
 	// The system disk of each node. Required unless the group runs on ACK. If unset, the current value is kept. Changing it is refused.
 	SystemDisk EmrClusterSystemDiskPtrInput `pulumi:"systemDisk"`
-	// The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+	// The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
 	VswitchIds pulumi.StringArrayInput `pulumi:"vswitchIds"`
 	// Whether the nodes have public addresses. Changing it is refused.
 	WithPublicIp pulumi.BoolPtrInput `pulumi:"withPublicIp"`
@@ -2164,7 +2164,7 @@ func (o EmrClusterNodeGroupOutput) AckConfig() EmrClusterAckConfigPtrOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) *EmrClusterAckConfig { return v.AckConfig }).(EmrClusterAckConfigPtrOutput)
 }
 
-// Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+// Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
 func (o EmrClusterNodeGroupOutput) AdditionalSecurityGroupIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) []string { return v.AdditionalSecurityGroupIds }).(pulumi.StringArrayOutput)
 }
@@ -2199,7 +2199,7 @@ func (o EmrClusterNodeGroupOutput) GracefulShutdown() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) *bool { return v.GracefulShutdown }).(pulumi.BoolPtrOutput)
 }
 
-// The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+// The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
 func (o EmrClusterNodeGroupOutput) InstanceTypes() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) []string { return v.InstanceTypes }).(pulumi.StringArrayOutput)
 }
@@ -2254,7 +2254,7 @@ func (o EmrClusterNodeGroupOutput) SystemDisk() EmrClusterSystemDiskPtrOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) *EmrClusterSystemDisk { return v.SystemDisk }).(EmrClusterSystemDiskPtrOutput)
 }
 
-// The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+// The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
 func (o EmrClusterNodeGroupOutput) VswitchIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v EmrClusterNodeGroup) []string { return v.VswitchIds }).(pulumi.StringArrayOutput)
 }
@@ -2971,11 +2971,11 @@ type EmrClusterSubscriptionConfig struct {
 	AutoPayOrder *bool `pulumi:"autoPayOrder"`
 	// Whether the subscription renews itself. Changing it takes effect in place.
 	AutoRenew *bool `pulumi:"autoRenew"`
-	// The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+	// The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
 	AutoRenewDuration *int `pulumi:"autoRenewDuration"`
 	// The unit of each renewal. If unset, the current value is kept. Changing it takes effect in place.
 	AutoRenewDurationUnit *EmrClusterDurationUnit `pulumi:"autoRenewDurationUnit"`
-	// The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+	// The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
 	PaymentDuration *int `pulumi:"paymentDuration"`
 	// The unit of the term. Defaults to `Month`. Used only when buying; changing it alone does nothing.
 	PaymentDurationUnit *EmrClusterDurationUnit `pulumi:"paymentDurationUnit"`
@@ -2998,11 +2998,11 @@ type EmrClusterSubscriptionConfigArgs struct {
 	AutoPayOrder pulumi.BoolPtrInput `pulumi:"autoPayOrder"`
 	// Whether the subscription renews itself. Changing it takes effect in place.
 	AutoRenew pulumi.BoolPtrInput `pulumi:"autoRenew"`
-	// The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+	// The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
 	AutoRenewDuration pulumi.IntPtrInput `pulumi:"autoRenewDuration"`
 	// The unit of each renewal. If unset, the current value is kept. Changing it takes effect in place.
 	AutoRenewDurationUnit EmrClusterDurationUnitPtrInput `pulumi:"autoRenewDurationUnit"`
-	// The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+	// The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
 	PaymentDuration pulumi.IntPtrInput `pulumi:"paymentDuration"`
 	// The unit of the term. Defaults to `Month`. Used only when buying; changing it alone does nothing.
 	PaymentDurationUnit EmrClusterDurationUnitPtrInput `pulumi:"paymentDurationUnit"`
@@ -3096,7 +3096,7 @@ func (o EmrClusterSubscriptionConfigOutput) AutoRenew() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v EmrClusterSubscriptionConfig) *bool { return v.AutoRenew }).(pulumi.BoolPtrOutput)
 }
 
-// The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+// The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
 func (o EmrClusterSubscriptionConfigOutput) AutoRenewDuration() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v EmrClusterSubscriptionConfig) *int { return v.AutoRenewDuration }).(pulumi.IntPtrOutput)
 }
@@ -3106,7 +3106,7 @@ func (o EmrClusterSubscriptionConfigOutput) AutoRenewDurationUnit() EmrClusterDu
 	return o.ApplyT(func(v EmrClusterSubscriptionConfig) *EmrClusterDurationUnit { return v.AutoRenewDurationUnit }).(EmrClusterDurationUnitPtrOutput)
 }
 
-// The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+// The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
 func (o EmrClusterSubscriptionConfigOutput) PaymentDuration() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v EmrClusterSubscriptionConfig) *int { return v.PaymentDuration }).(pulumi.IntPtrOutput)
 }
@@ -3160,7 +3160,7 @@ func (o EmrClusterSubscriptionConfigPtrOutput) AutoRenew() pulumi.BoolPtrOutput 
 	}).(pulumi.BoolPtrOutput)
 }
 
-// The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+// The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
 func (o EmrClusterSubscriptionConfigPtrOutput) AutoRenewDuration() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *EmrClusterSubscriptionConfig) *int {
 		if v == nil {
@@ -3180,7 +3180,7 @@ func (o EmrClusterSubscriptionConfigPtrOutput) AutoRenewDurationUnit() EmrCluste
 	}).(EmrClusterDurationUnitPtrOutput)
 }
 
-// The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+// The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
 func (o EmrClusterSubscriptionConfigPtrOutput) PaymentDuration() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *EmrClusterSubscriptionConfig) *int {
 		if v == nil {
@@ -3874,7 +3874,7 @@ type EmrClusterVolume struct {
 	Name string `pulumi:"name"`
 	// Its path on the host. Changing it takes effect in place.
 	Path string `pulumi:"path"`
-	// Its type. Changing it takes effect in place.
+	// Its type, which may be empty. Changing it takes effect in place.
 	Type string `pulumi:"type"`
 }
 
@@ -3895,7 +3895,7 @@ type EmrClusterVolumeArgs struct {
 	Name pulumi.StringInput `pulumi:"name"`
 	// Its path on the host. Changing it takes effect in place.
 	Path pulumi.StringInput `pulumi:"path"`
-	// Its type. Changing it takes effect in place.
+	// Its type, which may be empty. Changing it takes effect in place.
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -3961,7 +3961,7 @@ func (o EmrClusterVolumeOutput) Path() pulumi.StringOutput {
 	return o.ApplyT(func(v EmrClusterVolume) string { return v.Path }).(pulumi.StringOutput)
 }
 
-// Its type. Changing it takes effect in place.
+// Its type, which may be empty. Changing it takes effect in place.
 func (o EmrClusterVolumeOutput) Type() pulumi.StringOutput {
 	return o.ApplyT(func(v EmrClusterVolume) string { return v.Type }).(pulumi.StringOutput)
 }
@@ -4224,7 +4224,7 @@ func (o EmrClusterVolumeMountArrayOutput) Index(i pulumi.IntInput) EmrClusterVol
 
 // A further disk of an instance.
 type InstanceDataDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
 	Category *string `pulumi:"category"`
 	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
 	DeleteWithInstance *bool `pulumi:"deleteWithInstance"`
@@ -4247,7 +4247,7 @@ type InstanceDataDiskInput interface {
 
 // A further disk of an instance.
 type InstanceDataDiskArgs struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
 	Category pulumi.StringPtrInput `pulumi:"category"`
 	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
 	DeleteWithInstance pulumi.BoolPtrInput `pulumi:"deleteWithInstance"`
@@ -4309,7 +4309,7 @@ func (o InstanceDataDiskOutput) ToInstanceDataDiskOutputWithContext(ctx context.
 	return o
 }
 
-// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
 func (o InstanceDataDiskOutput) Category() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v InstanceDataDisk) *string { return v.Category }).(pulumi.StringPtrOutput)
 }
@@ -4351,7 +4351,7 @@ func (o InstanceDataDiskMapOutput) MapIndex(k pulumi.StringInput) InstanceDataDi
 
 // The disk that holds the operating system.
 type InstanceSystemDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 	Category *string `pulumi:"category"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel *InstancePerformanceLevel `pulumi:"performanceLevel"`
@@ -4372,7 +4372,7 @@ type InstanceSystemDiskInput interface {
 
 // The disk that holds the operating system.
 type InstanceSystemDiskArgs struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 	Category pulumi.StringPtrInput `pulumi:"category"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel InstancePerformanceLevelPtrInput `pulumi:"performanceLevel"`
@@ -4458,7 +4458,7 @@ func (o InstanceSystemDiskOutput) ToInstanceSystemDiskPtrOutputWithContext(ctx c
 	}).(InstanceSystemDiskPtrOutput)
 }
 
-// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 func (o InstanceSystemDiskOutput) Category() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v InstanceSystemDisk) *string { return v.Category }).(pulumi.StringPtrOutput)
 }
@@ -4497,7 +4497,7 @@ func (o InstanceSystemDiskPtrOutput) Elem() InstanceSystemDiskOutput {
 	}).(InstanceSystemDiskOutput)
 }
 
-// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 func (o InstanceSystemDiskPtrOutput) Category() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *InstanceSystemDisk) *string {
 		if v == nil {

@@ -41,7 +41,7 @@ import (
 //			var ids pulumi.StringArray
 //			for n := range cmp.Or(config.GetInt(ctx, "size"), 2) {
 //				web, err := alicloud.NewInstance(ctx, fmt.Sprintf("web-%d", n), &alicloud.InstanceArgs{
-//					ImageId:        setting("imageId", "ubuntu_22_04_x64"),
+//					ImageId:        setting("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd"),
 //					InstanceType:   pulumi.String("ecs.g7.large"),
 //					VswitchId:      setting("vswitchId", "vsw-1"),
 //					SecurityGroups: pulumi.StringArray{setting("securityGroupId", "sg-1")},
@@ -74,9 +74,11 @@ import (
 //
 // ## Rules
 //
-// An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+// An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
 //
 // The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+//
+// If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
 //
 // With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
 //
@@ -96,6 +98,8 @@ import (
 type SlbAttachment struct {
 	pulumi.CustomResourceState
 
+	// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
 	// The servers that this attachment owns, as the balancer lists them.
 	BackendServers SlbAttachmentBackendServerArrayOutput `pulumi:"backendServers"`
 	// The provider's journal of unfinished work. Programs should not depend on it.
@@ -237,6 +241,11 @@ func (o SlbAttachmentOutput) ToSlbAttachmentOutput() SlbAttachmentOutput {
 
 func (o SlbAttachmentOutput) ToSlbAttachmentOutputWithContext(ctx context.Context) SlbAttachmentOutput {
 	return o
+}
+
+// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+func (o SlbAttachmentOutput) AccountId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.StringPtrOutput { return v.AccountId }).(pulumi.StringPtrOutput)
 }
 
 // The servers that this attachment owns, as the balancer lists them.

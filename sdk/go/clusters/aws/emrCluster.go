@@ -81,19 +81,26 @@ import (
 // - An edit that EMR cannot make to a task group or a submitted step. Declare it under a new name.
 // - New launch specifications for the task fleet, and a second task fleet, even after the first was removed.
 // - Shrinking the core nodes below the HDFS replication factor: `dfs.replication`, or else `defaultReplicationFactor`.
+// - A new task fleet with both targets at 0. An existing one can go to 0.
 // - Adding a step that stops others when it fails, while `stepConcurrencyLevel` is above 1.
 // - Any change in place to a cluster that has ended after its last step, except to its tags, which are only recorded. `pulumi up --replace` runs it again.
 // - Replacing or deleting the cluster while `terminationProtection` is on.
 //
-// Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over.
+// A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
 //
-// EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured.
+// A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
 //
-// Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh never reads that history.
+// Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
+//
+// EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured. A classification without properties is a setting like any other, except on a cluster that release 0.1.0 of this provider launched or imported: there it is left as it is, with a warning.
+//
+// Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
+//
+// Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 //
 // ## Import
 //
-// The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+// The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
 //
 // ```sh
 // pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -101,12 +108,16 @@ import (
 //
 // ## Permissions
 //
-// - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, and to import `elasticmapreduce:ListBootstrapActions`.
-// - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, and `iam:PassRole` on the cluster's roles.
+// - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
+// - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
 // - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+//
+// AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
 type EmrCluster struct {
 	pulumi.CustomResourceState
 
+	// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
 	// JSON text that selects further features. Formatting and key order do not matter.
 	AdditionalInfo pulumi.StringPtrOutput `pulumi:"additionalInfo"`
 	// The applications to install, such as `Spark`.
@@ -141,6 +152,8 @@ type EmrCluster struct {
 	EbsRootVolumeThroughput pulumi.IntPtrOutput `pulumi:"ebsRootVolumeThroughput"`
 	// The network, key pair and instance profile of all nodes.
 	Ec2Attributes EmrClusterEc2AttributesOutput `pulumi:"ec2Attributes"`
+	// Whether the cluster has extended support, which no input sets.
+	ExtendedSupport pulumi.BoolPtrOutput `pulumi:"extendedSupport"`
 	// The ID of each instance fleet, under `master`, `core` or its name.
 	InstanceFleetIds pulumi.StringMapOutput `pulumi:"instanceFleetIds"`
 	// The ID of each instance group, under `master`, `core` or its name.
@@ -157,6 +170,8 @@ type EmrCluster struct {
 	LogUri pulumi.StringPtrOutput `pulumi:"logUri"`
 	// Lets EMR resize the core and task nodes. Their counts are then only starting sizes.
 	ManagedScalingPolicy EmrClusterManagedScalingPolicyPtrOutput `pulumi:"managedScalingPolicy"`
+	// Whether classifications without properties are kept as declared. It is unset on a cluster that release 0.1.0 launched or imported.
+	ManagesEmptyClassifications pulumi.BoolPtrOutput `pulumi:"managesEmptyClassifications"`
 	// The master nodes of a cluster that is made of instance fleets.
 	MasterInstanceFleet EmrClusterMasterInstanceFleetPtrOutput `pulumi:"masterInstanceFleet"`
 	// The master nodes of a cluster that is made of instance groups.
@@ -169,7 +184,9 @@ type EmrCluster struct {
 	Name pulumi.StringPtrOutput `pulumi:"name"`
 	// The release of Amazon Linux. It excludes `customAmiId`.
 	OsReleaseLabel pulumi.StringPtrOutput `pulumi:"osReleaseLabel"`
-	// How the nodes of each role are placed on hardware.
+	// The Outpost that the cluster runs on, if any.
+	OutpostArn pulumi.StringPtrOutput `pulumi:"outpostArn"`
+	// How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out.
 	PlacementGroupConfigs EmrClusterPlacementGroupConfigArrayOutput `pulumi:"placementGroupConfigs"`
 	// The On-Demand capacity that each instance fleet has.
 	ProvisionedOnDemandCapacities pulumi.IntMapOutput `pulumi:"provisionedOnDemandCapacities"`
@@ -187,7 +204,7 @@ type EmrCluster struct {
 	ScaleDownBehavior EmrClusterScaleDownBehaviorPtrOutput `pulumi:"scaleDownBehavior"`
 	// The name of an EMR security configuration.
 	SecurityConfiguration pulumi.StringPtrOutput `pulumi:"securityConfiguration"`
-	// The IAM role that EMR acts as.
+	// The name or ARN of the IAM role that EMR acts as.
 	ServiceRole pulumi.StringOutput `pulumi:"serviceRole"`
 	// Whether Spark Connect sessions can be started.
 	SessionEnabled pulumi.BoolPtrOutput `pulumi:"sessionEnabled"`
@@ -320,7 +337,7 @@ type emrClusterArgs struct {
 	Name *string `pulumi:"name"`
 	// The release of Amazon Linux. It excludes `customAmiId`. If unset, the current value is kept. Changing it replaces the cluster.
 	OsReleaseLabel *string `pulumi:"osReleaseLabel"`
-	// How the nodes of each role are placed on hardware. Order does not matter. Changing it replaces the cluster.
+	// How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
 	PlacementGroupConfigs []EmrClusterPlacementGroupConfig `pulumi:"placementGroupConfigs"`
 	// The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
 	Region *string `pulumi:"region"`
@@ -332,7 +349,7 @@ type emrClusterArgs struct {
 	ScaleDownBehavior *EmrClusterScaleDownBehavior `pulumi:"scaleDownBehavior"`
 	// The name of an EMR security configuration. Changing it replaces the cluster.
 	SecurityConfiguration *string `pulumi:"securityConfiguration"`
-	// The IAM role that EMR acts as. Changing it replaces the cluster.
+	// The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
 	ServiceRole string `pulumi:"serviceRole"`
 	// Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
 	SessionEnabled *bool `pulumi:"sessionEnabled"`
@@ -340,7 +357,7 @@ type emrClusterArgs struct {
 	StepConcurrencyLevel *int `pulumi:"stepConcurrencyLevel"`
 	// The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
 	StepExecutionRoleArn *string `pulumi:"stepExecutionRoleArn"`
-	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
+	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
 	Steps []EmrClusterStep `pulumi:"steps"`
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
 	Tags map[string]string `pulumi:"tags"`
@@ -406,7 +423,7 @@ type EmrClusterArgs struct {
 	Name pulumi.StringPtrInput
 	// The release of Amazon Linux. It excludes `customAmiId`. If unset, the current value is kept. Changing it replaces the cluster.
 	OsReleaseLabel pulumi.StringPtrInput
-	// How the nodes of each role are placed on hardware. Order does not matter. Changing it replaces the cluster.
+	// How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
 	PlacementGroupConfigs EmrClusterPlacementGroupConfigArrayInput
 	// The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
 	Region pulumi.StringPtrInput
@@ -418,7 +435,7 @@ type EmrClusterArgs struct {
 	ScaleDownBehavior EmrClusterScaleDownBehaviorPtrInput
 	// The name of an EMR security configuration. Changing it replaces the cluster.
 	SecurityConfiguration pulumi.StringPtrInput
-	// The IAM role that EMR acts as. Changing it replaces the cluster.
+	// The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
 	ServiceRole pulumi.StringInput
 	// Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
 	SessionEnabled pulumi.BoolPtrInput
@@ -426,7 +443,7 @@ type EmrClusterArgs struct {
 	StepConcurrencyLevel pulumi.IntPtrInput
 	// The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
 	StepExecutionRoleArn pulumi.StringPtrInput
-	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
+	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
 	Steps EmrClusterStepArrayInput
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
 	Tags pulumi.StringMapInput
@@ -477,6 +494,11 @@ func (o EmrClusterOutput) ToEmrClusterOutput() EmrClusterOutput {
 
 func (o EmrClusterOutput) ToEmrClusterOutputWithContext(ctx context.Context) EmrClusterOutput {
 	return o
+}
+
+// The account that owns the resource. Only its credentials are believed when they find the resource gone.
+func (o EmrClusterOutput) AccountId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AccountId }).(pulumi.StringPtrOutput)
 }
 
 // JSON text that selects further features. Formatting and key order do not matter.
@@ -564,6 +586,11 @@ func (o EmrClusterOutput) Ec2Attributes() EmrClusterEc2AttributesOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterEc2AttributesOutput { return v.Ec2Attributes }).(EmrClusterEc2AttributesOutput)
 }
 
+// Whether the cluster has extended support, which no input sets.
+func (o EmrClusterOutput) ExtendedSupport() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.BoolPtrOutput { return v.ExtendedSupport }).(pulumi.BoolPtrOutput)
+}
+
 // The ID of each instance fleet, under `master`, `core` or its name.
 func (o EmrClusterOutput) InstanceFleetIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.InstanceFleetIds }).(pulumi.StringMapOutput)
@@ -604,6 +631,11 @@ func (o EmrClusterOutput) ManagedScalingPolicy() EmrClusterManagedScalingPolicyP
 	return o.ApplyT(func(v *EmrCluster) EmrClusterManagedScalingPolicyPtrOutput { return v.ManagedScalingPolicy }).(EmrClusterManagedScalingPolicyPtrOutput)
 }
 
+// Whether classifications without properties are kept as declared. It is unset on a cluster that release 0.1.0 launched or imported.
+func (o EmrClusterOutput) ManagesEmptyClassifications() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.BoolPtrOutput { return v.ManagesEmptyClassifications }).(pulumi.BoolPtrOutput)
+}
+
 // The master nodes of a cluster that is made of instance fleets.
 func (o EmrClusterOutput) MasterInstanceFleet() EmrClusterMasterInstanceFleetPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterMasterInstanceFleetPtrOutput { return v.MasterInstanceFleet }).(EmrClusterMasterInstanceFleetPtrOutput)
@@ -634,7 +666,12 @@ func (o EmrClusterOutput) OsReleaseLabel() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.OsReleaseLabel }).(pulumi.StringPtrOutput)
 }
 
-// How the nodes of each role are placed on hardware.
+// The Outpost that the cluster runs on, if any.
+func (o EmrClusterOutput) OutpostArn() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.OutpostArn }).(pulumi.StringPtrOutput)
+}
+
+// How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out.
 func (o EmrClusterOutput) PlacementGroupConfigs() EmrClusterPlacementGroupConfigArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterPlacementGroupConfigArrayOutput { return v.PlacementGroupConfigs }).(EmrClusterPlacementGroupConfigArrayOutput)
 }
@@ -679,7 +716,7 @@ func (o EmrClusterOutput) SecurityConfiguration() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.SecurityConfiguration }).(pulumi.StringPtrOutput)
 }
 
-// The IAM role that EMR acts as.
+// The name or ARN of the IAM role that EMR acts as.
 func (o EmrClusterOutput) ServiceRole() pulumi.StringOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringOutput { return v.ServiceRole }).(pulumi.StringOutput)
 }

@@ -739,7 +739,7 @@ func (o EmrClusterCapacityReservationOptionsPtrOutput) UsageStrategy() EmrCluste
 
 // The logging to CloudWatch.
 type EmrClusterCloudWatchLogConfiguration struct {
-	// Whether it is on. Changing it replaces the cluster.
+	// Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
 	Enabled bool `pulumi:"enabled"`
 	// The KMS key. Changing it replaces the cluster.
 	EncryptionKeyArn *string `pulumi:"encryptionKeyArn"`
@@ -764,7 +764,7 @@ type EmrClusterCloudWatchLogConfigurationInput interface {
 
 // The logging to CloudWatch.
 type EmrClusterCloudWatchLogConfigurationArgs struct {
-	// Whether it is on. Changing it replaces the cluster.
+	// Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
 	Enabled pulumi.BoolInput `pulumi:"enabled"`
 	// The KMS key. Changing it replaces the cluster.
 	EncryptionKeyArn pulumi.StringPtrInput `pulumi:"encryptionKeyArn"`
@@ -854,7 +854,7 @@ func (o EmrClusterCloudWatchLogConfigurationOutput) ToEmrClusterCloudWatchLogCon
 	}).(EmrClusterCloudWatchLogConfigurationPtrOutput)
 }
 
-// Whether it is on. Changing it replaces the cluster.
+// Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
 func (o EmrClusterCloudWatchLogConfigurationOutput) Enabled() pulumi.BoolOutput {
 	return o.ApplyT(func(v EmrClusterCloudWatchLogConfiguration) bool { return v.Enabled }).(pulumi.BoolOutput)
 }
@@ -903,7 +903,7 @@ func (o EmrClusterCloudWatchLogConfigurationPtrOutput) Elem() EmrClusterCloudWat
 	}).(EmrClusterCloudWatchLogConfigurationOutput)
 }
 
-// Whether it is on. Changing it replaces the cluster.
+// Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
 func (o EmrClusterCloudWatchLogConfigurationPtrOutput) Enabled() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *EmrClusterCloudWatchLogConfiguration) *bool {
 		if v == nil {
@@ -1175,7 +1175,7 @@ type EmrClusterConfiguration struct {
 	Classification string `pulumi:"classification"`
 	// Nested settings, such as the `export` of an environment file. Changing it takes effect in place.
 	Configurations []EmrClusterConfiguration `pulumi:"configurations"`
-	// Its settings. Changing it takes effect in place.
+	// Its settings. A classification without any is sent too. Changing it takes effect in place.
 	Properties map[string]string `pulumi:"properties"`
 }
 
@@ -1196,7 +1196,7 @@ type EmrClusterConfigurationArgs struct {
 	Classification pulumi.StringInput `pulumi:"classification"`
 	// Nested settings, such as the `export` of an environment file. Changing it takes effect in place.
 	Configurations EmrClusterConfigurationArrayInput `pulumi:"configurations"`
-	// Its settings. Changing it takes effect in place.
+	// Its settings. A classification without any is sent too. Changing it takes effect in place.
 	Properties pulumi.StringMapInput `pulumi:"properties"`
 }
 
@@ -1262,7 +1262,7 @@ func (o EmrClusterConfigurationOutput) Configurations() EmrClusterConfigurationA
 	return o.ApplyT(func(v EmrClusterConfiguration) []EmrClusterConfiguration { return v.Configurations }).(EmrClusterConfigurationArrayOutput)
 }
 
-// Its settings. Changing it takes effect in place.
+// Its settings. A classification without any is sent too. Changing it takes effect in place.
 func (o EmrClusterConfigurationOutput) Properties() pulumi.StringMapOutput {
 	return o.ApplyT(func(v EmrClusterConfiguration) map[string]string { return v.Properties }).(pulumi.StringMapOutput)
 }
@@ -1536,7 +1536,7 @@ type EmrClusterCoreInstanceGroup struct {
 	EbsConfigs []EmrClusterEbsConfig `pulumi:"ebsConfigs"`
 	// Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
 	EbsOptimized *bool `pulumi:"ebsOptimized"`
-	// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+	// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
 	InstanceCount *int `pulumi:"instanceCount"`
 	// The EC2 instance type. Defaults to the master's. Changing it replaces the cluster.
 	InstanceType *string `pulumi:"instanceType"`
@@ -1571,7 +1571,7 @@ type EmrClusterCoreInstanceGroupArgs struct {
 	EbsConfigs EmrClusterEbsConfigArrayInput `pulumi:"ebsConfigs"`
 	// Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
 	EbsOptimized pulumi.BoolPtrInput `pulumi:"ebsOptimized"`
-	// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+	// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
 	InstanceCount pulumi.IntPtrInput `pulumi:"instanceCount"`
 	// The EC2 instance type. Defaults to the master's. Changing it replaces the cluster.
 	InstanceType pulumi.StringPtrInput `pulumi:"instanceType"`
@@ -1689,7 +1689,7 @@ func (o EmrClusterCoreInstanceGroupOutput) EbsOptimized() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v EmrClusterCoreInstanceGroup) *bool { return v.EbsOptimized }).(pulumi.BoolPtrOutput)
 }
 
-// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
 func (o EmrClusterCoreInstanceGroupOutput) InstanceCount() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v EmrClusterCoreInstanceGroup) *int { return v.InstanceCount }).(pulumi.IntPtrOutput)
 }
@@ -1793,7 +1793,7 @@ func (o EmrClusterCoreInstanceGroupPtrOutput) EbsOptimized() pulumi.BoolPtrOutpu
 	}).(pulumi.BoolPtrOutput)
 }
 
-// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+// The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
 func (o EmrClusterCoreInstanceGroupPtrOutput) InstanceCount() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *EmrClusterCoreInstanceGroup) *int {
 		if v == nil {
@@ -2337,7 +2337,7 @@ type EmrClusterInstanceGroup struct {
 	EbsConfigs []EmrClusterEbsConfig `pulumi:"ebsConfigs"`
 	// Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it is refused.
 	EbsOptimized *bool `pulumi:"ebsOptimized"`
-	// The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+	// The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
 	InstanceCount *int `pulumi:"instanceCount"`
 	// The EC2 instance type. Changing it is refused.
 	InstanceType string `pulumi:"instanceType"`
@@ -2370,7 +2370,7 @@ type EmrClusterInstanceGroupArgs struct {
 	EbsConfigs EmrClusterEbsConfigArrayInput `pulumi:"ebsConfigs"`
 	// Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it is refused.
 	EbsOptimized pulumi.BoolPtrInput `pulumi:"ebsOptimized"`
-	// The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+	// The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
 	InstanceCount pulumi.IntPtrInput `pulumi:"instanceCount"`
 	// The EC2 instance type. Changing it is refused.
 	InstanceType pulumi.StringInput `pulumi:"instanceType"`
@@ -2460,7 +2460,7 @@ func (o EmrClusterInstanceGroupOutput) EbsOptimized() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v EmrClusterInstanceGroup) *bool { return v.EbsOptimized }).(pulumi.BoolPtrOutput)
 }
 
-// The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+// The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
 func (o EmrClusterInstanceGroupOutput) InstanceCount() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v EmrClusterInstanceGroup) *int { return v.InstanceCount }).(pulumi.IntPtrOutput)
 }
@@ -2499,7 +2499,7 @@ func (o EmrClusterInstanceGroupMapOutput) MapIndex(k pulumi.StringInput) EmrClus
 type EmrClusterInstanceTypeConfig struct {
 	// The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
 	BidPrice *string `pulumi:"bidPrice"`
-	// The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+	// The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
 	BidPriceAsPercentageOfOnDemandPrice *float64 `pulumi:"bidPriceAsPercentageOfOnDemandPrice"`
 	// Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
 	Configurations []EmrClusterConfiguration `pulumi:"configurations"`
@@ -2532,7 +2532,7 @@ type EmrClusterInstanceTypeConfigInput interface {
 type EmrClusterInstanceTypeConfigArgs struct {
 	// The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
 	BidPrice pulumi.StringPtrInput `pulumi:"bidPrice"`
-	// The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+	// The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
 	BidPriceAsPercentageOfOnDemandPrice pulumi.Float64PtrInput `pulumi:"bidPriceAsPercentageOfOnDemandPrice"`
 	// Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
 	Configurations EmrClusterConfigurationArrayInput `pulumi:"configurations"`
@@ -2607,7 +2607,7 @@ func (o EmrClusterInstanceTypeConfigOutput) BidPrice() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v EmrClusterInstanceTypeConfig) *string { return v.BidPrice }).(pulumi.StringPtrOutput)
 }
 
-// The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+// The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
 func (o EmrClusterInstanceTypeConfigOutput) BidPriceAsPercentageOfOnDemandPrice() pulumi.Float64PtrOutput {
 	return o.ApplyT(func(v EmrClusterInstanceTypeConfig) *float64 { return v.BidPriceAsPercentageOfOnDemandPrice }).(pulumi.Float64PtrOutput)
 }
@@ -4621,7 +4621,7 @@ func (o EmrClusterResizeSpecificationsPtrOutput) SpotResizeSpecification() EmrCl
 
 // The logging to S3.
 type EmrClusterS3LoggingConfiguration struct {
-	// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+	// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
 	LogTypeUploadPolicy map[string]string `pulumi:"logTypeUploadPolicy"`
 }
 
@@ -4638,7 +4638,7 @@ type EmrClusterS3LoggingConfigurationInput interface {
 
 // The logging to S3.
 type EmrClusterS3LoggingConfigurationArgs struct {
-	// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+	// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
 	LogTypeUploadPolicy pulumi.StringMapInput `pulumi:"logTypeUploadPolicy"`
 }
 
@@ -4720,7 +4720,7 @@ func (o EmrClusterS3LoggingConfigurationOutput) ToEmrClusterS3LoggingConfigurati
 	}).(EmrClusterS3LoggingConfigurationPtrOutput)
 }
 
-// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
 func (o EmrClusterS3LoggingConfigurationOutput) LogTypeUploadPolicy() pulumi.StringMapOutput {
 	return o.ApplyT(func(v EmrClusterS3LoggingConfiguration) map[string]string { return v.LogTypeUploadPolicy }).(pulumi.StringMapOutput)
 }
@@ -4749,7 +4749,7 @@ func (o EmrClusterS3LoggingConfigurationPtrOutput) Elem() EmrClusterS3LoggingCon
 	}).(EmrClusterS3LoggingConfigurationOutput)
 }
 
-// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+// The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
 func (o EmrClusterS3LoggingConfigurationPtrOutput) LogTypeUploadPolicy() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrClusterS3LoggingConfiguration) map[string]string {
 		if v == nil {

@@ -16,14 +16,34 @@ func GetAlicloudAccessKey(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:alicloudAccessKey")
 }
 
-// A RAM role to assume with those credentials.
+// The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+func GetAlicloudAllowedAccountIds(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:alicloudAllowedAccountIds")
+}
+
+// A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
 func GetAlicloudAssumeRoleArn(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:alicloudAssumeRoleArn")
 }
 
-// One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+// The external ID that the RAM role asks for.
+func GetAlicloudAssumeRoleExternalId(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:alicloudAssumeRoleExternalId")
+}
+
+// The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+func GetAlicloudAssumeRoleSessionName(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:alicloudAssumeRoleSessionName")
+}
+
+// One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 func GetAlicloudEndpoint(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:alicloudEndpoint")
+}
+
+// Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
+func GetAlicloudEndpoints(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:alicloudEndpoints")
 }
 
 // A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
@@ -51,6 +71,11 @@ func GetAwsAccessKey(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:awsAccessKey")
 }
 
+// The only AWS accounts to act in. Any other, or an unknown one, is an error.
+func GetAwsAllowedAccountIds(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:awsAllowedAccountIds")
+}
+
 // An IAM role to assume with those credentials.
 func GetAwsAssumeRoleArn(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:awsAssumeRoleArn")
@@ -61,9 +86,19 @@ func GetAwsAssumeRoleExternalId(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:awsAssumeRoleExternalId")
 }
 
-// One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+// The name of that role's sessions. Unset, it is `pulumi-clusters`.
+func GetAwsAssumeRoleSessionName(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:awsAssumeRoleSessionName")
+}
+
+// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 func GetAwsEndpoint(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:awsEndpoint")
+}
+
+// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+func GetAwsEndpoints(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:awsEndpoints")
 }
 
 // A profile in the shared AWS configuration.
@@ -114,4 +149,9 @@ func GetGcpImpersonateServiceAccount(ctx *pulumi.Context) string {
 // The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
 func GetGcpProject(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:gcpProject")
+}
+
+// Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
+func GetSkipCreationTag(ctx *pulumi.Context) bool {
+	return config.GetBool(ctx, "clusters:skipCreationTag")
 }

@@ -15,9 +15,9 @@ var _ = internal.GetEnvOrDefault
 
 // The range of a pool's size.
 type AwsNodePoolAutoscaling struct {
-	// The most nodes. Range: 1 to 50. Changing it takes effect in place.
+	// The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
 	MaxNodeCount int `pulumi:"maxNodeCount"`
-	// The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+	// The fewest nodes. Range: at least 0. Changing it takes effect in place.
 	MinNodeCount int `pulumi:"minNodeCount"`
 }
 
@@ -34,9 +34,9 @@ type AwsNodePoolAutoscalingInput interface {
 
 // The range of a pool's size.
 type AwsNodePoolAutoscalingArgs struct {
-	// The most nodes. Range: 1 to 50. Changing it takes effect in place.
+	// The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
 	MaxNodeCount pulumi.IntInput `pulumi:"maxNodeCount"`
-	// The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+	// The fewest nodes. Range: at least 0. Changing it takes effect in place.
 	MinNodeCount pulumi.IntInput `pulumi:"minNodeCount"`
 }
 
@@ -67,12 +67,12 @@ func (o AwsNodePoolAutoscalingOutput) ToAwsNodePoolAutoscalingOutputWithContext(
 	return o
 }
 
-// The most nodes. Range: 1 to 50. Changing it takes effect in place.
+// The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
 func (o AwsNodePoolAutoscalingOutput) MaxNodeCount() pulumi.IntOutput {
 	return o.ApplyT(func(v AwsNodePoolAutoscaling) int { return v.MaxNodeCount }).(pulumi.IntOutput)
 }
 
-// The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+// The fewest nodes. Range: at least 0. Changing it takes effect in place.
 func (o AwsNodePoolAutoscalingOutput) MinNodeCount() pulumi.IntOutput {
 	return o.ApplyT(func(v AwsNodePoolAutoscaling) int { return v.MinNodeCount }).(pulumi.IntOutput)
 }
@@ -452,7 +452,7 @@ type AwsNodePoolKubeletConfig struct {
 	CpuCfsQuotaPeriod *string `pulumi:"cpuCfsQuotaPeriod"`
 	// Whether pods can have CPUs to themselves. Defaults to `none`. Changing it replaces the node pool.
 	CpuManagerPolicy *AwsNodePoolCPUManagerPolicy `pulumi:"cpuManagerPolicy"`
-	// Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+	// Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
 	InsecureKubeletReadonlyPortEnabled *bool `pulumi:"insecureKubeletReadonlyPortEnabled"`
 	// The most processes in one pod. Range: 1024 to 4194303. Changing it replaces the node pool.
 	PodPidsLimit *int `pulumi:"podPidsLimit"`
@@ -477,7 +477,7 @@ type AwsNodePoolKubeletConfigArgs struct {
 	CpuCfsQuotaPeriod pulumi.StringPtrInput `pulumi:"cpuCfsQuotaPeriod"`
 	// Whether pods can have CPUs to themselves. Defaults to `none`. Changing it replaces the node pool.
 	CpuManagerPolicy AwsNodePoolCPUManagerPolicyPtrInput `pulumi:"cpuManagerPolicy"`
-	// Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+	// Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
 	InsecureKubeletReadonlyPortEnabled pulumi.BoolPtrInput `pulumi:"insecureKubeletReadonlyPortEnabled"`
 	// The most processes in one pod. Range: 1024 to 4194303. Changing it replaces the node pool.
 	PodPidsLimit pulumi.IntPtrInput `pulumi:"podPidsLimit"`
@@ -576,7 +576,7 @@ func (o AwsNodePoolKubeletConfigOutput) CpuManagerPolicy() AwsNodePoolCPUManager
 	return o.ApplyT(func(v AwsNodePoolKubeletConfig) *AwsNodePoolCPUManagerPolicy { return v.CpuManagerPolicy }).(AwsNodePoolCPUManagerPolicyPtrOutput)
 }
 
-// Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+// Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
 func (o AwsNodePoolKubeletConfigOutput) InsecureKubeletReadonlyPortEnabled() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v AwsNodePoolKubeletConfig) *bool { return v.InsecureKubeletReadonlyPortEnabled }).(pulumi.BoolPtrOutput)
 }
@@ -640,7 +640,7 @@ func (o AwsNodePoolKubeletConfigPtrOutput) CpuManagerPolicy() AwsNodePoolCPUMana
 	}).(AwsNodePoolCPUManagerPolicyPtrOutput)
 }
 
-// Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+// Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
 func (o AwsNodePoolKubeletConfigPtrOutput) InsecureKubeletReadonlyPortEnabled() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *AwsNodePoolKubeletConfig) *bool {
 		if v == nil {
@@ -1945,7 +1945,7 @@ type AwsNodePoolTaint struct {
 	Effect AwsNodePoolTaintEffect `pulumi:"effect"`
 	// The key. Changing it replaces the node pool.
 	Key string `pulumi:"key"`
-	// The value. Changing it replaces the node pool.
+	// The value, which may be empty. Changing it replaces the node pool.
 	Value string `pulumi:"value"`
 }
 
@@ -1966,7 +1966,7 @@ type AwsNodePoolTaintArgs struct {
 	Effect AwsNodePoolTaintEffectInput `pulumi:"effect"`
 	// The key. Changing it replaces the node pool.
 	Key pulumi.StringInput `pulumi:"key"`
-	// The value. Changing it replaces the node pool.
+	// The value, which may be empty. Changing it replaces the node pool.
 	Value pulumi.StringInput `pulumi:"value"`
 }
 
@@ -2032,7 +2032,7 @@ func (o AwsNodePoolTaintOutput) Key() pulumi.StringOutput {
 	return o.ApplyT(func(v AwsNodePoolTaint) string { return v.Key }).(pulumi.StringOutput)
 }
 
-// The value. Changing it replaces the node pool.
+// The value, which may be empty. Changing it replaces the node pool.
 func (o AwsNodePoolTaintOutput) Value() pulumi.StringOutput {
 	return o.ApplyT(func(v AwsNodePoolTaint) string { return v.Value }).(pulumi.StringOutput)
 }
@@ -2059,7 +2059,7 @@ func (o AwsNodePoolTaintArrayOutput) Index(i pulumi.IntInput) AwsNodePoolTaintOu
 
 // The settings of a rolling update.
 type AwsNodePoolUpdateSettings struct {
-	// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+	// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
 	SurgeSettings *AwsNodePoolSurgeSettings `pulumi:"surgeSettings"`
 }
 
@@ -2076,7 +2076,7 @@ type AwsNodePoolUpdateSettingsInput interface {
 
 // The settings of a rolling update.
 type AwsNodePoolUpdateSettingsArgs struct {
-	// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+	// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
 	SurgeSettings AwsNodePoolSurgeSettingsPtrInput `pulumi:"surgeSettings"`
 }
 
@@ -2158,7 +2158,7 @@ func (o AwsNodePoolUpdateSettingsOutput) ToAwsNodePoolUpdateSettingsPtrOutputWit
 	}).(AwsNodePoolUpdateSettingsPtrOutput)
 }
 
-// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
 func (o AwsNodePoolUpdateSettingsOutput) SurgeSettings() AwsNodePoolSurgeSettingsPtrOutput {
 	return o.ApplyT(func(v AwsNodePoolUpdateSettings) *AwsNodePoolSurgeSettings { return v.SurgeSettings }).(AwsNodePoolSurgeSettingsPtrOutput)
 }
@@ -2187,7 +2187,7 @@ func (o AwsNodePoolUpdateSettingsPtrOutput) Elem() AwsNodePoolUpdateSettingsOutp
 	}).(AwsNodePoolUpdateSettingsOutput)
 }
 
-// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+// How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
 func (o AwsNodePoolUpdateSettingsPtrOutput) SurgeSettings() AwsNodePoolSurgeSettingsPtrOutput {
 	return o.ApplyT(func(v *AwsNodePoolUpdateSettings) *AwsNodePoolSurgeSettings {
 		if v == nil {

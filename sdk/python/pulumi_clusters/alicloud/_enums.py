@@ -69,6 +69,7 @@ class EmrClusterClusterType(_builtins.str, Enum):
     DATAFLOW = "DATAFLOW"
     DATASERVING = "DATASERVING"
     CUSTOM = "CUSTOM"
+    HADOOP = "HADOOP"
 
 
 @pulumi.type_token("clusters:alicloud:EmrClusterComparisonOperator")

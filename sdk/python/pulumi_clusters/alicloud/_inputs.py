@@ -662,7 +662,7 @@ class EmrClusterBootstrapScriptArgsDict(TypedDict):
     """
     script_name: pulumi.Input[_builtins.str]
     """
-    The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+    The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
     """
     script_path: pulumi.Input[_builtins.str]
     """
@@ -688,7 +688,7 @@ class EmrClusterBootstrapScriptArgs:
         :param pulumi.Input['EmrClusterExecutionFailStrategy'] execution_fail_strategy: Whether its failure stops the node. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterExecutionMoment'] execution_moment: When it runs. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterNodeSelectorArgs'] node_selector: Which nodes run it. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.str] script_name: The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] script_name: The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] script_path: Where the script is, as `oss://bucket/key`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] script_args: Its arguments, as one command line. Changing it takes effect in place.
         """
@@ -740,7 +740,7 @@ class EmrClusterBootstrapScriptArgs:
     @pulumi.getter(name="scriptName")
     def script_name(self) -> pulumi.Input[_builtins.str]:
         """
-        The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+        The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
         """
         return pulumi.get(self, "script_name")
 
@@ -1514,7 +1514,7 @@ class EmrClusterNodeGroupArgsDict(TypedDict):
     """
     additional_security_group_ids: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
-    Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+    Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
     """
     auto_scaling_policy: NotRequired[pulumi.Input[Optional['EmrClusterAutoScalingPolicyArgsDict']]]
     """
@@ -1542,7 +1542,7 @@ class EmrClusterNodeGroupArgsDict(TypedDict):
     """
     instance_types: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
-    The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+    The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
     """
     node_resize_strategy: NotRequired[pulumi.Input[Optional['EmrClusterNodeResizeStrategy']]]
     """
@@ -1578,7 +1578,7 @@ class EmrClusterNodeGroupArgsDict(TypedDict):
     """
     vswitch_ids: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
-    The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+    The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
     """
     with_public_ip: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
@@ -1615,14 +1615,14 @@ class EmrClusterNodeGroupArgs:
         :param pulumi.Input[_builtins.int] node_count: The number of nodes. MASTER groups keep their size, and only pay-as-you-go TASK and GATEWAY groups can shrink. Under a scaling policy it is the starting size only. Range: 0 to 1000. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterNodeGroupType'] node_group_type: The group's role. Changing it is refused.
         :param pulumi.Input['EmrClusterAckConfigArgs'] ack_config: Runs the group as pods on an ACK cluster. Adding or removing it is refused; editing it takes effect in place.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] additional_security_group_ids: Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] additional_security_group_ids: Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterAutoScalingPolicyArgs'] auto_scaling_policy: The scaling policy of a TASK group. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] compensate_with_on_demand: Whether pay-as-you-go nodes stand in when there is no spot capacity. If unset, the current value is kept. Changing it is refused.
         :param pulumi.Input['EmrClusterCostOptimizedConfigArgs'] cost_optimized_config: The mix of pay-as-you-go and spot nodes, for the resize strategy `COST_OPTIMIZED`. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterDataDiskArgs']]] data_disks: The data disks of each node. The API takes a single entry, with a count. Entries: at most 1. Changing it is refused, unless the member says otherwise.
         :param pulumi.Input['EmrClusterDeploymentSetStrategy'] deployment_set_strategy: How the nodes are spread over physical servers. Defaults to `NONE`. Changing it is refused.
         :param pulumi.Input[_builtins.bool] graceful_shutdown: Whether nodes finish their work before they are removed. Changing it takes effect in place.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_types: The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_types: The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterNodeResizeStrategy'] node_resize_strategy: How the type of a new node is chosen. Defaults to `PRIORITY`. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterPaymentType'] payment_type: How the group is paid for. MASTER, MASTER-EXTEND and CORE groups follow the cluster; the others are prepaid only if they say so. It can only change to `Subscription`. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterPrivatePoolOptionsArgs'] private_pool_options: The reserved capacity that a pay-as-you-go TASK group draws on. Changing it is refused.
@@ -1631,7 +1631,7 @@ class EmrClusterNodeGroupArgs:
         :param pulumi.Input['EmrClusterSpotStrategy'] spot_strategy: Whether new nodes are spot instances. Defaults to `NoSpot`. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterSubscriptionConfigArgs'] subscription_config: The group's own terms and renewal, instead of the cluster's. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input['EmrClusterSystemDiskArgs'] system_disk: The system disk of each node. Required unless the group runs on ACK. If unset, the current value is kept. Changing it is refused.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] vswitch_ids: The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] vswitch_ids: The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
         :param pulumi.Input[_builtins.bool] with_public_ip: Whether the nodes have public addresses. Changing it is refused.
         """
         pulumi.set(__self__, "node_count", node_count)
@@ -1715,7 +1715,7 @@ class EmrClusterNodeGroupArgs:
     @pulumi.getter(name="additionalSecurityGroupIds")
     def additional_security_group_ids(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+        Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
         """
         return pulumi.get(self, "additional_security_group_ids")
 
@@ -1799,7 +1799,7 @@ class EmrClusterNodeGroupArgs:
     @pulumi.getter(name="instanceTypes")
     def instance_types(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+        The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_types")
 
@@ -1907,7 +1907,7 @@ class EmrClusterNodeGroupArgs:
     @pulumi.getter(name="vswitchIds")
     def vswitch_ids(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+        The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
         """
         return pulumi.get(self, "vswitch_ids")
 
@@ -2385,7 +2385,7 @@ class EmrClusterSubscriptionConfigArgsDict(TypedDict):
     """
     auto_renew_duration: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+    The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
     """
     auto_renew_duration_unit: NotRequired[pulumi.Input[Optional['EmrClusterDurationUnit']]]
     """
@@ -2393,7 +2393,7 @@ class EmrClusterSubscriptionConfigArgsDict(TypedDict):
     """
     payment_duration: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+    The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
     """
     payment_duration_unit: NotRequired[pulumi.Input[Optional['EmrClusterDurationUnit']]]
     """
@@ -2414,9 +2414,9 @@ class EmrClusterSubscriptionConfigArgs:
 
         :param pulumi.Input[_builtins.bool] auto_pay_order: Whether orders are paid from the account's balance. If not, the update stops and reports the unpaid order. Defaults to `true`. Used only when buying; changing it alone does nothing.
         :param pulumi.Input[_builtins.bool] auto_renew: Whether the subscription renews itself. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] auto_renew_duration: The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] auto_renew_duration: The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterDurationUnit'] auto_renew_duration_unit: The unit of each renewal. If unset, the current value is kept. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] payment_duration: The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+        :param pulumi.Input[_builtins.int] payment_duration: The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
         :param pulumi.Input['EmrClusterDurationUnit'] payment_duration_unit: The unit of the term. Defaults to `Month`. Used only when buying; changing it alone does nothing.
         """
         if auto_pay_order is not None:
@@ -2460,7 +2460,7 @@ class EmrClusterSubscriptionConfigArgs:
     @pulumi.getter(name="autoRenewDuration")
     def auto_renew_duration(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+        The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "auto_renew_duration")
 
@@ -2484,7 +2484,7 @@ class EmrClusterSubscriptionConfigArgs:
     @pulumi.getter(name="paymentDuration")
     def payment_duration(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+        The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
         """
         return pulumi.get(self, "payment_duration")
 
@@ -2892,7 +2892,7 @@ class EmrClusterVolumeArgsDict(TypedDict):
     """
     type: pulumi.Input[_builtins.str]
     """
-    Its type. Changing it takes effect in place.
+    Its type, which may be empty. Changing it takes effect in place.
     """
 
 @pulumi.input_type
@@ -2906,7 +2906,7 @@ class EmrClusterVolumeArgs:
 
         :param pulumi.Input[_builtins.str] name: The volume's name. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] path: Its path on the host. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.str] type: Its type. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] type: Its type, which may be empty. Changing it takes effect in place.
         """
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "path", path)
@@ -2940,7 +2940,7 @@ class EmrClusterVolumeArgs:
     @pulumi.getter
     def type(self) -> pulumi.Input[_builtins.str]:
         """
-        Its type. Changing it takes effect in place.
+        Its type, which may be empty. Changing it takes effect in place.
         """
         return pulumi.get(self, "type")
 
@@ -3101,7 +3101,7 @@ class InstanceDataDiskArgsDict(TypedDict):
     """
     category: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
     """
     delete_with_instance: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
@@ -3123,7 +3123,7 @@ class InstanceDataDiskArgs:
         A further disk of an instance.
 
         :param pulumi.Input[_builtins.int] size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
         :param pulumi.Input['InstancePerformanceLevel'] performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         """
@@ -3151,7 +3151,7 @@ class InstanceDataDiskArgs:
     @pulumi.getter
     def category(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "category")
 
@@ -3190,7 +3190,7 @@ class InstanceSystemDiskArgsDict(TypedDict):
     """
     category: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
     """
     performance_level: NotRequired[pulumi.Input[Optional['InstancePerformanceLevel']]]
     """
@@ -3210,7 +3210,7 @@ class InstanceSystemDiskArgs:
         """
         The disk that holds the operating system.
 
-        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
         :param pulumi.Input['InstancePerformanceLevel'] performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
         """
@@ -3225,7 +3225,7 @@ class InstanceSystemDiskArgs:
     @pulumi.getter
     def category(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
         """
         return pulumi.get(self, "category")
 

@@ -63,7 +63,7 @@ class EmrClusterArgs:
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterSecurityMode'] security_mode: Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterSubscriptionConfigArgs'] subscription_config: The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
         """
         pulumi.set(__self__, "applications", applications)
         pulumi.set(__self__, "cluster_type", cluster_type)
@@ -319,7 +319,7 @@ class EmrClusterArgs:
     @pulumi.getter
     def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+        Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
         """
         return pulumi.get(self, "tags")
 
@@ -406,16 +406,24 @@ class EmrCluster(pulumi.CustomResource):
         - Going from `Subscription` back to `PayAsYouGo`, for the cluster or a group.
         - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
         - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
+        - A term above 5 years; setting the cluster's renewal above 36 months, except at the launch. Years are sent as months.
+        - A new group without `vswitchIds`, unless it runs on ACK; removing the last of a group's `additionalSecurityGroupIds`.
         - Converting a group that has no nodes or keeps a scaling policy.
         - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
         - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
 
-        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only.
+        A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
+
+        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
+
+        The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
+
+        A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
 
         A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 
-        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
+        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 
@@ -432,7 +440,11 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `emr:GetCluster`, `emr:ListNodeGroups`, `emr:ListNodes`, `emr:ListApplications`, `emr:ListApplicationConfigs`, `emr:ListScripts`, `emr:GetAutoScalingPolicy`.
         - To create and delete: `emr:ListClusters`, `emr:RunCluster`, `emr:TagResources`, `emr:UntagResources`, `emr:DeleteCluster`, and `ram:PassRole` on the nodes' role.
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
-        - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`.
+        - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
+        - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+        - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+
+        The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
@@ -454,7 +466,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterSecurityMode'] security_mode: Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
         :param pulumi.Input[Union['EmrClusterSubscriptionConfigArgs', 'EmrClusterSubscriptionConfigArgsDict', 'outputs.EmrClusterSubscriptionConfig']] subscription_config: The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
         """
         ...
     @overload
@@ -514,16 +526,24 @@ class EmrCluster(pulumi.CustomResource):
         - Going from `Subscription` back to `PayAsYouGo`, for the cluster or a group.
         - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
         - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
+        - A term above 5 years; setting the cluster's renewal above 36 months, except at the launch. Years are sent as months.
+        - A new group without `vswitchIds`, unless it runs on ACK; removing the last of a group's `additionalSecurityGroupIds`.
         - Converting a group that has no nodes or keeps a scaling policy.
         - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
         - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
 
-        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only.
+        A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
+
+        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
+
+        The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
+
+        A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
 
         A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 
-        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
+        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 
@@ -540,7 +560,11 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `emr:GetCluster`, `emr:ListNodeGroups`, `emr:ListNodes`, `emr:ListApplications`, `emr:ListApplicationConfigs`, `emr:ListScripts`, `emr:GetAutoScalingPolicy`.
         - To create and delete: `emr:ListClusters`, `emr:RunCluster`, `emr:TagResources`, `emr:UntagResources`, `emr:DeleteCluster`, and `ram:PassRole` on the nodes' role.
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
-        - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`.
+        - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
+        - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+        - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+
+        The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
 
         :param str resource_name: The name of the resource.
         :param EmrClusterArgs args: The arguments to use to populate this resource's properties.
@@ -614,11 +638,13 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["security_mode"] = security_mode
             __props__.__dict__["subscription_config"] = subscription_config
             __props__.__dict__["tags"] = tags
+            __props__.__dict__["account_id"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["bootstrap_script_ids"] = None
             __props__.__dict__["create_time"] = None
             __props__.__dict__["expire_time"] = None
             __props__.__dict__["installed_applications"] = None
+            __props__.__dict__["listed_instance_types"] = None
             __props__.__dict__["node_group_ids"] = None
             __props__.__dict__["running_node_counts"] = None
             __props__.__dict__["status"] = None
@@ -645,6 +671,7 @@ class EmrCluster(pulumi.CustomResource):
 
         __props__ = EmrClusterArgs.__new__(EmrClusterArgs)
 
+        __props__.__dict__["account_id"] = None
         __props__.__dict__["application_configs"] = None
         __props__.__dict__["applications"] = None
         __props__.__dict__["bookkeeping"] = None
@@ -659,6 +686,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["expire_time"] = None
         __props__.__dict__["force_delete"] = None
         __props__.__dict__["installed_applications"] = None
+        __props__.__dict__["listed_instance_types"] = None
         __props__.__dict__["log_collect_strategy"] = None
         __props__.__dict__["node_attributes"] = None
         __props__.__dict__["node_group_ids"] = None
@@ -680,6 +708,14 @@ class EmrCluster(pulumi.CustomResource):
             opts: Optional[pulumi.ResourceOptions] = None) -> pulumi.Output[bool]:
         __props__: dict = {}
         return pulumi.runtime.exists_resource(None, 'clusters:alicloud:EmrCluster', id, __props__, opts or pulumi.ResourceOptions())
+
+    @_builtins.property
+    @pulumi.getter(name="accountId")
+    def account_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The account that owns the resource. Only its credentials are believed when they find the resource gone.
+        """
+        return pulumi.get(self, "account_id")
 
     @_builtins.property
     @pulumi.getter(name="applicationConfigs")
@@ -794,6 +830,14 @@ class EmrCluster(pulumi.CustomResource):
         return pulumi.get(self, "installed_applications")
 
     @_builtins.property
+    @pulumi.getter(name="listedInstanceTypes")
+    def listed_instance_types(self) -> pulumi.Output[Optional[Mapping[str, Sequence[_builtins.str]]]]:
+        """
+        The instance types of each group, by name, in the order in which EMR lists them.
+        """
+        return pulumi.get(self, "listed_instance_types")
+
+    @_builtins.property
     @pulumi.getter(name="logCollectStrategy")
     def log_collect_strategy(self) -> pulumi.Output[Optional['outputs.EmrClusterLogCollectStrategy']]:
         """
@@ -893,7 +937,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter
     def tags(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
         """
-        Tags. The cloud's own are left alone.
+        Tags, as many as the account's quota allows. The cloud's own are left alone.
         """
         return pulumi.get(self, "tags")
 

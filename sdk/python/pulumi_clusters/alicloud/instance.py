@@ -67,8 +67,8 @@ class InstanceArgs:
         :param pulumi.Input[_builtins.bool] allocate_public_ip: Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] auto_renew_period: The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] availability_zone: The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
         :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] force_delete: Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota. It must have been applied before the delete. Changing it is recorded and calls nothing.
@@ -76,12 +76,12 @@ class InstanceArgs:
         :param pulumi.Input['InstanceChargeType'] instance_charge_type: How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] instance_name: The name: letters, digits and `:_.-`. Length: 2 to 128. Generated if unset. Changing it takes effect in place.
         :param pulumi.Input['InstanceInternetChargeType'] internet_charge_type: How public traffic is paid for. A new instance defaults to `PayByTraffic`. If unset, the current value is kept. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] internet_max_bandwidth_in: The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. Range: 1 to 100. If unset, the current value is kept. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] internet_max_bandwidth_out: The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. Range: 0 to 100. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] internet_max_bandwidth_in: The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] internet_max_bandwidth_out: The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
         :param pulumi.Input['InstanceIoOptimization'] io_optimized: Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
         :param pulumi.Input[_builtins.str] key_name: The key pair for logging in to Linux. A running instance is restarted to change it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] password: The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] period: The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months. Used only when buying; changing it alone does nothing.
+        :param pulumi.Input[_builtins.int] period: The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
         :param pulumi.Input['InstancePeriodUnit'] period_unit: The unit of `period`. Defaults to `Month`. Used only when buying; changing it alone does nothing.
         :param pulumi.Input[_builtins.str] private_ip: The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old instance first. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] region: The region. A new instance defaults to the provider's. If unset, the current value is kept. Changing it replaces the instance.
@@ -92,7 +92,7 @@ class InstanceArgs:
         :param pulumi.Input[_builtins.float] spot_price_limit: The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
         :param pulumi.Input['InstanceSpotStrategy'] spot_strategy: Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
         :param pulumi.Input['InstanceSystemDiskArgs'] system_disk: The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] user_data: User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
         """
         pulumi.set(__self__, "image_id", image_id)
@@ -248,7 +248,7 @@ class InstanceArgs:
     @pulumi.getter(name="dataDisks")
     def data_disks(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]]]:
         """
-        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
+        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
         """
         return pulumi.get(self, "data_disks")
 
@@ -260,7 +260,7 @@ class InstanceArgs:
     @pulumi.getter(name="deletionProtection")
     def deletion_protection(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
+        Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
         """
         return pulumi.get(self, "deletion_protection")
 
@@ -356,7 +356,7 @@ class InstanceArgs:
     @pulumi.getter(name="internetMaxBandwidthIn")
     def internet_max_bandwidth_in(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. Range: 1 to 100. If unset, the current value is kept. Changing it takes effect in place.
+        The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
         """
         return pulumi.get(self, "internet_max_bandwidth_in")
 
@@ -368,7 +368,7 @@ class InstanceArgs:
     @pulumi.getter(name="internetMaxBandwidthOut")
     def internet_max_bandwidth_out(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. Range: 0 to 100. Changing it takes effect in place.
+        The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
         """
         return pulumi.get(self, "internet_max_bandwidth_out")
 
@@ -416,7 +416,7 @@ class InstanceArgs:
     @pulumi.getter
     def period(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months. Used only when buying; changing it alone does nothing.
+        The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
         """
         return pulumi.get(self, "period")
 
@@ -548,7 +548,7 @@ class InstanceArgs:
     @pulumi.getter
     def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+        Tags. The cloud's own are left alone. Changing it takes effect in place.
         """
         return pulumi.get(self, "tags")
 
@@ -621,11 +621,12 @@ class Instance(pulumi.CustomResource):
         from pulumi_clusters import alicloud
 
         config = pulumi.Config()
+        image_id = config.get("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd")
 
         servers = [
             alicloud.Instance(
                 f"web-{n}",
-                image_id=config.get("imageId", "ubuntu_22_04_x64"),
+                image_id=image_id,
                 instance_type="ecs.g7.large",
                 vswitch_id=config.get("vswitchId", "vsw-1"),
                 security_groups=[config.get("securityGroupId", "sg-1")],
@@ -652,27 +653,35 @@ class Instance(pulumi.CustomResource):
 
         These are refused at preview, all together, and again at apply before anything is written:
 
-        - Buying or converting to `PrePaid` without a `period`, or converting for more than 12 months.
-        - Renewal on a `PostPaid` instance; `deletionProtection` or a spot strategy on a `PrePaid` one.
+        - Buying or converting to `PrePaid` without a `period`.
+        - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
         - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
-        - Shrinking a disk; a performance level on anything but `cloud_essd`; going down to `PL0`.
-        - A name, host name or password that breaks the cloud's rules.
+        - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+        - A name, host name, password or tag that breaks the cloud's rules.
+
+        These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+
+        Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
+
+        Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
 
         A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
 
-        A new `imageId` replaces the instance. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+        A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
 
         A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
 
+        A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
+
         If someone else's disk has a declared name, the update stops. To adopt that disk, tag it `pulumi-adopt` with the instance's ID as the value, and run `pulumi refresh`.
 
-        A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one.
+        A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
 
         Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
 
         ## Import
 
-        The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. The password cannot be read, so the first one that the program gives is recorded and not sent.
+        The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
 
         ```sh
         pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -681,18 +690,20 @@ class Instance(pulumi.CustomResource):
         ## Permissions
 
         - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
-        - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources`, `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
-        - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:JoinSecurityGroup`, `ecs:LeaveSecurityGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
+        - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
+        - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
         - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
         - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
+        - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
+        - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.bool] allocate_public_ip: Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] auto_renew_period: The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] availability_zone: The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Entries: at most 16. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
         :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] force_delete: Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota. It must have been applied before the delete. Changing it is recorded and calls nothing.
@@ -702,12 +713,12 @@ class Instance(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] instance_name: The name: letters, digits and `:_.-`. Length: 2 to 128. Generated if unset. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] instance_type: The type, such as `ecs.g7.large`. A running instance is restarted to change it. Changing it takes effect in place.
         :param pulumi.Input['InstanceInternetChargeType'] internet_charge_type: How public traffic is paid for. A new instance defaults to `PayByTraffic`. If unset, the current value is kept. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] internet_max_bandwidth_in: The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. Range: 1 to 100. If unset, the current value is kept. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] internet_max_bandwidth_out: The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. Range: 0 to 100. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] internet_max_bandwidth_in: The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] internet_max_bandwidth_out: The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
         :param pulumi.Input['InstanceIoOptimization'] io_optimized: Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
         :param pulumi.Input[_builtins.str] key_name: The key pair for logging in to Linux. A running instance is restarted to change it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] password: The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] period: The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months. Used only when buying; changing it alone does nothing.
+        :param pulumi.Input[_builtins.int] period: The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
         :param pulumi.Input['InstancePeriodUnit'] period_unit: The unit of `period`. Defaults to `Month`. Used only when buying; changing it alone does nothing.
         :param pulumi.Input[_builtins.str] private_ip: The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old instance first. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] region: The region. A new instance defaults to the provider's. If unset, the current value is kept. Changing it replaces the instance.
@@ -719,7 +730,7 @@ class Instance(pulumi.CustomResource):
         :param pulumi.Input[_builtins.float] spot_price_limit: The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
         :param pulumi.Input['InstanceSpotStrategy'] spot_strategy: Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
         :param pulumi.Input[Union['InstanceSystemDiskArgs', 'InstanceSystemDiskArgsDict', 'outputs.InstanceSystemDisk']] system_disk: The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Entries: at most 20. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] user_data: User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] vswitch_id: The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC. Changing it takes effect in place.
         """
@@ -740,11 +751,12 @@ class Instance(pulumi.CustomResource):
         from pulumi_clusters import alicloud
 
         config = pulumi.Config()
+        image_id = config.get("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd")
 
         servers = [
             alicloud.Instance(
                 f"web-{n}",
-                image_id=config.get("imageId", "ubuntu_22_04_x64"),
+                image_id=image_id,
                 instance_type="ecs.g7.large",
                 vswitch_id=config.get("vswitchId", "vsw-1"),
                 security_groups=[config.get("securityGroupId", "sg-1")],
@@ -771,27 +783,35 @@ class Instance(pulumi.CustomResource):
 
         These are refused at preview, all together, and again at apply before anything is written:
 
-        - Buying or converting to `PrePaid` without a `period`, or converting for more than 12 months.
-        - Renewal on a `PostPaid` instance; `deletionProtection` or a spot strategy on a `PrePaid` one.
+        - Buying or converting to `PrePaid` without a `period`.
+        - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
         - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
-        - Shrinking a disk; a performance level on anything but `cloud_essd`; going down to `PL0`.
-        - A name, host name or password that breaks the cloud's rules.
+        - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+        - A name, host name, password or tag that breaks the cloud's rules.
+
+        These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+
+        Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
+
+        Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
 
         A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
 
-        A new `imageId` replaces the instance. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+        A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
 
         A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
 
+        A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
+
         If someone else's disk has a declared name, the update stops. To adopt that disk, tag it `pulumi-adopt` with the instance's ID as the value, and run `pulumi refresh`.
 
-        A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one.
+        A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
 
         Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
 
         ## Import
 
-        The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. The password cannot be read, so the first one that the program gives is recorded and not sent.
+        The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
 
         ```sh
         pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -800,10 +820,12 @@ class Instance(pulumi.CustomResource):
         ## Permissions
 
         - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
-        - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources`, `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
-        - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:JoinSecurityGroup`, `ecs:LeaveSecurityGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
+        - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
+        - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
         - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
         - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
+        - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
+        - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
 
         :param str resource_name: The name of the resource.
         :param InstanceArgs args: The arguments to use to populate this resource's properties.
@@ -905,6 +927,7 @@ class Instance(pulumi.CustomResource):
             if vswitch_id is None and not opts.urn:
                 raise TypeError("Missing required property 'vswitch_id'")
             __props__.__dict__["vswitch_id"] = vswitch_id
+            __props__.__dict__["account_id"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["create_time"] = None
             __props__.__dict__["data_disk_ids"] = None
@@ -913,6 +936,7 @@ class Instance(pulumi.CustomResource):
             __props__.__dict__["status"] = None
             __props__.__dict__["system_disk_id"] = None
             __props__.__dict__["unattached_data_disks"] = None
+            __props__.__dict__["unmanaged_settings"] = None
         secret_opts = pulumi.ResourceOptions(additional_secret_outputs=["password"])
         opts = pulumi.ResourceOptions.merge(opts, secret_opts)
         super(Instance, __self__).__init__(
@@ -937,6 +961,7 @@ class Instance(pulumi.CustomResource):
 
         __props__ = InstanceArgs.__new__(InstanceArgs)
 
+        __props__.__dict__["account_id"] = None
         __props__.__dict__["allocate_public_ip"] = None
         __props__.__dict__["auto_renew_period"] = None
         __props__.__dict__["availability_zone"] = None
@@ -977,6 +1002,7 @@ class Instance(pulumi.CustomResource):
         __props__.__dict__["system_disk_id"] = None
         __props__.__dict__["tags"] = None
         __props__.__dict__["unattached_data_disks"] = None
+        __props__.__dict__["unmanaged_settings"] = None
         __props__.__dict__["user_data"] = None
         __props__.__dict__["vswitch_id"] = None
         return Instance(resource_name, opts=opts, __props__=__props__)
@@ -986,6 +1012,14 @@ class Instance(pulumi.CustomResource):
             opts: Optional[pulumi.ResourceOptions] = None) -> pulumi.Output[bool]:
         __props__: dict = {}
         return pulumi.runtime.exists_resource(None, 'clusters:alicloud:Instance', id, __props__, opts or pulumi.ResourceOptions())
+
+    @_builtins.property
+    @pulumi.getter(name="accountId")
+    def account_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The account that owns the resource. Only its credentials are believed when they find the resource gone.
+        """
+        return pulumi.get(self, "account_id")
 
     @_builtins.property
     @pulumi.getter(name="allocatePublicIp")
@@ -1047,7 +1081,7 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter(name="deletionProtection")
     def deletion_protection(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs.
+        Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
         """
         return pulumi.get(self, "deletion_protection")
 
@@ -1135,7 +1169,7 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter(name="internetMaxBandwidthIn")
     def internet_max_bandwidth_in(self) -> pulumi.Output[Optional[_builtins.int]]:
         """
-        The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one.
+        The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one.
         """
         return pulumi.get(self, "internet_max_bandwidth_in")
 
@@ -1143,7 +1177,7 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter(name="internetMaxBandwidthOut")
     def internet_max_bandwidth_out(self) -> pulumi.Output[Optional[_builtins.int]]:
         """
-        The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address.
+        The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`.
         """
         return pulumi.get(self, "internet_max_bandwidth_out")
 
@@ -1175,7 +1209,7 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter
     def period(self) -> pulumi.Output[Optional[_builtins.int]]:
         """
-        The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. A conversion takes up to 12 months.
+        The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months.
         """
         return pulumi.get(self, "period")
 
@@ -1306,6 +1340,14 @@ class Instance(pulumi.CustomResource):
         The names of the data disks that an interrupted update has bought and not yet attached.
         """
         return pulumi.get(self, "unattached_data_disks")
+
+    @_builtins.property
+    @pulumi.getter(name="unmanagedSettings")
+    def unmanaged_settings(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
+        """
+        What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.
+        """
+        return pulumi.get(self, "unmanaged_settings")
 
     @_builtins.property
     @pulumi.getter(name="userData")

@@ -531,7 +531,7 @@ class EmrClusterBootstrapScript(dict):
         :param 'EmrClusterExecutionFailStrategy' execution_fail_strategy: Whether its failure stops the node. Changing it takes effect in place.
         :param 'EmrClusterExecutionMoment' execution_moment: When it runs. Changing it takes effect in place.
         :param 'EmrClusterNodeSelector' node_selector: Which nodes run it. Changing it takes effect in place.
-        :param _builtins.str script_name: The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+        :param _builtins.str script_name: The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
         :param _builtins.str script_path: Where the script is, as `oss://bucket/key`. Changing it takes effect in place.
         :param _builtins.str script_args: Its arguments, as one command line. Changing it takes effect in place.
         """
@@ -571,7 +571,7 @@ class EmrClusterBootstrapScript(dict):
     @pulumi.getter(name="scriptName")
     def script_name(self) -> _builtins.str:
         """
-        The name: letters, Chinese characters, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
+        The name: a letter or Chinese character, followed by those, digits, `_` and `-`. Length: at most 64. Changing it takes effect in place.
         """
         return pulumi.get(self, "script_name")
 
@@ -1252,14 +1252,14 @@ class EmrClusterNodeGroup(dict):
         :param _builtins.int node_count: The number of nodes. MASTER groups keep their size, and only pay-as-you-go TASK and GATEWAY groups can shrink. Under a scaling policy it is the starting size only. Range: 0 to 1000. Changing it takes effect in place.
         :param 'EmrClusterNodeGroupType' node_group_type: The group's role. Changing it is refused.
         :param 'EmrClusterAckConfig' ack_config: Runs the group as pods on an ACK cluster. Adding or removing it is refused; editing it takes effect in place.
-        :param Sequence[_builtins.str] additional_security_group_ids: Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+        :param Sequence[_builtins.str] additional_security_group_ids: Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
         :param 'EmrClusterAutoScalingPolicy' auto_scaling_policy: The scaling policy of a TASK group. Changing it takes effect in place.
         :param _builtins.bool compensate_with_on_demand: Whether pay-as-you-go nodes stand in when there is no spot capacity. If unset, the current value is kept. Changing it is refused.
         :param 'EmrClusterCostOptimizedConfig' cost_optimized_config: The mix of pay-as-you-go and spot nodes, for the resize strategy `COST_OPTIMIZED`. If unset, the current value is kept. Changing it takes effect in place.
         :param Sequence['EmrClusterDataDisk'] data_disks: The data disks of each node. The API takes a single entry, with a count. Entries: at most 1. Changing it is refused, unless the member says otherwise.
         :param 'EmrClusterDeploymentSetStrategy' deployment_set_strategy: How the nodes are spread over physical servers. Defaults to `NONE`. Changing it is refused.
         :param _builtins.bool graceful_shutdown: Whether nodes finish their work before they are removed. Changing it takes effect in place.
-        :param Sequence[_builtins.str] instance_types: The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+        :param Sequence[_builtins.str] instance_types: The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
         :param 'EmrClusterNodeResizeStrategy' node_resize_strategy: How the type of a new node is chosen. Defaults to `PRIORITY`. Changing it takes effect in place.
         :param 'EmrClusterPaymentType' payment_type: How the group is paid for. MASTER, MASTER-EXTEND and CORE groups follow the cluster; the others are prepaid only if they say so. It can only change to `Subscription`. Changing it takes effect in place.
         :param 'EmrClusterPrivatePoolOptions' private_pool_options: The reserved capacity that a pay-as-you-go TASK group draws on. Changing it is refused.
@@ -1268,7 +1268,7 @@ class EmrClusterNodeGroup(dict):
         :param 'EmrClusterSpotStrategy' spot_strategy: Whether new nodes are spot instances. Defaults to `NoSpot`. Changing it takes effect in place.
         :param 'EmrClusterSubscriptionConfig' subscription_config: The group's own terms and renewal, instead of the cluster's. Changing it takes effect in place, unless the member says otherwise.
         :param 'EmrClusterSystemDisk' system_disk: The system disk of each node. Required unless the group runs on ACK. If unset, the current value is kept. Changing it is refused.
-        :param Sequence[_builtins.str] vswitch_ids: The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+        :param Sequence[_builtins.str] vswitch_ids: The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
         :param _builtins.bool with_public_ip: Whether the nodes have public addresses. Changing it is refused.
         """
         pulumi.set(__self__, "node_count", node_count)
@@ -1340,7 +1340,7 @@ class EmrClusterNodeGroup(dict):
     @pulumi.getter(name="additionalSecurityGroupIds")
     def additional_security_group_ids(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Security groups besides the cluster's. Entries: at most 2. Order does not matter. Changing it is refused.
+        Security groups besides the cluster's. The last one cannot be removed. Entries: at most 2. Order does not matter. Changing it takes effect in place.
         """
         return pulumi.get(self, "additional_security_group_ids")
 
@@ -1396,7 +1396,7 @@ class EmrClusterNodeGroup(dict):
     @pulumi.getter(name="instanceTypes")
     def instance_types(self) -> Optional[Sequence[_builtins.str]]:
         """
-        The ECS instance types for new nodes. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Order does not matter. Changing it takes effect in place.
+        The ECS instance types for new nodes, the preferred one first. A MASTER group's cannot change. Required unless the group runs on ACK. Entries: at most 100. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_types")
 
@@ -1468,7 +1468,7 @@ class EmrClusterNodeGroup(dict):
     @pulumi.getter(name="vswitchIds")
     def vswitch_ids(self) -> Optional[Sequence[_builtins.str]]:
         """
-        The vSwitches of the nodes. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
+        The vSwitches of the nodes. A new group needs one unless it runs on ACK. Entries: at most 20. If unset, the current value is kept. Order does not matter. Changing it is refused.
         """
         return pulumi.get(self, "vswitch_ids")
 
@@ -1919,9 +1919,9 @@ class EmrClusterSubscriptionConfig(dict):
 
         :param _builtins.bool auto_pay_order: Whether orders are paid from the account's balance. If not, the update stops and reports the unpaid order. Defaults to `true`. Used only when buying; changing it alone does nothing.
         :param _builtins.bool auto_renew: Whether the subscription renews itself. Changing it takes effect in place.
-        :param _builtins.int auto_renew_duration: The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.int auto_renew_duration: The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
         :param 'EmrClusterDurationUnit' auto_renew_duration_unit: The unit of each renewal. If unset, the current value is kept. Changing it takes effect in place.
-        :param _builtins.int payment_duration: The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+        :param _builtins.int payment_duration: The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
         :param 'EmrClusterDurationUnit' payment_duration_unit: The unit of the term. Defaults to `Month`. Used only when buying; changing it alone does nothing.
         """
         if auto_pay_order is not None:
@@ -1957,7 +1957,7 @@ class EmrClusterSubscriptionConfig(dict):
     @pulumi.getter(name="autoRenewDuration")
     def auto_renew_duration(self) -> Optional[_builtins.int]:
         """
-        The length of each renewal, from the same values as the term. If unset, the current value is kept. Changing it takes effect in place.
+        The length of each renewal, from the same values as the term. After the launch, the cluster's can be set to at most 36 months. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "auto_renew_duration")
 
@@ -1973,7 +1973,7 @@ class EmrClusterSubscriptionConfig(dict):
     @pulumi.getter(name="paymentDuration")
     def payment_duration(self) -> Optional[_builtins.int]:
         """
-        The length of the term: 1 to 9, 12, 24, 36, 48 or 60. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
+        The length of the term: 1 to 9, 12, 24, 36, 48 or 60 months, or 1 to 5 years. It is needed only to buy or convert. Used only when buying; changing it alone does nothing.
         """
         return pulumi.get(self, "payment_duration")
 
@@ -2300,7 +2300,7 @@ class EmrClusterVolume(dict):
 
         :param _builtins.str name: The volume's name. Changing it takes effect in place.
         :param _builtins.str path: Its path on the host. Changing it takes effect in place.
-        :param _builtins.str type: Its type. Changing it takes effect in place.
+        :param _builtins.str type: Its type, which may be empty. Changing it takes effect in place.
         """
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "path", path)
@@ -2326,7 +2326,7 @@ class EmrClusterVolume(dict):
     @pulumi.getter
     def type(self) -> _builtins.str:
         """
-        Its type. Changing it takes effect in place.
+        Its type, which may be empty. Changing it takes effect in place.
         """
         return pulumi.get(self, "type")
 
@@ -2473,7 +2473,7 @@ class InstanceDataDisk(dict):
         A further disk of an instance.
 
         :param _builtins.int size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
-        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         :param _builtins.bool delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
         :param 'InstancePerformanceLevel' performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         """
@@ -2497,7 +2497,7 @@ class InstanceDataDisk(dict):
     @pulumi.getter
     def category(self) -> Optional[_builtins.str]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it takes effect in place.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "category")
 
@@ -2547,7 +2547,7 @@ class InstanceSystemDisk(dict):
         """
         The disk that holds the operating system.
 
-        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
         :param 'InstancePerformanceLevel' performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         :param _builtins.int size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
         """
@@ -2562,7 +2562,7 @@ class InstanceSystemDisk(dict):
     @pulumi.getter
     def category(self) -> Optional[_builtins.str]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to `cloud_efficiency`. If unset, the current value is kept. Changing it replaces the instance.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
         """
         return pulumi.get(self, "category")
 

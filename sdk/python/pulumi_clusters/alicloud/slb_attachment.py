@@ -146,11 +146,12 @@ class SlbAttachment(pulumi.CustomResource):
         from pulumi_clusters import alicloud
 
         config = pulumi.Config()
+        image_id = config.get("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd")
 
         servers = [
             alicloud.Instance(
                 f"web-{n}",
-                image_id=config.get("imageId", "ubuntu_22_04_x64"),
+                image_id=image_id,
                 instance_type="ecs.g7.large",
                 vswitch_id=config.get("vswitchId", "vsw-1"),
                 security_groups=[config.get("securityGroupId", "sg-1")],
@@ -175,9 +176,11 @@ class SlbAttachment(pulumi.CustomResource):
 
         ## Rules
 
-        An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+        An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
 
         The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+
+        If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
 
         With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
 
@@ -221,11 +224,12 @@ class SlbAttachment(pulumi.CustomResource):
         from pulumi_clusters import alicloud
 
         config = pulumi.Config()
+        image_id = config.get("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd")
 
         servers = [
             alicloud.Instance(
                 f"web-{n}",
-                image_id=config.get("imageId", "ubuntu_22_04_x64"),
+                image_id=image_id,
                 instance_type="ecs.g7.large",
                 vswitch_id=config.get("vswitchId", "vsw-1"),
                 security_groups=[config.get("securityGroupId", "sg-1")],
@@ -250,9 +254,11 @@ class SlbAttachment(pulumi.CustomResource):
 
         ## Rules
 
-        An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+        An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
 
         The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+
+        If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
 
         With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
 
@@ -310,6 +316,7 @@ class SlbAttachment(pulumi.CustomResource):
             __props__.__dict__["region"] = region
             __props__.__dict__["server_type"] = server_type
             __props__.__dict__["weight"] = weight
+            __props__.__dict__["account_id"] = None
             __props__.__dict__["backend_servers"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["owner_tokens"] = None
@@ -337,6 +344,7 @@ class SlbAttachment(pulumi.CustomResource):
 
         __props__ = SlbAttachmentArgs.__new__(SlbAttachmentArgs)
 
+        __props__.__dict__["account_id"] = None
         __props__.__dict__["backend_servers"] = None
         __props__.__dict__["bookkeeping"] = None
         __props__.__dict__["delete_protection_validation"] = None
@@ -355,6 +363,14 @@ class SlbAttachment(pulumi.CustomResource):
             opts: Optional[pulumi.ResourceOptions] = None) -> pulumi.Output[bool]:
         __props__: dict = {}
         return pulumi.runtime.exists_resource(None, 'clusters:alicloud:SlbAttachment', id, __props__, opts or pulumi.ResourceOptions())
+
+    @_builtins.property
+    @pulumi.getter(name="accountId")
+    def account_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The account that owns the resource. Only its credentials are believed when they find the resource gone.
+        """
+        return pulumi.get(self, "account_id")
 
     @_builtins.property
     @pulumi.getter(name="backendServers")

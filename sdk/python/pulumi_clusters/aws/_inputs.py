@@ -517,7 +517,7 @@ class EmrClusterCloudWatchLogConfigurationArgsDict(TypedDict):
     """
     enabled: pulumi.Input[_builtins.bool]
     """
-    Whether it is on. Changing it replaces the cluster.
+    Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
     """
     encryption_key_arn: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
@@ -547,7 +547,7 @@ class EmrClusterCloudWatchLogConfigurationArgs:
         """
         The logging to CloudWatch.
 
-        :param pulumi.Input[_builtins.bool] enabled: Whether it is on. Changing it replaces the cluster.
+        :param pulumi.Input[_builtins.bool] enabled: Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] encryption_key_arn: The KMS key. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] log_group_name: The log group. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] log_stream_name_prefix: The prefix of the streams' names. If unset, the current value is kept. Changing it replaces the cluster.
@@ -567,7 +567,7 @@ class EmrClusterCloudWatchLogConfigurationArgs:
     @pulumi.getter
     def enabled(self) -> pulumi.Input[_builtins.bool]:
         """
-        Whether it is on. Changing it replaces the cluster.
+        Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
         """
         return pulumi.get(self, "enabled")
 
@@ -749,7 +749,7 @@ class EmrClusterConfigurationArgsDict(TypedDict):
     """
     properties: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    Its settings. Changing it takes effect in place.
+    Its settings. A classification without any is sent too. Changing it takes effect in place.
     """
 
 @pulumi.input_type
@@ -763,7 +763,7 @@ class EmrClusterConfigurationArgs:
 
         :param pulumi.Input[_builtins.str] classification: The file, such as `spark-defaults`. Changing it takes effect in place.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterConfigurationArgs']]] configurations: Nested settings, such as the `export` of an environment file. Changing it takes effect in place.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] properties: Its settings. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] properties: Its settings. A classification without any is sent too. Changing it takes effect in place.
         """
         pulumi.set(__self__, "classification", classification)
         if configurations is not None:
@@ -799,7 +799,7 @@ class EmrClusterConfigurationArgs:
     @pulumi.getter
     def properties(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Its settings. Changing it takes effect in place.
+        Its settings. A classification without any is sent too. Changing it takes effect in place.
         """
         return pulumi.get(self, "properties")
 
@@ -971,7 +971,7 @@ class EmrClusterCoreInstanceGroupArgsDict(TypedDict):
     """
     instance_count: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+    The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
     """
     instance_type: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
@@ -1008,7 +1008,7 @@ class EmrClusterCoreInstanceGroupArgs:
         :param pulumi.Input[_builtins.str] custom_ami_id: The image of these nodes, instead of the cluster's. Changing it replaces the cluster.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterEbsConfigArgs']]] ebs_configs: The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.bool] ebs_optimized: Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
-        :param pulumi.Input[_builtins.int] instance_count: The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] instance_count: The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] instance_type: The EC2 instance type. Defaults to the master's. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterMarket'] market: Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] name: The group's name. If unset, the current value is kept. Changing it replaces the cluster.
@@ -1110,7 +1110,7 @@ class EmrClusterCoreInstanceGroupArgs:
     @pulumi.getter(name="instanceCount")
     def instance_count(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+        The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_count")
 
@@ -1720,7 +1720,7 @@ class EmrClusterInstanceGroupArgsDict(TypedDict):
     """
     instance_count: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+    The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
     """
     market: NotRequired[pulumi.Input[Optional['EmrClusterMarket']]]
     """
@@ -1749,7 +1749,7 @@ class EmrClusterInstanceGroupArgs:
         :param pulumi.Input[_builtins.str] custom_ami_id: The image of these nodes, instead of the cluster's. Changing it is refused.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterEbsConfigArgs']]] ebs_configs: The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it is refused.
         :param pulumi.Input[_builtins.bool] ebs_optimized: Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it is refused.
-        :param pulumi.Input[_builtins.int] instance_count: The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] instance_count: The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterMarket'] market: Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it is refused.
         """
         pulumi.set(__self__, "instance_type", instance_type)
@@ -1858,7 +1858,7 @@ class EmrClusterInstanceGroupArgs:
     @pulumi.getter(name="instanceCount")
     def instance_count(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+        The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_count")
 
@@ -1893,7 +1893,7 @@ class EmrClusterInstanceTypeConfigArgsDict(TypedDict):
     """
     bid_price_as_percentage_of_on_demand_price: NotRequired[pulumi.Input[Optional[_builtins.float]]]
     """
-    The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+    The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
     """
     configurations: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input['EmrClusterConfigurationArgsDict']]]]]
     """
@@ -1937,7 +1937,7 @@ class EmrClusterInstanceTypeConfigArgs:
 
         :param pulumi.Input[_builtins.str] instance_type: The EC2 instance type, which is unique in the fleet. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         :param pulumi.Input[_builtins.str] bid_price: The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
-        :param pulumi.Input[_builtins.float] bid_price_as_percentage_of_on_demand_price: The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+        :param pulumi.Input[_builtins.float] bid_price_as_percentage_of_on_demand_price: The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterConfigurationArgs']]] configurations: Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] custom_ami_id: The image of these nodes, instead of the cluster's. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterEbsConfigArgs']]] ebs_configs: The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
@@ -1991,7 +1991,7 @@ class EmrClusterInstanceTypeConfigArgs:
     @pulumi.getter(name="bidPriceAsPercentageOfOnDemandPrice")
     def bid_price_as_percentage_of_on_demand_price(self) -> pulumi.Input[Optional[_builtins.float]]:
         """
-        The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+        The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         """
         return pulumi.get(self, "bid_price_as_percentage_of_on_demand_price")
 
@@ -2964,7 +2964,7 @@ class EmrClusterS3LoggingConfigurationArgsDict(TypedDict):
     """
     log_type_upload_policy: pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]
     """
-    The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+    The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
     """
 
 @pulumi.input_type
@@ -2974,7 +2974,7 @@ class EmrClusterS3LoggingConfigurationArgs:
         """
         The logging to S3.
 
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] log_type_upload_policy: The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] log_type_upload_policy: The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
         """
         pulumi.set(__self__, "log_type_upload_policy", log_type_upload_policy)
 
@@ -2982,7 +2982,7 @@ class EmrClusterS3LoggingConfigurationArgs:
     @pulumi.getter(name="logTypeUploadPolicy")
     def log_type_upload_policy(self) -> pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]:
         """
-        The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+        The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
         """
         return pulumi.get(self, "log_type_upload_policy")
 

@@ -69,7 +69,7 @@ class EmrClusterArgs:
 
         :param pulumi.Input['EmrClusterEc2AttributesArgs'] ec2_attributes: The network, key pair and instance profile of all nodes. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] release_label: The EMR release, such as `emr-7.1.0`. Changing it replaces the cluster.
-        :param pulumi.Input[_builtins.str] service_role: The IAM role that EMR acts as. Changing it replaces the cluster.
+        :param pulumi.Input[_builtins.str] service_role: The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] additional_info: JSON text that selects further features. Formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] applications: The applications to install, such as `Spark`. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterAutoTerminationPolicyArgs'] auto_termination_policy: Ends the cluster when it has been idle. After a refresh, the next update launches a new one. Changing it takes effect in place.
@@ -93,7 +93,7 @@ class EmrClusterArgs:
         :param pulumi.Input['EmrClusterMonitoringConfigurationArgs'] monitoring_configuration: Which logs go to CloudWatch and to S3. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] name: The name, which need not be unique. Length: at most 256. Generated if unset. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] os_release_label: The release of Amazon Linux. It excludes `customAmiId`. If unset, the current value is kept. Changing it replaces the cluster.
-        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterPlacementGroupConfigArgs']]] placement_group_configs: How the nodes of each role are placed on hardware. Order does not matter. Changing it replaces the cluster.
+        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterPlacementGroupConfigArgs']]] placement_group_configs: How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] region: The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterRepoUpgradeOnBoot'] repo_upgrade_on_boot: Which packages of a custom image are upgraded at boot. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterScaleDownBehavior'] scale_down_behavior: When a node is released as the cluster shrinks. If unset, the current value is kept. Changing it replaces the cluster.
@@ -101,7 +101,7 @@ class EmrClusterArgs:
         :param pulumi.Input[_builtins.bool] session_enabled: Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
-        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterStepArgs']]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
+        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterStepArgs']]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterInstanceFleetArgs']]] task_instance_fleets: The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterInstanceGroupArgs']]] task_instance_groups: Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again. Groups that others have added are left alone. Entries: at most 48. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
@@ -217,7 +217,7 @@ class EmrClusterArgs:
     @pulumi.getter(name="serviceRole")
     def service_role(self) -> pulumi.Input[_builtins.str]:
         """
-        The IAM role that EMR acts as. Changing it replaces the cluster.
+        The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
         """
         return pulumi.get(self, "service_role")
 
@@ -505,7 +505,7 @@ class EmrClusterArgs:
     @pulumi.getter(name="placementGroupConfigs")
     def placement_group_configs(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['EmrClusterPlacementGroupConfigArgs']]]]:
         """
-        How the nodes of each role are placed on hardware. Order does not matter. Changing it replaces the cluster.
+        How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         """
         return pulumi.get(self, "placement_group_configs")
 
@@ -601,7 +601,7 @@ class EmrClusterArgs:
     @pulumi.getter
     def steps(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['EmrClusterStepArgs']]]]:
         """
-        Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
+        Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
         """
         return pulumi.get(self, "steps")
 
@@ -778,19 +778,26 @@ class EmrCluster(pulumi.CustomResource):
         - An edit that EMR cannot make to a task group or a submitted step. Declare it under a new name.
         - New launch specifications for the task fleet, and a second task fleet, even after the first was removed.
         - Shrinking the core nodes below the HDFS replication factor: `dfs.replication`, or else `defaultReplicationFactor`.
+        - A new task fleet with both targets at 0. An existing one can go to 0.
         - Adding a step that stops others when it fails, while `stepConcurrencyLevel` is above 1.
         - Any change in place to a cluster that has ended after its last step, except to its tags, which are only recorded. `pulumi up --replace` runs it again.
         - Replacing or deleting the cluster while `terminationProtection` is on.
 
-        Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over.
+        A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
 
-        EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured.
+        A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
 
-        Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh never reads that history.
+        Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
+
+        EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured. A classification without properties is a setting like any other, except on a cluster that release 0.1.0 of this provider launched or imported: there it is left as it is, with a warning.
+
+        Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
+
+        Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 
         ## Import
 
-        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
 
         ```sh
         pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -798,9 +805,11 @@ class EmrCluster(pulumi.CustomResource):
 
         ## Permissions
 
-        - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, and to import `elasticmapreduce:ListBootstrapActions`.
-        - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, and `iam:PassRole` on the cluster's roles.
+        - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
+        - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
         - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+
+        AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
@@ -828,17 +837,17 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[Union['EmrClusterMonitoringConfigurationArgs', 'EmrClusterMonitoringConfigurationArgsDict', 'outputs.EmrClusterMonitoringConfiguration']] monitoring_configuration: Which logs go to CloudWatch and to S3. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] name: The name, which need not be unique. Length: at most 256. Generated if unset. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] os_release_label: The release of Amazon Linux. It excludes `customAmiId`. If unset, the current value is kept. Changing it replaces the cluster.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterPlacementGroupConfigArgs', 'EmrClusterPlacementGroupConfigArgsDict', 'outputs.EmrClusterPlacementGroupConfig']]]] placement_group_configs: How the nodes of each role are placed on hardware. Order does not matter. Changing it replaces the cluster.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterPlacementGroupConfigArgs', 'EmrClusterPlacementGroupConfigArgsDict', 'outputs.EmrClusterPlacementGroupConfig']]]] placement_group_configs: How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] region: The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] release_label: The EMR release, such as `emr-7.1.0`. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterRepoUpgradeOnBoot'] repo_upgrade_on_boot: Which packages of a custom image are upgraded at boot. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterScaleDownBehavior'] scale_down_behavior: When a node is released as the cluster shrinks. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] security_configuration: The name of an EMR security configuration. Changing it replaces the cluster.
-        :param pulumi.Input[_builtins.str] service_role: The IAM role that EMR acts as. Changing it replaces the cluster.
+        :param pulumi.Input[_builtins.str] service_role: The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.bool] session_enabled: Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Entries: at most 256. Adding or removing an entry takes effect in place; editing one is refused.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterInstanceFleetArgs', 'EmrClusterInstanceFleetArgsDict', 'outputs.EmrClusterInstanceFleet']]]] task_instance_fleets: The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterInstanceGroupArgs', 'EmrClusterInstanceGroupArgsDict', 'outputs.EmrClusterInstanceGroup']]]] task_instance_groups: Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again. Groups that others have added are left alone. Entries: at most 48. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
@@ -900,19 +909,26 @@ class EmrCluster(pulumi.CustomResource):
         - An edit that EMR cannot make to a task group or a submitted step. Declare it under a new name.
         - New launch specifications for the task fleet, and a second task fleet, even after the first was removed.
         - Shrinking the core nodes below the HDFS replication factor: `dfs.replication`, or else `defaultReplicationFactor`.
+        - A new task fleet with both targets at 0. An existing one can go to 0.
         - Adding a step that stops others when it fails, while `stepConcurrencyLevel` is above 1.
         - Any change in place to a cluster that has ended after its last step, except to its tags, which are only recorded. `pulumi up --replace` runs it again.
         - Replacing or deleting the cluster while `terminationProtection` is on.
 
-        Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over.
+        A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
 
-        EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured.
+        A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
 
-        Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh never reads that history.
+        Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
+
+        EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured. A classification without properties is a setting like any other, except on a cluster that release 0.1.0 of this provider launched or imported: there it is left as it is, with a warning.
+
+        Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
+
+        Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 
         ## Import
 
-        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
 
         ```sh
         pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -920,9 +936,11 @@ class EmrCluster(pulumi.CustomResource):
 
         ## Permissions
 
-        - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, and to import `elasticmapreduce:ListBootstrapActions`.
-        - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, and `iam:PassRole` on the cluster's roles.
+        - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
+        - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
         - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+
+        AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
 
         :param str resource_name: The name of the resource.
         :param EmrClusterArgs args: The arguments to use to populate this resource's properties.
@@ -1036,13 +1054,17 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["termination_protection"] = termination_protection
             __props__.__dict__["unhealthy_node_replacement"] = unhealthy_node_replacement
             __props__.__dict__["visible_to_all_users"] = visible_to_all_users
+            __props__.__dict__["account_id"] = None
             __props__.__dict__["arn"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["default_replication_factor"] = None
+            __props__.__dict__["extended_support"] = None
             __props__.__dict__["instance_fleet_ids"] = None
             __props__.__dict__["instance_group_ids"] = None
             __props__.__dict__["launch_configurations"] = None
+            __props__.__dict__["manages_empty_classifications"] = None
             __props__.__dict__["master_public_dns"] = None
+            __props__.__dict__["outpost_arn"] = None
             __props__.__dict__["provisioned_on_demand_capacities"] = None
             __props__.__dict__["provisioned_spot_capacities"] = None
             __props__.__dict__["running_instance_counts"] = None
@@ -1071,6 +1093,7 @@ class EmrCluster(pulumi.CustomResource):
 
         __props__ = EmrClusterArgs.__new__(EmrClusterArgs)
 
+        __props__.__dict__["account_id"] = None
         __props__.__dict__["additional_info"] = None
         __props__.__dict__["applications"] = None
         __props__.__dict__["arn"] = None
@@ -1088,6 +1111,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["ebs_root_volume_size"] = None
         __props__.__dict__["ebs_root_volume_throughput"] = None
         __props__.__dict__["ec2_attributes"] = None
+        __props__.__dict__["extended_support"] = None
         __props__.__dict__["instance_fleet_ids"] = None
         __props__.__dict__["instance_group_ids"] = None
         __props__.__dict__["keep_job_flow_alive_when_no_steps"] = None
@@ -1096,12 +1120,14 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["log_encryption_kms_key_id"] = None
         __props__.__dict__["log_uri"] = None
         __props__.__dict__["managed_scaling_policy"] = None
+        __props__.__dict__["manages_empty_classifications"] = None
         __props__.__dict__["master_instance_fleet"] = None
         __props__.__dict__["master_instance_group"] = None
         __props__.__dict__["master_public_dns"] = None
         __props__.__dict__["monitoring_configuration"] = None
         __props__.__dict__["name"] = None
         __props__.__dict__["os_release_label"] = None
+        __props__.__dict__["outpost_arn"] = None
         __props__.__dict__["placement_group_configs"] = None
         __props__.__dict__["provisioned_on_demand_capacities"] = None
         __props__.__dict__["provisioned_spot_capacities"] = None
@@ -1132,6 +1158,14 @@ class EmrCluster(pulumi.CustomResource):
             opts: Optional[pulumi.ResourceOptions] = None) -> pulumi.Output[bool]:
         __props__: dict = {}
         return pulumi.runtime.exists_resource(None, 'clusters:aws:EmrCluster', id, __props__, opts or pulumi.ResourceOptions())
+
+    @_builtins.property
+    @pulumi.getter(name="accountId")
+    def account_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The account that owns the resource. Only its credentials are believed when they find the resource gone.
+        """
+        return pulumi.get(self, "account_id")
 
     @_builtins.property
     @pulumi.getter(name="additionalInfo")
@@ -1270,6 +1304,14 @@ class EmrCluster(pulumi.CustomResource):
         return pulumi.get(self, "ec2_attributes")
 
     @_builtins.property
+    @pulumi.getter(name="extendedSupport")
+    def extended_support(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Whether the cluster has extended support, which no input sets.
+        """
+        return pulumi.get(self, "extended_support")
+
+    @_builtins.property
     @pulumi.getter(name="instanceFleetIds")
     def instance_fleet_ids(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
         """
@@ -1334,6 +1376,14 @@ class EmrCluster(pulumi.CustomResource):
         return pulumi.get(self, "managed_scaling_policy")
 
     @_builtins.property
+    @pulumi.getter(name="managesEmptyClassifications")
+    def manages_empty_classifications(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Whether classifications without properties are kept as declared. It is unset on a cluster that release 0.1.0 launched or imported.
+        """
+        return pulumi.get(self, "manages_empty_classifications")
+
+    @_builtins.property
     @pulumi.getter(name="masterInstanceFleet")
     def master_instance_fleet(self) -> pulumi.Output[Optional['outputs.EmrClusterMasterInstanceFleet']]:
         """
@@ -1382,10 +1432,18 @@ class EmrCluster(pulumi.CustomResource):
         return pulumi.get(self, "os_release_label")
 
     @_builtins.property
+    @pulumi.getter(name="outpostArn")
+    def outpost_arn(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The Outpost that the cluster runs on, if any.
+        """
+        return pulumi.get(self, "outpost_arn")
+
+    @_builtins.property
     @pulumi.getter(name="placementGroupConfigs")
     def placement_group_configs(self) -> pulumi.Output[Optional[Sequence['outputs.EmrClusterPlacementGroupConfig']]]:
         """
-        How the nodes of each role are placed on hardware.
+        How three masters are placed on hardware. EMR spreads them unasked if the service role allows it; `NONE` opts out.
         """
         return pulumi.get(self, "placement_group_configs")
 
@@ -1457,7 +1515,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="serviceRole")
     def service_role(self) -> pulumi.Output[_builtins.str]:
         """
-        The IAM role that EMR acts as.
+        The name or ARN of the IAM role that EMR acts as.
         """
         return pulumi.get(self, "service_role")
 

@@ -418,7 +418,7 @@ class EmrClusterCloudWatchLogConfiguration(dict):
         """
         The logging to CloudWatch.
 
-        :param _builtins.bool enabled: Whether it is on. Changing it replaces the cluster.
+        :param _builtins.bool enabled: Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
         :param _builtins.str encryption_key_arn: The KMS key. Changing it replaces the cluster.
         :param _builtins.str log_group_name: The log group. If unset, the current value is kept. Changing it replaces the cluster.
         :param _builtins.str log_stream_name_prefix: The prefix of the streams' names. If unset, the current value is kept. Changing it replaces the cluster.
@@ -438,7 +438,7 @@ class EmrClusterCloudWatchLogConfiguration(dict):
     @pulumi.getter
     def enabled(self) -> _builtins.bool:
         """
-        Whether it is on. Changing it replaces the cluster.
+        Whether it is on. It needs release 7.11.0 and the application `AmazonCloudWatchAgent`. Changing it replaces the cluster.
         """
         return pulumi.get(self, "enabled")
 
@@ -583,7 +583,7 @@ class EmrClusterConfiguration(dict):
 
         :param _builtins.str classification: The file, such as `spark-defaults`. Changing it takes effect in place.
         :param Sequence['EmrClusterConfiguration'] configurations: Nested settings, such as the `export` of an environment file. Changing it takes effect in place.
-        :param Mapping[str, _builtins.str] properties: Its settings. Changing it takes effect in place.
+        :param Mapping[str, _builtins.str] properties: Its settings. A classification without any is sent too. Changing it takes effect in place.
         """
         pulumi.set(__self__, "classification", classification)
         if configurations is not None:
@@ -611,7 +611,7 @@ class EmrClusterConfiguration(dict):
     @pulumi.getter
     def properties(self) -> Optional[Mapping[str, _builtins.str]]:
         """
-        Its settings. Changing it takes effect in place.
+        Its settings. A classification without any is sent too. Changing it takes effect in place.
         """
         return pulumi.get(self, "properties")
 
@@ -778,7 +778,7 @@ class EmrClusterCoreInstanceGroup(dict):
         :param _builtins.str custom_ami_id: The image of these nodes, instead of the cluster's. Changing it replaces the cluster.
         :param Sequence['EmrClusterEbsConfig'] ebs_configs: The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         :param _builtins.bool ebs_optimized: Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it replaces the cluster.
-        :param _builtins.int instance_count: The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+        :param _builtins.int instance_count: The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
         :param _builtins.str instance_type: The EC2 instance type. Defaults to the master's. Changing it replaces the cluster.
         :param 'EmrClusterMarket' market: Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it replaces the cluster.
         :param _builtins.str name: The group's name. If unset, the current value is kept. Changing it replaces the cluster.
@@ -856,7 +856,7 @@ class EmrClusterCoreInstanceGroup(dict):
     @pulumi.getter(name="instanceCount")
     def instance_count(self) -> Optional[_builtins.int]:
         """
-        The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: 1 to 2000. Defaults to `1`. Changing it takes effect in place.
+        The number of core nodes, masters not counted. Under a scaling policy it is only the starting size. Range: at least 1. Defaults to `1`. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_count")
 
@@ -1364,7 +1364,7 @@ class EmrClusterInstanceGroup(dict):
         :param _builtins.str custom_ami_id: The image of these nodes, instead of the cluster's. Changing it is refused.
         :param Sequence['EmrClusterEbsConfig'] ebs_configs: The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. Changing it is refused.
         :param _builtins.bool ebs_optimized: Whether the nodes are EBS-optimized. If unset, the current value is kept. Changing it is refused.
-        :param _builtins.int instance_count: The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+        :param _builtins.int instance_count: The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
         :param 'EmrClusterMarket' market: Whether nodes are On-Demand or Spot. Defaults to `SPOT` with a `bidPrice`, and to `ON_DEMAND` without. Changing it is refused.
         """
         pulumi.set(__self__, "instance_type", instance_type)
@@ -1445,7 +1445,7 @@ class EmrClusterInstanceGroup(dict):
     @pulumi.getter(name="instanceCount")
     def instance_count(self) -> Optional[_builtins.int]:
         """
-        The number of nodes. Under a scaling policy it is only the starting size. Range: 0 to 2000. Defaults to `1`. Changing it takes effect in place.
+        The number of nodes. Under a scaling policy it is only the starting size. Range: at least 0. Defaults to `1`. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_count")
 
@@ -1507,7 +1507,7 @@ class EmrClusterInstanceTypeConfig(dict):
 
         :param _builtins.str instance_type: The EC2 instance type, which is unique in the fleet. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         :param _builtins.str bid_price: The most to pay for a Spot node, in US dollars an hour. Without it, that is the On-Demand price. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
-        :param _builtins.float bid_price_as_percentage_of_on_demand_price: The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+        :param _builtins.float bid_price_as_percentage_of_on_demand_price: The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         :param Sequence['EmrClusterConfiguration'] configurations: Application settings of these nodes, which override the cluster's. A change restarts applications. Changing it takes effect in place.
         :param _builtins.str custom_ami_id: The image of these nodes, instead of the cluster's. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         :param Sequence['EmrClusterEbsConfig'] ebs_configs: The EBS volumes of each node. EMR gives some to instance types that have no storage of their own. If unset, the current value is kept. Order does not matter. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
@@ -1553,7 +1553,7 @@ class EmrClusterInstanceTypeConfig(dict):
     @pulumi.getter(name="bidPriceAsPercentageOfOnDemandPrice")
     def bid_price_as_percentage_of_on_demand_price(self) -> Optional[_builtins.float]:
         """
-        The most to pay for a Spot node, as a share of the On-Demand price, instead of `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
+        The most to pay for a Spot node, as a share of the On-Demand price. It has no effect beside `bidPrice`. Range: at least 0. Defaults to `100`. In `masterInstanceFleet.instanceTypeConfigs`: changing it replaces the cluster. In `coreInstanceFleet.instanceTypeConfigs`, `taskInstanceFleets.instanceTypeConfigs`: changing it takes effect in place.
         """
         return pulumi.get(self, "bid_price_as_percentage_of_on_demand_price")
 
@@ -2411,7 +2411,7 @@ class EmrClusterS3LoggingConfiguration(dict):
         """
         The logging to S3.
 
-        :param Mapping[str, _builtins.str] log_type_upload_policy: The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+        :param Mapping[str, _builtins.str] log_type_upload_policy: The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
         """
         pulumi.set(__self__, "log_type_upload_policy", log_type_upload_policy)
 
@@ -2419,7 +2419,7 @@ class EmrClusterS3LoggingConfiguration(dict):
     @pulumi.getter(name="logTypeUploadPolicy")
     def log_type_upload_policy(self) -> Mapping[str, _builtins.str]:
         """
-        The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. Changing it replaces the cluster.
+        The policy (`emr-managed`, `on-customer-s3only`, `disabled`) for `system-logs`, `application-logs` and `persistent-ui-logs`. A type that is left out is `emr-managed`. Changing it replaces the cluster.
         """
         return pulumi.get(self, "log_type_upload_policy")
 

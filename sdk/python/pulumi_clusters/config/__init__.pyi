@@ -19,14 +19,34 @@ alicloudAccessKey: Optional[str]
 The Alibaba Cloud access key ID. Unset, the usual credential chain applies.
 """
 
+alicloudAllowedAccountIds: Optional[str]
+"""
+The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+"""
+
 alicloudAssumeRoleArn: Optional[str]
 """
-A RAM role to assume with those credentials.
+A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
+"""
+
+alicloudAssumeRoleExternalId: Optional[str]
+"""
+The external ID that the RAM role asks for.
+"""
+
+alicloudAssumeRoleSessionName: Optional[str]
+"""
+The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
 """
 
 alicloudEndpoint: Optional[str]
 """
-One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
+"""
+
+alicloudEndpoints: Optional[str]
+"""
+Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
 """
 
 alicloudProfile: Optional[str]
@@ -54,6 +74,11 @@ awsAccessKey: Optional[str]
 The AWS access key ID. Unset, the usual credential chain applies.
 """
 
+awsAllowedAccountIds: Optional[str]
+"""
+The only AWS accounts to act in. Any other, or an unknown one, is an error.
+"""
+
 awsAssumeRoleArn: Optional[str]
 """
 An IAM role to assume with those credentials.
@@ -64,9 +89,19 @@ awsAssumeRoleExternalId: Optional[str]
 The external ID that `awsAssumeRoleArn` asks for.
 """
 
+awsAssumeRoleSessionName: Optional[str]
+"""
+The name of that role's sessions. Unset, it is `pulumi-clusters`.
+"""
+
 awsEndpoint: Optional[str]
 """
-One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
+"""
+
+awsEndpoints: Optional[str]
+"""
+Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
 """
 
 awsProfile: Optional[str]
@@ -117,5 +152,10 @@ A service account to impersonate with those credentials.
 gcpProject: Optional[str]
 """
 The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
+"""
+
+skipCreationTag: Optional[bool]
+"""
+Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
 """
 

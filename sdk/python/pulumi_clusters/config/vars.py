@@ -28,18 +28,46 @@ class _ExportableConfig(types.ModuleType):
         return __config__.get('alicloudAccessKey')
 
     @_builtins.property
+    def alicloud_allowed_account_ids(self) -> Optional[str]:
+        """
+        The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.
+        """
+        return __config__.get('alicloudAllowedAccountIds')
+
+    @_builtins.property
     def alicloud_assume_role_arn(self) -> Optional[str]:
         """
-        A RAM role to assume with those credentials.
+        A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
         """
         return __config__.get('alicloudAssumeRoleArn')
 
     @_builtins.property
+    def alicloud_assume_role_external_id(self) -> Optional[str]:
+        """
+        The external ID that the RAM role asks for.
+        """
+        return __config__.get('alicloudAssumeRoleExternalId')
+
+    @_builtins.property
+    def alicloud_assume_role_session_name(self) -> Optional[str]:
+        """
+        The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+        """
+        return __config__.get('alicloudAssumeRoleSessionName')
+
+    @_builtins.property
     def alicloud_endpoint(self) -> Optional[str]:
         """
-        One address for all Alibaba Cloud APIs. Traffic uses TLS unless it starts with `http://`.
+        One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         """
         return __config__.get('alicloudEndpoint')
+
+    @_builtins.property
+    def alicloud_endpoints(self) -> Optional[str]:
+        """
+        Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
+        """
+        return __config__.get('alicloudEndpoints')
 
     @_builtins.property
     def alicloud_profile(self) -> Optional[str]:
@@ -77,6 +105,13 @@ class _ExportableConfig(types.ModuleType):
         return __config__.get('awsAccessKey')
 
     @_builtins.property
+    def aws_allowed_account_ids(self) -> Optional[str]:
+        """
+        The only AWS accounts to act in. Any other, or an unknown one, is an error.
+        """
+        return __config__.get('awsAllowedAccountIds')
+
+    @_builtins.property
     def aws_assume_role_arn(self) -> Optional[str]:
         """
         An IAM role to assume with those credentials.
@@ -91,11 +126,25 @@ class _ExportableConfig(types.ModuleType):
         return __config__.get('awsAssumeRoleExternalId')
 
     @_builtins.property
+    def aws_assume_role_session_name(self) -> Optional[str]:
+        """
+        The name of that role's sessions. Unset, it is `pulumi-clusters`.
+        """
+        return __config__.get('awsAssumeRoleSessionName')
+
+    @_builtins.property
     def aws_endpoint(self) -> Optional[str]:
         """
-        One address for all AWS APIs. Traffic uses TLS unless it starts with `http://`.
+        One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         """
         return __config__.get('awsEndpoint')
+
+    @_builtins.property
+    def aws_endpoints(self) -> Optional[str]:
+        """
+        Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+        """
+        return __config__.get('awsEndpoints')
 
     @_builtins.property
     def aws_profile(self) -> Optional[str]:
@@ -166,4 +215,11 @@ class _ExportableConfig(types.ModuleType):
         The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
         """
         return __config__.get('gcpProject')
+
+    @_builtins.property
+    def skip_creation_tag(self) -> Optional[bool]:
+        """
+        Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
+        """
+        return __config__.get_bool('skipCreationTag')
 

@@ -54,11 +54,11 @@ class AwsNodePoolAutoscalingArgsDict(TypedDict):
     """
     max_node_count: pulumi.Input[_builtins.int]
     """
-    The most nodes. Range: 1 to 50. Changing it takes effect in place.
+    The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
     """
     min_node_count: pulumi.Input[_builtins.int]
     """
-    The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+    The fewest nodes. Range: at least 0. Changing it takes effect in place.
     """
 
 @pulumi.input_type
@@ -69,8 +69,8 @@ class AwsNodePoolAutoscalingArgs:
         """
         The range of a pool's size.
 
-        :param pulumi.Input[_builtins.int] max_node_count: The most nodes. Range: 1 to 50. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.int] min_node_count: The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] max_node_count: The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] min_node_count: The fewest nodes. Range: at least 0. Changing it takes effect in place.
         """
         pulumi.set(__self__, "max_node_count", max_node_count)
         pulumi.set(__self__, "min_node_count", min_node_count)
@@ -79,7 +79,7 @@ class AwsNodePoolAutoscalingArgs:
     @pulumi.getter(name="maxNodeCount")
     def max_node_count(self) -> pulumi.Input[_builtins.int]:
         """
-        The most nodes. Range: 1 to 50. Changing it takes effect in place.
+        The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
         """
         return pulumi.get(self, "max_node_count")
 
@@ -91,7 +91,7 @@ class AwsNodePoolAutoscalingArgs:
     @pulumi.getter(name="minNodeCount")
     def min_node_count(self) -> pulumi.Input[_builtins.int]:
         """
-        The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+        The fewest nodes. Range: at least 0. Changing it takes effect in place.
         """
         return pulumi.get(self, "min_node_count")
 
@@ -477,7 +477,7 @@ class AwsNodePoolKubeletConfigArgsDict(TypedDict):
     """
     insecure_kubelet_readonly_port_enabled: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
-    Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+    Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
     """
     pod_pids_limit: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
@@ -498,7 +498,7 @@ class AwsNodePoolKubeletConfigArgs:
         :param pulumi.Input[_builtins.bool] cpu_cfs_quota: Whether containers are held to their CPU limits. Defaults to `true`. Changing it replaces the node pool.
         :param pulumi.Input[_builtins.str] cpu_cfs_quota_period: The period over which CPU limits are measured, as a duration. Defaults to `100ms`. Changing it replaces the node pool.
         :param pulumi.Input['AwsNodePoolCPUManagerPolicy'] cpu_manager_policy: Whether pods can have CPUs to themselves. Defaults to `none`. Changing it replaces the node pool.
-        :param pulumi.Input[_builtins.bool] insecure_kubelet_readonly_port_enabled: Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+        :param pulumi.Input[_builtins.bool] insecure_kubelet_readonly_port_enabled: Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
         :param pulumi.Input[_builtins.int] pod_pids_limit: The most processes in one pod. Range: 1024 to 4194303. Changing it replaces the node pool.
         """
         if cpu_cfs_quota is not None:
@@ -552,7 +552,7 @@ class AwsNodePoolKubeletConfigArgs:
     @pulumi.getter(name="insecureKubeletReadonlyPortEnabled")
     def insecure_kubelet_readonly_port_enabled(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+        Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
         """
         return pulumi.get(self, "insecure_kubelet_readonly_port_enabled")
 
@@ -993,7 +993,7 @@ class AwsNodePoolTaintArgsDict(TypedDict):
     """
     value: pulumi.Input[_builtins.str]
     """
-    The value. Changing it replaces the node pool.
+    The value, which may be empty. Changing it replaces the node pool.
     """
 
 @pulumi.input_type
@@ -1007,7 +1007,7 @@ class AwsNodePoolTaintArgs:
 
         :param pulumi.Input['AwsNodePoolTaintEffect'] effect: What happens to pods that do not tolerate it. Changing it replaces the node pool.
         :param pulumi.Input[_builtins.str] key: The key. Changing it replaces the node pool.
-        :param pulumi.Input[_builtins.str] value: The value. Changing it replaces the node pool.
+        :param pulumi.Input[_builtins.str] value: The value, which may be empty. Changing it replaces the node pool.
         """
         pulumi.set(__self__, "effect", effect)
         pulumi.set(__self__, "key", key)
@@ -1041,7 +1041,7 @@ class AwsNodePoolTaintArgs:
     @pulumi.getter
     def value(self) -> pulumi.Input[_builtins.str]:
         """
-        The value. Changing it replaces the node pool.
+        The value, which may be empty. Changing it replaces the node pool.
         """
         return pulumi.get(self, "value")
 
@@ -1056,7 +1056,7 @@ class AwsNodePoolUpdateSettingsArgsDict(TypedDict):
     """
     surge_settings: NotRequired[pulumi.Input[Optional['AwsNodePoolSurgeSettingsArgsDict']]]
     """
-    How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+    How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
     """
 
 @pulumi.input_type
@@ -1066,7 +1066,7 @@ class AwsNodePoolUpdateSettingsArgs:
         """
         The settings of a rolling update.
 
-        :param pulumi.Input['AwsNodePoolSurgeSettingsArgs'] surge_settings: How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+        :param pulumi.Input['AwsNodePoolSurgeSettingsArgs'] surge_settings: How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
         """
         if surge_settings is not None:
             pulumi.set(__self__, "surge_settings", surge_settings)
@@ -1075,7 +1075,7 @@ class AwsNodePoolUpdateSettingsArgs:
     @pulumi.getter(name="surgeSettings")
     def surge_settings(self) -> pulumi.Input[Optional['AwsNodePoolSurgeSettingsArgs']]:
         """
-        How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+        How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
         """
         return pulumi.get(self, "surge_settings")
 

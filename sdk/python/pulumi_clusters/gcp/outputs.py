@@ -65,8 +65,8 @@ class AwsNodePoolAutoscaling(dict):
         """
         The range of a pool's size.
 
-        :param _builtins.int max_node_count: The most nodes. Range: 1 to 50. Changing it takes effect in place.
-        :param _builtins.int min_node_count: The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+        :param _builtins.int max_node_count: The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
+        :param _builtins.int min_node_count: The fewest nodes. Range: at least 0. Changing it takes effect in place.
         """
         pulumi.set(__self__, "max_node_count", max_node_count)
         pulumi.set(__self__, "min_node_count", min_node_count)
@@ -75,7 +75,7 @@ class AwsNodePoolAutoscaling(dict):
     @pulumi.getter(name="maxNodeCount")
     def max_node_count(self) -> _builtins.int:
         """
-        The most nodes. Range: 1 to 50. Changing it takes effect in place.
+        The most nodes. Google's quota is 50 unless it has been raised. Range: at least 0. Changing it takes effect in place.
         """
         return pulumi.get(self, "max_node_count")
 
@@ -83,7 +83,7 @@ class AwsNodePoolAutoscaling(dict):
     @pulumi.getter(name="minNodeCount")
     def min_node_count(self) -> _builtins.int:
         """
-        The fewest nodes. Range: 1 to 50. Changing it takes effect in place.
+        The fewest nodes. Range: at least 0. Changing it takes effect in place.
         """
         return pulumi.get(self, "min_node_count")
 
@@ -409,7 +409,7 @@ class AwsNodePoolKubeletConfig(dict):
         :param _builtins.bool cpu_cfs_quota: Whether containers are held to their CPU limits. Defaults to `true`. Changing it replaces the node pool.
         :param _builtins.str cpu_cfs_quota_period: The period over which CPU limits are measured, as a duration. Defaults to `100ms`. Changing it replaces the node pool.
         :param 'AwsNodePoolCPUManagerPolicy' cpu_manager_policy: Whether pods can have CPUs to themselves. Defaults to `none`. Changing it replaces the node pool.
-        :param _builtins.bool insecure_kubelet_readonly_port_enabled: Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+        :param _builtins.bool insecure_kubelet_readonly_port_enabled: Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
         :param _builtins.int pod_pids_limit: The most processes in one pod. Range: 1024 to 4194303. Changing it replaces the node pool.
         """
         if cpu_cfs_quota is not None:
@@ -451,7 +451,7 @@ class AwsNodePoolKubeletConfig(dict):
     @pulumi.getter(name="insecureKubeletReadonlyPortEnabled")
     def insecure_kubelet_readonly_port_enabled(self) -> Optional[_builtins.bool]:
         """
-        Whether the kubelet's read-only port, which has no authentication, is open. Changing it replaces the node pool.
+        Whether the kubelet's read-only port, which has no authentication, is open. If unset, the current value is kept. Changing it replaces the node pool.
         """
         return pulumi.get(self, "insecure_kubelet_readonly_port_enabled")
 
@@ -956,7 +956,7 @@ class AwsNodePoolTaint(dict):
 
         :param 'AwsNodePoolTaintEffect' effect: What happens to pods that do not tolerate it. Changing it replaces the node pool.
         :param _builtins.str key: The key. Changing it replaces the node pool.
-        :param _builtins.str value: The value. Changing it replaces the node pool.
+        :param _builtins.str value: The value, which may be empty. Changing it replaces the node pool.
         """
         pulumi.set(__self__, "effect", effect)
         pulumi.set(__self__, "key", key)
@@ -982,7 +982,7 @@ class AwsNodePoolTaint(dict):
     @pulumi.getter
     def value(self) -> _builtins.str:
         """
-        The value. Changing it replaces the node pool.
+        The value, which may be empty. Changing it replaces the node pool.
         """
         return pulumi.get(self, "value")
 
@@ -1014,7 +1014,7 @@ class AwsNodePoolUpdateSettings(dict):
         """
         The settings of a rolling update.
 
-        :param 'AwsNodePoolSurgeSettings' surge_settings: How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+        :param 'AwsNodePoolSurgeSettings' surge_settings: How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
         """
         if surge_settings is not None:
             pulumi.set(__self__, "surge_settings", surge_settings)
@@ -1023,7 +1023,7 @@ class AwsNodePoolUpdateSettings(dict):
     @pulumi.getter(name="surgeSettings")
     def surge_settings(self) -> Optional['outputs.AwsNodePoolSurgeSettings']:
         """
-        How many nodes are rolled at once. Google's support has to enable surge updates for the project. Changing it takes effect in place.
+        How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
         """
         return pulumi.get(self, "surge_settings")
 

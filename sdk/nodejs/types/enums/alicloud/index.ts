@@ -28,6 +28,7 @@ export const EmrClusterClusterType = {
     Dataflow: "DATAFLOW",
     Dataserving: "DATASERVING",
     Custom: "CUSTOM",
+    Hadoop: "HADOOP",
 } as const;
 
 /**
