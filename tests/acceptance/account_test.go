@@ -54,7 +54,7 @@ func TestAnAccountIsNotUsedWithoutConfirmation(t *testing.T) {
 	for _, input := range []string{"", "\n", "y\n", "no\n"} {
 		output := r.refused(r.manualsAccount(), input, "-clouds", "alicloud,aws,gcp")
 		for _, fragment := range []string{
-			"EMR cluster of 3 ecs.g7.xlarge", "up to 2 more", "instance of type ecs.g7.large", "EMR cluster of 2 m5.xlarge", "1 t3.medium node",
+			"EMR cluster of 3 ecs.g7.xlarge", "up to 3 more", "instance of type ecs.g7.large", "EMR cluster of 2 m5.xlarge", "1 t3.medium node",
 			"not confirmed, so nothing was bought",
 		} {
 			assert.Contains(t, output, fragment)

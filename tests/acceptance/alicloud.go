@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -27,6 +28,7 @@ var alibaba = &cloud{
 		{name: "ramRole", pattern: word, example: "AliyunECSInstanceForEMRRole", optional: true},
 		{name: "releaseVersion", pattern: `EMR-[\d.]+`, example: "EMR-5.16.0", optional: true},
 		{name: "nodeType", pattern: `ecs\.[\w.-]+`, example: "ecs.g7.xlarge", optional: true},
+		{name: "otherNodeType", pattern: `ecs\.[\w.-]+`, example: "ecs.c7.xlarge", optional: true},
 		{name: "instanceType", pattern: `ecs\.[\w.-]+`, example: "ecs.g7.large", optional: true},
 		endpoint,
 	},
@@ -35,7 +37,7 @@ var alibaba = &cloud{
 	config:       map[string]string{"alicloudRegion": "region", "alicloudEndpoint": "endpoint"},
 	buys: `Alibaba Cloud, in {{.zoneId}}:
   an EMR cluster of 3 {{.nodeType}} nodes, each with 160 GiB of ESSD
-  up to 2 more such nodes for the probes
+  up to 3 more such nodes for the probes
   an ECS instance of type {{.instanceType}} with its system disk, attached to the balancer {{.loadBalancerId}}
 `,
 	check:  checkAlibaba,
@@ -44,6 +46,12 @@ var alibaba = &cloud{
 }
 
 type params = alirpc.Params
+
+func with(base, more params) params {
+	all := maps.Clone(base)
+	maps.Copy(all, more)
+	return all
+}
 
 // product is one of Alibaba's APIs at a site.
 type product struct {
@@ -81,9 +89,9 @@ func throttled(err error) bool { return strings.HasPrefix(code(err), "Throttling
 func refused(err error) bool { return code(err) != "" && !busy(err) && !throttled(err) }
 
 // do is Call that waits out busy replies and throttling.
-func (p product) do(ctx context.Context, action string, with params, reply any) (err error) {
+func (p product) do(ctx context.Context, action string, request params, reply any) (err error) {
 	waited := p.site.until(ctx, action, func() (bool, error) {
-		err = p.Call(ctx, action, with, reply)
+		err = p.Call(ctx, action, request, reply)
 		return !busy(err) && !throttled(err), nil
 	})
 	return errors.Join(waited, err)
@@ -96,12 +104,24 @@ func checkAlibaba(ctx context.Context, s *site) error {
 	} else if len(servers) > 0 {
 		return fmt.Errorf("the balancer %s has servers, whose traffic the run's blank instance would share: give an empty one", v["loadBalancerId"])
 	}
-	err := s.ecs().do(ctx, "RunInstances", params{
-		"DryRun": "true", "ImageId": v["imageId"], "InstanceType": v["instanceType"], "ZoneId": v["zoneId"], "VSwitchId": v["vswitchId"],
-		"SecurityGroupId": v["securityGroupId"], "KeyPairName": v["keyPairName"], "SystemDisk.Category": "cloud_essd",
-	}, nil)
-	if code(err) != "DryRunOperation" {
+	if err := dryRun(ctx, s, "RunInstances", launch(s)); err != nil {
 		return fmt.Errorf("a dry run with imageId, instanceType, zoneId, vswitchId, securityGroupId and keyPairName: %w", err)
+	}
+	// A caller who may not list instances gets an empty list, which the clean-up would believe.
+	return dryRun(ctx, s, "DescribeInstances", params{})
+}
+
+func launch(s *site) params {
+	v := s.values
+	return params{
+		"ImageId": v["imageId"], "InstanceType": v["instanceType"], "ZoneId": v["zoneId"], "VSwitchId": v["vswitchId"],
+		"SecurityGroupId": v["securityGroupId"], "KeyPairName": v["keyPairName"], "SystemDisk.Category": "cloud_essd",
+	}
+}
+
+func dryRun(ctx context.Context, s *site, action string, request params) error {
+	if err := s.ecs().do(ctx, action, with(request, params{"DryRun": "true"}), nil); code(err) != "DryRunOperation" {
+		return cmp.Or(err, errors.New(action+" was carried out despite DryRun"))
 	}
 	return nil
 }

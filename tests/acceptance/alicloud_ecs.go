@@ -3,11 +3,54 @@ package main
 import (
 	"context"
 	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
 )
 
 var ecsProbes = []probe{
+	{"ecs.site", accountSite},
+	{"ecs.tagQuota", tagQuota},
+	{"ecs.itemCodes", itemCodes},
 	{"ecs.userDataVisible", userDataVisible},
 	{"ecs.gapBetweenChanges", gapBetweenChanges},
+	{"ecs.inboundBandwidth", inboundBandwidth},
+}
+
+// accountSite needs no purchase: only the China site offers weeks, and a dry run says so.
+func accountSite(ctx context.Context, s *site) (finding, error) {
+	err := dryRun(ctx, s, "RunInstances", with(launch(s), params{"InstanceChargeType": "PrePaid", "PeriodUnit": "Week", "Period": "1"}))
+	if strings.Contains(code(err), "Period") {
+		return found("international", "a dry run for a term of a week: %v", err)
+	}
+	return finding{"china", "a dry run for a term of a week passed"}, err
+}
+
+func tagQuota(ctx context.Context, s *site) (finding, error) {
+	tags := params{"ResourceType": "instance", "ResourceId.1": s.ids["instance"]}
+	for n := 1; n <= 20; n++ {
+		tags[fmt.Sprintf("Tag.%d.Key", n)], tags[fmt.Sprintf("Tag.%d.Value", n)] = fmt.Sprint("probe", n), "yes"
+	}
+	err := s.ecs().do(ctx, "TagResources", tags, nil)
+	if refused(err) {
+		return found("twenty", "for the 21st tag: %v", err)
+	}
+	return finding{"fifty", "the instance took a 21st tag"}, err
+}
+
+func itemCodes(ctx context.Context, s *site) (finding, error) {
+	var reply struct {
+		Results struct {
+			Result []struct{ Code json.RawMessage }
+		}
+	}
+	err := s.ecs().do(ctx, "AttachKeyPair", params{"InstanceIds": `["` + s.ids["instance"] + `"]`, "KeyPairName": s.values["keyPairName"]}, &reply)
+	if err != nil || len(reply.Results.Result) == 0 {
+		return finding{}, errors.Join(errors.New("AttachKeyPair gave no result"), err)
+	}
+	written := string(reply.Results.Result[0].Code)
+	return found(either(matches(`\d+`, written), "number", "text"), "AttachKeyPair's result has the Code %s", written)
 }
 
 // power sends StartInstance or StopInstance, and waits for the status.
@@ -49,7 +92,10 @@ func userDataVisible(ctx context.Context, s *site) (finding, error) {
 // gapBetweenChanges costs nothing: the bandwidth is paid by traffic, and the instance has no public address.
 func gapBetweenChanges(ctx context.Context, s *site) (finding, error) {
 	bandwidth := func(out string) params {
-		return params{"InstanceId": s.ids["instance"], "NetworkChargeType": "PayByTraffic", "InternetMaxBandwidthOut": out, "AllocatePublicIp": "false"}
+		return params{
+			"InstanceId": s.ids["instance"], "NetworkChargeType": "PayByTraffic", "AllocatePublicIp": "false",
+			"InternetMaxBandwidthOut": out, "InternetMaxBandwidthIn": "7",
+		}
 	}
 	if err := s.ecs().do(ctx, "ModifyInstanceNetworkSpec", bandwidth("1"), nil); err != nil {
 		return finding{}, err
@@ -57,7 +103,7 @@ func gapBetweenChanges(ctx context.Context, s *site) (finding, error) {
 	// Ordinary throttling has the same code, but does not last.
 	var last error
 	accepted, err := s.within(ctx, s.patience, func() (bool, error) {
-		if last = s.ecs().Call(ctx, "ModifyInstanceNetworkSpec", bandwidth("0"), nil); busy(last) || throttled(last) {
+		if last = s.ecs().Call(ctx, "ModifyInstanceNetworkSpec", bandwidth("2"), nil); busy(last) || throttled(last) {
 			return false, nil
 		}
 		return last == nil, last
@@ -66,4 +112,22 @@ func gapBetweenChanges(ctx context.Context, s *site) (finding, error) {
 		return finding{"none", "a second change of bandwidth was accepted within " + s.patience.String()}, err
 	}
 	return found("fiveMinutes", "still after %s: %v", s.patience, last)
+}
+
+// inboundBandwidth reads what gapBetweenChanges has set, since a change of its own might have to wait out that gap.
+func inboundBandwidth(ctx context.Context, s *site) (finding, error) {
+	var reply struct {
+		Instances struct {
+			Instance []struct{ InternetMaxBandwidthIn, InternetMaxBandwidthOut int }
+		}
+	}
+	changed, err := s.within(ctx, s.patience, func() (bool, error) {
+		err := s.ecs().do(ctx, "DescribeInstances", params{"InstanceIds": `["` + s.ids["instance"] + `"]`}, &reply)
+		return len(reply.Instances.Instance) == 1 && reply.Instances.Instance[0].InternetMaxBandwidthOut > 0, err
+	})
+	if !changed {
+		return finding{}, errors.Join(errors.New("no change of bandwidth has shown"), err)
+	}
+	in := reply.Instances.Instance[0].InternetMaxBandwidthIn
+	return found(either(in == 7, "asSet", "own"), "an inbound bandwidth of 7 reads %d", in)
 }

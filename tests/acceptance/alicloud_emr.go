@@ -3,43 +3,25 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
+	"fmt"
+	"strings"
+	"time"
 )
 
 // The groups that these add end with the cluster.
 var emrProbes = []probe{
 	{"emr.notFoundCode", notFoundCode},
+	{"emr.tagKeyFilter", tagKeyFilter},
+	{"emr.unusedLogList", unusedLogList},
 	{"emr.missingPolicy", missingPolicy},
+	{"emr.scheduleEnd", scheduleEnd},
+	{"emr.adjustmentType", adjustmentType},
+	{"emr.groupDetails", groupDetails},
+	{"emr.instanceTypeOrder", instanceTypeOrder},
+	{"emr.emptyCoreGroup", emptyCoreGroup},
+	{"emr.newGroup", newGroup},
 	{"emr.createNodeGroupStartsNodes", createNodeGroupStartsNodes},
 	{"emr.oneOperationAtATime", oneOperationAtATime},
-}
-
-func taskGroup(s *site, name, count string) params {
-	return params{
-		"ClusterId": s.ids["cluster"], "NodeGroup.NodeGroupName": name, "NodeGroup.NodeGroupType": "TASK", "NodeGroup.NodeCount": count,
-		"NodeGroup.PaymentType": "PayAsYouGo", "NodeGroup.InstanceTypes.1": s.values["nodeType"], "NodeGroup.VSwitchIds.1": s.values["vswitchId"],
-		"NodeGroup.SystemDisk.Category": "cloud_essd", "NodeGroup.SystemDisk.Size": "80",
-		"NodeGroup.DataDisks.1.Category": "cloud_essd", "NodeGroup.DataDisks.1.Size": "80", "NodeGroup.DataDisks.1.Count": "1",
-	}
-}
-
-// addGroup returns the parameters that name the new group, once that is at rest.
-func addGroup(ctx context.Context, s *site, name, count string) (params, error) {
-	var reply struct{ NodeGroupID string }
-	if err := s.emr().do(ctx, "CreateNodeGroup", taskGroup(s, name, count), &reply); err != nil {
-		return nil, err
-	}
-	group := params{"ClusterId": s.ids["cluster"], "NodeGroupId": reply.NodeGroupID}
-	return group, s.until(ctx, "the group "+name, groupIs(ctx, s, group, "RUNNING"))
-}
-
-func groupIs(ctx context.Context, s *site, group params, state string) func() (bool, error) {
-	return func() (bool, error) {
-		type listed struct{ NodeGroupID, NodeGroupState string }
-		var reply struct{ NodeGroups []listed }
-		err := s.emr().do(ctx, "ListNodeGroups", params{"ClusterId": group["ClusterId"], "NodeGroupIds.1": group["NodeGroupId"]}, &reply)
-		return slices.Contains(reply.NodeGroups, listed{group["NodeGroupId"], state}), err
-	}
 }
 
 func notFoundCode(ctx context.Context, s *site) (finding, error) {
@@ -50,52 +32,106 @@ func notFoundCode(ctx context.Context, s *site) (finding, error) {
 	return finding{"none", "GetCluster succeeded for an ID that was made up"}, err
 }
 
+func tagKeyFilter(ctx context.Context, s *site) (finding, error) {
+	var has, lacks struct{ Clusters []any }
+	err := errors.Join(
+		s.emr().do(ctx, "ListClusters", params{"ClusterName": s.name, "Tags.1.Key": "revision"}, &has),
+		s.emr().do(ctx, "ListClusters", params{"ClusterName": s.name, "Tags.1.Key": "unheard-of"}, &lacks),
+	)
+	if len(has.Clusters) == 0 {
+		return finding{"matchesNothing", "the cluster was not listed for a key that it has"}, err
+	}
+	if len(lacks.Clusters) > 0 {
+		return finding{"ignored", "the cluster was listed for a key that it lacks"}, err
+	}
+	return finding{"applied", "the cluster was listed only for a key that it has"}, err
+}
+
+// unusedLogList turns all collection off, so that no log store is bought.
+func unusedLogList(ctx context.Context, s *site) (finding, error) {
+	id := s.ids["cluster"]
+	if err := s.emr().do(ctx, "UpdateClusterAttribute", params{"ClusterId": id, "LogCollectStrategy": `{"open":[],"close":["all"]}`}, nil); err != nil {
+		return finding{}, err
+	}
+	var reply struct {
+		Cluster struct{ LogCollectStrategy string }
+	}
+	shown, err := s.within(ctx, s.patience, func() (bool, error) {
+		err := s.emr().do(ctx, "GetCluster", params{"ClusterId": id}, &reply)
+		return matches(`.*"close": *\["all"\].*`, reply.Cluster.LogCollectStrategy), err
+	})
+	text := reply.Cluster.LogCollectStrategy
+	if !shown {
+		return finding{}, errors.Join(fmt.Errorf("the strategy still reads %q", text), err)
+	}
+	return found(either(strings.Contains(text, `""`), "blank", "empty"), "the strategy reads %s", text)
+}
+
+type scalingRule struct {
+	AdjustmentType string
+	TimeTrigger    struct{ EndTime int64 }
+}
+
+type policyReply struct {
+	ScalingPolicy struct {
+		ScalingPolicyID string
+		Constraints     map[string]any
+		ScalingRules    []scalingRule
+	}
+}
+
 func missingPolicy(ctx context.Context, s *site) (finding, error) {
-	group, err := addGroup(ctx, s, "unscaled", "0")
+	group, err := addGroup(ctx, s, taskGroup(s, "unscaled"))
 	if err != nil {
 		return finding{}, err
 	}
-	var reply struct{ ScalingPolicy map[string]any }
-	if err = s.emr().do(ctx, "GetAutoScalingPolicy", group, &reply); refused(err) {
-		return found("error", "%v", err)
+	var reply policyReply
+	switch err = s.emr().do(ctx, "GetAutoScalingPolicy", group, &reply); {
+	case refused(err):
+		return found(either(strings.Contains(code(err), "NotFound"), "error", "invalid"), "%v", err)
+	case reply.ScalingPolicy.ScalingPolicyID != "" || len(reply.ScalingPolicy.Constraints) > 0:
+		return found("defaults", "GetAutoScalingPolicy gave %+v", reply.ScalingPolicy)
 	}
 	return finding{"empty", "GetAutoScalingPolicy gave no policy"}, err
 }
 
-func createNodeGroupStartsNodes(ctx context.Context, s *site) (finding, error) {
-	group, err := addGroup(ctx, s, "counted", "1")
+// storedRule gives a new group a rule that is first due in a month, and returns it as it reads back.
+func storedRule(ctx context.Context, s *site, name string) (scalingRule, error) {
+	group, err := addGroup(ctx, s, taskGroup(s, name))
 	if err != nil {
-		return finding{}, err
+		return scalingRule{}, err
 	}
-	started, err := s.within(ctx, s.patience, func() (bool, error) {
-		var reply struct{ Nodes []any }
-		err := s.emr().do(ctx, "ListNodes", params{"ClusterId": group["ClusterId"], "NodeGroupIds.1": group["NodeGroupId"]}, &reply)
-		return len(reply.Nodes) > 0, err
-	})
-	if started {
-		return finding{"yes", "a group that was created with a count of 1 listed a node"}, s.until(ctx, "the node", groupIs(ctx, s, group, "RUNNING"))
+	const rule = "ScalingRules.1."
+	if err := s.emr().do(ctx, "PutAutoScalingPolicy", with(group, params{
+		"Constraints.MinCapacity": "0", "Constraints.MaxCapacity": "1",
+		rule + "RuleName": name, rule + "TriggerType": "TIME_TRIGGER", rule + "ActivityType": "SCALE_OUT",
+		rule + "AdjustmentType": "EXACT_CAPACITY", rule + "AdjustmentValue": "1",
+		rule + "TimeTrigger.StartTime": fmt.Sprint(time.Now().AddDate(0, 1, 0).UnixMilli()), rule + "TimeTrigger.LaunchTime": "08:30",
+		rule + "TimeTrigger.RecurrenceType": "DAILY", rule + "TimeTrigger.RecurrenceValue": "1",
+	}), nil); err != nil {
+		return scalingRule{}, err
 	}
-	return finding{"no", "a group that was created with a count of 1 listed no node within " + s.patience.String()}, err
+	var reply policyReply
+	if shown, err := s.within(ctx, s.patience, func() (bool, error) {
+		err := s.emr().do(ctx, "GetAutoScalingPolicy", group, &reply)
+		if refused(err) {
+			return false, nil // So may a policy that does not show yet be answered.
+		}
+		return len(reply.ScalingPolicy.ScalingRules) > 0, err
+	}); !shown {
+		return scalingRule{}, errors.Join(errors.New("the rule does not read back"), err)
+	}
+	return reply.ScalingPolicy.ScalingRules[0], nil
 }
 
-func oneOperationAtATime(ctx context.Context, s *site) (finding, error) {
-	group, err := addGroup(ctx, s, "growing", "0")
-	if err != nil {
-		return finding{}, err
-	}
-	growth := params{"ClusterId": group["ClusterId"], "NodeGroupId": group["NodeGroupId"], "IncreaseNodeCount": "1"}
-	if err := s.emr().do(ctx, "IncreaseNodes", growth, nil); err != nil {
-		return finding{}, err
-	}
-	growing := groupIs(ctx, s, group, "INCREASING")
-	if err := s.until(ctx, "the scale-out to start", growing); err != nil {
-		return finding{}, err
-	}
-	result := finding{"no", "CreateNodeGroup was accepted while another group was INCREASING"}
-	if err = s.emr().Call(ctx, "CreateNodeGroup", taskGroup(s, "meanwhile", "0"), nil); busy(err) {
-		result, err = found("yes", "%v", err)
-	} else if still, _ := growing(); !still {
-		err = errors.Join(err, errors.New("the scale-out ended too soon to tell"))
-	}
-	return result, errors.Join(err, s.until(ctx, "the scale-out to end", groupIs(ctx, s, group, "RUNNING")))
+func scheduleEnd(ctx context.Context, s *site) (finding, error) {
+	rule, err := storedRule(ctx, s, "endless")
+	end := rule.TimeTrigger.EndTime
+	return finding{either(end == 0, "absent", "filled"), fmt.Sprintf("the EndTime reads %d", end)}, err
+}
+
+func adjustmentType(ctx context.Context, s *site) (finding, error) {
+	rule, err := storedRule(ctx, s, "exact")
+	kind := rule.AdjustmentType
+	return finding{either(kind == "EXACT_CAPACITY", "honoured", "ignored"), fmt.Sprintf("EXACT_CAPACITY reads back as %q; the rule never ran", kind)}, err
 }

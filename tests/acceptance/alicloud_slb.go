@@ -11,6 +11,7 @@ var slbProbes = []probe{
 	{"slb.addAttached", withBackend(addAttached)},
 	{"slb.busyAfterWrite", withBackend(busyAfterWrite)},
 	{"slb.writeReply", withBackend(writeReply)},
+	{"slb.removeMissing", withBackend(removeMissing)},
 	{"slb.setUnattached", withBackend(setUnattached)},
 }
 
@@ -39,7 +40,7 @@ func attached(ctx context.Context, s *site, want bool) func() (bool, error) {
 
 // withBackend gives a probe the parameters that name the run's instance, and attaches that again afterwards with its
 // owner's token, so that the destroy has something to detach.
-func withBackend(ask func(context.Context, *site, params) (finding, error)) func(context.Context, *site) (finding, error) {
+func withBackend(ask func(context.Context, *site, params) (finding, error)) question {
 	return func(ctx context.Context, s *site) (finding, error) {
 		servers, err := backends(ctx, s)
 		if err != nil || len(servers) != 1 || servers[0].ServerID != s.ids["instance"] {
@@ -96,6 +97,17 @@ func writeReply(ctx context.Context, s *site, backend params) (finding, error) {
 		return finding{"touched", "RemoveBackendServers listed the server that it removed"}, err
 	}
 	return finding{"all", "RemoveBackendServers listed nothing when it removed the last server"}, err
+}
+
+func removeMissing(ctx context.Context, s *site, backend params) (finding, error) {
+	if err := detachBackend(ctx, s, backend, nil); err != nil {
+		return finding{}, err
+	}
+	err := s.slb().do(ctx, "RemoveBackendServers", backend, nil)
+	if refused(err) {
+		return found("error", "%v", err)
+	}
+	return finding{"ignored", "a second RemoveBackendServers succeeded"}, err
 }
 
 func setUnattached(ctx context.Context, s *site, backend params) (finding, error) {

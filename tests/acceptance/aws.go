@@ -26,7 +26,7 @@ var amazon = &cloud{
 	config:       map[string]string{"awsRegion": "region", "awsEndpoint": "endpoint"},
 	buys: `AWS, in {{.region}}:
   an EMR cluster of 2 {{.instanceType}} nodes with their default volumes
-  1 more such node for the probes, and a second cluster of 1
+  for the probes, 1 more such node, a cluster of 1, and a cluster of 2 that is ended at once
 `,
 	// EMR has no dry run. It turns a wrong role or subnet down before it starts an instance.
 	check:  func(context.Context, *site) error { return nil },
@@ -66,23 +66,23 @@ func findAmazon(ctx context.Context, s *site) (left []leftover, _ error) {
 	return left, nil
 }
 
-func describe(ctx context.Context, s *site, name string) (*types.Cluster, error) {
-	reply, err := s.aws().DescribeCluster(ctx, &emr.DescribeClusterInput{ClusterId: new(s.ids[name])})
+func describe(ctx context.Context, s *site, id string) (*types.Cluster, error) {
+	reply, err := s.aws().DescribeCluster(ctx, &emr.DescribeClusterInput{ClusterId: &id})
 	if err != nil || reply.Cluster == nil || reply.Cluster.Status == nil {
 		return nil, errors.Join(errors.New("no description of the cluster"), err)
 	}
 	return reply.Cluster, nil
 }
 
-func coreGroup(ctx context.Context, s *site) (types.InstanceGroup, error) {
-	reply, err := s.aws().ListInstanceGroups(ctx, &emr.ListInstanceGroupsInput{ClusterId: new(s.ids["cluster"])})
+func instanceGroup(ctx context.Context, s *site, cluster string, role types.InstanceGroupType) (types.InstanceGroup, error) {
+	reply, err := s.aws().ListInstanceGroups(ctx, &emr.ListInstanceGroupsInput{ClusterId: new(s.ids[cluster])})
 	if err != nil {
 		return types.InstanceGroup{}, err
 	}
 	for _, group := range reply.InstanceGroups {
-		if group.InstanceGroupType == types.InstanceGroupTypeCore && group.Status != nil {
+		if group.InstanceGroupType == role && group.Status != nil {
 			return group, nil
 		}
 	}
-	return types.InstanceGroup{}, errors.New("the cluster lists no core group")
+	return types.InstanceGroup{}, errors.New("the cluster lists no group of the type " + string(role))
 }

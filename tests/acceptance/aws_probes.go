@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -14,6 +15,9 @@ import (
 var awsProbes = []probe{
 	{"aws.missingPolicyIsError", missingPolicyIsError},
 	{"aws.maskSecrets", maskSecrets},
+	{"aws.repoUpgradeNeedsImage", repoUpgradeNeedsImage},
+	{"aws.alwaysEbsOptimized", alwaysEbsOptimized},
+	{"aws.emptyTaskGroupLaunches", emptyTaskGroupLaunches},
 	{"aws.idleEndsWithoutKeepAlive", idleEndsWithoutKeepAlive},
 	{"aws.runningJustAfterResize", runningJustAfterResize},
 }
@@ -33,7 +37,7 @@ func missingPolicyIsError(ctx context.Context, s *site) (finding, error) {
 }
 
 func maskSecrets(ctx context.Context, s *site) (finding, error) {
-	spare, err := describe(ctx, s, "spare")
+	spare, err := describe(ctx, s, s.ids["spare"])
 	if err != nil {
 		return finding{}, err
 	}
@@ -47,6 +51,50 @@ func maskSecrets(ctx context.Context, s *site) (finding, error) {
 	return found("omitted", "DescribeCluster left Hive's password out")
 }
 
+func repoUpgradeNeedsImage(ctx context.Context, s *site) (finding, error) {
+	spare, err := describe(ctx, s, s.ids["spare"])
+	if err != nil {
+		return finding{}, err
+	}
+	return found(yesIf(spare.RepoUpgradeOnBoot == ""), "NONE, without a custom image, reads back as %q", spare.RepoUpgradeOnBoot)
+}
+
+func alwaysEbsOptimized(ctx context.Context, s *site) (finding, error) {
+	master, err := instanceGroup(ctx, s, "spare", types.InstanceGroupTypeMaster)
+	optimized := aws.ToBool(master.EbsOptimized)
+	return finding{yesIf(optimized), fmt.Sprintf("on %s, false reads back as %t", s.values["instanceType"], optimized)}, err
+}
+
+// emptyTaskGroupLaunches ends its cluster at once. That has the run's name, so the clean-up would find it too.
+func emptyTaskGroupLaunches(ctx context.Context, s *site) (finding, error) {
+	v := s.values
+	group := func(role types.InstanceRoleType, count int32) types.InstanceGroupConfig {
+		return types.InstanceGroupConfig{InstanceRole: role, InstanceCount: &count, InstanceType: new(v["instanceType"])}
+	}
+	// Ctrl-C must not come between the launch and its end.
+	ctx = context.WithoutCancel(ctx)
+	launched, err := s.aws().RunJobFlow(ctx, &emr.RunJobFlowInput{
+		Name: &s.name, ReleaseLabel: new(v["releaseLabel"]), ServiceRole: new(v["serviceRole"]), JobFlowRole: new(v["instanceProfile"]),
+		Tags: []types.Tag{{Key: new("for-use-with-amazon-emr-managed-policies"), Value: new("true")}},
+		Instances: &types.JobFlowInstancesConfig{Ec2SubnetId: new(v["subnetId"]), InstanceGroups: []types.InstanceGroupConfig{
+			group(types.InstanceRoleTypeMaster, 1), group(types.InstanceRoleTypeCore, 1), group(types.InstanceRoleTypeTask, 0),
+		}},
+	}, func(o *emr.Options) { o.Retryer = aws.NopRetryer{} })
+	if invalid(err) {
+		return found("no", "%v", err)
+	} else if err != nil {
+		return finding{}, err
+	}
+	id := aws.ToString(launched.JobFlowId)
+	if _, err := s.aws().TerminateJobFlows(ctx, &emr.TerminateJobFlowsInput{JobFlowIds: []string{id}}); err != nil {
+		return finding{}, err
+	}
+	return finding{"yes", "RunJobFlow succeeded"}, s.until(ctx, id+" to end", func() (bool, error) {
+		cluster, err := describe(ctx, s, id)
+		return err == nil && strings.HasPrefix(string(cluster.Status.State), "TERMINATED"), err
+	})
+}
+
 func idleEndsWithoutKeepAlive(ctx context.Context, s *site) (finding, error) {
 	if _, err := s.aws().SetKeepJobFlowAliveWhenNoSteps(ctx, &emr.SetKeepJobFlowAliveWhenNoStepsInput{
 		JobFlowIds: []string{s.ids["spare"]}, KeepJobFlowAliveWhenNoSteps: new(false),
@@ -54,7 +102,7 @@ func idleEndsWithoutKeepAlive(ctx context.Context, s *site) (finding, error) {
 		return finding{}, err
 	}
 	ended, err := s.within(ctx, s.patience, func() (bool, error) {
-		spare, err := describe(ctx, s, "spare")
+		spare, err := describe(ctx, s, s.ids["spare"])
 		return err == nil && strings.HasPrefix(string(spare.Status.State), "TERMINAT"), err
 	})
 	if ended {
@@ -64,7 +112,7 @@ func idleEndsWithoutKeepAlive(ctx context.Context, s *site) (finding, error) {
 }
 
 func runningJustAfterResize(ctx context.Context, s *site) (finding, error) {
-	core, err := coreGroup(ctx, s)
+	core, err := instanceGroup(ctx, s, "cluster", types.InstanceGroupTypeCore)
 	if err != nil {
 		return finding{}, err
 	}
@@ -75,7 +123,7 @@ func runningJustAfterResize(ctx context.Context, s *site) (finding, error) {
 	}
 	// A read from before the request would say RUNNING either way.
 	if err := s.until(ctx, "the new count to show", func() (_ bool, err error) {
-		core, err = coreGroup(ctx, s)
+		core, err = instanceGroup(ctx, s, "cluster", types.InstanceGroupTypeCore)
 		return aws.ToInt32(core.RequestedInstanceCount) == 2, err
 	}); err != nil {
 		return finding{}, err

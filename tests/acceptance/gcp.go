@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-
-	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
-	"google.golang.org/protobuf/encoding/protojson"
 )
 
 var google = &cloud{
@@ -30,11 +27,14 @@ var google = &cloud{
 	config:    map[string]string{"gcpProject": "project", "gcpEndpoint": "endpoint"},
 	buys: `Google Cloud, in the project {{.project}}:
   a node pool of 1 {{.instanceType}} node in the cluster {{.cluster}}, which that cluster's AWS account pays for
+  a Spot pool of 0 to 1 such nodes for the probes
 `,
 	check:  checkGoogle,
 	find:   findGoogle,
-	probes: []probe{{"gke.omitsDefaults", omitsDefaults}},
+	probes: gkeProbes,
 }
+
+const spotSuffix = "-spot"
 
 var errNotFound = errors.New("not found")
 
@@ -58,7 +58,7 @@ func pools(ctx context.Context, s *site, method, rest string, body []byte) ([]by
 	case http.StatusOK:
 		return reply, err
 	case http.StatusNotFound:
-		return nil, fmt.Errorf("%s %s: %w", method, path, errNotFound)
+		return reply, fmt.Errorf("%s %s: %w", method, path, errNotFound)
 	}
 	return nil, fmt.Errorf("%s %s: %s", method, path, bytes.TrimSpace(reply))
 }
@@ -77,38 +77,17 @@ func checkGoogle(ctx context.Context, s *site) error {
 	return nil
 }
 
-func findGoogle(ctx context.Context, s *site) ([]leftover, error) {
-	if _, err := pools(ctx, s, http.MethodGet, "/"+s.name, nil); errors.Is(err, errNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+func findGoogle(ctx context.Context, s *site) (left []leftover, _ error) {
+	for _, name := range []string{s.name, s.name + spotSuffix} {
+		if _, err := pools(ctx, s, http.MethodGet, "/"+name, nil); errors.Is(err, errNotFound) {
+			continue
+		} else if err != nil {
+			return left, err
+		}
+		left = append(left, leftover{"the pool " + name, func() error {
+			_, err := pools(ctx, s, http.MethodDelete, "/"+name, nil)
+			return err
+		}})
 	}
-	return []leftover{{"the pool " + s.name, func() error {
-		_, err := pools(ctx, s, http.MethodDelete, "/"+s.name, nil)
-		return err
-	}}}, nil
-}
-
-func readPool(ctx context.Context, s *site) (*pb.AwsNodePool, error) {
-	pool := &pb.AwsNodePool{}
-	reply, err := pools(ctx, s, http.MethodGet, "/"+s.name, nil)
-	if err != nil {
-		return nil, err
-	}
-	return pool, protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(reply, pool)
-}
-
-func omitsDefaults(ctx context.Context, s *site) (finding, error) {
-	pool, err := readPool(ctx, s)
-	if err != nil {
-		return finding{}, err
-	}
-	image, placement := pool.GetConfig().GetImageType(), pool.GetConfig().GetInstancePlacement()
-	answer := "partly"
-	if image == "" && placement == nil {
-		answer = "yes"
-	} else if image != "" && placement != nil {
-		answer = "no"
-	}
-	return found(answer, "the pool has the image type %q and the tenancy %s", image, placement.GetTenancy())
+	return left, nil
 }

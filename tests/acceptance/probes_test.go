@@ -32,23 +32,24 @@ func TestEverySwitchIsProbedOrOutOfReach(t *testing.T) {
 	for _, c := range clouds {
 		probes += len(c.probes)
 	}
-	for _, q := range questions() {
+	for _, q := range switches() {
 		assert.NotEqual(t, probedBy(q.Name) != nil, outOfReach[q.Name] != "", "%s needs either a probe or an entry in outOfReach", q.Name)
 	}
-	assert.Len(t, questions(), probes+len(outOfReach), "a probe or an entry in outOfReach has no switch")
+	assert.Len(t, switches(), probes+len(outOfReach), "a probe or an entry in outOfReach has no switch")
 }
 
 // TestEachAnswerIsReported turns one switch at a time, so no probe can pass by reading another's. The clock is a fake
 // one, which allows the durations of a real cloud and the patience of a real run.
 func TestEachAnswerIsReported(t *testing.T) {
-	for _, q := range questions() {
+	for _, q := range switches() {
 		for _, answer := range q.Answers {
 			if c := probedBy(q.Name); c != nil {
 				t.Run(q.Name+"="+answer, func(t *testing.T) {
-					switches := map[string]string{q.Name: answer}
-					inMemory(t, c, core.Settings{RealDurations: true, Switches: switches}, func(s *site, stack *et.Stack) {
+					answers := map[string]string{q.Name: answer}
+					inMemory(t, c, core.Settings{RealDurations: true, Switches: answers}, func(s *site, stack *et.Stack) {
 						require.NoError(stack.T, s.ask(stack.T.Context()), "%v", s.findings)
-						assertReported(t, reportOf(s), switches, c)
+						assertReported(t, reportOf(s), answers, c)
+						assertOnlyListed(t, stack.World)
 					})
 				})
 			}
@@ -87,11 +88,11 @@ func reportOf(s *site) string {
 }
 
 // assertReported expects each probed switch of these clouds as it is set, and each one that is out of reach.
-func assertReported(t *testing.T, report string, switches map[string]string, of ...*cloud) {
+func assertReported(t *testing.T, report string, answers map[string]string, of ...*cloud) {
 	t.Helper()
 	lines := strings.Split(report, "\n")
-	for _, q := range questions() {
-		answer, set := switches[q.Name]
+	for _, q := range switches() {
+		answer, set := answers[q.Name]
 		if !set {
 			answer = q.Answers[0]
 		}
@@ -119,8 +120,12 @@ func inMemory(t *testing.T, c *cloud, settings core.Settings, test func(*site, *
 		s.http = &http.Client{Transport: direct{server.Handler}}
 
 		if c == google {
-			// Serve does not speak the provider's gRPC, so the pool comes through REST.
+			// Serve does not speak the provider's gRPC, so the pools come through REST.
 			_, err := pools(stack.T.Context(), s, http.MethodPost, "?awsNodePoolId="+s.name, []byte(s.fill(wirePool, nil)))
+			require.NoError(stack.T, err)
+			spot := strings.Replace(wirePool, `"config": {"instanceType": "{{.instanceType}}"`,
+				`"updateSettings": {"surgeSettings": {"maxSurge": 1}}, "config": {"spotConfig": {"instanceTypes": ["{{.instanceType}}"]}`, 1)
+			_, err = pools(stack.T.Context(), s, http.MethodPost, "?awsNodePoolId="+s.name+spotSuffix, []byte(s.fill(spot, nil)))
 			require.NoError(stack.T, err)
 			time.Sleep(time.Hour)
 			test(s, stack)

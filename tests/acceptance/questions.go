@@ -13,8 +13,10 @@ import (
 // probe answers the question of the switch of its name, from the cloud's replies alone.
 type probe struct {
 	name string
-	ask  func(context.Context, *site) (finding, error)
+	ask  question
 }
+
+type question func(context.Context, *site) (finding, error)
 
 // finding is an answer, in the switch's words, and what it rests on. Without an answer, the evidence says why.
 type finding struct{ answer, evidence string }
@@ -23,11 +25,38 @@ func found(answer, format string, args ...any) (finding, error) {
 	return finding{answer, fmt.Sprintf(format, args...)}, nil
 }
 
-const needsSubscription = "needs a subscription, and the run buys nothing prepaid"
+func yesIf(fact bool) string { return either(fact, "yes", "no") }
+
+func either(fact bool, then, otherwise string) string {
+	if fact {
+		return then
+	}
+	return otherwise
+}
+
+const (
+	needsSubscription = "needs a subscription, and the run buys nothing prepaid"
+	needsFleets       = "needs a cluster of instance fleets, and the run's have groups"
+	needsFewerRights  = "is about a caller who lacks a permission, and the run needs them all"
+)
 
 // outOfReach says why each of the other switches has no probe.
 var outOfReach = map[string]string{
+	"aws.automaticPlacementShows":   "needs a cluster with three masters",
+	"aws.clusterImageShowsOnSets":   "needs a custom image",
+	"aws.defaultSubnetRequested":    "needs a launch in the default VPC, and the run stays in the subnet that it is given",
+	"aws.idleTimeoutCompletes":      "needs one more cluster to idle until it ends, and another probe ends the spare one",
+	"aws.logKeyReadsAsArn":          "needs a log bucket and a KMS key",
+	"aws.logStreamsAreSorted":       "needs CloudWatch logging, whose log groups would outlive the run",
+	"aws.s3aReadsAsS3n":             "needs a log bucket",
+	"aws.omittedSettingsStay":       needsFleets,
+	"aws.resentSettingsRestart":     needsFleets,
+	"aws.rollbackHasOwnVersion":     "needs a reconfiguration that fails, which cannot be brought about at will",
+	"aws.stateReasonStays":          "needs a resize that has failed, which cannot be brought about at will",
 	"ecs.detachPrepaidDisk":         needsSubscription,
+	"ecs.diskListing":               needsFewerRights,
+	"ecs.instanceListing":           needsFewerRights,
+	"ecs.prepaidAllocatePublicIp":   needsSubscription,
 	"ecs.orders":                    needsSubscription,
 	"ecs.prepaidBandwidthDowngrade": needsSubscription,
 	"ecs.refundQuota":               needsSubscription,
@@ -37,8 +66,8 @@ var outOfReach = map[string]string{
 	"gke.failedCreateLeavesPool":    "needs a create that is accepted and then fails, which cannot be brought about at will",
 }
 
-// questions returns the switches that the simulator declares. No run's simulator is asked for them.
-func questions() []core.Switch {
+// switches returns those that the simulator declares. No run's simulator is asked for them.
+func switches() []core.Switch {
 	world, _ := cloudsim.New()
 	return world.Switches()
 }
@@ -81,7 +110,7 @@ func report(out io.Writer, sites []*site) {
 	}
 
 	var answered, unanswered, unreached string
-	for _, q := range questions() {
+	for _, q := range switches() {
 		switch result, probed := findings[q.Name]; {
 		case !probed:
 			unreached += fmt.Sprintf("  %s: %s\n", q.Name, outOfReach[q.Name])

@@ -13,7 +13,9 @@ import (
 const loopback = `http://127\.0\.0\.1:\d+`
 
 // slowEnough draws out the operations that a probe must catch under way.
-var slowEnough = map[string]time.Duration{"emr.scaleOut": 2 * time.Second, "slb.configure": time.Second, "aws-emr.resize": 3 * time.Second}
+var slowEnough = map[string]time.Duration{
+	"emr.createNodeGroup": 700 * time.Millisecond, "emr.scaleOut": 2 * time.Second, "slb.configure": time.Second, "aws-emr.resize": 3 * time.Second,
+}
 
 // simulated returns sites on the simulator at url, or on a new one that lasts as long as the process.
 func simulated(chosen []*cloud, url string) (sites []*site, err error) {
@@ -39,9 +41,9 @@ func simulated(chosen []*cloud, url string) (sites []*site, err error) {
 	return sites, nil
 }
 
-func startSimulator(switches map[string]string) (_ *core.World, _ *http.Server, url string, _ error) {
+func startSimulator(answers map[string]string) (_ *core.World, _ *http.Server, url string, _ error) {
 	world, server := cloudsim.New()
-	if err := world.Configure(core.Settings{Durations: slowEnough, Switches: switches}); err != nil {
+	if err := world.Configure(core.Settings{Durations: slowEnough, Switches: answers}); err != nil {
 		return nil, nil, "", err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

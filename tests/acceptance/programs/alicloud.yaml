@@ -39,6 +39,7 @@ resources:
       imageId: "{{.imageId}}"
       instanceType: "{{.instanceType}}"
       instanceChargeType: PostPaid
+      systemDisk: {category: cloud_essd}
       vswitchId: "{{.vswitchId}}"
       securityGroups: ["{{.securityGroupId}}"]
       description: "{{.revision}}"

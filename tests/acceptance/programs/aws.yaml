@@ -14,7 +14,7 @@ resources:
       # The tag is what AWS's managed service policy looks for.
       tags: {revision: "{{.revision}}", for-use-with-amazon-emr-managed-policies: "true"}
 {{- if not .imported}}
-  # A probe may end this one, which leaves the other running for the destroy.
+  # This one has the settings that the probes read back. One may end it, which leaves the other for the destroy.
   spare:
     type: clusters:aws:EmrCluster
     properties:
@@ -22,7 +22,8 @@ resources:
       releaseLabel: "{{.releaseLabel}}"
       serviceRole: "{{.serviceRole}}"
       ec2Attributes: {instanceProfile: "{{.instanceProfile}}", subnetId: "{{.subnetId}}"}
-      masterInstanceGroup: {instanceType: "{{.instanceType}}"}
+      masterInstanceGroup: {instanceType: "{{.instanceType}}", ebsOptimized: false}
+      repoUpgradeOnBoot: NONE
       configurations: [{classification: hive-site, properties: {javax.jdo.option.ConnectionPassword: opens-nothing}}]
       tags: {for-use-with-amazon-emr-managed-policies: "true"}
 {{- end}}
