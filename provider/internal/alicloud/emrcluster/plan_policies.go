@@ -8,10 +8,9 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-const (
-	putPolicyKind plan.Kind = "put-policy"
-	mostCapacity            = 2000
-)
+const putPolicyKind plan.Kind = "put-policy"
+
+const mostCapacity = 2000
 
 func (p planner) removePolicy(g groupPair) {
 	if ptr.Value(g.Have).AutoScalingPolicy != nil && ptr.Value(g.Want).AutoScalingPolicy == nil {

@@ -136,7 +136,7 @@ type listedInstance struct {
 func (i listedInstance) MarshalJSON() ([]byte, error) {
 	shape, _ := parseType(i.InstanceType)
 	reply := i.service.attributes(i.instance)
-	i.placement.describe(reply, i.additional)
+	i.describePlacement(reply, i.additional)
 	maps.Copy(reply, rpc.Reply{
 		"IoOptimized": true, "InstanceTypeFamily": shape.family, "OSType": "linux", "Tags": tagList(i.Tags),
 		"DeletionProtection": i.DeletionProtection, "ResourceGroupId": i.ResourceGroupID,

@@ -16,7 +16,7 @@ type placement struct {
 }
 
 // describe adds them to a listed instance. The metadata options are filled in only on request.
-func (p placement) describe(reply rpc.Reply, additional []string) {
+func (p placement) describePlacement(reply rpc.Reply, additional []string) {
 	reply["DeploymentSetId"], reply["AutoReleaseTime"] = p.DeploymentSetID, p.AutoReleaseTime
 	reply["DedicatedHostAttribute"] = rpc.Reply{"DedicatedHostId": p.DedicatedHostID}
 	reply["MetadataOptions"] = rpc.Reply{"HttpEndpoint": "", "HttpTokens": ""}
