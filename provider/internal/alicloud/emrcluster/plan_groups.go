@@ -114,7 +114,8 @@ func (p planner) shrink(g groupPair) {
 	case !g.Have.NodeGroupType.elastic():
 		p.Refuse(path, "a %s group cannot shrink (%d -> %d); only TASK and GATEWAY groups can.\n%s", g.Have.NodeGroupType, from, to, advice)
 	case p.Have.prepaid(*g.Have):
-		p.Refuse(path, "a Subscription group cannot shrink (%d -> %d); release its nodes in the console, or let them expire.\n%s", from, to, advice)
+		p.Refuse(path, "a Subscription group cannot shrink (%d -> %d); release its nodes in the console, or let them expire, "+
+			"and then run `pulumi refresh`.\n%s", from, to, advice)
 	default:
 		text := fmt.Sprintf("remove %s from %s (%d -> %d)", plan.Count(from-to, "node"), g.Key, from, to)
 		p.AddInLane(step{ID: shrinkKind.Of(g.Key), Text: text, Changes: p.Changes(path...), Risks: plan.Interrupts, Action: resize{Group: g.Key, From: from, To: to}})

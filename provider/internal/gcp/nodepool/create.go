@@ -76,7 +76,7 @@ func failedToStart(operation gcp.Operation) string {
 // claim settles a create that found its name taken, which is also what the repeat of a lost request finds.
 // Only the creation tag can prove that the pool is this create's.
 func (s session) claim(ctx context.Context, conflict error) error {
-	name := s.URN[strings.LastIndex(s.URN, "::")+len("::"):]
+	name := strings.SplitN(s.URN, "::", 4)[3] // It comes after the stack, the project and the type, and may hold "::" itself.
 	adopt := reconcile.Command("pulumi", "import", "--protect=false", "clusters:gcp:AwsNodePool", name, s.at.String())
 	if s.Tag.Key != "" {
 		if _, err := s.get(ctx); err == nil {

@@ -1,0 +1,66 @@
+package instance_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+// The other advice about disks and terms is followed in TestAllRefusedChangesAreNamedAtOnce.
+func TestTheAdviceOfARefusalWorks(t *testing.T) {
+	renewing := base.With("renewalStatus", "AutoRenewal")
+	older := base.With("instanceType", "ecs.g6.large", "dataDisks.data", et.YAML(`{category: cloud_efficiency, size: 100}`))
+	for advice, test := range map[string]struct{ from, refused, advised et.Inputs }{
+		"is not renewed. Remove it":         {base, renewing, base},
+		"set instanceChargeType to PrePaid": {base, renewing, prepaid.With("renewalStatus", "AutoRenewal")},
+		"name the category": {
+			older, older.With("dataDisks.data", et.YAML(`{size: 100, performanceLevel: PL1}`)),
+			older.With("dataDisks.data.category", "cloud_essd", "dataDisks.data.performanceLevel", "PL1"),
+		},
+	} {
+		t.Run(advice, func(t *testing.T) {
+			with(t, test.from, func(m machine) {
+				m.Up(test.refused).Fails(advice).Wrote()
+				m.Up(test.advised).OK()
+				m.Settled(test.advised)
+			})
+		})
+	}
+}
+
+func TestACancelledOrderIsForgottenWithItsChange(t *testing.T) {
+	with(t, prepaid, func(m machine) {
+		m.answer("ecs.orders", "unpaid")
+		m.Up(prepaid.With("instanceType", "ecs.g7.xlarge")).Fails("cancel it there, and run `pulumi up` without the change")
+		assert.Equal(t, "1", m.Outside("ecs", "CancelOrders", nil).Text("Count"))
+		m.Up(prepaid).OK().Wrote()
+		m.Settled(prepaid)
+		assert.Equal(t, "Running", m.live("Status"))
+	})
+}
+
+func TestARequestWithoutEffectIsSentAgainAfterARefresh(t *testing.T) {
+	with(t, base, func(m machine) {
+		edited := base.With("instanceType", "ecs.c7.large")
+		m.Inject(core.Fault{Kind: core.ServerError, Action: "ModifyInstanceSpec", Times: -1})
+		m.Up(edited).Fails("run `pulumi refresh` to clear it, then `pulumi up`")
+		m.World.ClearFaults()
+		m.Refresh().OK()
+		m.Up(edited).Is(et.Update)
+		m.Settled(edited)
+	})
+}
+
+func TestTheNextUpdateStartsAnInstanceThatMayBeDown(t *testing.T) {
+	with(t, base, func(m machine) {
+		edited := base.With("instanceType", "ecs.c7.large")
+		m.deny("StartInstance")
+		m.Up(edited).Fails("the instance may be down", "The next `pulumi up` runs it")
+		m.World.ClearFaults()
+		m.Up(edited).OK().Wrote("StartInstance")
+		m.Settled(edited)
+	})
+}
