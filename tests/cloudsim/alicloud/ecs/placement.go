@@ -15,7 +15,7 @@ type placement struct {
 	AutoReleaseTime string
 }
 
-// describe adds them to a listed instance. The metadata options are filled in only on request.
+// describePlacement adds them to a listed instance. The metadata options are filled in only on request.
 func (p placement) describePlacement(reply rpc.Reply, additional []string) {
 	reply["DeploymentSetId"], reply["AutoReleaseTime"] = p.DeploymentSetID, p.AutoReleaseTime
 	reply["DedicatedHostAttribute"] = rpc.Reply{"DedicatedHostId": p.DedicatedHostID}
