@@ -72,18 +72,26 @@ func isolate(t *testing.T, f fixtures.Fixture, at place) (program et.Inputs, rep
 		for i, candidate := range []et.Inputs{otherTwins, withoutTwins} {
 			r := s.Resource(f.Type, fmt.Sprint("try", i))
 			if r.SkipPreview = true; candidate.Get(at.path) != nil && r.Up(candidate).Err == nil {
-				inPlace := func(edited et.Inputs) bool {
-					preview := r.Preview(edited)
-					return preview.Err == nil && preview.Op == et.Update
-				}
-				without := candidate.With(lastIndex.ReplaceAllString(at.path, ""), nil)
-				program, replaces = candidate, !inPlace(candidate.With(at.path, another(at))) && !inPlace(without)
+				program, replaces = candidate, !changesInPlace(r, places(f, candidate), at)
 				return
 			}
 		}
 	})
 	require.NotNil(t, program, "no program has this text only once")
 	return program, replaces
+}
+
+// changesInPlace goes by another member of the same list element if this input has no other valid value.
+func changesInPlace(r *et.Resource, all []place, at place) bool {
+	block, _ := parentOf(at.path)
+	for _, edited := range slices.Concat(slices.DeleteFunc(slices.Clone(all), func(p place) bool { return p.path != at.path }), all) {
+		if parent, _ := parentOf(edited.path); parent == block && isScalar(edited.value) {
+			if preview := r.Preview(edited.program.With(edited.path, another(edited))); preview.Err == nil {
+				return preview.Op == et.Update && (edited.path == at.path || strings.HasSuffix(block, "]"))
+			}
+		}
+	}
+	return false
 }
 
 func eachRespelt(t *testing.T, test func(s *et.Stack, f fixtures.Fixture, path, text string)) {
