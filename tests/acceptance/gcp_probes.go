@@ -6,34 +6,40 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-
-	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
-	"google.golang.org/protobuf/encoding/protojson"
 )
 
 var gkeProbes = []probe{
 	{"gke.notFoundNamesResource", notFoundNamesResource},
 	{"gke.omitsDefaults", fromPool("", omitsDefaults)},
-	{"gke.omitsDefaultSurge", fromPool(spotSuffix, func(pool *pb.AwsNodePool) (finding, error) {
-		surge := pool.GetUpdateSettings().GetSurgeSettings()
-		return found(yesIf(surge == nil), "a pool that was given a surge of 1 and 0 reads %v", surge)
+	{"gke.omitsDefaultSurge", fromPool(spotSuffix, func(pool nodePool) (finding, error) {
+		surge := pool.UpdateSettings.SurgeSettings
+		return found(yesIf(len(surge) == 0), "a pool that was given a surge of 1 and 0 reads %v", surge)
 	})},
-	{"gke.opensReadonlyPort", fromPool("", func(pool *pb.AwsNodePool) (finding, error) {
-		kubelet := pool.GetKubeletConfig()
-		return found(yesIf(kubelet.GetInsecureKubeletReadonlyPortEnabled()), "the kubelet settings read %v", kubelet)
+	{"gke.opensReadonlyPort", fromPool("", func(pool nodePool) (finding, error) {
+		kubelet := pool.KubeletConfig
+		return found(yesIf(kubelet["insecureKubeletReadonlyPortEnabled"] == true), "the kubelet settings read %v", kubelet)
 	})},
-	{"gke.omitsSpot", fromPool(spotSuffix, func(pool *pb.AwsNodePool) (finding, error) {
-		spot := pool.GetConfig().GetSpotConfig()
-		return found(yesIf(spot == nil), "the Spot pool's settings read %v", spot)
+	{"gke.omitsSpot", fromPool(spotSuffix, func(pool nodePool) (finding, error) {
+		spot := pool.Config.SpotConfig
+		return found(yesIf(len(spot) == 0), "the Spot pool's settings read %v", spot)
 	})},
 }
 
-func fromPool(suffix string, judge func(*pb.AwsNodePool) (finding, error)) question {
+type nodePool struct {
+	UpdateSettings struct{ SurgeSettings map[string]any }
+	KubeletConfig  map[string]any
+	Config         struct {
+		ImageType                     string
+		InstancePlacement, SpotConfig map[string]any
+	}
+}
+
+func fromPool(suffix string, judge func(nodePool) (finding, error)) question {
 	return func(ctx context.Context, s *site) (finding, error) {
-		pool := &pb.AwsNodePool{}
+		var pool nodePool
 		reply, err := pools(ctx, s, http.MethodGet, "/"+s.name+suffix, nil)
 		if err == nil {
-			err = protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(reply, pool)
+			err = json.Unmarshal(reply, &pool)
 		}
 		if err != nil {
 			return finding{}, err
@@ -42,13 +48,13 @@ func fromPool(suffix string, judge func(*pb.AwsNodePool) (finding, error)) quest
 	}
 }
 
-func omitsDefaults(pool *pb.AwsNodePool) (finding, error) {
-	image, placement := pool.GetConfig().GetImageType(), pool.GetConfig().GetInstancePlacement()
+func omitsDefaults(pool nodePool) (finding, error) {
+	image, placement := pool.Config.ImageType, pool.Config.InstancePlacement
 	answer := yesIf(image == "")
-	if (image == "") != (placement == nil) {
+	if (image == "") != (len(placement) == 0) {
 		answer = "partly"
 	}
-	return found(answer, "the pool has the image type %q and the tenancy %s", image, placement.GetTenancy())
+	return found(answer, "the pool has the image type %q and the placement %v", image, placement)
 }
 
 func notFoundNamesResource(ctx context.Context, s *site) (finding, error) {

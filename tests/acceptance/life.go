@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // accept buys nothing in any cloud until all have passed their checks.
@@ -88,7 +89,7 @@ type leftover struct {
 // sweep deletes what bears the run's name, without the provider. It outlasts refusals, since most mean "not yet".
 func (s *site) sweep(ctx context.Context) error {
 	var obstacle error
-	announced := map[string]bool{}
+	announced, told := map[string]bool{}, time.Now()
 	err := s.until(ctx, "the deletions", func() (bool, error) {
 		var left []leftover
 		left, obstacle = s.find(ctx, s)
@@ -98,6 +99,10 @@ func (s *site) sweep(ctx context.Context) error {
 				s.say("deleting %s directly", thing.id)
 			}
 			obstacle = errors.Join(obstacle, fmt.Errorf("%s still exists", thing.id), thing.remove())
+		}
+		if obstacle != nil && time.Since(told) > 2*s.patience {
+			told = time.Now()
+			s.say("still trying: %v", obstacle)
 		}
 		return obstacle == nil, nil
 	})

@@ -28,7 +28,7 @@ func simulated(chosen []*cloud, url string) (sites []*site, err error) {
 		return nil, fmt.Errorf("SIMULATOR: %q is not of the form http://127.0.0.1:PORT", url)
 	}
 	for _, c := range chosen {
-		s := &site{cloud: c, values: map[string]string{}, env: map[string]string{}, http: &http.Client{Timeout: time.Minute}, patience: 2 * time.Second}
+		s := &site{cloud: c, values: map[string]string{}, env: map[string]string{}, http: &http.Client{Timeout: time.Minute}, patience: time.Second}
 		for _, setting := range c.settings {
 			s.values[setting.name] = setting.example
 		}
