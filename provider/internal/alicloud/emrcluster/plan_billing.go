@@ -87,15 +87,17 @@ func (p planner) reviewPaymentMix() {
 	}
 }
 
-// requireTerms refuses a purchase for a group, or for the cluster if name is empty, whose length is not given.
+// requireTerms refuses a purchase for a group, or for the cluster if name is empty, whose length is not given or not on offer.
 func (p planner) requireTerms(name string) {
 	g, path := p.Want.NodeGroups[name], plan.At("subscriptionConfig", "paymentDuration")
 	if g.SubscriptionConfig != nil || name != "" && !p.Known(groupPath(name, "subscriptionConfig")) {
 		path = groupPath(name, path...)
 	}
-	if p.Want.terms(g).PaymentDuration == nil {
+	terms := p.Want.terms(g)
+	if terms.PaymentDuration == nil {
 		p.Refuse(path, "is unset, but this buys a Subscription.\nSet it to the length of the term, such as 12 (months).")
 	}
+	validateLength(path, terms.PaymentDuration, terms.PaymentDurationUnit, &p.Review)
 }
 
 // nodeItem is some nodes of a group, as the program would have them bought.

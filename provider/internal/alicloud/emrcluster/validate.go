@@ -2,6 +2,7 @@ package emrcluster
 
 import (
 	"context"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,13 +27,14 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	if a.ClusterName != nil && !clusterName.MatchString(*a.ClusterName) {
 		r.Refuse(plan.At("clusterName"), "must start with a letter or Chinese character, followed by those, digits and :_.-")
 	}
-	tags.Validate(a.Tags, r)
-	validateTerms(plan.At("subscriptionConfig"), a.SubscriptionConfig, r)
+	tags.Validate(a.Tags, in.Previous.Tags, r)
+	validateTerms(plan.At("subscriptionConfig"), a.SubscriptionConfig, in.Previous.SubscriptionConfig, r)
 	validateMasters(a, r)
 	validateConfigs(a, r)
 	for _, name := range plan.Keys(a.NodeGroups) {
 		g, old, count := a.NodeGroups[name], in.Previous.NodeGroups[name], groupPath(name, "nodeCount")
 		validateGroup(name, g, r)
+		validateTerms(groupPath(name, "subscriptionConfig"), g.SubscriptionConfig, old.SubscriptionConfig, r)
 		if g.AutoScalingPolicy != nil && old.AutoScalingPolicy != nil && g.NodeCount != old.NodeCount && r.Known(count) {
 			r.Warn("changing %s does nothing, because the group's scaling policy owns its size. Change the policy's constraints instead", count)
 		}
@@ -48,23 +50,27 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	}
 }
 
-func validateTerms(path plan.Path, terms *SubscriptionConfig, r *plan.Review) {
+// validateTerms lets unchanged lengths pass, since they may never be sent. A purchase checks its own again.
+func validateTerms(path plan.Path, terms, previous *SubscriptionConfig, r *plan.Review) {
 	if terms == nil {
 		return
 	}
-	check := func(name string, length *int, unit *DurationUnit) {
-		switch {
-		case length == nil:
-		case ptr.Value(unit) == year && !slices.Contains(alicloud.TermMonths, 12**length):
-			r.Refuse(path.At(name), "must be 1 to 5 with the %sUnit Year, not %d", name, *length)
-		case !slices.Contains(alicloud.TermMonths, *length):
-			r.Refuse(path.At(name), "must be 1 to 9, 12, 24, 36, 48 or 60, not %d", *length)
-		}
+	if !reflect.DeepEqual(terms, previous) {
+		validateLength(path.At("paymentDuration"), terms.PaymentDuration, terms.PaymentDurationUnit, r)
+		validateLength(path.At("autoRenewDuration"), terms.AutoRenewDuration, terms.AutoRenewDurationUnit, r)
 	}
-	check("paymentDuration", terms.PaymentDuration, terms.PaymentDurationUnit)
-	check("autoRenewDuration", terms.AutoRenewDuration, terms.AutoRenewDurationUnit)
 	if terms.AutoRenewDuration != nil && !ptr.Value(terms.AutoRenew) && r.Known(path.At("autoRenew")) {
 		warnInert(r, path.At("autoRenewDuration"), "autoRenew")
+	}
+}
+
+func validateLength(path plan.Path, length *int, unit *DurationUnit, r *plan.Review) {
+	switch {
+	case length == nil:
+	case ptr.Value(unit) == year && !slices.Contains(alicloud.TermMonths, 12**length):
+		r.Refuse(path, "must be 1 to 5 with the %sUnit Year, not %d", path[len(path)-1], *length)
+	case !slices.Contains(alicloud.TermMonths, *length):
+		r.Refuse(path, "must be 1 to 9, 12, 24, 36, 48 or 60, not %d", *length)
 	}
 }
 

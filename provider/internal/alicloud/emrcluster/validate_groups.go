@@ -14,7 +14,6 @@ func validateGroup(name string, g NodeGroup, r *plan.Review) {
 	if name == "" || utf8.RuneCountInString(name) > 128 {
 		r.Refuse(at(), "a group's name has 1 to 128 characters")
 	}
-	validateTerms(at("subscriptionConfig"), g.SubscriptionConfig, r)
 	if g.AckConfig == nil && r.Known(at("ackConfig")) {
 		if len(g.InstanceTypes) == 0 {
 			r.Refuse(at("instanceTypes"), "is required unless the group has an ackConfig")

@@ -45,7 +45,8 @@ func (p planner) reviewBilling() {
 	if prepaid && ptr.Value(p.Want.DeletionProtection) {
 		p.Refuse(plan.At("deletionProtection"), "is for PostPaid instances. A PrePaid one cannot be deleted anyway, unless forceDelete is set")
 	}
-	if !prepaid && ptr.Value(p.Want.DeletionProtection) && ptr.Value(p.Want.SpotStrategy) != noSpot && p.Known(plan.At("spotStrategy")) {
+	protects := ptr.Value(p.Want.DeletionProtection) && !ptr.Value(p.Have.DeletionProtection)
+	if !prepaid && protects && ptr.Value(p.Want.SpotStrategy) != noSpot && p.Known(plan.At("spotStrategy")) {
 		p.Refuse(plan.At("deletionProtection"), "a spot instance (%s) cannot have it", ptr.Value(p.Want.SpotStrategy))
 	}
 	if prepaid && *p.Declared.SpotStrategy != noSpot {

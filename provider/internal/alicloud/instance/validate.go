@@ -33,7 +33,7 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	validateLogin(a, r)
 	validateNetwork(a, r)
 	validateTerms(a, r)
-	tags.Validate(a.Tags, r)
+	tags.Validate(a.Tags, in.Previous.Tags, r)
 	warnOfInert(a, r)
 	for _, name := range plan.Keys(a.DataDisks) {
 		if length := utf8.RuneCountInString(name); length < 2 || length > 128 || !resourceName.MatchString(name) {

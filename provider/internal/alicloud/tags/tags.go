@@ -18,11 +18,13 @@ type Tag struct {
 	Value string `wire:"Value" json:"Value"`
 }
 
-// Validate checks the input named tags.
-func Validate(tags map[string]string, r *plan.Review) {
+// Validate checks the input named tags. One that is as in previous is not sent again, so it passes.
+func Validate(tags, previous map[string]string, r *plan.Review) {
 	const longest = 128
 	for _, key := range plan.Keys(tags) {
+		old, had := previous[key]
 		switch path := plan.At("tags", key); {
+		case had && old == tags[key]:
 		case isSystem(key) || reconcile.IsCreationTag(key):
 			r.Refuse(path, "a key may not start with aliyun, acs: or pulumi-creating-")
 		case key == "" || utf8.RuneCountInString(key) > longest || utf8.RuneCountInString(tags[key]) > longest:
