@@ -145,7 +145,7 @@ var descriptions = sync.OnceValue(func() map[string]string {
 // checkPermissions keeps each resource's list of permissions complete. Google names its permissions differently.
 func (r *Result) checkPermissions(kind string) {
 	for _, call := range r.Calls {
-		if call.Service != "gke" && !strings.HasPrefix(call.Service, "sts") && !strings.Contains(descriptions()[kind], ":"+call.Action+"`") {
+		if call.Service != "gke" && !strings.Contains(descriptions()[kind], ":"+call.Action+"`") {
 			r.t.Errorf("%s calls %s, which its description does not list among the permissions", kind, call.Action)
 		}
 	}
