@@ -7,23 +7,32 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
-// Require fails if a reply's object lacks a member, or has null or an empty string there. Decoding would make a zero of
-// it, and a zero can mean "gone" or "different". A path may have dots.
+// Require fails if a reply's object lacks a member, or has an empty string there. It is for numbers and flags too,
+// whose absence no longer shows once they are decoded.
 func Require(object json.RawMessage, paths ...string) error {
 	for _, path := range paths {
-		value := object
-		for name := range strings.SplitSeq(path, ".") {
-			var members map[string]json.RawMessage
-			_ = json.Unmarshal(value, &members) // What is no object has no members.
-			value = members[name]
-		}
-		if text := string(value); text == "" || text == "null" || text == `""` {
-			return fmt.Errorf("the reply lacks %s", path)
+		if value := member(object, path); value == nil || string(value) == `""` {
+			return transport.Lacks(path)
 		}
 	}
 	return nil
+}
+
+// member follows a path with dots. It returns nil for what is missing or null.
+func member(value json.RawMessage, path string) json.RawMessage {
+	for name := range strings.SplitSeq(path, ".") {
+		var members map[string]json.RawMessage
+		_ = json.Unmarshal(value, &members) // What is no object has no members.
+		value = members[name]
+	}
+	if string(value) == "null" {
+		return nil
+	}
+	return value
 }
 
 // Read is Call for a reply that must have certain members.

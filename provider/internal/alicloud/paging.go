@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
@@ -44,19 +43,12 @@ func readPage[T any](product *Product, body json.RawMessage, path string) (page 
 	if err := json.Unmarshal(body, &paging); err != nil {
 		return nil, "", err
 	}
-	for name := range strings.SplitSeq(path, ".") {
-		var members map[string]json.RawMessage
-		if err := json.Unmarshal(body, &members); err != nil {
-			return nil, "", err
-		}
-		if body = members[name]; body != nil && string(body) != "null" {
-			continue
-		}
+	if body = member(body, path); body == nil {
 		// EMR may leave an empty list out, and its count then says so. ECS's count means nothing beside a token.
 		if product == EMR && paging.TotalCount != nil && *paging.TotalCount == 0 {
 			return nil, "", nil
 		}
-		return nil, "", fmt.Errorf("the reply lacks %s; check the endpoint and any proxy", path)
+		return nil, "", transport.Lacks(path)
 	}
 	err := json.Unmarshal(body, &page)
 	return page, paging.NextToken, err

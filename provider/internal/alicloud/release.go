@@ -3,7 +3,6 @@ package alicloud
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // ParseTime reads one of ECS's times, which lack seconds. It returns the zero time for anything else.
@@ -78,8 +78,10 @@ func findInstances(ctx context.Context, ecs API, ids []string) (found holdings, 
 		if err != nil {
 			return found, err
 		}
-		if slices.ContainsFunc(listed, func(i instance) bool { return i.ID == "" || i.ChargeType == "" }) {
-			return found, errors.New("DescribeInstances: the reply lacks InstanceId or InstanceChargeType")
+		for _, i := range listed {
+			if err := (transport.Members{"InstanceId": i.ID != "", "InstanceChargeType": i.ChargeType != ""}).Check("DescribeInstances"); err != nil {
+				return found, err
+			}
 		}
 		for _, id := range batch {
 			i := slices.IndexFunc(listed, func(candidate instance) bool { return candidate.ID == id })

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 var (
@@ -23,7 +24,7 @@ func (api *API) Describe(ctx context.Context, id string) (*types.Cluster, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := Require("DescribeCluster", map[string]bool{"Cluster.Status.State": ptr.Value(ptr.Value(reply.Cluster).Status).State != ""}); err != nil {
+	if err := (transport.Members{"Cluster.Status.State": ptr.Value(ptr.Value(reply.Cluster).Status).State != ""}).Check("DescribeCluster"); err != nil {
 		return nil, err
 	}
 	return reply.Cluster, nil

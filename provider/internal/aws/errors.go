@@ -3,7 +3,6 @@ package aws
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -26,16 +25,6 @@ func (e *Error) Error() string { return e.Code + ": " + e.Message }
 // Is makes an answer match transport.ErrDenied.
 func (e *Error) Is(target error) bool {
 	return target == transport.ErrDenied && strings.HasPrefix(e.Code, "AccessDenied")
-}
-
-// Require returns an error unless all the members of an action's reply are present.
-func Require(action string, present map[string]bool) error {
-	for _, member := range slices.Sorted(maps.Keys(present)) {
-		if !present[member] {
-			return fmt.Errorf("%s: the reply lacks %s; check the endpoint and any proxy", action, member)
-		}
-	}
-	return nil
 }
 
 // simplify takes the SDK's layers off an error.

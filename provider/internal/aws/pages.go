@@ -39,7 +39,7 @@ func (l listing[Page, Item]) until(ctx context.Context, api *API, done func(Item
 			return err
 		}
 		items, marker := l.read(page)
-		if err := Require(name, map[string]bool{l.member: items != nil}); err != nil {
+		if err := (transport.Members{l.member: items != nil}).Check(name); err != nil {
 			return err
 		}
 		for _, item := range items {
@@ -72,7 +72,7 @@ func (api *API) clusters(ctx context.Context, in *emr.ListClustersInput) ([]type
 		},
 	}.all(ctx, api)
 	for _, c := range all {
-		if err := Require("ListClusters", map[string]bool{"Id": c.Id != nil, "Name": c.Name != nil}); err != nil {
+		if err := (transport.Members{"Id": c.Id != nil, "Name": c.Name != nil}).Check("ListClusters"); err != nil {
 			return nil, err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 const (
@@ -49,7 +50,7 @@ func (s session) cluster(ctx context.Context) (liveCluster, error) {
 	if err := s.emr.Call(ctx, "GetCluster", s.params(alicloud.Params{}), &reply); err != nil {
 		return liveCluster{}, goneIfUnknown(err)
 	}
-	return reply.Cluster, members{"ClusterState": reply.Cluster.ClusterState != ""}.check("GetCluster")
+	return reply.Cluster, transport.Members{"ClusterState": reply.Cluster.ClusterState != ""}.Check("GetCluster")
 }
 
 func (s session) groups(ctx context.Context, ids ...string) ([]liveGroup, error) {
@@ -98,7 +99,7 @@ func (s session) operation(ctx context.Context, id string, ordered bool) (reconc
 	case err != nil || state == "COMPLETED":
 		return reconcile.Landed(), err
 	case state == "":
-		return reconcile.Progress{}, errors.New("GetOperation: the reply lacks OperationState")
+		return reconcile.Progress{}, fmt.Errorf("GetOperation: %w", transport.Lacks("OperationState"))
 	case state == "HUMAN_PROCESSING":
 		return reconcile.Progress{}, fmt.Errorf("operation %s is waiting for Alibaba's support (%s)", id, why)
 	case state == "FAILED" || state == "PARTIAL_COMPLETED" || state == "TERMINATED":

@@ -30,7 +30,7 @@ func (resource) Delete(ctx context.Context, s session) (writes []write, _ error)
 	if err != nil || cluster.ended() {
 		return nil, err
 	}
-	switch err = cluster.needsToDelete(s.State().Args).check("GetCluster"); {
+	switch err = cluster.needsToDelete(s.State().Args).Check("GetCluster"); {
 	case err != nil:
 		return nil, err
 	case ptr.Value(cluster.DeletionProtection):

@@ -44,7 +44,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if cluster.ClusterState != running && !importing {
 		return seen, nil
 	}
-	if err := cluster.needsToPlan(recorded.Args).check("GetCluster"); err != nil {
+	if err := cluster.needsToPlan(recorded.Args).Check("GetCluster"); err != nil {
 		return seen, err
 	}
 	groups, err := s.groups(ctx)

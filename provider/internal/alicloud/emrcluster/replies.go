@@ -3,32 +3,18 @@ package emrcluster
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
-// members says, for each member that a reply must have, whether it has it. Read as a zero value, a missing one would
-// make the provider buy, replace or forget something.
-type members map[string]bool
-
-func (m members) check(action string) error {
-	missing := slices.DeleteFunc(plan.Keys(m), func(name string) bool { return m[name] })
-	if len(missing) > 0 {
-		return fmt.Errorf("%s: the reply lacks %s", action, strings.Join(missing, ", "))
-	}
-	return nil
-}
-
 // list reads a listing whose rows are all whole.
-func list[T interface{ needs() members }](ctx context.Context, s session, action string, params alicloud.Params, path string) ([]T, error) {
+func list[T interface{ needs() transport.Members }](ctx context.Context, s session, action string, params alicloud.Params, path string) ([]T, error) {
 	rows, err := alicloud.List[T](ctx, s.emr, action, params, path)
 	for _, row := range rows {
-		if err := row.needs().check(action); err != nil {
+		if err := row.needs().Check(action); err != nil {
 			return nil, err
 		}
 	}
@@ -64,8 +50,8 @@ type listedCluster struct {
 	Tags         []tags.Tag `json:"Tags"`
 }
 
-func (c listedCluster) needs() members {
-	return members{"ClusterId": c.ClusterID != "", "Tags": c.Tags != nil || c.over()}
+func (c listedCluster) needs() transport.Members {
+	return transport.Members{"ClusterId": c.ClusterID != "", "Tags": c.Tags != nil || c.over()}
 }
 
 func (c listedCluster) ended() bool {
@@ -100,15 +86,15 @@ type liveCluster struct {
 func (c *liveCluster) UnmarshalJSON(data []byte) error { return alicloud.Decode(data, c) }
 
 // needsToDelete lists what a delete goes by. A flag that is off may well be left out, but not one that was on.
-func (c liveCluster) needsToDelete(recorded Args) members {
-	return members{
+func (c liveCluster) needsToDelete(recorded Args) transport.Members {
+	return transport.Members{
 		"PaymentType":        c.PaymentType != "",
 		"DeletionProtection": c.DeletionProtection != nil || !ptr.Value(recorded.DeletionProtection),
 	}
 }
 
 // needsToPlan adds the replacing inputs that every cluster has.
-func (c liveCluster) needsToPlan(recorded Args) members {
+func (c liveCluster) needsToPlan(recorded Args) transport.Members {
 	m, live := c.needsToDelete(recorded), c.NodeAttributes
 	m["ClusterType"], m["ReleaseVersion"] = c.ClusterType != "", c.ReleaseVersion != ""
 	m["DeployMode"], m["SecurityMode"] = c.DeployMode != "", c.SecurityMode != ""
@@ -134,11 +120,11 @@ type liveGroup struct {
 
 func (g *liveGroup) UnmarshalJSON(data []byte) error { return alicloud.Decode(data, g) }
 
-func (g liveGroup) needs() members {
+func (g liveGroup) needs() transport.Members {
 	if g.ended() {
 		return nil
 	}
-	return members{
+	return transport.Members{
 		"NodeGroupId": g.NodeGroupID != "", "NodeGroupName": g.NodeGroupName != "", "NodeGroupState": g.NodeGroupState != "",
 		"NodeGroupType": g.NodeGroupType != "", "RunningNodeCount": g.RunningNodeCount != nil, "PaymentType": ptr.Value(g.PaymentType) != "",
 		"DataDisks.Size": len(g.DataDisks) == 0 || g.DataDisks[0].Size > 0,
@@ -155,8 +141,8 @@ type liveNode struct {
 }
 
 // needs lets a node that is being bought lack its ID.
-func (n liveNode) needs() members {
-	return members{"NodeId": n.NodeID != "" || n.NodeState == "Pending", "NodeGroupId": n.NodeGroupID != ""}
+func (n liveNode) needs() transport.Members {
+	return transport.Members{"NodeId": n.NodeID != "" || n.NodeState == "Pending", "NodeGroupId": n.NodeGroupID != ""}
 }
 
 type liveScript struct {
@@ -166,15 +152,17 @@ type liveScript struct {
 
 func (s *liveScript) UnmarshalJSON(data []byte) error { return alicloud.Decode(data, s) }
 
-func (s liveScript) needs() members {
-	return members{"ScriptId": s.ScriptID != "", "ScriptName": s.ScriptName != ""}
+func (s liveScript) needs() transport.Members {
+	return transport.Members{"ScriptId": s.ScriptID != "", "ScriptName": s.ScriptName != ""}
 }
 
 type liveApplication struct {
 	ApplicationName string `json:"ApplicationName"`
 }
 
-func (a liveApplication) needs() members { return members{"ApplicationName": a.ApplicationName != ""} }
+func (a liveApplication) needs() transport.Members {
+	return transport.Members{"ApplicationName": a.ApplicationName != ""}
+}
 
 type livePolicy struct {
 	ScalingPolicyID string `json:"ScalingPolicyId"`

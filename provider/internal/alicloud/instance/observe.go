@@ -15,6 +15,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 type observation = reconcile.Observation[State]
@@ -208,7 +209,7 @@ func (s session) observeRenewal(ctx context.Context, query reconcile.Query[Args]
 	}
 	for _, live := range reply.Attributes.Attribute {
 		if live.RenewalStatus == "" {
-			return errors.New("DescribeInstanceAutoRenewAttribute: the reply lacks RenewalStatus")
+			return fmt.Errorf("DescribeInstanceAutoRenewAttribute: %w", transport.Lacks("RenewalStatus"))
 		}
 		seen.State.RenewalStatus = &live.RenewalStatus
 		switch months := live.Duration * map[PeriodUnit]int{month: 1, "Year": 12}[live.PeriodUnit]; {

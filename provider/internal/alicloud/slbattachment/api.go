@@ -5,7 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +13,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 const tokenPrefix = "pulumi-owner-"
@@ -52,11 +53,11 @@ func (s session) balancer(ctx context.Context) (b balancer, _ error) {
 	case err != nil:
 		return b, goneIfUnknown(err)
 	case b.LoadBalancerID == nil:
-		return b, errors.New(action + ": the reply lacks LoadBalancerId")
+		return b, fmt.Errorf("%s: %w", action, transport.Lacks("LoadBalancerId"))
 	case *b.LoadBalancerID == "" && len(b.BackendServers.BackendServer) == 0: // SLB's other way to say "not found".
 		return b, reconcile.ErrGone
 	case b.BackendServers.BackendServer == nil:
-		return b, errors.New(action + ": the reply lacks BackendServers.BackendServer")
+		return b, fmt.Errorf("%s: %w", action, transport.Lacks("BackendServers.BackendServer"))
 	}
 	slices.SortStableFunc(b.BackendServers.BackendServer, func(x, y backend) int { return strings.Compare(x.ServerID, y.ServerID) })
 	return b, nil

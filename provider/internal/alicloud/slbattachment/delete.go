@@ -3,10 +3,12 @@ package slbattachment
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 func (resource) Delete(ctx context.Context, s session) ([]write, error) {
@@ -20,7 +22,7 @@ func (resource) Delete(ctx context.Context, s session) ([]write, error) {
 			"Run `pulumi refresh`, which takes them from the balancer, and then this command again")
 	}
 	if b.DeleteProtection == "" && ptr.Value(state.DeleteProtectionValidation) {
-		return nil, errors.New("DescribeLoadBalancerAttribute: the reply lacks DeleteProtection")
+		return nil, fmt.Errorf("DescribeLoadBalancerAttribute: %w", transport.Lacks("DeleteProtection"))
 	}
 	ids := slices.Concat(state.held(), ptr.Map(b.backends(state.owns), serverID))
 	if len(state.removable(b, ids)) > 0 && b.DeleteProtection == "on" && ptr.Value(state.DeleteProtectionValidation) {

@@ -81,7 +81,7 @@ func (s session) describeTags(ctx context.Context, id string) (*types.Cluster, e
 	if err != nil {
 		return nil, err
 	}
-	return cluster, aws.Require("DescribeCluster", map[string]bool{"Tags": cluster.Tags != nil || isEnding(cluster.Status.State)})
+	return cluster, transport.Members{"Tags": cluster.Tags != nil || isEnding(cluster.Status.State)}.Check("DescribeCluster")
 }
 
 // leftovers returns the clusters that had the creation tag's key when this run first read them.

@@ -14,6 +14,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 type observation = reconcile.Observation[State]
@@ -59,7 +60,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	}
 	switch reason := ptr.Value(cluster.Status.StateChangeReason).Code; {
 	case reason == "" && (isJob || ptr.Value(cluster.AutoTerminate)): // Only the reason tells a finished job from a lost one.
-		return observation{}, aws.Require("DescribeCluster", map[string]bool{"Status.StateChangeReason.Code": false})
+		return observation{}, fmt.Errorf("DescribeCluster: %w", transport.Lacks("Status.StateChangeReason.Code"))
 	case !importing && reason == types.ClusterStateChangeReasonCodeAllStepsCompleted && !timedOutIdle(cluster):
 		return s.observeFinished(ctx, cluster, declared)
 	case creating:

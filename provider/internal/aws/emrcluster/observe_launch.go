@@ -5,20 +5,20 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // requireMembers refuses a running cluster that lacks what EMR always reports, since a zero value would read as a change.
 func requireMembers(c *types.Cluster, prior State) error {
 	launch, _ := flatten(prior.LaunchConfigurations).split()
-	return aws.Require("DescribeCluster", map[string]bool{
+	return transport.Members{
 		"Name": c.Name != nil, "ReleaseLabel": c.ReleaseLabel != nil, "ServiceRole": c.ServiceRole != nil,
 		"Ec2InstanceAttributes.IamInstanceProfile": ptr.Value(c.Ec2InstanceAttributes).IamInstanceProfile != nil,
 		"AutoTerminate": c.AutoTerminate != nil, "TerminationProtected": c.TerminationProtected != nil,
 		"Configurations": c.Configurations != nil || len(launch) == 0,
-	})
+	}.Check("DescribeCluster")
 }
 
 // keepAsked restores what was asked for where EMR may report only what it came to.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // liveSet is a group or a fleet as EMR lists it.
@@ -92,22 +92,22 @@ func (s session) readSets(ctx context.Context, fleets bool) ([]liveSet, error) {
 	if fleets {
 		all, err := s.api.Fleets(ctx, s.ID)
 		for _, f := range all {
-			err = cmp.Or(err, aws.Require("ListInstanceFleets", map[string]bool{
+			err = cmp.Or(err, transport.Members{
 				"Id": f.Id != nil, "InstanceFleetType": f.InstanceFleetType != "", "Status.State": ptr.Value(f.Status).State != "",
 				"TargetOnDemandCapacity": f.TargetOnDemandCapacity != nil, "TargetSpotCapacity": f.TargetSpotCapacity != nil,
 				"InstanceTypeSpecifications": len(f.InstanceTypeSpecifications) > 0,
 				"InstanceTypeSpecifications.InstanceType": !slices.ContainsFunc(f.InstanceTypeSpecifications,
 					func(t types.InstanceTypeSpecification) bool { return t.InstanceType == nil }),
-			}))
+			}.Check("ListInstanceFleets"))
 		}
 		return ptr.Map(all, liveFleet), err
 	}
 	all, err := s.api.Groups(ctx, s.ID)
 	for _, g := range all {
-		err = cmp.Or(err, aws.Require("ListInstanceGroups", map[string]bool{
+		err = cmp.Or(err, transport.Members{
 			"Id": g.Id != nil, "InstanceGroupType": g.InstanceGroupType != "", "Status.State": ptr.Value(g.Status).State != "",
 			"RequestedInstanceCount": g.RequestedInstanceCount != nil, "InstanceType": g.InstanceType != nil, "Market": g.Market != "",
-		}))
+		}.Check("ListInstanceGroups"))
 	}
 	return ptr.Map(all, liveGroup), err
 }

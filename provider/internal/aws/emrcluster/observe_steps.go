@@ -7,8 +7,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // submitted returns the declared steps that the cluster has been given: those recorded, and those found in its history.
@@ -40,8 +40,8 @@ func (s session) submitted(ctx context.Context, recorded, declared []Step) (step
 // requireStep refuses a past step that cannot be told from the declared one of its name, which would then run again.
 func requireStep(past types.StepSummary, namesake *Step) error {
 	config, declared := ptr.Value(past.Config), ptr.Value(namesake).HadoopJarStep
-	return aws.Require("ListSteps", map[string]bool{
+	return transport.Members{
 		"Name": past.Name != nil, "Config.Jar": config.Jar != nil || namesake == nil,
 		"Config.Args": config.Args != nil || declared.Args == nil, "Config.Properties": config.Properties != nil || declared.Properties == nil,
-	})
+	}.Check("ListSteps")
 }
