@@ -49,7 +49,7 @@ func TestAMissingMemberIsAnError(t *testing.T) {
 			}
 		}
 		s.Inject(edit("GetCluster", "Cluster.NodeAttributes.DataDiskEncrypted", nil))
-		cluster.Refresh().Fails("lacks nodeAttributes.dataDiskEncrypted")
+		cluster.Refresh().Fails("lacks all or part of nodeAttributes.dataDiskEncrypted")
 		s.World.ClearFaults()
 		cluster.Settled(program)
 	})
