@@ -59,6 +59,7 @@ var outOfReach = map[string]string{
 	"ecs.prepaidAllocatePublicIp":   needsSubscription,
 	"ecs.orders":                    needsSubscription,
 	"ecs.prepaidBandwidthDowngrade": needsSubscription,
+	"ecs.soldOut":                   "needs a type that is sold out, which cannot be brought about at will",
 	"ecs.refundQuota":               needsSubscription,
 	"emr.orders":                    needsSubscription,
 	"emr.unpaidScaleOut":            needsSubscription,

@@ -172,6 +172,10 @@ func exerciseSimulator(t *testing.T, tape *recorder) {
 		call(alirpc.ECS, "LeaveSecurityGroup", instance+" SecurityGroupId=sg-1")
 		call(alirpc.ECS, "ListTagResources", "ResourceType=instance ResourceId.1="+id)
 		call(alirpc.ECS, "DescribeInstanceTypes", "InstanceTypes.1=ecs.g7.large")
+		call(alirpc.ECS, "DescribeZones", "")
+		call(alirpc.ECS, "DescribeImages", "")
+		call(alirpc.ECS, "DescribeImageSupportInstanceTypes", "ImageId=m-1")
+		call(alirpc.EMR, "ListReleaseVersions", "ClusterType=DATALAKE")
 		call(alirpc.ECS, "DescribeAvailableResource", "DestinationResource=InstanceType InstanceType=ecs.g7.large")
 
 		balancer := "LoadBalancerId=" + call(alirpc.SLB, "CreateLoadBalancer", "LoadBalancerName=front").Text("LoadBalancerId")

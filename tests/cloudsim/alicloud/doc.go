@@ -38,6 +38,8 @@
 // ListApplicationConfigs gives the cluster's items or, with a NodeGroupId, those in effect on that group: its own, which
 // carry its ID, and the inherited ones, which do not.
 //
+// ListReleaseVersions has a made-up list for each type of cluster. A launch takes those and any other release.
+//
 // Switches, with the default first:
 //
 //	emr.createNodeGroupStartsNodes  no, yes
@@ -126,6 +128,17 @@
 //	GetSecrets       {InstanceId}: Password, UserData, Boots (1 after the launch), and RestartPending if a change awaits one
 //
 // The inventory has the kinds "instance" and "disk". A disk has its instance as parent while it is attached.
+//
+// # The catalogue of "ecs"
+//
+// Zones, instance types and public images are made up, and listed in no useful order. Every zone offers everything until
+// SetStock says otherwise. A launch also takes the zones, types and images that are not listed. Families that end in y
+// are ARM ones, and so are images with "arm64" in their ID. There is one switch, and one extra outside action:
+//
+//	ecs.soldOut  listed, omitted (by DescribeAvailableResource, along with the zones that have nothing left)
+//
+//	AddImage  {ImageName, [ImageOwnerAlias: self, system, others or marketplace], [ImageOwnerId], [ImageFamily], [OSType],
+//	          [Architecture], [Status], [CreationTime], [Tag]}: returns the ImageId
 //
 // # Service "slb"
 //

@@ -17,6 +17,7 @@
 //   - Taints, security groups and Spot types come back reordered.
 //   - Security groups change without a roll from version 1.25 on.
 //   - A pool has 0 to 500 nodes, as in a project whose quota has been raised.
+//   - The versions of GetAwsServerConfig are made up, unsorted, and include dead ones. A pool takes any well-formed version.
 //   - ListOperations ignores its filter.
 //
 // # Switches

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	pb "cloud.google.com/go/gkemulticloud/apiv1/gkemulticloudpb"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
@@ -186,17 +185,4 @@ func page[T any](r request, items []T, size int32, token string) (shown []T, nex
 		return items[start:], "", nil
 	}
 	return items[start:end], strconv.Itoa(end), nil
-}
-
-func (request) getServerConfig(in *pb.GetAwsServerConfigRequest) (*pb.AwsServerConfig, error) {
-	location, err := canonical(strings.TrimSuffix(in.Name, "/awsServerConfig"))
-	return &pb.AwsServerConfig{
-		Name: location + "/awsServerConfig",
-		ValidVersions: []*pb.AwsK8SVersionInfo{
-			{Version: "1.31.1-gke.1800", Enabled: true},
-			{Version: "1.30.5-gke.200", Enabled: true},
-			{Version: "1.29.4-gke.200", EndOfLife: true},
-		},
-		SupportedAwsRegions: []string{"us-east-1", "us-east-2", "us-west-2", "eu-west-1"},
-	}, err
 }

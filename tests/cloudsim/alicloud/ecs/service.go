@@ -31,6 +31,7 @@ const (
 )
 
 var switches = []core.Switch{
+	soldOutListing,
 	{Name: changeGap, Question: "How far apart must an instance's changes of type or bandwidth be?", Answers: []string{"none", "fiveMinutes"}},
 	{Name: refundQuota, Question: "Is there quota left this month to convert to PostPaid?", Answers: []string{"available", "exhausted"}},
 	{Name: userDataVisible, Question: "When does DescribeUserData show new user data?", Answers: []string{"atOnce", "afterRestart"}},
@@ -79,6 +80,7 @@ type Service struct {
 	// addressed has the private addresses in use.
 	addressed      map[address]bool
 	soldOut        map[stock]bool
+	addedImages    []image
 	doomedLaunches int
 }
 
@@ -152,8 +154,12 @@ func (s *Service) API() *rpc.API {
 			"ListTagResources":  rpc.Read(s.listTagResources),
 			"JoinResourceGroup": rpc.Write(s.joinResourceGroup).Regionless(),
 
-			"DescribeAvailableResource": rpc.Read(s.describeAvailableResource),
-			"DescribeInstanceTypes":     rpc.Read(describeInstanceTypes).Regionless(),
+			"DescribeZones":                     rpc.Read(describeZones),
+			"DescribeAvailableResource":         rpc.Read(s.describeAvailableResource),
+			"DescribeInstanceTypes":             rpc.Read(s.describeInstanceTypes).Regionless(),
+			"DescribeImages":                    rpc.Read(s.describeImages),
+			"DescribeImageSupportInstanceTypes": rpc.Read(s.describeImageTypes),
+			"AddImage":                          rpc.Extra(s.addImage),
 
 			"PayOrders":       rpc.Extra(s.orders.Pay),
 			"CancelOrders":    rpc.Extra(s.orders.Cancel),

@@ -73,6 +73,7 @@ func (s *Service) API() *rpc.API {
 			"UpdateClusterAttribute": rpc.Write(changing(s, updateClusterAttribute)),
 			"DeleteCluster":          rpc.Write(changing(s, s.deleteCluster)),
 			"GetOperation":           rpc.Read(s.getOperation),
+			"ListReleaseVersions":    rpc.Read(listReleaseVersions),
 
 			"CreateNodeGroup":           rpc.Write(changing(s, s.createNodeGroup)),
 			"GetNodeGroup":              rpc.Read(s.getNodeGroup),
