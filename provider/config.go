@@ -3,17 +3,20 @@ package provider
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // Config is the provider's configuration. It has no defaults from the environment, since those would be written to
@@ -30,6 +33,7 @@ type Config struct {
 	AlicloudEndpoint              *string           `pulumi:"alicloudEndpoint,optional"`
 	AlicloudEndpoints             map[string]string `pulumi:"alicloudEndpoints,optional"`
 	AlicloudAllowedAccountIDs     []string          `pulumi:"alicloudAllowedAccountIds,optional"`
+	AlicloudDefaultTags           map[string]string `pulumi:"alicloudDefaultTags,optional"`
 
 	AWSRegion                *string           `pulumi:"awsRegion,optional"`
 	AWSAccessKey             *string           `pulumi:"awsAccessKey,optional" provider:"secret"`
@@ -42,6 +46,7 @@ type Config struct {
 	AWSEndpoint              *string           `pulumi:"awsEndpoint,optional"`
 	AWSEndpoints             map[string]string `pulumi:"awsEndpoints,optional"`
 	AWSAllowedAccountIDs     []string          `pulumi:"awsAllowedAccountIds,optional"`
+	AWSDefaultTags           map[string]string `pulumi:"awsDefaultTags,optional"`
 
 	GCPProject                   *string `pulumi:"gcpProject,optional"`
 	GCPBillingProject            *string `pulumi:"gcpBillingProject,optional"`
@@ -50,7 +55,12 @@ type Config struct {
 	GCPImpersonateServiceAccount *string `pulumi:"gcpImpersonateServiceAccount,optional"`
 	GCPEndpoint                  *string `pulumi:"gcpEndpoint,optional"`
 
-	SkipCreationTag *bool `pulumi:"skipCreationTag,optional"`
+	IgnoreTagKeys     []string `pulumi:"ignoreTagKeys,optional"`
+	IgnoreTagPrefixes []string `pulumi:"ignoreTagPrefixes,optional"`
+	SkipCreationTag   *bool    `pulumi:"skipCreationTag,optional"`
+
+	// marked is the configuration with its secret marks, which the fields above have lost.
+	marked property.Map
 }
 
 // Annotate implements infer.Annotated.
@@ -69,6 +79,7 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.AlicloudEndpoint, "One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name."+tls)
 	a.Describe(&c.AlicloudEndpoints, "Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.")
 	a.Describe(&c.AlicloudAllowedAccountIDs, "The only Alibaba Cloud accounts to act in. Any other, or an unknown one, is an error.")
+	a.Describe(&c.AlicloudDefaultTags, "Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.")
 
 	a.Describe(&c.AWSRegion, "The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.")
 	a.Describe(&c.AWSAccessKey, "The AWS access key ID. Unset, the usual credential chain applies.")
@@ -81,6 +92,7 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.AWSEndpoint, "One address for all AWS APIs that `awsEndpoints` does not name."+tls)
 	a.Describe(&c.AWSEndpoints, "Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.")
 	a.Describe(&c.AWSAllowedAccountIDs, "The only AWS accounts to act in. Any other, or an unknown one, is an error.")
+	a.Describe(&c.AWSDefaultTags, "Tags for every Amazon EMR cluster. A resource's own tag wins.")
 
 	a.Describe(&c.GCPProject, "The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.")
 	a.Describe(&c.GCPBillingProject, "The project that is charged for quota.")
@@ -89,6 +101,8 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.GCPImpersonateServiceAccount, "A service account to impersonate with those credentials.")
 	a.Describe(&c.GCPEndpoint, "The address of the GKE Multi-Cloud API, instead of the regional one."+tls)
 
+	a.Describe(&c.IgnoreTagKeys, "Tags that others set on clusters, instances and disks. They are not recorded or removed.")
+	a.Describe(&c.IgnoreTagPrefixes, "Like `ignoreTagKeys`, for every key that starts with one of these.")
 	a.Describe(&c.SkipCreationTag, "Launch without the `pulumi-creating-` tag, where a policy forbids it. "+
 		"What a killed create leaves behind is then not found, and is bought again.")
 }
@@ -97,7 +111,21 @@ var _ infer.CustomConfigure = (*Config)(nil)
 
 // Configure implements infer.CustomConfigure. It looks nothing up, so it can object in a preview.
 func (c *Config) Configure(context.Context) error {
-	return errors.Join(c.alicloud().Check(), c.aws().Check())
+	err := errors.Join(c.alicloud().Check(), c.aws().Check())
+	if slices.Contains(c.IgnoreTagPrefixes, "") {
+		return errors.Join(err, errors.New("clusters:ignoreTagPrefixes holds an empty prefix, which would ignore every tag"))
+	}
+	return err
+}
+
+// lifecycle returns the settings for the resources of one module.
+func (c *Config) lifecycle(module string) adapter.Settings {
+	defaults := module + "DefaultTags"
+	return adapter.Settings{
+		SkipCreationTag: ptr.Value(c.SkipCreationTag),
+		DefaultTags:     adapter.DefaultTags{Setting: defaults, Tags: c.marked.Get(defaults)},
+		IgnoredTags:     reconcile.IgnoredTags{Keys: c.IgnoreTagKeys, Prefixes: c.IgnoreTagPrefixes},
+	}
 }
 
 func (c *Config) alicloud() alicloud.Settings {

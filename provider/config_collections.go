@@ -17,7 +17,7 @@ import (
 )
 
 // decodingCollections reads the settings that are maps or lists, which arrive as such or as JSON text. The framework
-// decodes the text in CheckConfig only, and rejects the number that `pulumi config set --path` makes of an account's ID.
+// decodes the text in CheckConfig only, and rejects the numbers and flags that `pulumi config set --path` makes of text.
 func decodingCollections(provider p.Provider) p.Provider {
 	check, configure := provider.CheckConfig, provider.Configure
 	provider.CheckConfig = func(ctx context.Context, req p.CheckRequest) (_ p.CheckResponse, err error) {
@@ -47,8 +47,11 @@ func decodeCollections(config property.Map) (_ property.Map, err error) {
 		switch {
 		case value.IsNull() || value.IsComputed():
 		case setting.Kind == fields.Map && value.IsMap():
+			for key, entry := range value.AsMap().All {
+				value = property.WithGoValue(value, value.AsMap().Set(key, asText(entry)))
+			}
 		case setting.Kind == fields.List && value.IsArray():
-			value = property.WithGoValue(value, ptr.Map(value.AsArray().AsSlice(), numberAsText))
+			value = property.WithGoValue(value, ptr.Map(value.AsArray().AsSlice(), asText))
 		default: // The value is not quoted, since it may be secret.
 			shape := map[fields.Kind]string{fields.Map: "a map", fields.List: "a list"}[setting.Kind]
 			err = errors.Join(err, fmt.Errorf("clusters:%s must be %s of strings", setting.Name, shape))
@@ -72,9 +75,12 @@ func fromJSON(text property.Value) property.Value {
 	return value.WithSecret(value.Secret() || text.Secret())
 }
 
-func numberAsText(value property.Value) property.Value {
-	if !value.IsNumber() {
-		return value
+func asText(value property.Value) property.Value {
+	switch {
+	case value.IsNumber():
+		return property.WithGoValue(value, strconv.FormatFloat(value.AsNumber(), 'f', -1, 64))
+	case value.IsBool():
+		return property.WithGoValue(value, strconv.FormatBool(value.AsBool()))
 	}
-	return property.WithGoValue(value, strconv.FormatFloat(value.AsNumber(), 'f', -1, 64))
+	return value
 }

@@ -2,6 +2,8 @@
 package provider
 
 import (
+	"context"
+	"slices"
 	"sync"
 
 	p "github.com/pulumi/pulumi-go-provider"
@@ -29,11 +31,18 @@ const Name = "clusters"
 // New returns the provider. Its connections are opened with dial, or by the operating system if that is nil.
 func New(dial transport.Dial) p.Provider {
 	config := &Config{}
+	c := newClouds(config, dial)
 	provider := infer.Provider(infer.Options{
 		Metadata:  metadata,
 		Config:    infer.Config(config),
-		Resources: ptr.Map(resources(config, dial), func(r *adapter.Resource) infer.InferredResource { return r }),
+		Resources: ptr.Map(resources(c), func(r *adapter.Resource) infer.InferredResource { return r }),
+		Functions: ptr.Map(functions(c), func(f *adapter.Function) infer.InferredFunction { return f }),
 	})
+	configure := provider.Configure
+	provider.Configure = func(ctx context.Context, req p.ConfigureRequest) error {
+		config.marked = req.Args
+		return configure(ctx, req)
+	}
 	provider.DiffConfig = diffConfig
 	return decodingCollections(provider)
 }
@@ -45,25 +54,46 @@ func NewServer(version string, host *engine.HostClient, dial transport.Dial) (rp
 }
 
 // Resources describes the resources, for generating their documentation.
-func Resources() []*adapter.Resource { return resources(&Config{}, nil) }
+func Resources() []*adapter.Resource { return resources(newClouds(&Config{}, nil)) }
 
-// resources builds each cloud's client on first use: by then config is filled in, and a user of one cloud never pays
+// Functions describes the functions likewise.
+func Functions() []*adapter.Function { return functions(newClouds(&Config{}, nil)) }
+
+// clouds builds each cloud's client on first use: by then config is filled in, and a user of one cloud never pays
 // for the other two.
-func resources(config *Config, dial transport.Dial) []*adapter.Resource {
-	alibaba := sync.OnceValue(func() *alicloud.Client { return alicloud.NewClient(config.alicloud(), dial) })
-	amazon := sync.OnceValue(func() *aws.Client { return aws.NewClient(config.aws(), dial) })
-	google := sync.OnceValue(func() *gcp.Client { return gcp.NewClient(config.gcp(), dial) })
+type clouds struct {
+	config  *Config
+	dial    transport.Dial
+	alibaba func() *alicloud.Client
+	amazon  func() *aws.Client
+	google  func() *gcp.Client
+}
+
+func newClouds(config *Config, dial transport.Dial) clouds {
+	return clouds{
+		config: config, dial: dial,
+		alibaba: sync.OnceValue(func() *alicloud.Client { return alicloud.NewClient(config.alicloud(), dial) }),
+		amazon:  sync.OnceValue(func() *aws.Client { return aws.NewClient(config.aws(), dial) }),
+		google:  sync.OnceValue(func() *gcp.Client { return gcp.NewClient(config.gcp(), dial) }),
+	}
+}
+
+func resources(c clouds) []*adapter.Resource {
 	all := []*adapter.Resource{
-		aliemr.New(alibaba),
-		instance.New(alibaba),
-		slbattachment.New(alibaba),
-		awsemr.New(amazon, dial),
-		nodepool.New(google),
+		aliemr.New(c.alibaba),
+		instance.New(c.alibaba),
+		slbattachment.New(c.alibaba),
+		awsemr.New(c.amazon, c.dial),
+		nodepool.New(c.google),
 	}
 	for _, r := range all {
-		r.SkipCreationTag = func() bool { return ptr.Value(config.SkipCreationTag) }
+		r.Settings = func() adapter.Settings { return c.config.lifecycle(r.Module) }
 	}
 	return all
+}
+
+func functions(c clouds) []*adapter.Function {
+	return slices.Concat[[]*adapter.Function]()
 }
 
 const repository = "github.com/pulumi-clusters/pulumi-clusters"

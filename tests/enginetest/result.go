@@ -35,7 +35,7 @@ type Result struct {
 	// Diff maps each changed path to its kind, such as "UPDATE" or "ADD_REPLACE".
 	Diff        map[string]string
 	DeleteFirst bool
-	// Previewed holds the outputs that the preview promised, or that a Get has read.
+	// Previewed holds the outputs that the preview promised, or that a Get or an Invoke has read.
 	Previewed Inputs
 	// Log holds plans and warnings, and Status the transient progress lines.
 	Log, Status string
@@ -139,10 +139,13 @@ var descriptions = sync.OnceValue(func() map[string]string {
 	for _, r := range provider.Resources() {
 		byType[provider.Name+":"+r.Module+":"+r.Name] = r.Description
 	}
+	for _, f := range provider.Functions() {
+		byType[provider.Name+":"+f.Module+":"+f.Name] = f.Description
+	}
 	return byType
 })
 
-// checkPermissions keeps each resource's list of permissions complete. Google names its permissions differently.
+// checkPermissions keeps each description's list of permissions complete. Google names its permissions differently.
 func (r *Result) checkPermissions(kind string) {
 	for _, call := range r.Calls {
 		if call.Service != "gke" && !strings.Contains(descriptions()[kind], ":"+call.Action+"`") {

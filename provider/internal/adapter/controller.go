@@ -17,7 +17,6 @@ type controller[A, S, C any] struct {
 	call       *call
 	names      *notes[nameNote]
 	history    *notes[history[A, S]]
-	skipTag    func() bool
 }
 
 // infer silently ignores a method with the wrong signature.
@@ -40,7 +39,16 @@ func (c *controller[A, S, C]) with(id string, state S, inputs A) reconcile.Call[
 	return reconcile.Call[A, S]{
 		URN: string(c.call.urn), Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs,
 		Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, SecretPaths: encodePaths(c.call.inputs.Secret), Log: c.call,
+		IgnoredTags: c.call.settings.IgnoredTags,
 	}
+}
+
+// edit is the call of a Diff or an Update.
+func (c *controller[A, S, C]) edit(ctx context.Context, id string, state S, inputs A) (reconcile.Call[A, S], error) {
+	call := c.with(id, state, inputs)
+	previous, _, err := infer.DefaultCheck[A](ctx, c.call.previous)
+	call.Managed = c.reconciler.Inputs.OptedIn(previous)
+	return call, err
 }
 
 // Check reports everything that is wrong with one set of inputs.
@@ -70,6 +78,7 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 		review.Refusals = c.reconciler.CheckCreate(c.with("", nothing, args))
 	}
 	for _, refusal := range review.Refusals {
+		refusal.Path = c.call.tags.under(c.call.settings.DefaultTags.Setting, refusal.Path)
 		// The path goes into the reason because the engine prints the value of a named property, and only finds top-level ones.
 		failures = append(failures, p.CheckFailure{Reason: refusal.String()})
 	}
@@ -80,8 +89,12 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 	return infer.CheckResponse[A]{Inputs: args, Failures: failures}, err
 }
 
-func (c *controller[A, S, C]) Diff(_ context.Context, req infer.DiffRequest[A, S]) (infer.DiffResponse, error) {
-	difference, err := c.reconciler.Diff(c.with(req.ID, req.State, req.Inputs), c.names.get(c.call.urn).generated)
+func (c *controller[A, S, C]) Diff(ctx context.Context, req infer.DiffRequest[A, S]) (infer.DiffResponse, error) {
+	call, err := c.edit(ctx, req.ID, req.State, req.Inputs)
+	if err != nil {
+		return infer.DiffResponse{}, err
+	}
+	difference, err := c.reconciler.Diff(call, c.names.get(c.call.urn).generated)
 	if err != nil {
 		return infer.DiffResponse{}, err
 	}
@@ -98,7 +111,7 @@ func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateReques
 		result, err = c.reconciler.PreviewCreate(call, old)
 	} else {
 		tag := newCreationTag(c.call.urn, c.names.get(c.call.urn))
-		if c.skipTag() {
+		if c.call.settings.SkipCreationTag {
 			tag.Key = ""
 		}
 		result, err = c.reconciler.Create(ctx, call, reconcile.Creation[A, S]{Type: c.call.urn.Type().String(), Tag: tag, Predecessor: old})
@@ -107,9 +120,12 @@ func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateReques
 }
 
 func (c *controller[A, S, C]) Update(ctx context.Context, req infer.UpdateRequest[A, S]) (infer.UpdateResponse[S], error) {
+	call, err := c.edit(ctx, req.ID, req.State, req.Inputs)
+	if err != nil {
+		return infer.UpdateResponse[S]{}, err
+	}
 	var result reconcile.Result[S]
-	var err error
-	if call := c.with(req.ID, req.State, req.Inputs); req.DryRun {
+	if req.DryRun {
 		result, err = c.reconciler.PreviewUpdate(call)
 	} else {
 		result, err = c.reconciler.Update(ctx, call)
@@ -134,6 +150,7 @@ func (c *controller[A, S, C]) Read(ctx context.Context, req infer.ReadRequest[A,
 	}
 	reading, err := read(ctx, c.with(req.ID, req.State, req.Inputs))
 	c.history.edit(c.call.urn, func(h *history[A, S]) { h.refreshed = true })
+	c.call.optedIn = len(c.reconciler.Inputs.OptedIn(reading.Inputs)) > 0
 	return infer.ReadResponse[A, S]{ID: reading.ID, State: reading.State, Inputs: reading.Inputs}, err
 }
 

@@ -15,7 +15,7 @@ func diffResponse[A, S any](c *call, d reconcile.Difference[A, S]) p.DiffRespons
 	detailed := map[string]p.PropertyDiff{}
 	report := func(path plan.Path, had, has, replace bool) {
 		shown := c.reportable(path)
-		text, whole := resource.PropertyPath(shown).String(), len(shown) < len(path)
+		text, whole := resource.PropertyPath(c.tags.under(allTags, shown)).String(), len(shown) < len(path)
 		if !replaces(detailed[text].Kind) {
 			detailed[text] = p.PropertyDiff{Kind: diffKind(had || whole, has || whole, replace)}
 		}

@@ -19,7 +19,10 @@ func (c *call) markOutputs(state property.Map) property.Map {
 	for _, name := range c.unknownOutputs {
 		unknown = append(unknown, plan.At(name))
 	}
-	return c.secrets.mark(c.outputs, markUnknown(state, unknown))
+	if state = c.secrets.mark(c.outputs, markUnknown(state, unknown)); c.outputs.Member(allTags) != nil {
+		return c.tags.splitState(state)
+	}
+	return state
 }
 
 func markUnknown(values property.Map, unknown plan.Paths) property.Map {

@@ -4,11 +4,11 @@ package adapter
 
 import (
 	"context"
-	"io/fs"
 	"sync"
 
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
+	pschema "github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
@@ -22,15 +22,11 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
-// Schema is how a resource appears in the package's schema.
-type Schema struct {
-	// Module and Name make the token.
-	Module, Name string
-	// Description is Markdown. Source holds the Go files whose doc comments describe the types and properties.
-	Description string
-	Source      fs.FS
-	// IDFromInputs says that the ID is spelt out of inputs. Secrets are then blanked in it, so nothing may parse it.
-	IDFromInputs bool
+// Settings are the provider's settings that the lifecycle of a resource follows.
+type Settings struct {
+	SkipCreationTag bool
+	DefaultTags     DefaultTags
+	IgnoredTags     reconcile.IgnoredTags
 }
 
 // Resource is an infer resource with infer's defects mended. Left alone, infer turns unknowns into zeros, moves or
@@ -42,13 +38,13 @@ type Resource struct {
 	Schema
 	// Inputs and Outputs are the field tables.
 	Inputs, Outputs *fields.Field
-	// SkipCreationTag gives the setting of that name, once the provider is configured.
-	SkipCreationTag func() bool
+	// Settings is called once the provider is configured.
+	Settings func() Settings
 
 	noun string
 	// typed returns the resource that decodes one call for the reconciler.
 	typed  func(*call) infer.InferredResource
-	schema func() (described, error)
+	schema func() (described[pschema.ResourceSpec], error)
 	names  notes[nameNote]
 }
 
@@ -56,10 +52,10 @@ type Resource struct {
 func New[A, S, C any](kind reconcile.Resource[A, S, C], schema Schema) *Resource {
 	reconciler := reconcile.New(kind)
 	r := &Resource{Schema: schema, Inputs: reconciler.Inputs.Field, Outputs: reconciler.Outputs, noun: reconciler.Noun}
-	r.SkipCreationTag = func() bool { return false }
+	r.Settings = func() Settings { return Settings{} }
 	histories := &notes[history[A, S]]{}
 	r.typed = func(c *call) infer.InferredResource {
-		return infer.Resource[*controller[A, S, C], A, S](&controller[A, S, C]{reconciler, c, &r.names, histories, r.SkipCreationTag})
+		return infer.Resource[*controller[A, S, C], A, S](&controller[A, S, C]{reconciler, c, &r.names, histories})
 	}
 	r.InferredResource, r.schema = r.typed(nil), sync.OnceValues(r.describe)
 	return r
@@ -71,12 +67,17 @@ type call struct {
 	inputs, state conformed
 	// recorded holds the old outputs in a Check, whose state is only the old inputs.
 	recorded conformed
+	// previous holds the inputs of the last update, if a program gave them.
+	previous property.Map
+	settings Settings
+	tags     tagging
 	outputs  *fields.Field
 	ignored  plan.Paths
 	secrets  *secrets
 	logger   p.Logger
-	// unknownOutputs is set by a preview.
+	// unknownOutputs is set by a preview, and optedIn by a read whose inputs hold an optin one.
 	unknownOutputs []string
+	optedIn        bool
 }
 
 func (c *call) Info(message string)         { c.logger.Info(c.Censor(message)) }
@@ -91,7 +92,8 @@ func (c *call) Observed(state any) {
 }
 
 func (r *Resource) begin(ctx context.Context, urn resource.URN, inputs, state property.Map, ignored []string) (context.Context, *call) {
-	c := &call{urn: urn, inputs: conform(r.Inputs, inputs), state: conform(r.Outputs, state), outputs: r.Outputs}
+	c := &call{urn: urn, settings: r.settings(), tags: newTagging(inputs, state), outputs: r.Outputs}
+	c.inputs, c.state = conform(r.Inputs, joinTags(inputs)), conform(r.Outputs, joinTags(state))
 	c.logger = p.GetLogger(context.WithoutCancel(ctx))
 	c.secrets = newSecrets(r.Outputs, c.inputs, c.state)
 	for _, text := range ignored {
@@ -99,7 +101,27 @@ func (r *Resource) begin(ctx context.Context, urn resource.URN, inputs, state pr
 			c.ignored = append(c.ignored, withWildcards(path))
 		}
 	}
+	c.ignored = c.tags.spareDefaults(c.ignored, c.inputs.Values.Get(ownTags), c.state.Values.Get(ownTags))
 	return wait.WithProgress(ctx, func(line string) { c.logger.InfoStatus(c.Censor(line)) }), c
+}
+
+func (r *Resource) settings() Settings {
+	settings := r.Settings()
+	if r.Outputs.Member(allTags) == nil {
+		settings.DefaultTags = DefaultTags{}
+	}
+	return settings
+}
+
+// importedKey marks inputs that an import wrote. No program has set those, so none has taken charge of an optin one.
+// The next Check drops it.
+const importedKey = "__imported"
+
+func (r *Resource) programmed(old property.Map) property.Map {
+	if _, imported := old.GetOk(importedKey); imported {
+		return property.Map{}
+	}
+	return conform(r.Inputs, old).Values
 }
 
 // withWildcards reads a path from a resource option, which is the only place where "*" is more than a key.
@@ -114,7 +136,7 @@ func withWildcards(path resource.PropertyPath) plan.Path {
 
 // Check implements the engine's Check.
 func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckResponse, error) {
-	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.State, nil)
+	ctx, c := r.begin(ctx, req.Urn, r.settings().DefaultTags.addTo(req.Inputs), req.State, nil)
 	whole, _ := ctx.Value(checkKey{}).(*rpc.CheckRequest)
 	r.name(c, naming{whole.GetRandomSeed(), whole.GetAutonaming()})
 	if c.recorded = c.state; whole.GetOldOutputs() != nil { // Older engines send none.
@@ -122,7 +144,7 @@ func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckRespon
 		if err != nil {
 			return p.CheckResponse{}, err
 		}
-		c.recorded = conform(r.Outputs, resource.FromResourcePropertyMap(outputs))
+		c.recorded = conform(r.Outputs, joinTags(resource.FromResourcePropertyMap(outputs)))
 		c.secrets = newSecrets(r.Outputs, c.inputs, c.state, c.recorded)
 	}
 	req.Inputs, req.State = c.inputs.Values, c.state.Values
@@ -130,7 +152,7 @@ func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckRespon
 		req.State = property.Map{}
 	}
 	resp, err := guarded(ctx, r.typed(c).Check, req)
-	resp.Inputs = markSecrets(markUnknown(resp.Inputs, c.inputs.Unknown), r.Inputs, c.inputs.Secret, redact.New())
+	resp.Inputs = c.tags.splitInputs(markSecrets(markUnknown(resp.Inputs, c.inputs.Unknown), r.Inputs, c.inputs.Secret, redact.New()))
 	for i := range resp.Failures {
 		resp.Failures[i].Reason = c.Censor(resp.Failures[i].Reason)
 	}
@@ -140,6 +162,7 @@ func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckRespon
 // Diff implements the engine's Diff.
 func (r *Resource) Diff(ctx context.Context, req p.DiffRequest) (p.DiffResponse, error) {
 	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.State, req.IgnoreChanges)
+	c.previous = r.programmed(req.OldInputs)
 	req.Inputs, req.State, req.IgnoreChanges = c.inputs.Values, c.state.Values, nil
 	resp, err := guarded(ctx, r.typed(c).Diff, req)
 	return resp, c.censorError(err)
@@ -163,18 +186,26 @@ func (r *Resource) Read(ctx context.Context, req p.ReadRequest) (p.ReadResponse,
 	if req.Properties.Equals(req.Inputs) {
 		c.state.Given = false // A `get` passes what the program knows as both. That is no state to refresh.
 	}
+	_, imported := req.Inputs.GetOk(importedKey)
 	req.Inputs, req.Properties = c.inputs.Values, c.state.Values
 	resp, err := guarded(ctx, r.typed(c).Read, req)
 	if err != nil || resp.ID == "" {
 		return p.ReadResponse{}, c.censorError(err)
 	}
-	resp.Properties, resp.Inputs = c.markOutputs(resp.Properties), c.secrets.mark(r.Outputs, resp.Inputs)
+	if !c.state.Given {
+		c.tags, imported = c.settings.DefaultTags.found(resp.Properties), true
+	}
+	resp.Properties, resp.Inputs = c.markOutputs(resp.Properties), c.tags.splitInputs(c.secrets.mark(r.Outputs, resp.Inputs))
+	if imported && c.optedIn {
+		resp.Inputs = resp.Inputs.Set(importedKey, property.New(true))
+	}
 	return resp, nil
 }
 
 // Update implements the engine's Update.
 func (r *Resource) Update(ctx context.Context, req p.UpdateRequest) (p.UpdateResponse, error) {
 	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.State, req.IgnoreChanges)
+	c.previous = r.programmed(req.OldInputs)
 	req.Inputs, req.State, req.IgnoreChanges = c.inputs.Values, c.state.Values, nil
 	resp, err := guarded(ctx, r.typed(c).Update, req)
 	resp.Properties = c.markOutputs(resp.Properties)

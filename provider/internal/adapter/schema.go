@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"reflect"
 	"slices"
@@ -15,67 +16,65 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-// described is a resource's part of the schema.
-type described struct {
-	resource schema.ResourceSpec
-	types    map[tokens.Type]schema.ComplexTypeSpec
+// Schema is how a resource or a function appears in the package's schema.
+type Schema struct {
+	// Module and Name make the token.
+	Module, Name string
+	// Description is Markdown. Source holds the Go files whose doc comments describe the types and properties.
+	Description string
+	Source      fs.FS
+	// IDFromInputs says that the ID is spelt out of inputs. Secrets are then blanked in it, so nothing may parse it.
+	IDFromInputs bool
 }
 
-// GetToken implements infer's resource. infer replaces "pkg" by the package's name.
-func (r *Resource) GetToken() (tokens.Type, error) {
-	return tokens.Type("pkg:" + r.Module + ":" + r.Name), nil
+// token starts with "pkg", which infer replaces by the package's name.
+func (s Schema) token() tokens.Type { return tokens.Type("pkg:" + s.Module + ":" + s.Name) }
+
+// described is the part of the schema that belongs to one resource or function.
+type described[Spec any] struct {
+	spec  Spec
+	types map[tokens.Type]schema.ComplexTypeSpec
 }
+
+func (d described[Spec]) register(register mschema.RegisterDerivativeType) Spec {
+	for token, spec := range d.types {
+		register(token, spec)
+	}
+	return d.spec
+}
+
+// GetToken implements infer's resource.
+func (r *Resource) GetToken() (tokens.Type, error) { return r.token(), nil }
 
 // GetSchema implements infer's resource.
 func (r *Resource) GetSchema(register mschema.RegisterDerivativeType) (schema.ResourceSpec, error) {
 	d, err := r.schema()
-	for token, spec := range d.types {
-		register(token, spec)
-	}
-	return d.resource, err
+	return d.register(register), err
 }
 
-// describe takes the shapes from infer, and adds tokens and descriptions. infer names a type after its Go package,
-// so the two EMR clusters' types would silently collide.
-func (r *Resource) describe() (described, error) {
-	inferred := map[string]schema.ComplexTypeSpec{}
-	spec, err := r.InferredResource.GetSchema(func(token tokens.Type, spec schema.ComplexTypeSpec) bool {
-		_, known := inferred[token.Name().String()]
-		inferred[token.Name().String()] = spec
-		return !known
-	})
+func (r *Resource) describe() (d described[schema.ResourceSpec], err error) {
+	w, err := newSchemaWriter(r.Schema, r.Inputs)
 	if err != nil {
-		return described{}, err
+		return d, err
 	}
-	comments, err := readComments(r.Source, reconcile.JournalSource)
-	if err != nil {
-		return described{}, err
+	if d.spec, err = r.InferredResource.GetSchema(w.collect); err != nil {
+		return d, err
 	}
-	w := schemaWriter{r, comments, map[member][]use{}}
-	w.noteUses(r.Inputs, "", nil)
-
-	spec.Description = strings.TrimSpace(r.Description)
-	w.finish(spec.InputProperties, r.Inputs.Type, true)
-	w.finish(spec.Properties, r.Outputs.Type, false)
-	d := described{spec, map[tokens.Type]schema.ComplexTypeSpec{}}
-	for name, t := range namedTypes(r.Outputs, map[string]reflect.Type{}) {
-		if typeSpec, ok := inferred[name]; ok {
-			typeSpec.Description = comments.ofType(name)
-			w.finish(typeSpec.Properties, t, true)
-			d.types[tokens.Type(r.typeToken(name))] = typeSpec
-		}
-	}
+	d.spec.Description, w.noun = strings.TrimSpace(r.Description), r.noun
+	w.finish(d.spec.InputProperties, r.Inputs.Type, true)
+	w.finish(d.spec.Properties, r.Outputs.Type, false)
+	d.types = w.types(r.Outputs)
 	return d, nil
 }
 
-func (r *Resource) typeToken(name string) string {
+func (s Schema) typeToken(name string) string {
 	if name == "Journal" {
 		return "pkg:index:Bookkeeping" // The SDKs were released with this name.
 	}
 	if _, shared := namedTypes(fields.Of[reconcile.Journaled](), map[string]reflect.Type{})[name]; shared {
 		return "pkg:index:" + name
 	}
-	return "pkg:" + r.Module + ":" + r.Name + name
+	return "pkg:" + s.Module + ":" + strings.ToUpper(s.Name[:1]) + s.Name[1:] + name
 }
 
 func namedTypes(f *fields.Field, found map[string]reflect.Type) map[string]reflect.Type {
@@ -103,10 +102,46 @@ type (
 	}
 )
 
+// schemaWriter takes the shapes from infer, and adds tokens and descriptions. infer names a type after its Go package,
+// so the two EMR clusters' types would silently collide.
 type schemaWriter struct {
-	*Resource
+	Schema
+	// noun is empty for a function.
+	noun     string
 	comments comments
 	uses     map[member][]use
+	inferred map[string]schema.ComplexTypeSpec
+}
+
+func newSchemaWriter(s Schema, inputs *fields.Field) (schemaWriter, error) {
+	comments, err := readComments(s.Source, reconcile.JournalSource)
+	w := schemaWriter{Schema: s, comments: comments, uses: map[member][]use{}, inferred: map[string]schema.ComplexTypeSpec{}}
+	w.noteUses(inputs, "", nil)
+	return w, err
+}
+
+// collect is given each type that infer finds, and reports whether it is new.
+func (w schemaWriter) collect(token tokens.Type, spec schema.ComplexTypeSpec) bool {
+	_, known := w.inferred[token.Name().String()]
+	w.inferred[token.Name().String()] = spec
+	return !known
+}
+
+// types returns the collected types that lie below the roots.
+func (w schemaWriter) types(roots ...*fields.Field) map[tokens.Type]schema.ComplexTypeSpec {
+	named := map[string]reflect.Type{}
+	for _, root := range roots {
+		namedTypes(root, named)
+	}
+	types := map[tokens.Type]schema.ComplexTypeSpec{}
+	for name, t := range named {
+		if spec, ok := w.inferred[name]; ok {
+			spec.Description = w.comments.ofType(name)
+			w.finish(spec.Properties, t, true)
+			types[tokens.Type(w.typeToken(name))] = spec
+		}
+	}
+	return types
 }
 
 func (w schemaWriter) noteUses(f *fields.Field, path string, above []reflect.Type) {

@@ -35,7 +35,7 @@ type slotted struct {
 }
 
 // journalSecrets are the members of the journal that can quote inputs, in forms too short or too changed to be recognised.
-var journalSecrets = []string{"id", "failed", "steps", "spellings", "unmet", "forebears"}
+var journalSecrets = []string{"id", "failed", "steps", "managed", "spellings", "unmet", "forebears"}
 
 func newSecrets(table *fields.Field, given ...conformed) *secrets {
 	s := &secrets{slots: map[slot]bool{}, plain: map[slotted]bool{}}

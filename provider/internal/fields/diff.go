@@ -35,7 +35,9 @@ func Show(tree any) string {
 // Options are the circumstances of a comparison.
 type Options struct {
 	Unknown, Ignored plan.Paths
-	Imported         bool
+	// Managed lists the optin inputs that a program has set, so that unset now means removed.
+	Managed  plan.Paths
+	Imported bool
 }
 
 // Diff lists the changes from have to want, and returns the target to plan for. The target is a copy of want that has
@@ -60,6 +62,10 @@ func (d *differ) merge(f *Field, path plan.Path, have, want any) any {
 	case uncertain && (f.Kind == List || d.Unknown.Covers(path)):
 		d.changes = append(d.changes, Change{Path: path, Effect: f.worst(nil), Old: have, New: want, Unknown: true})
 		return have
+	case f.OptIn && want == nil && !uncertain && !d.Managed.Covers(path):
+		return have
+	case f.Kind == Object && want == nil && have != nil && d.Managed.Overlaps(path) && !f.OptIn:
+		return d.mergeObject(f, path, have, want) // The managed members go with their block, even one that is left to the cloud.
 	case !uncertain && (want == nil || f.Kind < Map) && f.same(have, want):
 		return have // A map or object that is the same may still hold new purchase terms, so those are walked.
 	case f.Unread && have == nil && d.Imported:

@@ -21,6 +21,8 @@ func (f *Field) Consequence(noun string) string {
 		}
 	}
 	switch {
+	case f.Effect == 0: // It is a function's argument.
+		return ""
 	case f.Into != "":
 		return fmt.Sprintf("Changing its content has the effect of changing `%s`.", f.Into)
 	case f.Effect == Purchase:
@@ -45,6 +47,8 @@ func (f *Field) Traits() string {
 		sentences = append(sentences, fmt.Sprintf("Defaults to `%v`.", f.Default))
 	case f.AutoName:
 		sentences = append(sentences, "Generated if unset.")
+	case f.OptIn:
+		sentences = append(sentences, "Left alone until a program sets it; removing it after that clears it.")
 	case f.Cloud:
 		sentences = append(sentences, "If unset, the current value is kept.")
 	}

@@ -1,6 +1,8 @@
 package fields
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -138,7 +140,7 @@ func (t Table[A]) Chosen(live, declared A) plan.Paths {
 func (f *Field) chosen(path plan.Path, live, declared any) (paths plan.Paths) {
 	switch {
 	case live == nil || live == false || live == 0.0 || f.AutoName:
-	case declared == nil && f.Cloud:
+	case declared == nil && (f.Cloud || f.OptIn):
 		paths = plan.Paths{path}
 	case declared != nil && (f.Kind == Object || f.Kind == Map):
 		for _, key := range plan.Keys(asMap(live)) {
@@ -146,4 +148,36 @@ func (f *Field) chosen(path plan.Path, live, declared any) (paths plan.Paths) {
 		}
 	}
 	return paths
+}
+
+// OptedIn lists the optin inputs that args sets.
+func (t Table[A]) OptedIn(args A) plan.Paths { return t.optedIn(nil, t.to(args)) }
+
+func (f *Field) optedIn(path plan.Path, tree any) (paths plan.Paths) {
+	if tree != nil && f.OptIn {
+		return plan.Paths{path}
+	}
+	for _, key := range plan.Keys(asMap(tree)) {
+		paths = append(paths, f.part(key).optedIn(path.At(key), asMap(tree)[key])...)
+	}
+	return paths
+}
+
+// HideTags drops the ignored keys from each input that holds tags, except those that declared has there.
+func (t Table[A]) HideTags(args, declared A, ignored func(key string) bool) A {
+	for _, f := range t.Fields {
+		if !f.Tags {
+			continue
+		}
+		of := func(args *A) *map[string]string {
+			return reflect.ValueOf(args).Elem().FieldByIndex(f.index).Addr().Interface().(*map[string]string)
+		}
+		shown := maps.Clone(*of(&args))
+		maps.DeleteFunc(shown, func(key, _ string) bool {
+			_, wanted := (*of(&declared))[key]
+			return !wanted && ignored(key)
+		})
+		*of(&args) = shown
+	}
+	return args
 }

@@ -16,6 +16,7 @@
 //	cloud      the cloud picks a default, so unset keeps the live value
 //	derived    like cloud, and left out of imported programs
 //	autoname   like cloud, and generated from the resource's name
+//	optin      like cloud until a program has set it, since people set it in the console before it was an input
 //	unread     the cloud never returns it
 //	fold       letter case does not matter (enums always fold)
 //	set        order does not matter, nor do repeats of a plain value
@@ -25,6 +26,7 @@
 //	default=V  the value when unset
 //	min=N      with max=N: the range of a number, the length of a string, or the size of a collection
 //	into=NAME  Check rewrites it into the input NAME, which is then as secret or as unknown as it is
+//	tags       a top-level map of tags, whose ignored keys are hidden
 //	volatile   an output that any step may change
 //
 // Otherwise absent, null and empty mean the same; so do false and 0 for an optional field without a default.
@@ -85,7 +87,7 @@ type Field struct {
 	Min, Max        *float64
 	Into            string
 
-	Cloud, Derived, AutoName, Unread, Fold, Set, Blank, Presence, Key, Volatile bool
+	Cloud, Derived, AutoName, OptIn, Unread, Fold, Set, Blank, Presence, Key, Tags, Volatile bool
 
 	index []int
 }
@@ -189,7 +191,7 @@ func (b builder) members(of usage) []*Field {
 
 func (f *Field) apply(word string) error {
 	flags := map[string]*bool{
-		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "unread": &f.Unread,
+		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "optin": &f.OptIn, "unread": &f.Unread, "tags": &f.Tags,
 		"fold": &f.Fold, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
 	}
 	switch key, value, _ := strings.Cut(word, "="); {

@@ -172,7 +172,7 @@ func (t Table[A]) CopyEdits(args *A, before, after A) {
 func (t Table[A]) LeftToCloud(args A, outputs *Field) (names []string) {
 	given := asMap(t.to(args))
 	for _, output := range outputs.Fields {
-		if input := t.Member(output.Name); input == nil || input.Cloud && given[input.Name] == nil {
+		if input := t.Member(output.Name); input == nil || (input.Cloud || input.OptIn) && given[input.Name] == nil {
 			names = append(names, output.Name)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // Delete returns once the resource is gone. The engine keeps no state from a delete, so its writes are not journaled.
 // program holds the inputs of its successor, if it has one.
 func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S], program *A) error {
-	state, err := r.open(call.State)
+	state, err := r.open(call)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ type Difference[A, S any] struct {
 // Diff classifies changes and never refuses one, because a refresh calls it with the drift reversed.
 // generatedName says that the program leaves the name to the provider.
 func (r *Reconciler[A, S, C]) Diff(call Call[A, S], generatedName bool) (none Difference[A, S], err error) {
-	if call.State, err = r.open(call.State); err != nil {
+	if call.State, err = r.open(call); err != nil {
 		return none, err
 	}
 	journal := journalOf(&call.State)
@@ -74,7 +74,10 @@ func (r *Reconciler[A, S, C]) compare(call Call[A, S], have S, declared A) (A, [
 // differences is compare with the effects of the field table alone.
 func (r *Reconciler[A, S, C]) differences(call Call[A, S], have S, declared A) (A, []fields.Change) {
 	journal := journalOf(&have)
-	options := fields.Options{Unknown: call.Unknown, Ignored: slices.Clone(call.Ignored), Imported: journal.IsImported()}
+	options := fields.Options{
+		Unknown: call.Unknown, Ignored: slices.Clone(call.Ignored), Imported: journal.IsImported(),
+		Managed: slices.Concat(call.Managed, toPaths(journal.Managed)),
+	}
 	diff := func(want A) (A, []fields.Change) {
 		if normalizer, ok := r.resource.(Normalizer[A, S]); ok {
 			normalizer.Normalize(have, &want)

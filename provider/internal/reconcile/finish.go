@@ -26,8 +26,11 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	ctx, cancel := cleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	if err == nil {
-		u.target.edit(func(j *Journal) { j.CreatingSince, j.ReadBack, j.Steps, j.SecretPaths = nil, nil, nil, nil })
+		u.target.edit(func(j *Journal) {
+			j.CreatingSince, j.ReadBack, j.Steps, j.SecretPaths, j.Managed = nil, nil, nil, nil, nil
+		})
 	} else {
+		u.target.edit(u.noteManaged)
 		_ = Guard(func() error { return u.takeStock(ctx) }) // If this fails too, the last observation stands.
 		u.target.edit(func(j *Journal) {
 			j.SecretPaths = slices.Concat(plan.Without(j.SecretPaths, u.call.SecretPaths), u.call.SecretPaths)
@@ -48,6 +51,14 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 		return nil
 	}))
 	return Result[S]{ID: u.target.ID, State: state}, err
+}
+
+// noteManaged journals the optin inputs that steps have begun to write. The engine keeps the old inputs after a failure,
+// so without this a program that takes such an edit back would leave its effect in the cloud.
+func (u *update[A, S, C]) noteManaged(j *Journal) {
+	known := slices.Concat(u.call.Managed, toPaths(j.Managed))
+	begun := slices.DeleteFunc(u.Inputs.OptedIn(u.call.Inputs), func(path plan.Path) bool { return known.Covers(path) || !j.Touches(path...) })
+	j.Managed = slices.Concat(j.Managed, toKeys(begun))
 }
 
 // takeStock observes the resource after a failure, and takes out of the journal what that shows to have been done.

@@ -30,6 +30,13 @@ type Owned struct {
 
 func (o *Owned) owned() *Owned { return o }
 
+// DefaultTagged is embedded in the state of a resource whose input tags takes its cloud's default tags. The resource finds
+// them among its own, and never reads or sets this.
+type DefaultTagged struct {
+	// The tags with the provider's default ones, and without the ignored ones.
+	TagsAll map[string]string `pulumi:"tagsAll,optional"`
+}
+
 // journalOf returns a state's journal. In every state that a Resource is given, it is not nil.
 func journalOf[S any](state *S) *Journal { return journaled(state).Journal }
 
@@ -65,6 +72,8 @@ type Journal struct {
 	Steps []JournalEntry `pulumi:"steps,optional"`
 	// The inputs that were secret in an update that failed, each as a JSON list of keys. Their values may show only later.
 	SecretPaths []string `pulumi:"secretPaths,optional"`
+	// The inputs that an update first took charge of before it failed, each as a list of keys.
+	Managed [][]string `pulumi:"managed,optional"`
 
 	// Deprecated: Only release 0.1.0 wrote it. Its content moves to `steps`.
 	Pending []PendingStep `pulumi:"pending,optional"`
@@ -108,11 +117,21 @@ type PendingStep struct {
 
 // NewEntry returns the entry of a step that has not been sent.
 func NewEntry(id plan.StepID, paths ...plan.Path) *JournalEntry {
-	entry := &JournalEntry{Kind: string(id.Kind), Subject: id.Subject}
+	return &JournalEntry{Kind: string(id.Kind), Subject: id.Subject, Paths: toKeys(paths)}
+}
+
+func toKeys(paths plan.Paths) (keys [][]string) {
 	for _, path := range paths {
-		entry.Paths = append(entry.Paths, ptr.Map(path, func(key any) string { return key.(string) }))
+		keys = append(keys, ptr.Map(path, func(key any) string { return key.(string) }))
 	}
-	return entry
+	return keys
+}
+
+func toPaths(keys [][]string) (paths plan.Paths) {
+	for _, path := range keys {
+		paths = append(paths, ptr.Map(path, func(key string) any { return key }))
+	}
+	return paths
 }
 
 // ID returns the ID of the entry's step.
@@ -122,12 +141,7 @@ func (e JournalEntry) ID() plan.StepID { return plan.Kind(e.Kind).Of(e.Subject) 
 func (e JournalEntry) Recent() bool { return since(e.SentAt) < lagLimit }
 
 // Inputs returns the paths that the entry's step writes.
-func (e JournalEntry) Inputs() (paths plan.Paths) {
-	for _, keys := range e.Paths {
-		paths = append(paths, ptr.Map(keys, func(key string) any { return key }))
-	}
-	return paths
-}
+func (e JournalEntry) Inputs() plan.Paths { return toPaths(e.Paths) }
 
 // Creating reports whether the resource's create is unfinished.
 func (j *Journal) Creating() bool { return j.CreatingSince != nil }

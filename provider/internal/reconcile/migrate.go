@@ -12,8 +12,9 @@ const format = 1
 // UnfinishedCreate is the phrase that a Migrator gets for a create that release 0.1.0 did not finish.
 const UnfinishedCreate = "finish the create"
 
-// open returns a state in today's format, with a journal of its own.
-func (r *Reconciler[A, S, C]) open(state S) (S, error) {
+// open returns a call's state in today's format, with a journal of its own.
+func (r *Reconciler[A, S, C]) open(call Call[A, S]) (S, error) {
+	state := r.hideTags(call, call.State)
 	journal := ptr.Value(journalOf(&state))
 	journaled(&state).Journal = &journal
 	if written := ptr.Value(journal.Format); written > format {

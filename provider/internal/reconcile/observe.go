@@ -42,6 +42,7 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 	if err != nil {
 		return seen, err
 	}
+	seen.State = c.hideTags(c.call, seen.State)
 	prior := c.target.State()
 	journal, owner := journalOf(&prior), ownerOf(&seen.State)
 	owner.AccountID, journaled(&seen.State).Journal = cmp.Or(owner.AccountID, ownerOf(&prior).AccountID), journal

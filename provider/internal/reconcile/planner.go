@@ -69,6 +69,9 @@ func (p *Planner[A, S, C]) StartFrom(have S, want A) {
 	*recorded = r.Inputs.Record(*recorded, want, *recorded, journalOf(&have).IsImported())
 	p.Have, p.Want, p.changes = have, want, nil
 	for _, leaf := range r.Inputs.Leaves(*recorded, want) {
+		if leaf.From == nil && r.mayBeHidden(p.call, leaf.Path) {
+			leaf.From = plan.Undetermined{}
+		}
 		p.changes = append(p.changes, leaf.Change)
 	}
 }

@@ -23,7 +23,7 @@ func (r *Reconciler[A, S, C]) PreviewCreate(call Call[A, S], old *Predecessor[A,
 
 // PreviewUpdate prints the plan of an update, from recorded state. It makes no cloud call.
 func (r *Reconciler[A, S, C]) PreviewUpdate(call Call[A, S]) (Result[S], error) {
-	state, err := r.open(call.State)
+	state, err := r.open(call)
 	if err != nil {
 		return Result[S]{}, err
 	}

@@ -21,7 +21,7 @@ type Reading[A, S any] struct {
 
 // Refresh takes the live values into state, drift included.
 func (r *Reconciler[A, S, C]) Refresh(ctx context.Context, call Call[A, S]) (none Reading[A, S], _ error) {
-	state, err := r.open(call.State)
+	state, err := r.open(call)
 	if err != nil {
 		return none, err
 	}

@@ -34,6 +34,10 @@ type Call[A, S any] struct {
 	Inputs        A
 	// Unknown lists the inputs that a preview does not have yet, and Ignored those under ignoreChanges.
 	Unknown, Ignored plan.Paths
+	// Managed lists the optin inputs that the program set in its last update.
+	Managed plan.Paths
+	// IgnoredTags are the keys that are someone else's, unless the program declares them.
+	IgnoredTags IgnoredTags
 	// SecretPaths is for the journal to keep if an update fails.
 	SecretPaths []string
 	Log         Log

@@ -40,7 +40,7 @@ func newUpdate[A, S, C any](c connection[A, S, C], base S, previewed *Planner[A,
 
 // Update makes the changes that PreviewUpdate shows for the same call, and no others.
 func (r *Reconciler[A, S, C]) Update(ctx context.Context, call Call[A, S]) (none Result[S], _ error) {
-	state, err := r.open(call.State)
+	state, err := r.open(call)
 	if err != nil {
 		return none, err
 	}

@@ -39,7 +39,7 @@ type Args struct {
 	// Scripts that each new node runs, in order.
 	BootstrapScripts []BootstrapScript `pulumi:"bootstrapScripts,optional" field:"update,max=10"`
 	// Tags, as many as the account's quota allows. The cloud's own are left alone.
-	Tags map[string]string `pulumi:"tags,optional" field:"update"`
+	Tags map[string]string `pulumi:"tags,optional" field:"update,tags"`
 	// Allows a delete to refund and release prepaid nodes, which draws on the account's monthly refund quota.
 	// It must have been applied before the delete.
 	ForceDelete *bool `pulumi:"forceDelete,optional" field:"setting"`
@@ -50,6 +50,7 @@ type State struct {
 	Args
 	reconcile.Journaled
 	reconcile.Owned
+	reconcile.DefaultTagged
 	// The cluster's state, such as `RUNNING`.
 	Status *string `pulumi:"status,optional"`
 	// The ID of each node group, by name.

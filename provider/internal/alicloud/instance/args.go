@@ -73,7 +73,7 @@ type Args struct {
 	// The resource group.
 	ResourceGroupID *string `pulumi:"resourceGroupId,optional" field:"update,cloud"`
 	// Tags. The cloud's own are left alone.
-	Tags map[string]string `pulumi:"tags,optional" field:"update"`
+	Tags map[string]string `pulumi:"tags,optional" field:"update,tags"`
 	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
 	DesiredStatus *DesiredStatus `pulumi:"desiredStatus,optional" field:"update,derived"`
 	// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance.
@@ -89,6 +89,7 @@ type State struct {
 	Args
 	reconcile.Journaled
 	reconcile.Owned
+	reconcile.DefaultTagged
 	// The instance's state, such as `Running`.
 	Status *string `pulumi:"status,optional"`
 	// The public address, if there is one.

@@ -99,7 +99,7 @@ type Args struct {
 	// JSON text that selects further features. Formatting and key order do not matter.
 	AdditionalInfo *string `pulumi:"additionalInfo,optional" field:"replace,unread"`
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
-	Tags map[string]string `pulumi:"tags,optional" field:"update"`
+	Tags map[string]string `pulumi:"tags,optional" field:"update,tags"`
 }
 
 // State is what is recorded about a cluster.
@@ -107,6 +107,7 @@ type State struct {
 	Args
 	reconcile.Journaled
 	reconcile.Owned
+	reconcile.DefaultTagged
 	// The cluster's ARN.
 	Arn *string `pulumi:"arn,optional"`
 	// The cluster's state, such as `WAITING`.

@@ -1,0 +1,116 @@
+package adapter
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	p "github.com/pulumi/pulumi-go-provider"
+	"github.com/pulumi/pulumi-go-provider/infer"
+	mschema "github.com/pulumi/pulumi-go-provider/middleware/schema"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
+)
+
+// lookupTimeout bounds a function, to which the engine gives no deadline.
+const lookupTimeout = 10 * time.Minute
+
+// Function is a look-up. Like a Resource, it sees only plain values that its field table has passed.
+type Function struct {
+	infer.InferredFunction
+	Schema
+	// Arguments and Result are the field tables.
+	Arguments, Result *fields.Field
+
+	// validate returns what the arguments' own rules object to.
+	validate func(context.Context, property.Map) ([]plan.Refusal, error)
+	schema   func() (described[schema.FunctionSpec], error)
+}
+
+// NewFunction adapts a look-up. A may have a method Validate(*plan.Review), for rules beyond the field table's.
+func NewFunction[A, R any](schema Schema, look func(context.Context, A) (R, error)) *Function {
+	arguments := fields.Table[A]{Field: fields.Of[A]()}
+	f := &Function{Schema: schema, Arguments: arguments.Field, Result: fields.Of[R]()}
+	f.InferredFunction = infer.Function(lookup[A, R]{arguments, look})
+	f.validate = func(ctx context.Context, values property.Map) ([]plan.Refusal, error) {
+		args, _, err := infer.DefaultCheck[A](ctx, values)
+		var review plan.Review
+		if validated, ok := any(new(arguments.Complete(args))).(interface{ Validate(*plan.Review) }); ok {
+			validated.Validate(&review)
+		}
+		return review.Refusals, err
+	}
+	f.schema = sync.OnceValues(f.describe)
+	return f
+}
+
+// lookup is the typed side of a function.
+type lookup[A, R any] struct {
+	arguments fields.Table[A]
+	look      func(context.Context, A) (R, error)
+}
+
+func (l lookup[A, R]) Invoke(ctx context.Context, req infer.FunctionRequest[A]) (infer.FunctionResponse[R], error) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	result, err := l.look(ctx, l.arguments.Complete(req.Input))
+	return infer.FunctionResponse[R]{Output: result}, err
+}
+
+// Invoke implements the engine's Invoke. The whole result is secret if any argument is.
+func (f *Function) Invoke(ctx context.Context, req p.InvokeRequest) (resp p.InvokeResponse, err error) {
+	args := conform(f.Arguments, req.Args)
+	secrets := redact.New(args.SecretTexts...)
+	if len(args.Unknown) > 0 {
+		return resp, nil // To the SDKs, an empty result is an unknown one.
+	}
+	if len(args.Problems) == 0 {
+		args.Problems, err = f.validate(ctx, args.Values)
+	}
+	for _, problem := range args.Problems {
+		resp.Failures = append(resp.Failures, p.CheckFailure{Property: problem.Path[0].(string), Reason: secrets.Text(problem.String())})
+	}
+	if err != nil || len(resp.Failures) > 0 {
+		return resp, secrets.Error(err)
+	}
+
+	req.Args = args.Values
+	if resp, err = guarded(ctx, f.InferredFunction.Invoke, req); err != nil {
+		return resp, secrets.Error(err)
+	}
+	resp.Return = conform(f.Result, resp.Return).Values // infer leaves an empty list out, even a required one.
+	for name, value := range resp.Return.AsMap() {
+		resp.Return = resp.Return.Set(name, value.WithSecret(len(args.Secret) > 0))
+	}
+	return resp, nil
+}
+
+// GetToken implements infer's function.
+func (f *Function) GetToken() (tokens.Type, error) { return f.token(), nil }
+
+// GetSchema implements infer's function.
+func (f *Function) GetSchema(register mschema.RegisterDerivativeType) (schema.FunctionSpec, error) {
+	d, err := f.schema()
+	return d.register(register), err
+}
+
+func (f *Function) describe() (d described[schema.FunctionSpec], err error) {
+	w, err := newSchemaWriter(f.Schema, f.Arguments)
+	if err != nil {
+		return d, err
+	}
+	if d.spec, err = f.InferredFunction.GetSchema(w.collect); err != nil {
+		return d, err
+	}
+	d.spec.Description = strings.TrimSpace(f.Description)
+	w.finish(d.spec.Inputs.Properties, f.Arguments.Type, true)
+	w.finish(d.spec.Outputs.Properties, f.Result.Type, false)
+	d.types = w.types(f.Arguments, f.Result)
+	return d, nil
+}
