@@ -1,55 +1,108 @@
 package alicloud
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"strconv"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
+const pageSize = 100
+
 // List follows NextToken to the end. path names the list in the reply, as "NodeGroups" or "Instances.Instance".
 // A reply without that list is an error, since an empty one can mean that something is gone or has to be bought.
-func List[T any](ctx context.Context, api API, action string, params Params, path string) ([]T, error) {
+// So is a row without one of the required members.
+func List[T any](ctx context.Context, api API, action string, params Params, path string, required ...string) ([]T, error) {
+	return listing[T]{api, action, path, required}.read(ctx, params, Params{"MaxResults": pageSize}, byToken)
+}
+
+// ListNumbered is List for an action whose pages have numbers. A row that is added meanwhile makes another appear twice.
+func ListNumbered[T any](ctx context.Context, api API, action string, params Params, path string, required ...string) ([]T, error) {
+	return listing[T]{api, action, path, required}.read(ctx, params, Params{"PageSize": pageSize, "PageNumber": 1}, byNumber)
+}
+
+// ListUnpaged is List for an action that takes no page size. Should its reply have a token all the same, that is followed.
+func ListUnpaged[T any](ctx context.Context, api API, action string, params Params, path string, required ...string) ([]T, error) {
+	return listing[T]{api, action, path, required}.read(ctx, params, Params{}, byToken)
+}
+
+// turner returns the parameter that asks for the page after a reply with so many rows. After the last, its value is empty.
+type turner func(body json.RawMessage, rows int) (name, value string, _ error)
+
+func byToken(body json.RawMessage, _ int) (name, value string, _ error) {
+	var page struct {
+		NextToken string `json:"NextToken"`
+	}
+	err := json.Unmarshal(body, &page)
+	return "NextToken", page.NextToken, err
+}
+
+func byNumber(body json.RawMessage, rows int) (name, value string, _ error) {
+	var page struct {
+		Number int `json:"PageNumber"`
+		Size   int `json:"PageSize"`
+		Total  int `json:"TotalCount"`
+	}
+	if err := cmp.Or(Require(body, "PageNumber", "PageSize", "TotalCount"), json.Unmarshal(body, &page)); err != nil {
+		return "", "", err
+	}
+	switch {
+	case rows == 0 && (page.Number-1)*page.Size < page.Total:
+		return "", "", fmt.Errorf("page %d is empty, although the reply counts %d rows", page.Number, page.Total)
+	case page.Number*page.Size >= page.Total:
+		return "", "", nil
+	}
+	return "PageNumber", strconv.Itoa(page.Number + 1), nil
+}
+
+type listing[T any] struct {
+	api          API
+	action, path string
+	required     []string
+}
+
+func (l listing[T]) read(ctx context.Context, filter, params Params, turn turner) ([]T, error) {
 	var all []T
 	var pages transport.Pages
-	params = maps.Clone(params)
-	params["MaxResults"] = 100
+	maps.Copy(params, filter)
 	for {
 		var body json.RawMessage
-		if err := api.Call(ctx, action, params, &body); err != nil {
+		if err := l.api.Call(ctx, l.action, params, &body); err != nil {
 			return nil, err
 		}
-		page, next, err := readPage[T](api.product, body, path)
-		if err == nil && next != "" {
+		rows, unread := l.rows(body)
+		name, next, err := turn(body, len(rows))
+		if err = cmp.Or(unread, err); err == nil && next != "" {
 			err = pages.Follow(next)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", action, err)
+			return nil, fmt.Errorf("%s: %w", l.action, err)
 		}
-		if all = append(all, page...); next == "" {
+		if all = append(all, rows...); next == "" {
 			return all, nil
 		}
-		params["NextToken"] = next
+		params[name] = next
 	}
 }
 
-func readPage[T any](product *Product, body json.RawMessage, path string) (page []T, next string, _ error) {
-	var paging struct {
-		NextToken  string `json:"NextToken"`
-		TotalCount *int   `json:"TotalCount"`
-	}
-	if err := json.Unmarshal(body, &paging); err != nil {
-		return nil, "", err
-	}
-	if body = member(body, path); body == nil {
+func (l listing[T]) rows(body json.RawMessage) ([]T, error) {
+	list := member(body, l.path)
+	if list == nil {
 		// EMR may leave an empty list out, and its count then says so. ECS's count means nothing beside a token.
-		if product == EMR && paging.TotalCount != nil && *paging.TotalCount == 0 {
-			return nil, "", nil
+		if l.api.product == EMR && string(member(body, "TotalCount")) == "0" {
+			return nil, nil
 		}
-		return nil, "", transport.Lacks(path)
+		return nil, transport.Lacks(l.path)
 	}
-	err := json.Unmarshal(body, &page)
-	return page, paging.NextToken, err
+	var raw []json.RawMessage
+	var rows []T
+	err := cmp.Or(json.Unmarshal(list, &rows), json.Unmarshal(list, &raw))
+	for _, row := range raw {
+		err = cmp.Or(err, Require(row, l.required...))
+	}
+	return rows, err
 }
