@@ -79,9 +79,8 @@ func (s session) groupShows(name string, changed func(liveGroup) bool) reconcile
 	}
 }
 
-func (s session) nodes(ctx context.Context, groupIDs ...string) ([]liveNode, error) {
-	nodes, err := list[liveNode](ctx, s, "ListNodes", s.params(alicloud.Params{"NodeGroupIds": groupIDs}), "Nodes")
-	return slices.DeleteFunc(nodes, func(n liveNode) bool { return n.NodeState == "Terminated" }), err
+func (s session) nodes(ctx context.Context, groupIDs ...string) ([]alicloud.Node, error) {
+	return alicloud.ListNodes(ctx, s.emr, s.ID, groupIDs...)
 }
 
 // operation looks at an operation. One that has an order behind it may never start, so that counts as silence.
@@ -109,11 +108,4 @@ func (s session) operation(ctx context.Context, id string, ordered bool) (reconc
 	default:
 		return reconcile.Underway("operation " + id + " is " + state), nil
 	}
-}
-
-func instant(milliseconds int64) *string {
-	if milliseconds == 0 {
-		return nil
-	}
-	return new(time.UnixMilli(milliseconds).UTC().Format(time.RFC3339))
 }

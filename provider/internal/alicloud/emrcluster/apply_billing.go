@@ -85,7 +85,7 @@ type setRenewal struct {
 }
 
 func (a setRenewal) Writes(s session) []write {
-	var nodes []liveNode
+	var nodes []alicloud.Node
 	list := func(ctx context.Context, _ reconcile.Attempt) (_ reconcile.Progress, err error) {
 		nodes, err = s.nodes(ctx)
 		return reconcile.Landed(), err
@@ -93,7 +93,7 @@ func (a setRenewal) Writes(s session) []write {
 	return []write{{Look: list}, {Send: func(ctx context.Context, _ *reconcile.Attempt) error { return a.send(ctx, s, nodes) }}}
 }
 
-func (a setRenewal) send(ctx context.Context, s session, nodes []liveNode) error {
+func (a setRenewal) send(ctx context.Context, s session, nodes []alicloud.Node) error {
 	var instances []alicloud.Params
 	for _, g := range a.Groups {
 		id := s.State().NodeGroupIDs[g.Name]

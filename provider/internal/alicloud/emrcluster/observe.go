@@ -124,7 +124,7 @@ func (c liveCluster) state(declared Args) State {
 			// Terms mean nothing until the cluster is prepaid.
 			SubscriptionConfig: declared.SubscriptionConfig,
 		},
-		Status: &c.ClusterState, CreateTime: instant(c.CreateTime), ExpireTime: instant(c.ExpireTime),
+		Status: &c.ClusterState, CreateTime: alicloud.Instant(c.CreateTime), ExpireTime: alicloud.Instant(c.ExpireTime),
 	}
 	if c.PaymentType == subscription {
 		terms := c.SubscriptionConfig

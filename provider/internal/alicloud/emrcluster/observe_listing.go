@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
@@ -50,7 +51,9 @@ func (s session) blindSpot(ctx context.Context, groups []liveGroup, declared Arg
 	}
 	// Only an empty group can be deleted, so the nodes are a second witness.
 	nodes, err := s.nodes(ctx)
-	unlisted := func(n liveNode) bool { return !lists(func(g liveGroup) bool { return g.NodeGroupID == n.NodeGroupID }) }
+	unlisted := func(n alicloud.Node) bool {
+		return !lists(func(g liveGroup) bool { return g.NodeGroupID == n.NodeGroupID })
+	}
 	if len(nodes) > 0 && !slices.ContainsFunc(nodes, unlisted) {
 		return "", nil
 	}

@@ -134,17 +134,6 @@ func (g liveGroup) needs() transport.Members {
 func (g liveGroup) ended() bool  { return g.NodeGroupState == "TERMINATED" }
 func (g liveGroup) running() int { return *g.RunningNodeCount }
 
-type liveNode struct {
-	NodeID      string `json:"NodeId"`
-	NodeGroupID string `json:"NodeGroupId"`
-	NodeState   string `json:"NodeState"`
-}
-
-// needs lets a node that is being bought lack its ID.
-func (n liveNode) needs() transport.Members {
-	return transport.Members{"NodeId": n.NodeID != "" || n.NodeState == "Pending", "NodeGroupId": n.NodeGroupID != ""}
-}
-
 type liveScript struct {
 	ScriptID string `json:"ScriptId"`
 	BootstrapScript
