@@ -66,7 +66,7 @@ func (c *Client) Region(own *string) (*string, error) {
 		region = *own
 	}
 	if region == "" {
-		return nil, errors.New("no Alibaba Cloud region: set the resource's region, clusters:alicloudRegion or ALIBABA_CLOUD_REGION_ID")
+		return nil, errors.New("no Alibaba Cloud region: set the property region, clusters:alicloudRegion or ALIBABA_CLOUD_REGION_ID")
 	}
 	if !regionName.MatchString(region) {
 		return nil, fmt.Errorf("region: %q is not the ID of an Alibaba Cloud region, such as cn-hangzhou", region)

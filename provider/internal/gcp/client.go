@@ -47,7 +47,7 @@ func NewClient(settings Settings, dial transport.Dial) *Client {
 func (c *Client) DefaultProject() (string, error) {
 	project := cmp.Or(c.settings.Project, firstVariable("GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"))
 	if project == "" {
-		return "", errors.New("no Google Cloud project: set the resource's project, clusters:gcpProject or GOOGLE_PROJECT")
+		return "", errors.New("no Google Cloud project: set the property project, clusters:gcpProject or GOOGLE_PROJECT")
 	}
 	return project, nil
 }
