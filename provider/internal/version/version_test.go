@@ -20,3 +20,12 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+func TestAPrefixEndsWithAWholeNumber(t *testing.T) {
+	for prefix, want := range map[string]bool{
+		"": true, "EMR-": true, "EMR-5": true, "emr-5.": true, "5.16": true, "EMR-5.16.0": true,
+		"EMR-5.1": false, "5.1": false, "16": false, "ACK-5": false, "EMR-5.16.0.1": false,
+	} {
+		assert.Equal(t, want, HasPrefix("EMR-5.16.0", prefix), prefix)
+	}
+}
