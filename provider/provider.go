@@ -16,10 +16,12 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	aliemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/emrcluster"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/instance"
+	alilookup "github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/lookup"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slbattachment"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	awsemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/emrcluster"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
+	gcplookup "github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/lookup"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/nodepool"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -93,7 +95,10 @@ func resources(c clouds) []*adapter.Resource {
 }
 
 func functions(c clouds) []*adapter.Function {
-	return slices.Concat[[]*adapter.Function]()
+	return slices.Concat(
+		alilookup.Functions(c.alibaba),
+		gcplookup.Functions(c.google),
+	)
 }
 
 const repository = "github.com/pulumi-clusters/pulumi-clusters"

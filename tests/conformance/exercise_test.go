@@ -80,6 +80,7 @@ func exerciseProvider(t *testing.T, tape *recorder) {
 	life(fixtures.AlicloudInstance, core.Settings{Switches: map[string]string{"ecs.detachPrepaidDisk": "refused"}},
 		prepaid, prepaid.With("instanceType", "ecs.g7.xlarge", "dataDisks.data", dataDisk), prepaid)
 	record(t, tape, core.Settings{}, failures)
+	record(t, tape, core.Settings{}, lookups)
 	record(t, tape, core.Settings{}, func(s *et.Stack) {
 		// Only an instance that was made elsewhere can have bandwidth and no address.
 		launched := s.Outside("ecs", "CreateInstance", et.YAML(`{ImageId: ubuntu_22_04_x64, InstanceType: ecs.g7.large, VSwitchId: vsw-1,
@@ -172,10 +173,6 @@ func exerciseSimulator(t *testing.T, tape *recorder) {
 		call(alirpc.ECS, "LeaveSecurityGroup", instance+" SecurityGroupId=sg-1")
 		call(alirpc.ECS, "ListTagResources", "ResourceType=instance ResourceId.1="+id)
 		call(alirpc.ECS, "DescribeInstanceTypes", "InstanceTypes.1=ecs.g7.large")
-		call(alirpc.ECS, "DescribeZones", "")
-		call(alirpc.ECS, "DescribeImages", "")
-		call(alirpc.ECS, "DescribeImageSupportInstanceTypes", "ImageId=m-1")
-		call(alirpc.EMR, "ListReleaseVersions", "ClusterType=DATALAKE")
 		call(alirpc.ECS, "DescribeAvailableResource", "DestinationResource=InstanceType InstanceType=ecs.g7.large")
 
 		balancer := "LoadBalancerId=" + call(alirpc.SLB, "CreateLoadBalancer", "LoadBalancerName=front").Text("LoadBalancerId")

@@ -1,0 +1,96 @@
+// Package lookup holds the functions of the module alicloud.
+package lookup
+
+import (
+	"context"
+	"embed"
+	"regexp"
+	"slices"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+var (
+	//go:embed descriptions/*.md
+	descriptions embed.FS
+	//go:embed args*.go
+	source embed.FS
+)
+
+// accountPermissions continues the list that ends each description.
+const accountPermissions = "- With `alicloudAllowedAccountIds`: `sts:GetCallerIdentity`, which needs no grant.\n" +
+	"- With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role."
+
+// Functions returns the functions. client is first called when the cloud is needed.
+func Functions(client func() *alicloud.Client) []*adapter.Function {
+	return []*adapter.Function{
+		function(client, alicloud.ECS, "getZones", getZones),
+		function(client, alicloud.ECS, "getImages", getImages),
+		function(client, alicloud.ECS, "getInstanceTypes", getInstanceTypes),
+		function(client, alicloud.EMR, "getEmrReleases", getEmrReleases),
+		function(client, alicloud.EMR, "getEmrClusters", getEmrClusters),
+		function(client, alicloud.EMR, "getEmrNodes", getEmrNodes),
+	}
+}
+
+// function hands look a product in the region of its arguments, once the account is known to be allowed.
+func function[A interface{ region() *string }, R any](
+	client func() *alicloud.Client, product *alicloud.Product, name string, look func(context.Context, alicloud.API, A) (R, error),
+) *adapter.Function {
+	description, err := descriptions.ReadFile("descriptions/" + name + ".md")
+	if err != nil {
+		panic(err)
+	}
+	schema := adapter.Schema{Module: "alicloud", Name: name, Description: string(description) + accountPermissions, Source: source}
+	return adapter.NewFunction(schema, func(ctx context.Context, args A) (none R, _ error) {
+		region, err := client().Region(args.region())
+		if err != nil {
+			return none, err
+		}
+		if err := client().Caller(*region).Allowed(ctx); err != nil {
+			return none, err
+		}
+		return look(ctx, client().API(product, *region), args)
+	})
+}
+
+func (p Place) region() *string { return p.Region }
+
+// Validate implements the adapter's check of arguments.
+func (n NamePattern) Validate(r *plan.Review) {
+	if _, err := regexp.Compile(ptr.Value(n.NameRegex)); err != nil {
+		r.Refuse(plan.At("nameRegex"), "%v", err)
+	}
+}
+
+// pattern matches every name if there is none. Validate has seen that it compiles.
+func (n NamePattern) pattern() *regexp.Regexp { return regexp.MustCompile(ptr.Value(n.NameRegex)) }
+
+// is reports whether a value passes a filter, which an unset one lets everything do.
+func is[T comparable](filter *T, value T) bool { return filter == nil || *filter == value }
+
+// among is is for a filter that lists several values.
+func among[T ~string](filter []T, value string) bool {
+	return len(filter) == 0 || slices.Contains(filter, T(value))
+}
+
+// hasTags is stricter than the cloud's filter, to which an empty value means any.
+func hasTags(filter map[string]string, all []tags.Tag) bool {
+	return !slices.ContainsFunc(tags.List(filter), func(tag tags.Tag) bool { return !slices.Contains(all, tag) })
+}
+
+func userTags(all []tags.Tag) map[string]string {
+	user, _ := tags.Split(all)
+	return user
+}
+
+// inOrder sorts by an order in which only the copies of one row are equal, and drops those: a listing that changes
+// between two pages can give a row twice.
+func inOrder[T any](rows []T, compare func(a, b T) int) []T {
+	slices.SortFunc(rows, compare)
+	return slices.CompactFunc(rows, func(a, b T) bool { return compare(a, b) == 0 })
+}
