@@ -117,6 +117,11 @@ func (c *conformed) walkScalar(f *fields.Field, path plan.Path, v property.Value
 		if f.Enum != nil && !slices.Contains(f.Enum, text) {
 			c.problem(path, "must be one of %s, not %q", strings.Join(f.Enum, ", "), text)
 		}
+		if f.JSON {
+			if err := fields.CheckJSON(text); err != nil {
+				c.problem(path, "%v", err)
+			}
+		}
 		return property.New(text)
 	case fields.Int, fields.Number:
 		number := v.AsNumber()

@@ -52,6 +52,9 @@ func (f *Field) Traits() string {
 	case f.Cloud:
 		sentences = append(sentences, "If unset, the current value is kept.")
 	}
+	if f.JSON {
+		sentences = append(sentences, "It is JSON text, whose formatting and key order do not matter.")
+	}
 	if f.Set {
 		sentences = append(sentences, "Order does not matter.")
 	}

@@ -189,6 +189,9 @@ func (f *Field) canonical(tree any) any {
 		if f.Fold {
 			return strings.ToLower(tree)
 		}
+		if f.JSON {
+			return canonicalJSON(tree)
+		}
 		return tree
 	case map[string]any:
 		members := map[string]any{}

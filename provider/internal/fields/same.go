@@ -39,6 +39,9 @@ func (f *Field) same(have, want any) bool {
 	if f.Fold && have != nil && want != nil {
 		return strings.EqualFold(have.(string), want.(string))
 	}
+	if f.JSON && have != nil && want != nil {
+		return SameJSON(have.(string), want.(string))
+	}
 	return have == want
 }
 

@@ -19,6 +19,7 @@
 //	optin      like cloud until a program has set it, since people set it in the console before it was an input
 //	unread     the cloud never returns it
 //	fold       letter case does not matter (enums always fold)
+//	json       JSON text, whose formatting and key order do not matter
 //	set        order does not matter, nor do repeats of a plain value
 //	blank      a required string, or an optional object, that counts even when it is empty
 //	presence   an object that means something even if its members do not, such as one that ends an inheritance
@@ -87,7 +88,7 @@ type Field struct {
 	Min, Max        *float64
 	Into            string
 
-	Cloud, Derived, AutoName, OptIn, Unread, Fold, Set, Blank, Presence, Key, Tags, Volatile bool
+	Cloud, Derived, AutoName, OptIn, Unread, Fold, JSON, Set, Blank, Presence, Key, Tags, Volatile bool
 
 	index []int
 }
@@ -192,7 +193,7 @@ func (b builder) members(of usage) []*Field {
 func (f *Field) apply(word string) error {
 	flags := map[string]*bool{
 		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "optin": &f.OptIn, "unread": &f.Unread, "tags": &f.Tags,
-		"fold": &f.Fold, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
+		"fold": &f.Fold, "json": &f.JSON, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
 	}
 	switch key, value, _ := strings.Cut(word, "="); {
 	case effects[key] != 0:

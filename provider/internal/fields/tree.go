@@ -100,8 +100,11 @@ func (f *Field) store(tree any, v reflect.Value) {
 	}
 }
 
-// Spell gives an enum value its declared letter case.
+// Spell gives an enum value its declared letter case, and takes a byte-order mark off JSON text.
 func (f *Field) Spell(value string) string {
+	if f.JSON {
+		return strings.TrimPrefix(value, byteOrderMark)
+	}
 	if i := slices.IndexFunc(f.Enum, func(e string) bool { return strings.EqualFold(e, value) }); i >= 0 {
 		return f.Enum[i]
 	}

@@ -96,8 +96,8 @@ type Args struct {
 	KerberosAttributes *KerberosAttributes `pulumi:"kerberosAttributes,optional" field:"replace"`
 	// Whether Spark Connect sessions can be started.
 	SessionEnabled *bool `pulumi:"sessionEnabled,optional" field:"replace,cloud"`
-	// JSON text that selects further features. Formatting and key order do not matter.
-	AdditionalInfo *string `pulumi:"additionalInfo,optional" field:"replace,unread"`
+	// Selects further features.
+	AdditionalInfo *string `pulumi:"additionalInfo,optional" field:"replace,unread,json"`
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
 	Tags map[string]string `pulumi:"tags,optional" field:"update,tags"`
 }

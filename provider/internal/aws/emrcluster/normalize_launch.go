@@ -2,10 +2,8 @@ package emrcluster
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"path"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +14,6 @@ import (
 // normalizeLaunch knows the other spellings of inputs that only a launch takes, so that none of them replaces the cluster.
 func normalizeLaunch(have Args, want *Args) {
 	keepIf(sameLocation, have.LogURI, want.LogURI)
-	keepIf(sameJSON, have.AdditionalInfo, want.AdditionalInfo)
 	keepIf(sameResource, &have.ServiceRole, &want.ServiceRole)
 	keepIf(sameResource, have.AutoscalingRole, want.AutoscalingRole)
 	keepIf(sameResource, &have.Ec2Attributes.InstanceProfile, &want.Ec2Attributes.InstanceProfile)
@@ -45,11 +42,6 @@ func logLocation(uri string) string {
 }
 
 func sameLocation(a, b string) bool { return logLocation(a) == logLocation(b) }
-
-func sameJSON(a, b string) bool {
-	var x, y any
-	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
-}
 
 // sameResource reports whether one is the ARN of the role or profile that the other names. IAM's names are unique across paths.
 func sameResource(a, b string) bool {

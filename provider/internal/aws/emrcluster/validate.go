@@ -2,7 +2,6 @@ package emrcluster
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -151,9 +150,6 @@ func (r rules) features() {
 	}
 	if r.LogURI != nil && !strings.HasPrefix(*r.LogURI, "s3") {
 		r.Refuse(plan.At("logUri"), "must have the form s3://bucket/prefix")
-	}
-	if r.AdditionalInfo != nil && !json.Valid([]byte(*r.AdditionalInfo)) {
-		r.Refuse(plan.At("additionalInfo"), "must be JSON")
 	}
 }
 
