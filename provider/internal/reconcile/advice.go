@@ -3,6 +3,7 @@ package reconcile
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -11,6 +12,21 @@ import (
 
 // Command writes a command that a user can paste into a shell.
 func Command(words ...string) string { return shellescape.QuoteCommand(words) }
+
+// ImportCommand writes the command that puts an existing resource into the target's place.
+func (t *Target[S]) ImportCommand(importID string) string {
+	parts := strings.SplitN(t.URN, "::", 4)               // The stack, the project, the type, and the name, which may hold "::" itself.
+	kind := parts[2][strings.LastIndex(parts[2], "$")+1:] // The types of its parents come first.
+	return Command("pulumi", "import", "--protect=false", kind, parts[3], importID)
+}
+
+// NameTaken is the error of a create whose name another resource has.
+func (t *Target[S]) NameTaken(noun, name, importID string) error {
+	return fmt.Errorf("the %s %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
+		"If it is the one that this run replaces, delete it first with\n    %s\n"+
+		"If it is in no stack, adopt it with\n    %s\nThen run `pulumi up`",
+		noun, name, Command("pulumi", "destroy", "--target", t.URN), t.ImportCommand(importID))
+}
 
 // Protection is the error of a resource that cannot be deleted until an input has a value.
 type Protection struct {

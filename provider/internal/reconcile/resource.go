@@ -152,9 +152,9 @@ func (f Failure) Error() string { return f.Reason + "\nThe next `pulumi up` will
 // Failed makes a Failure.
 func Failed(format string, args ...any) error { return Failure{fmt.Sprintf(format, args...)} }
 
-// SplitRegion reads an import ID of the form <id> or <region>/<id>.
+// SplitRegion reads an import ID of the form <id> or <region>/<id>. The latter's ID may hold slashes.
 func SplitRegion(importID string) (region *string, id string, err error) {
-	switch parts := strings.Split(importID, "/"); {
+	switch parts := strings.SplitN(importID, "/", 2); {
 	case len(parts) == 1 && importID != "":
 		return nil, importID, nil
 	case len(parts) == 2 && parts[0] != "" && parts[1] != "":

@@ -76,8 +76,6 @@ func failedToStart(operation gcp.Operation) string {
 // claim settles a create that found its name taken, which is also what the repeat of a lost request finds.
 // Only the creation tag can prove that the pool is this create's.
 func (s session) claim(ctx context.Context, conflict error) error {
-	name := strings.SplitN(s.URN, "::", 4)[3] // It comes after the stack, the project and the type, and may hold "::" itself.
-	adopt := reconcile.Command("pulumi", "import", "--protect=false", "clusters:gcp:AwsNodePool", name, s.at.String())
 	if s.Tag.Key != "" {
 		if _, err := s.get(ctx); err == nil {
 			return nil
@@ -86,12 +84,9 @@ func (s session) claim(ctx context.Context, conflict error) error {
 		}
 	} else if errors.Is(conflict, transport.ErrUnclear) {
 		return fmt.Errorf("a reply was lost, and the node pool %s exists. Under clusters:skipCreationTag nothing shows whether "+
-			"this run created it, so it was left as it is. If it is yours, adopt it with\n    %s\nand run `pulumi up`", s.at, adopt)
+			"this run created it, so it was left as it is. If it is yours, adopt it with\n    %s\nand run `pulumi up`", s.at, s.ImportCommand(s.at.String()))
 	}
-	return fmt.Errorf("the node pool %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
-		"If it is the pool that this run replaces, delete it first with\n    %s\n"+
-		"If it is in no stack, adopt it with\n    %s\nThen run `pulumi up`",
-		s.at, reconcile.Command("pulumi", "destroy", "--target", s.URN), adopt)
+	return s.NameTaken("node pool", s.at.String(), s.at.String())
 }
 
 func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found []reconcile.Tagged, _ error) {
