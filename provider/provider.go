@@ -20,6 +20,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slbattachment"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	awsemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/emrcluster"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/securityconfig"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	gcplookup "github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/lookup"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/nodepool"
@@ -86,6 +87,7 @@ func resources(c clouds) []*adapter.Resource {
 		instance.New(c.alibaba),
 		slbattachment.New(c.alibaba),
 		awsemr.New(c.amazon, c.dial),
+		securityconfig.New(c.amazon),
 		nodepool.New(c.google),
 	}
 	for _, r := range all {

@@ -52,6 +52,7 @@ var outOfReach = map[string]string{
 	"aws.omittedSettingsStay":       needsFleets,
 	"aws.resentSettingsRestart":     needsFleets,
 	"aws.rollbackHasOwnVersion":     "needs a reconfiguration that fails, which cannot be brought about at will",
+	"aws.securityTextIsReformatted": "needs a security configuration, and the run creates none",
 	"aws.stateReasonStays":          "needs a resize that has failed, which cannot be brought about at will",
 	"ecs.detachPrepaidDisk":         needsSubscription,
 	"ecs.diskListing":               needsFewerRights,

@@ -51,6 +51,9 @@ func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {
 		t.Run(f.Name, func(t *testing.T) {
 			t.Parallel()
 			p := NewProject(t, "")
+			if f.Type == fixtures.AwsSecurity.Type { // It takes no tag, so only a fixed name leads back to it.
+				f.Minimal = f.Minimal.With("name", "fixed")
+			}
 			p.Program(et.Inputs{"it": Resource(f.Type, f.Minimal)})
 			killAtFirstWrite(p)
 			require.Nil(t, p.State("it"))

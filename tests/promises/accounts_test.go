@@ -103,7 +103,7 @@ func TestOldStateGainsItsAccount(t *testing.T) {
 		assert.Empty(s.T, usual.Sent("GetCallerIdentity"), "a refresh that finds its resource need not ask")
 
 		withoutAccount(r)
-		if cloudOf(f) == "aws" {
+		if f.Type == fixtures.AwsEmr.Type {
 			asAnotherAccount(s, func() { r.Refresh().Fails(core.DefaultAccount, otherAccount) }) // The ARN has it.
 		}
 		r.Refresh().Is(et.Same)
@@ -139,7 +139,7 @@ func TestEverythingWorksWithoutAnIdentity(t *testing.T) {
 	eachOwned(t, func(s *et.Stack, f fixtures.Fixture) {
 		s.Inject(core.Fault{Kind: core.Hang, Action: "GetCallerIdentity", Times: -1})
 		r := create(s, f, f.Before)
-		r.Up(f.After).Is(et.Update)
+		r.Up(f.After).OK()
 		r.Settled(f.After)
 		r.Destroy().OK()
 	})

@@ -70,7 +70,7 @@ func judge(t *testing.T, clashes []clash, test func(clash, *testing.T) verdict) 
 }
 
 func TestDrift(t *testing.T) {
-	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
+	eachMutable(t, func(t *testing.T, f fixtures.Fixture) {
 		random, checks := drawing()
 		var apart, same, different []clash
 		for _, program := range append([]et.Inputs{f.Before, f.After}, f.Complete...) {

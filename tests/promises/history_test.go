@@ -18,7 +18,7 @@ import (
 
 // TestNoDriftIsSeenWhereThereIsNone applies chains of random edits, some cut short by Ctrl-C, with nobody else about.
 func TestNoDriftIsSeenWhereThereIsNone(t *testing.T) {
-	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
+	eachMutable(t, func(t *testing.T, f fixtures.Fixture) {
 		random, checks := drawing()
 		applied := 0
 		for range checks / 2 {

@@ -15,7 +15,7 @@ import (
 
 // A colleague rotates each secret that can change in place. The new value must stay hidden wherever it turns up.
 func TestARotatedSecretStaysSecret(t *testing.T) {
-	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
+	eachMutable(t, func(t *testing.T, f fixtures.Fixture) {
 		ran, rotated := 0, 0
 		var all []place
 		for _, at := range append(scalars(f), places(f, f.After)...) {
@@ -63,7 +63,7 @@ func tagsOf(f fixtures.Fixture) string {
 
 func TestAShortSecretKeyOfAPendingStepStaysSecret(t *testing.T) {
 	const key = "zqxv"
-	eachFixtureOf(t, func(f fixtures.Fixture) bool { return f.Type != fixtures.AlicloudSlb.Type }, func(s *et.Stack, f fixtures.Fixture) {
+	eachFixtureOf(t, func(f fixtures.Fixture) bool { return tagging[f.Type].tag != "" }, func(s *et.Stack, f fixtures.Fixture) {
 		r := create(s, f, f.Minimal)
 		s.Configure(core.Settings{ReadLag: time.Minute})
 		s.Inject(core.Fault{Kind: core.Hang, Action: tagging[f.Type].tag})

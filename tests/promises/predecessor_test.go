@@ -17,6 +17,7 @@ var replacements = map[string]struct{ path, value, protection string }{
 	fixtures.AlicloudInstance.Type: {"imageId", "debian_12_x64", "deletionProtection"},
 	fixtures.AlicloudSlb.Type:      {"serverType", "eci", ""},
 	fixtures.AwsEmr.Type:           {"serviceRole", "NewRole", "terminationProtection"},
+	fixtures.AwsSecurity.Type:      {"configuration", fixtures.AwsEncryption, ""},
 	fixtures.GcpNodePool.Type:      {"subnetId", "subnet-0fedcba9876543210", ""},
 }
 

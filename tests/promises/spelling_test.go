@@ -24,7 +24,7 @@ var replacesIt = regexp.MustCompile(`(?i)changing it[^.]* replaces`)
 var addresses = []string{"region", "loadBalancerId", "project", "location", "cluster"}
 
 func respelling(text string) core.Settings {
-	return core.Settings{Spellings: map[string]string{text: text + "-respelt"}}
+	return core.Settings{Spellings: map[string]string{text: marked(text, "-respelt")}}
 }
 
 func TestTheCloudsSpellingNeverReplaces(t *testing.T) {
@@ -106,10 +106,10 @@ func TestASpellingHoldsUntilEitherSideChanges(t *testing.T) {
 	eachRespelt(t, func(s *et.Stack, f fixtures.Fixture, path, text string) {
 		r := s.Resource(f.Type, "it")
 		assert.Equal(s.T, 1, strings.Count(r.Up(f.Minimal).Is(et.Create).Log, respeltWarning))
-		r.Preview(f.Minimal.With(path, text+"-respelt")).Is(et.Same)
+		r.Preview(f.Minimal.With(path, marked(text, "-respelt"))).Is(et.Same)
 		r.Preview(replaced(f, f.Minimal)).Is(et.Replace)
 
-		s.Configure(core.Settings{Spellings: map[string]string{text: text + "-other"}})
+		s.Configure(core.Settings{Spellings: map[string]string{text: marked(text, "-other")}})
 		r.Refresh().Is(et.Update)
 		r.Preview(f.Minimal).Is(et.Replace)
 	})
@@ -118,7 +118,7 @@ func TestASpellingHoldsUntilEitherSideChanges(t *testing.T) {
 func TestASpellingIsLearntAfterAnInterruptedCreate(t *testing.T) {
 	eachRespelt(t, func(s *et.Stack, f fixtures.Fixture, _, text string) {
 		settings := respelling(text)
-		settings.RealDurations = true
+		settings.RealDurations, settings.Invisible = true, 10*time.Second // Some creates take no time.
 		s.Configure(settings)
 		r := s.Resource(f.Type, "it")
 		r.Timeout = 5 * time.Second

@@ -15,8 +15,6 @@ import (
 // validOthers holds other values for inputs that would not take the next number, a suffix or the first of their enum.
 // The key is a property's name and its value in the fixtures.
 var validOthers = map[string][]any{
-	`additionalInfo={"clusterType": "development"}`: {`{"clusterType": "test"}`},
-
 	"applications=Hive":               {"Presto"},
 	"applications=spark":              {"Presto"},
 	"category=cloud_essd":             {"cloud_ssd"},
@@ -56,7 +54,7 @@ func others(at place) (values []any) {
 	case float64:
 		return []any{value + 1, value + 2}
 	default:
-		return []any{fmt.Sprint(value, "1"), fmt.Sprint(value, "2")}
+		return []any{marked(fmt.Sprint(value), "1"), marked(fmt.Sprint(value), "2")}
 	}
 }
 

@@ -26,8 +26,17 @@ var pkg = sync.OnceValue(func() schema.PackageSpec {
 })
 
 func eachFixture(t *testing.T, test func(*testing.T, fixtures.Fixture)) {
+	eachOf(t, fixtures.All(), test)
+}
+
+// eachMutable leaves out the resources that have no update in place.
+func eachMutable(t *testing.T, test func(*testing.T, fixtures.Fixture)) {
+	eachOf(t, slices.DeleteFunc(slices.Clone(fixtures.All()), func(f fixtures.Fixture) bool { return f.Immutable }), test)
+}
+
+func eachOf(t *testing.T, some []fixtures.Fixture, test func(*testing.T, fixtures.Fixture)) {
 	t.Parallel()
-	for _, f := range fixtures.All() {
+	for _, f := range some {
 		t.Run(f.Name, func(t *testing.T) {
 			t.Parallel()
 			test(t, f)

@@ -75,8 +75,8 @@ func NewClient(settings Settings, dial transport.Dial) *Client {
 
 var regionName = regexp.MustCompile(`^[a-z0-9-]+$`)
 
-// Region returns a resource's own region, or else the default.
-func (c *Client) Region(own *string) (*string, error) {
+// In addresses a resource's own region, or else the default.
+func (c *Client) In(own *string) (*API, error) {
 	region := cmp.Or(ptr.Value(own), c.settings.Region)
 	if region == "" {
 		defaults, err := c.defaults()
@@ -91,11 +91,15 @@ func (c *Client) Region(own *string) (*string, error) {
 	if !regionName.MatchString(region) {
 		return nil, fmt.Errorf("region: %q is not the name of an AWS region, such as us-west-2", region)
 	}
-	return &region, nil
+	return c.api(region)
 }
 
 // API is EMR in one region. All resources share it, because they share its quotas.
 type API struct {
+	Region string
+	// Caller tells whose account it acts in.
+	Caller *identity.Caller
+
 	emr  *emr.Client
 	sts  *sts.Client
 	keys *sdk.CredentialsCache
@@ -104,8 +108,7 @@ type API struct {
 	active, busy Shared[[]types.ClusterSummary]
 }
 
-// API addresses a region.
-func (c *Client) API(region string) (*API, error) {
+func (c *Client) api(region string) (*API, error) {
 	connect, _ := c.regions.LoadOrStore(region, sync.OnceValues(func() (*API, error) { return c.connect(region) }))
 	return connect.(func() (*API, error))()
 }
@@ -127,6 +130,7 @@ func (c *Client) connect(region string) (*API, error) {
 	cfg.HTTPClient = plainBodies{cfg.HTTPClient.(*awshttp.BuildableClient).Freeze()}
 	tokens := sts.NewFromConfig(cfg, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(stsEndpoint, o.BaseEndpoint) })
 	return &API{
+		Region: region, Caller: c.identity.In(region),
 		keys: c.keys(cfg, tokens),
 		sts:  tokens,
 		emr: emr.NewFromConfig(cfg, func(o *emr.Options) {

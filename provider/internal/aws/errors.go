@@ -100,3 +100,14 @@ func IsNoPolicy(err error) bool {
 	return says(err, "does not exist", invalidRequest) || says(err, "Auto-termination is not available", validation) ||
 		says(err, "Could not find operation", "UnknownOperationException")
 }
+
+// IsNoSecurityConfiguration reports whether EMR knows no security configuration of the name.
+func IsNoSecurityConfiguration(err error) bool { return says(err, "does not exist", invalidRequest) }
+
+// IsNameTaken reports whether another security configuration has the name.
+func IsNameTaken(err error) bool { return says(err, "already exists", invalidRequest) }
+
+// IsInUse reports whether a cluster keeps a security configuration from being deleted.
+func IsInUse(err error) bool {
+	return says(err, "in use by active clusters", invalidRequest, validation)
+}

@@ -7,16 +7,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-// Caller tells whose account the client acts in.
-func (c *Client) Caller(region string) *identity.Caller { return c.identity.In(region) }
-
 // askIdentity leaves the repeating to the SDK, since the call only reads.
 func (c *Client) askIdentity(ctx context.Context, region string) (string, error) {
-	api, err := c.API(region)
+	api, err := c.api(region)
 	if err != nil {
 		return "", err
 	}

@@ -44,6 +44,11 @@ var actions = map[string]action{
 	"DescribeStep":    read(describeStep, "ClusterId", "StepId"),
 	"AddJobFlowSteps": write(addJobFlowSteps, "JobFlowId", "Steps").limit(10, 0.5),
 
+	"CreateSecurityConfiguration":   write(createSecurityConfiguration, "Name", "SecurityConfiguration"),
+	"DescribeSecurityConfiguration": read(describeSecurityConfiguration, "Name"),
+	"ListSecurityConfigurations":    read(listSecurityConfigurations),
+	"DeleteSecurityConfiguration":   write(deleteSecurityConfiguration, "Name"),
+
 	"PutAutoScalingPolicy":        write(putAutoScalingPolicy, "ClusterId", "InstanceGroupId", "AutoScalingPolicy").limit(5, 0.5),
 	"RemoveAutoScalingPolicy":     write(removeAutoScalingPolicy, "ClusterId", "InstanceGroupId").limit(5, 0.5),
 	"GetManagedScalingPolicy":     read(getManagedScalingPolicy, "ClusterId"),

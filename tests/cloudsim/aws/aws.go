@@ -91,7 +91,7 @@ func (c *Cloud) serveEMR(rw http.ResponseWriter, r *http.Request, who signer, bo
 // signer is what a request says about who sent it and where to.
 type signer struct{ key, token, region, service string }
 
-var credentialScope = regexp.MustCompile(`Credential=([^/]+)/\d+/([^/]+)/([^/]+)/aws4_request`)
+var credentialScope = regexp.MustCompile(`Credential=(\S+)/\d+/([^/]+)/([^/]+)/aws4_request`)
 
 func signerOf(r *http.Request) signer {
 	scope := credentialScope.FindStringSubmatch(r.Header.Get("Authorization"))

@@ -15,6 +15,8 @@
 //   - A core group never shrinks below the HDFS replication factor: it ends RUNNING with more nodes than requested.
 //   - A fleet provisions whole instances of its lightest type, so it can exceed its target.
 //   - An unprotected cluster ends once it has been WAITING for the whole of its idle timeout.
+//   - A security configuration must be a JSON object, whose settings are not judged. RunJobFlow takes the name of any,
+//     whether or not it exists.
 //   - The limit of 500 active clusters in a region applies together with the rate limits.
 //
 // # Switches
@@ -28,6 +30,7 @@
 //	aws-emr.resize       a group or fleet            aws-emr.terminate  from TERMINATING to the end
 //	aws-emr.reconfigure  a group or fleet            aws-emr.iam        see CreateInstanceProfile
 //	aws-emr.queue        from a request to reconfigure to its start
+//	aws-emr.inUse        from a cluster's end until its security configuration can be deleted
 //
 // # Outside actions
 //

@@ -21,6 +21,7 @@ const (
 	policyTime      = "aws-emr.policy"
 	terminateTime   = "aws-emr.terminate"
 	iamTime         = "aws-emr.iam"
+	inUseTime       = "aws-emr.inUse"
 )
 
 const pageSize = 50
@@ -35,7 +36,9 @@ type emrService struct {
 	active map[string]int
 	// newProfiles holds when each instance profile was created.
 	newProfiles map[string]time.Time
-	next        mishaps
+	// security is like launched, and keeps the security configurations that have been deleted.
+	security []*securityConfiguration
+	next     mishaps
 }
 
 func newEMR(w *core.World) *emrService {
@@ -43,7 +46,7 @@ func newEMR(w *core.World) *emrService {
 	for name, d := range map[string]time.Duration{
 		createTime: 6 * time.Minute, addGroupTime: 5 * time.Minute, resizeTime: 4 * time.Minute,
 		queueTime: 30 * time.Second, reconfigureTime: 3 * time.Minute, stepTime: time.Minute, policyTime: 15 * time.Second,
-		terminateTime: 2 * time.Minute, iamTime: 20 * time.Second,
+		terminateTime: 2 * time.Minute, iamTime: 20 * time.Second, inUseTime: 10 * time.Second,
 	} {
 		w.DeclareDuration(name, d)
 	}
@@ -194,7 +197,7 @@ func page[T any](r *request, key string, items []T, o order, marker *string, sho
 	return object{key: shown}, nil
 }
 
-// Inventory lists the clusters that have not ended, with their groups and fleets.
+// Inventory lists the clusters that have not ended, with their groups and fleets, and the security configurations.
 func (s *emrService) Inventory() []core.Thing {
 	var things []core.Thing
 	for _, c := range s.launched {
@@ -207,6 +210,11 @@ func (s *emrService) Inventory() []core.Thing {
 		}
 		for _, f := range c.Fleets {
 			things = append(things, core.Thing{Service: emrName, Kind: "fleet", ID: f.id(), Parent: c.id()})
+		}
+	}
+	for _, configuration := range s.security {
+		if configuration.exists() {
+			things = append(things, core.Thing{Service: emrName, Kind: "security-configuration", ID: configuration.name})
 		}
 	}
 	return things

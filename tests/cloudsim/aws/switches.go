@@ -23,6 +23,8 @@ const (
 	stateReasonStays      = "aws.stateReasonStays"
 	omittedSettingsStay   = "aws.omittedSettingsStay"
 	resentSettingsRestart = "aws.resentSettingsRestart"
+
+	securityTextIsReformatted = "aws.securityTextIsReformatted"
 )
 
 func declareSwitches(w *core.World) {
@@ -48,6 +50,8 @@ func declareSwitches(w *core.World) {
 		{Name: stateReasonStays, Question: "Does an earlier state reason stay through a reconfiguration?", Answers: noFirst},
 		{Name: omittedSettingsStay, Question: "Does an instance type keep its configurations if ModifyInstanceFleet omits them?", Answers: yesFirst},
 		{Name: resentSettingsRestart, Question: "Is a fleet reconfigured when it is sent the configurations that it has?", Answers: noFirst},
+
+		{Name: securityTextIsReformatted, Question: "Does a security configuration read back in another formatting and key order?", Answers: noFirst},
 	} {
 		w.DeclareSwitch(s)
 	}

@@ -23,8 +23,6 @@ const (
 	searchedAge = 24 * time.Hour
 	// searchedEnded bounds the ended clusters of other names, which cost nothing and can be thousands.
 	searchedEnded = 100
-	// clockSkew is the most that AWS lets a signer's clock be off.
-	clockSkew = 15 * time.Minute
 )
 
 // search is what all creates in one region share. A leftover is from an earlier run, so each read is made only once.
@@ -46,7 +44,7 @@ func (r resource) FindTagged(ctx context.Context, s session, launched time.Time)
 		shared, _ := r.searches.LoadOrStore(s.api, &search{})
 		ids, err = shared.(*search).leftovers(ctx, s)
 	} else {
-		ids, err = s.namedSince(ctx, launched.Add(-clockSkew))
+		ids, err = s.namedSince(ctx, launched.Add(-aws.ClockSkew))
 	}
 	for _, id := range ids {
 		cluster, err := s.describeTags(ctx, id)

@@ -71,16 +71,15 @@ type session struct {
 }
 
 func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
-	region, err := r.client().Region(t.State().Region)
+	api, err := r.client().In(t.State().Region)
 	if err != nil {
 		return session{}, err
 	}
 	t.Record(func(state *State) {
-		state.Region, state.AccountID = region, cmp.Or(state.AccountID, aws.AccountOf(state.Arn))
+		state.Region, state.AccountID = &api.Region, cmp.Or(state.AccountID, aws.AccountOf(state.Arn))
 	})
-	t.Caller = r.client().Caller(*region)
-	api, err := r.client().API(*region)
-	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}, &time.Time{}}, err
+	t.Caller = api.Caller
+	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}, &time.Time{}}, nil
 }
 
 func (resource) Advise(path plan.Path) string {
