@@ -71,7 +71,7 @@ func generate(ctx context.Context) (files, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := files{}
+	all := files{"docs/functions.md": functionsPage(spec)}
 	all.add("docs/resources", referencePages(spec))
 	if err := addExamples(spec); err != nil {
 		return nil, err
