@@ -13,6 +13,7 @@ var slbProbes = []probe{
 	{"slb.writeReply", withBackend(writeReply)},
 	{"slb.removeMissing", withBackend(removeMissing)},
 	{"slb.setUnattached", withBackend(setUnattached)},
+	{"slb.memberDescription", memberDescription},
 }
 
 type balancerReply struct {
@@ -124,4 +125,41 @@ func setUnattached(ctx context.Context, s *site, backend params) (finding, error
 		return found("added", "SetBackendServers attached the server")
 	}
 	return finding{"ignored", "SetBackendServers succeeded, and the server stayed detached"}, err
+}
+
+// memberDescription asks in a virtual server group of its own, which no listener uses.
+func memberDescription(ctx context.Context, s *site) (_ finding, err error) {
+	member := func(description string) string {
+		list, _ := json.Marshal([]params{{"ServerId": s.ids["instance"], "Type": "ecs", "Port": "80", "Weight": "20", "Description": description}})
+		return string(list)
+	}
+	var created struct{ VServerGroupID string }
+	request := params{"LoadBalancerId": s.values["loadBalancerId"], "VServerGroupName": "acceptance", "BackendServers": member("first")}
+	if err := s.slb().do(ctx, "CreateVServerGroup", request, &created); err != nil {
+		return finding{}, err
+	}
+	group := params{"VServerGroupId": created.VServerGroupID}
+	defer func() {
+		err = errors.Join(err, s.slb().do(context.WithoutCancel(ctx), "DeleteVServerGroup", group, nil))
+	}()
+
+	describedAs := func(description string) func() (bool, error) {
+		return func() (bool, error) {
+			var reply balancerReply
+			err := s.slb().do(ctx, "DescribeVServerGroupAttribute", group, &reply)
+			servers := reply.BackendServers.BackendServer
+			return len(servers) == 1 && servers[0].Description == description, err
+		}
+	}
+	if err := s.until(ctx, "the group to list its member", describedAs("first")); err != nil {
+		return finding{}, err
+	}
+	if err := s.slb().do(ctx, "SetVServerGroupAttribute", with(group, params{"BackendServers": member("second")}), nil); err != nil {
+		return finding{}, err
+	}
+	updated, err := s.within(ctx, s.patience, describedAs("second"))
+	if updated {
+		return found("updated", "the member has the description that SetVServerGroupAttribute gave it")
+	}
+	return finding{"kept", "SetVServerGroupAttribute succeeded, and the member kept its description"}, err
 }

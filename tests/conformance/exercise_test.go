@@ -176,6 +176,8 @@ func exerciseSimulator(t *testing.T, tape *recorder) {
 		call(alirpc.ECS, "DescribeAvailableResource", "DestinationResource=InstanceType InstanceType=ecs.g7.large")
 
 		balancer := "LoadBalancerId=" + call(alirpc.SLB, "CreateLoadBalancer", "LoadBalancerName=front").Text("LoadBalancerId")
+		created := call(alirpc.SLB, "CreateVServerGroup", balancer+` VServerGroupName=web BackendServers=[{"ServerId":"i-a","Port":"80","Description":"a"}]`)
+		call(alirpc.SLB, "DeleteVServerGroup", "VServerGroupId="+created.Text("VServerGroupId"))
 		call(alirpc.SLB, "SetLoadBalancerDeleteProtection", balancer+" DeleteProtection=off")
 		call(alirpc.SLB, "DeleteLoadBalancer", balancer)
 	})

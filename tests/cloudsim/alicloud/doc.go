@@ -146,21 +146,28 @@
 // (ObtainIpFail), and leaves its balancers when it is released; any other ID is taken on trust. A backend is identified by its
 // ID, Type and ServerIp. SetBackendServers keeps a Weight or Description that it is not given.
 //
+// lb-demo has the empty virtual server group rsp-demo. The members of such a group follow the same rules and switches, and
+// are told apart by their Port too. A group that does not exist gets InvalidParameter, with a message that says so, and a
+// busy one VServerGroupProcessing.
+//
 // Switches:
 //
-//	slb.addAttached      error (BackendServer.AlreadyExists), ignored
-//	slb.setUnattached    error (InvalidServerId.NotExist), ignored, added
-//	slb.writeReply       all, touched
-//	slb.missingBalancer  error (InvalidLoadBalancerId.NotFound), empty (a description without an ID)
-//	slb.busyAfterWrite   no, yes (for the duration slb.configure: BackendServerProcessing after an add, else ServiceIsConfiguring)
-//	slb.removeMissing    ignored, error (ObtainIpFail)
+//	slb.addAttached        error (BackendServer.AlreadyExists), ignored
+//	slb.setUnattached      error (InvalidServerId.NotExist), ignored, added
+//	slb.writeReply         all, touched
+//	slb.missingBalancer    error (InvalidLoadBalancerId.NotFound), empty (a description without an ID)
+//	slb.busyAfterWrite     no, yes (for the duration slb.configure: BackendServerProcessing after an add, else ServiceIsConfiguring)
+//	slb.removeMissing      ignored, error (ObtainIpFail)
+//	slb.memberDescription  updated, kept (SetVServerGroupAttribute ignores a Description)
 //
-// Besides the backend actions there are these. From outside, a balancer's ID can be chosen, and one that is made without a
+// Besides the backend actions there are these. From outside, an ID can be chosen, and a balancer that is made without a
 // RegionId exists in every region.
 //
 //	CreateLoadBalancer               {[LoadBalancerId], [LoadBalancerName], [DeleteProtection]}
 //	SetLoadBalancerDeleteProtection  {LoadBalancerId, DeleteProtection: on or off}
 //	DeleteLoadBalancer               {LoadBalancerId}
+//	CreateVServerGroup               {LoadBalancerId, [VServerGroupId], [VServerGroupName], [BackendServers]}
+//	DeleteVServerGroup               {VServerGroupId}
 //
-// The inventory has the kinds "balancer", which leaves out lb-demo, and "backend".
+// The inventory has the kinds "balancer" and "server group", which leave out the demo ones, and "backend".
 package alicloud

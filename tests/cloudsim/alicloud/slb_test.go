@@ -61,3 +61,55 @@ func TestBalancerCanBeBusyProtectedOrGone(t *testing.T) {
 		assert.Empty(t, c.do("DescribeLoadBalancerAttribute", demo)["LoadBalancerId"])
 	})
 }
+
+var demoGroup = object{"VServerGroupId": "rsp-demo"}
+
+func members(list ...object) object { return merge(demoGroup, object{"BackendServers": list}) }
+
+func listed(c cloud, group object, field string) any {
+	return at(c.do("DescribeVServerGroupAttribute", group), "BackendServers.BackendServer.*."+field)
+}
+
+func TestAMemberIsAServerAndAPort(t *testing.T) {
+	const add, set, remove = "AddVServerGroupBackendServers", "SetVServerGroupAttribute", "RemoveVServerGroupBackendServers"
+	simulate(t, "slb", func(c cloud) {
+		web, admin := object{"ServerId": "i-a", "Port": "80", "Description": "first"}, object{"ServerId": "i-a", "Port": 81, "Description": "admin"}
+		assert.Equal(t, []any{100.0, 100.0}, at(c.do(add, members(web, admin)), "BackendServers.BackendServer.*.Weight"))
+		assert.Empty(t, backends(c, "ServerId"), "the default group is another")
+		c.refuses("AlreadyExists", add, members(web))
+		c.refuses("Port", add, members(object{"ServerId": "i-b"}))
+		c.refuses("at most 20", add, members(slices.Repeat([]object{web}, 21)...))
+		c.refuses("not attached", set, members(merge(web, object{"Port": 82})))
+
+		c.do(set, members(merge(web, object{"Weight": 5, "Description": "second"})))
+		c.set("slb.memberDescription", "kept")
+		c.do(set, members(merge(web, object{"Weight": 6, "Description": "third"})))
+		assert.Equal(t, []any{6.0, 100.0}, listed(c, demoGroup, "Weight"))
+		assert.Equal(t, []any{"second", "admin"}, listed(c, demoGroup, "Description"))
+
+		c.do(remove, members(web, merge(web, object{"Port": 82})))
+		assert.Equal(t, []any{81.0}, listed(c, demoGroup, "Port"))
+	})
+}
+
+func TestAGroupFollowsItsInstancesAndItsBalancer(t *testing.T) {
+	const gone = "The specified VServerGroupId does not exist"
+	simulate(t, "slb", func(c cloud) {
+		ecs := c.on("ecs")
+		instance := newInstance(ecs)
+		created := c.do("CreateVServerGroup", servers(object{"ServerId": instance["InstanceId"], "Port": 80}))
+		group := object{"VServerGroupId": created["VServerGroupId"]}
+		assert.Equal(t, "lb-demo", c.do("DescribeVServerGroupAttribute", group)["LoadBalancerId"])
+		assert.Equal(t, []any{instance["InstanceId"]}, listed(c, group, "ServerId"))
+		ecs.do("ReleaseInstance", instance)
+		assert.Empty(t, listed(c, group, "ServerId"))
+
+		c.set("slb.busyAfterWrite", "yes")
+		c.do("DeleteVServerGroup", group)
+		_, err := c.send("DeleteVServerGroup", map[string]string{"RegionId": "cn-hangzhou", "VServerGroupId": "rsp-demo"})
+		require.ErrorContains(t, err, "VServerGroupProcessing")
+		c.refuses(gone, "DescribeVServerGroupAttribute", group)
+		c.do("DeleteLoadBalancer", demo)
+		c.refuses(gone, "DescribeVServerGroupAttribute", demoGroup)
+	})
+}

@@ -7,6 +7,24 @@ from typing import Any
 from vendor_api import Api, Fields, expect
 
 
+def check_server_group(slb: Api, balancer: Fields) -> None:
+    web = {"ServerId": "i-web", "Type": "ecs", "Port": 80}
+    admin = {**web, "Port": 8080}
+    created = slb("CreateVServerGroup", **balancer, VServerGroupName="web", BackendServers=json.dumps([web]))
+    group = {"VServerGroupId": created["VServerGroupId"]}
+
+    def members(action: str, *servers: Fields) -> Any:
+        sent = {"BackendServers": json.dumps(servers)} if servers else {}
+        return slb(action, **group, **sent)["BackendServers"]["BackendServer"]
+
+    expect(members("AddVServerGroupBackendServers", admin), [{**web, "Weight": 100}, admin])
+    members("SetVServerGroupAttribute", {**admin, "Weight": "0", "Description": "owner/a"})
+    expect(members("RemoveVServerGroupBackendServers", web), [{**admin, "Weight": 0}])
+    expect(members("DescribeVServerGroupAttribute"), [{**admin, "Description": "owner/a"}])
+    slb("DeleteVServerGroup", **group)
+    slb.refuses("InvalidParameter", "DescribeVServerGroupAttribute", **group)
+
+
 def check_slb(endpoint: str) -> None:
     slb = Api("alibabacloud_slb20140515", endpoint)
     created = slb("CreateLoadBalancer", LoadBalancerName="front")
@@ -24,6 +42,8 @@ def check_slb(endpoint: str) -> None:
     described = backends("DescribeLoadBalancerAttribute")
     expect(described, [{**web, "Weight": 0}, {**eni, "ServerIp": "10.0.0.7"}])
     expect(backends("RemoveBackendServers", eni), [{**web, "Weight": 0}])
+
+    check_server_group(slb, balancer)
 
     for protection in ("on", "off"):
         slb("SetLoadBalancerDeleteProtection", **balancer, DeleteProtection=protection)

@@ -38,7 +38,7 @@ class Api:
         request.from_map({"RegionId": REGION, **params})
         # A model silently drops the names that it does not know.
         expect(request.to_map(), params, f"{action} request")
-        method = re.sub(r"(?<!^)(?=[A-Z])", "_", action).lower()
+        method = re.sub(r"(?<!^)(?=[A-Z])", "_", action.replace("VServer", "Vserver")).lower()
         reply: Fields = getattr(self.client, method)(request).body.to_map()
         return reply
 

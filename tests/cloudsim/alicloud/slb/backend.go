@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
@@ -16,6 +15,7 @@ type backend struct {
 	ServerID    string `json:"ServerId"`
 	Type        string
 	ServerIP    string `json:"ServerIp,omitzero"`
+	Port        int    `json:",omitzero"`
 	Weight      int
 	Description string `json:",omitzero"`
 }
@@ -30,19 +30,21 @@ type server struct {
 	Port        int `rule:"min=1,max=65535"`
 }
 
-var description = regexp.MustCompile(`^[\pL\d/._-]{0,80}$`)
+// label is the form of a description, and of a group's name.
+var label = regexp.MustCompile(`^[\pL\d/._-]{0,80}$`)
 
 // Check implements rpc.Checker.
 func (v *server) Check() error {
-	if v.Description != nil && !description.MatchString(*v.Description) {
+	if v.Description != nil && !label.MatchString(*v.Description) {
 		return rpc.Invalid("Description", "it has up to 80 letters, digits and -/._")
 	}
 	return nil
 }
 
-// is reports whether the request means a backend. One network interface can be attached once for each of its addresses.
+// is reports whether the request means a backend. A server can be attached once for each port, and a network interface
+// once for each of its addresses.
 func (v server) is(b backend) bool {
-	return v.ServerID == b.ServerID && v.Type == b.Type && rpc.Matches(v.ServerIP, b.ServerIP)
+	return v.ServerID == b.ServerID && v.Type == b.Type && v.Port == b.Port && rpc.Matches(v.ServerIP, b.ServerIP)
 }
 
 func (v server) applyTo(b backend) backend {
@@ -52,16 +54,14 @@ func (v server) applyTo(b backend) backend {
 }
 
 func (v server) backend() backend {
-	return v.applyTo(backend{ServerID: v.ServerID, Type: v.Type, ServerIP: v.ServerIP, Weight: defaultWeight})
+	return v.applyTo(backend{ServerID: v.ServerID, Type: v.Type, ServerIP: v.ServerIP, Port: v.Port, Weight: defaultWeight})
 }
 
-type serversRequest struct {
-	balancerRef
-	BackendServers []server `rule:"required,max=20"`
-}
+// servers is the list of a request. The rules for adding, setting and removing are the same in every kind of group.
+type servers []server
 
-func (r *serversRequest) names(b backend) bool {
-	return slices.ContainsFunc(r.BackendServers, func(v server) bool { return v.is(b) })
+func (list servers) names(b backend) bool {
+	return slices.ContainsFunc(list, func(v server) bool { return v.is(b) })
 }
 
 // errNoAddress does not say which server it means.
@@ -82,10 +82,13 @@ func (s *Service) attachable(v server) error {
 	return nil
 }
 
-func (s *Service) addBackendServers(b *balancer, r *serversRequest) (rpc.Reply, error) {
-	next := slices.Clone(b.Backends)
-	for _, v := range r.BackendServers {
-		if slices.ContainsFunc(b.Backends, v.is) && s.world.Answer(addAttached) == "error" {
+// edit makes a group's next list of backends.
+type edit func(attached []backend, list servers) ([]backend, error)
+
+func (s *Service) added(attached []backend, list servers) ([]backend, error) {
+	next := slices.Clone(attached)
+	for _, v := range list {
+		if slices.ContainsFunc(attached, v.is) && s.world.Answer(addAttached) == "error" {
 			return nil, rpc.BadRequest("BackendServer.AlreadyExists", "The server %s is already attached.", v.ServerID)
 		}
 		if err := s.attachable(v); err != nil {
@@ -95,12 +98,12 @@ func (s *Service) addBackendServers(b *balancer, r *serversRequest) (rpc.Reply, 
 			next = append(next, v.backend())
 		}
 	}
-	return s.store(b, next, r), nil
+	return ordered(next), nil
 }
 
-func (s *Service) setBackendServers(b *balancer, r *serversRequest) (rpc.Reply, error) {
-	next := slices.Clone(b.Backends)
-	for _, v := range r.BackendServers {
+func (s *Service) updated(attached []backend, list servers) ([]backend, error) {
+	next := slices.Clone(attached)
+	for _, v := range list {
 		switch i := slices.IndexFunc(next, v.is); {
 		case i >= 0:
 			next[i] = v.applyTo(next[i])
@@ -113,43 +116,54 @@ func (s *Service) setBackendServers(b *balancer, r *serversRequest) (rpc.Reply, 
 			next = append(next, v.backend())
 		}
 	}
-	return s.store(b, next, r), nil
+	return ordered(next), nil
 }
 
-// store keeps a new list in the cloud's own order. In its reply, unlike everywhere else, weights are strings.
-func (s *Service) store(b *balancer, next []backend, r *serversRequest) rpc.Reply {
-	slices.SortStableFunc(next, func(x, y backend) int { return cmp.Compare(y.ServerID, x.ServerID) })
-	b.Backends = next
-	var rows []rpc.Reply
-	for _, listed := range next {
-		if r.names(listed) || s.world.Answer(writeReply) == "all" {
-			rows = append(rows, rpc.Reply{
-				"ServerId": listed.ServerID, "Type": listed.Type, "Weight": strconv.Itoa(listed.Weight), "Description": listed.Description,
-			})
-		}
-	}
-	return rpc.Reply{"LoadBalancerId": b.LoadBalancerID, "BackendServers": rpc.Wrap("BackendServer", rows)}
-}
-
-func (s *Service) removeBackendServers(b *balancer, r *serversRequest) (rpc.Reply, error) {
-	missing := func(v server) bool { return !slices.ContainsFunc(b.Backends, v.is) }
-	if s.world.Answer(removeMissing) == "error" && slices.ContainsFunc(r.BackendServers, missing) {
+func (s *Service) removed(attached []backend, list servers) ([]backend, error) {
+	missing := func(v server) bool { return !slices.ContainsFunc(attached, v.is) }
+	if s.world.Answer(removeMissing) == "error" && slices.ContainsFunc(list, missing) {
 		return nil, errNoAddress
 	}
-	listed := slices.DeleteFunc(slices.Clone(b.Backends), func(kept backend) bool { return !r.names(kept) })
-	b.Backends = slices.DeleteFunc(b.Backends, r.names)
-	if s.world.Answer(writeReply) == "all" {
-		listed = b.Backends
-	}
-	return rpc.Reply{"LoadBalancerId": b.LoadBalancerID, "BackendServers": rpc.Wrap("BackendServer", listed)}, nil
+	return slices.DeleteFunc(slices.Clone(attached), list.names), nil
 }
 
-// dropServer takes a released instance out of every balancer.
+// ordered puts backends into the cloud's own order.
+func ordered(backends []backend) []backend {
+	slices.SortStableFunc(backends, func(x, y backend) int { return cmp.Compare(y.ServerID, x.ServerID) })
+	return backends
+}
+
+// reported returns the backends that the reply to a write lists.
+func (s *Service) reported(before, after []backend, list servers) []backend {
+	if s.world.Answer(writeReply) == "all" {
+		return after
+	}
+	if !slices.ContainsFunc(after, list.names) {
+		after = before // They have been removed.
+	}
+	return slices.DeleteFunc(slices.Clone(after), func(b backend) bool { return !list.names(b) })
+}
+
+func rows(backends []backend, row func(backend) any) any {
+	var all []any
+	for _, b := range backends {
+		all = append(all, row(b))
+	}
+	return rpc.Wrap("BackendServer", all)
+}
+
+func wholeRow(b backend) any { return b }
+
+// dropServer takes a released instance out of every group.
 func (s *Service) dropServer(id string) {
-	released := server{ServerID: id, Type: "ecs"}
+	released := func(b backend) bool { return b.ServerID == id && b.Type == "ecs" }
 	for b := range s.balancers.All() {
-		if slices.ContainsFunc(b.Backends, released.is) {
-			b.Backends = slices.DeleteFunc(b.Backends, released.is)
+		before := b.size()
+		b.Backends = slices.DeleteFunc(b.Backends, released)
+		for _, g := range b.Groups {
+			g.Backends = slices.DeleteFunc(g.Backends, released)
+		}
+		if b.size() < before {
 			s.balancers.Commit(b.LoadBalancerID)
 		}
 	}

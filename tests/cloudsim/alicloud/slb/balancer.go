@@ -9,11 +9,22 @@ import (
 
 type balancer struct {
 	LoadBalancerID, LoadBalancerName, Address, DeleteProtection string
-	Backends                                                    []backend
+	// Backends are those of the default group.
+	Backends []backend
+	Groups   []*serverGroup
 	// Settled is when the last write will have been applied, and Adding that it added servers.
 	Settled time.Time
 	Adding  bool
 	Deleted bool
+}
+
+// size counts the backends of all groups.
+func (b *balancer) size() int {
+	count := len(b.Backends)
+	for _, g := range b.Groups {
+		count += len(g.Backends)
+	}
+	return count
 }
 
 // balancerRef is the part of a request that names a balancer.
@@ -42,17 +53,34 @@ func changing[R interface{ balancerID() string }](s *Service, handle func(*balan
 		if b == nil || b.Deleted {
 			return nil, noBalancer(id)
 		}
-		if !call.Outside && s.world.Now().Before(b.Settled) && s.world.Answer(busyAfterWrite) == "yes" {
+		if s.isBusy(call, b) {
 			return nil, b.busy()
 		}
-		before := len(b.Backends)
-		reply, err := handle(b, r)
-		if err == nil {
-			b.Settled, b.Adding = s.world.Now().Add(s.world.Duration(configureTime)), len(b.Backends) > before
-			s.balancers.Commit(id)
-		}
-		return reply, err
+		return s.commit(b, func() (rpc.Reply, error) { return handle(b, r) })
 	}
+}
+
+func (s *Service) isBusy(call rpc.Call, b *balancer) bool {
+	return !call.Outside && s.world.Now().Before(b.Settled) && s.world.Answer(busyAfterWrite) == "yes"
+}
+
+func (s *Service) commit(b *balancer, write func() (rpc.Reply, error)) (rpc.Reply, error) {
+	before := b.size()
+	reply, err := write()
+	if err == nil {
+		b.Settled, b.Adding = s.world.Now().Add(s.world.Duration(configureTime)), b.size() > before
+		s.balancers.Commit(b.LoadBalancerID)
+	}
+	return reply, err
+}
+
+// view returns a balancer as a reader sees it, or nil.
+func (s *Service) view(call rpc.Call, id string) *balancer {
+	b := s.balancers.View(call, id)
+	if b == nil && id == demoBalancer { // It is older than the world, so it is never too new to be seen.
+		return s.balancers.Get(call, id)
+	}
+	return b
 }
 
 type createRequest struct {
@@ -80,11 +108,7 @@ func (s *Service) add(region string, r *createRequest) *balancer {
 }
 
 func (s *Service) describeLoadBalancer(call rpc.Call, r *balancerRef) (rpc.Reply, error) {
-	// The demo balancer is older than the world, so it is never too new to be seen.
-	b := s.balancers.View(call, r.LoadBalancerID)
-	if b == nil && r.LoadBalancerID == demoBalancer {
-		b = s.balancers.Get(call, demoBalancer)
-	}
+	b := s.view(call, r.LoadBalancerID)
 	if b == nil || b.Deleted {
 		if s.world.Answer(missingBalancer) == "empty" {
 			return rpc.Reply{"LoadBalancerId": ""}, nil
@@ -112,6 +136,6 @@ func deleteLoadBalancer(b *balancer, _ *balancerRef) (rpc.Reply, error) {
 	if b.DeleteProtection == "on" {
 		return nil, rpc.BadRequest("OperationDenied.DeleteProtectionIsOn", "The load balancer has delete protection turned on.")
 	}
-	b.Deleted, b.Backends = true, nil
+	b.Deleted, b.Backends, b.Groups = true, nil, nil
 	return nil, nil
 }

@@ -1,4 +1,4 @@
-// Package slb models Classic Load Balancer, API version 2014-05-15, as far as the default server group goes.
+// Package slb models Classic Load Balancer, API version 2014-05-15, as far as its server groups go.
 package slb
 
 import (
@@ -13,16 +13,18 @@ import (
 const (
 	serviceName   = "slb"
 	demoBalancer  = "lb-demo"
+	demoGroup     = "rsp-demo"
 	configureTime = "slb.configure"
 )
 
 const (
-	addAttached     = "slb.addAttached"
-	setUnattached   = "slb.setUnattached"
-	writeReply      = "slb.writeReply"
-	missingBalancer = "slb.missingBalancer"
-	busyAfterWrite  = "slb.busyAfterWrite"
-	removeMissing   = "slb.removeMissing"
+	addAttached       = "slb.addAttached"
+	setUnattached     = "slb.setUnattached"
+	writeReply        = "slb.writeReply"
+	missingBalancer   = "slb.missingBalancer"
+	busyAfterWrite    = "slb.busyAfterWrite"
+	removeMissing     = "slb.removeMissing"
+	memberDescription = "slb.memberDescription"
 )
 
 var switches = []core.Switch{
@@ -32,6 +34,7 @@ var switches = []core.Switch{
 	{Name: missingBalancer, Question: "How is a balancer that does not exist described?", Answers: []string{"error", "empty"}},
 	{Name: busyAfterWrite, Question: "Does a balancer refuse writes while it applies the last one?", Answers: []string{"no", "yes"}},
 	{Name: removeMissing, Question: "What does removing a server that is not attached do?", Answers: []string{"ignored", "error"}},
+	{Name: memberDescription, Question: "What does setting a member of a virtual server group do to its description?", Answers: []string{"updated", "kept"}},
 }
 
 // Service holds the balancers of one account.
@@ -40,23 +43,25 @@ type Service struct {
 	instances *ecs.Service
 	balancers *account.Store[balancer]
 	addresses account.Addresses
+	// homes has the ID of the balancer of each virtual server group, deleted ones included.
+	homes map[string]string
 }
 
-// New returns a service with the one balancer lb-demo, which exists in every region.
+// New returns a service with the one balancer lb-demo, which exists in every region and has the empty group rsp-demo.
 func New(w *core.World, instances *ecs.Service) *Service {
 	for _, s := range switches {
 		w.DeclareSwitch(s)
 	}
 	w.DeclareDuration(configureTime, 3*time.Second)
 	s := &Service{world: w, instances: instances, balancers: account.NewStore[balancer](w), addresses: account.Addresses{Network: 2}}
-	s.add("", &createRequest{LoadBalancerID: demoBalancer, LoadBalancerName: "demo", DeleteProtection: "off"})
+	demo := s.add("", &createRequest{LoadBalancerID: demoBalancer, LoadBalancerName: "demo", DeleteProtection: "off"})
+	demo.Groups, s.homes = []*serverGroup{{ID: demoGroup, Name: "demo"}}, map[string]string{demoGroup: demoBalancer}
 	instances.OnRelease = s.dropServer
 	return s
 }
 
 // API lists the service's actions.
 func (s *Service) API() *rpc.API {
-	const servers = "BackendServers"
 	return &rpc.API{
 		Name: serviceName, Version: "2014-05-15", ThrottleCode: "Throttling.User", Things: s.inventory,
 		Actions: map[string]rpc.Action{
@@ -65,21 +70,37 @@ func (s *Service) API() *rpc.API {
 			"SetLoadBalancerDeleteProtection": rpc.Write(changing(s, setDeleteProtection)).Regionless(),
 			"DeleteLoadBalancer":              rpc.Write(changing(s, deleteLoadBalancer)).Regionless(),
 
-			"AddBackendServers":    rpc.Write(changing(s, s.addBackendServers)).JSON(servers).Regionless(),
-			"SetBackendServers":    rpc.Write(changing(s, s.setBackendServers)).JSON(servers).Regionless(),
-			"RemoveBackendServers": rpc.Write(changing(s, s.removeBackendServers)).JSON(servers).Regionless(),
+			"AddBackendServers":    s.editDefaultGroup(s.added, textRow),
+			"SetBackendServers":    s.editDefaultGroup(s.updated, textRow),
+			"RemoveBackendServers": s.editDefaultGroup(s.removed, wholeRow),
+
+			"CreateVServerGroup":               rpc.Write(s.createGroup).JSON("BackendServers"),
+			"DescribeVServerGroupAttribute":    rpc.Read(s.describeGroup),
+			"AddVServerGroupBackendServers":    s.editMembers(s.added, memberRow),
+			"SetVServerGroupAttribute":         rpc.Write(changingGroup(s, s.setGroup)).JSON("BackendServers"),
+			"RemoveVServerGroupBackendServers": s.editMembers(s.removed, removalRow),
+			"DeleteVServerGroup":               rpc.Write(changingGroup(s, deleteGroup)),
 		},
 	}
 }
 
 func (s *Service) inventory() []core.Thing {
 	var things []core.Thing
+	list := func(parent string, backends []backend) {
+		for _, b := range backends {
+			things = append(things, core.Thing{Service: serviceName, Kind: "backend", ID: b.ServerID, Parent: parent})
+		}
+	}
 	for b := range s.balancers.All() {
 		if !b.Deleted && b.LoadBalancerID != demoBalancer {
 			things = append(things, core.Thing{Service: serviceName, Kind: "balancer", ID: b.LoadBalancerID})
 		}
-		for _, server := range b.Backends {
-			things = append(things, core.Thing{Service: serviceName, Kind: "backend", ID: server.ServerID, Parent: b.LoadBalancerID})
+		list(b.LoadBalancerID, b.Backends)
+		for _, g := range b.Groups {
+			if g.ID != demoGroup {
+				things = append(things, core.Thing{Service: serviceName, Kind: "server group", ID: g.ID, Parent: b.LoadBalancerID})
+			}
+			list(g.ID, g.Backends)
 		}
 	}
 	return things
