@@ -47,7 +47,7 @@ func denyIdentity(s *et.Stack) {
 func makeUnknown(s *et.Stack, f fixtures.Fixture, r *et.Resource) {
 	switch f.Type {
 	case fixtures.AlicloudSlb.Type:
-		s.Inject(core.Fault{Kind: core.Reject, Service: "slb", Code: "InvalidLoadBalancerId.NotFound", Status: 404, Times: -1})
+		s.Outside("slb", "DeleteLoadBalancer", et.Inputs{"LoadBalancerId": f.Minimal["loadBalancerId"]})
 	case fixtures.AlicloudEmr.Type:
 		s.Inject(core.Fault{Kind: core.Reject, Service: "emr", Code: "NotFound.Cluster", Status: 404, Times: -1})
 	case fixtures.AwsEmr.Type:

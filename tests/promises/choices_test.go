@@ -99,4 +99,9 @@ var interplay = map[string]struct {
 		oneOf("instanceIds", list("i-a", "i-b"), list("i-b", "i-c"), list("i-d"), fixtures.AliServers(1, 25)),
 		oneOf("weight", nil, 50, 0, 70),
 	}},
+	fixtures.AlicloudSlbGroup.Name: {fixtures.AlicloudSlbGroup.Minimal, []choice{
+		oneOf("instanceIds", list("i-a", "i-b"), list("i-b", "i-c"), list("i-a", "i-b", "i-c"), append(fixtures.AliServers(1, 25), "i-b")),
+		oneOf("weight", nil, 50, 0, 70),
+		oneOf("weights", nil, et.YAML(`{i-b: 50}`), et.YAML(`{i-b: 0}`), et.YAML(`{i-a: 100, i-b: 70}`), et.YAML(`{i-c: 10}`)),
+	}},
 }

@@ -21,7 +21,7 @@ const respeltWarning = "taken for the cloud's spelling"
 var replacesIt = regexp.MustCompile(`(?i)changing it[^.]* replaces`)
 
 // addresses are the inputs that say where a resource is. They are never read back.
-var addresses = []string{"region", "loadBalancerId", "project", "location", "cluster"}
+var addresses = []string{"region", "loadBalancerId", "serverGroupId", "project", "location", "cluster"}
 
 func respelling(text string) core.Settings {
 	return core.Settings{Spellings: map[string]string{text: marked(text, "-respelt")}}

@@ -46,7 +46,7 @@ var (
 		hosts: sharing("slb.aliyuncs.com", firstRegions, closedRegions, []string{"cn-qingdao", "cn-hongkong", "us-east-1"}),
 		busy: []string{
 			"SystemBusy", "OperationBusy", "ServiceIsStopping", "ServiceIsConfiguring", "BackendServer.configuring",
-			"BackendServerProcessing", "VpcSystemBusy",
+			"BackendServerProcessing", "VServerGroupProcessing", "VpcSystemBusy",
 		},
 	}
 	sts = &Product{

@@ -23,8 +23,9 @@ func TestAMissingMemberIsAnErrorAndNoEmptyBalancer(t *testing.T) {
 			}
 			s.World.ClearFaults()
 		}
-		s.Inject(core.Fault{Kind: core.EditReply, Action: describe, Member: "DeleteProtection"})
+		s.Inject(core.Fault{Kind: core.EditReply, Action: describe, Member: "DeleteProtection", Times: -1})
 		r.Destroy().Fails("lacks DeleteProtection").Wrote()
+		s.World.ClearFaults()
 		r.Settled(guarded)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,21 +12,18 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 const tokenPrefix = "pulumi-owner-"
 
 func newToken() string { return tokenPrefix + rand.Text() }
 
-// batchSize is the most servers that one call takes.
-const batchSize = 20
-
 type backend struct {
 	ServerID    string     `json:"ServerId"`
 	ServerIP    string     `json:"ServerIp"`
 	Description string     `json:"Description"`
 	Type        ServerType `json:"Type"`
+	Port        int        `json:"Port"`
 	Weight      int        `json:"Weight"`
 }
 
@@ -39,37 +35,16 @@ func (b *backend) UnmarshalJSON(body []byte) error {
 
 func (b backend) hasToken() bool { return strings.HasPrefix(b.Description, tokenPrefix) }
 
-type balancer struct {
-	LoadBalancerID   *string `json:"LoadBalancerId"`
-	DeleteProtection string  `json:"DeleteProtection"`
-	BackendServers   struct {
-		BackendServer []backend `json:"BackendServer"`
-	} `json:"BackendServers"`
-}
-
-func (s session) balancer(ctx context.Context) (b balancer, _ error) {
-	const action = "DescribeLoadBalancerAttribute"
-	switch err := s.slb.Call(ctx, action, alicloud.Params{"LoadBalancerId": s.State().LoadBalancerID}, &b); {
-	case err != nil:
-		return b, goneIfUnknown(err)
-	case b.LoadBalancerID == nil:
-		return b, fmt.Errorf("%s: %w", action, transport.Lacks("LoadBalancerId"))
-	case *b.LoadBalancerID == "" && len(b.BackendServers.BackendServer) == 0: // SLB's other way to say "not found".
-		return b, reconcile.ErrGone
-	case b.BackendServers.BackendServer == nil:
-		return b, fmt.Errorf("%s: %w", action, transport.Lacks("BackendServers.BackendServer"))
-	}
-	slices.SortStableFunc(b.BackendServers.BackendServer, func(x, y backend) int { return strings.Compare(x.ServerID, y.ServerID) })
-	return b, nil
-}
-
-// nothingLeft looks for a balancer on which no server remains to be changed.
-func (s session) nothingLeft(left func(balancer, reconcile.Attempt) int) reconcile.Look {
+// nothingLeft looks for a group in which no server remains to be changed.
+func (s session) nothingLeft(left func(listing, reconcile.Attempt) int) reconcile.Look {
 	return func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
-		b, err := s.balancer(ctx)
-		count := left(b, attempt)
-		return reconcile.LandedIf(count == 0, plan.Count(count, "server")+" to go"), err
+		l, err := s.list(ctx)
+		return toGo(left(l, attempt)), err
 	}
+}
+
+func toGo(servers int) reconcile.Progress {
+	return reconcile.LandedIf(servers == 0, plan.Count(servers, "server")+" to go")
 }
 
 // server is an entry as requests carry it. Nil leaves a value alone.
@@ -77,6 +52,7 @@ type server struct {
 	ServerID    string     `wire:"ServerId"`
 	Type        ServerType `wire:"Type"`
 	ServerIP    *string    `wire:"ServerIp"`
+	Port        *string    `wire:"Port"`
 	Weight      *string    `wire:"Weight"`
 	Description *string    `wire:"Description"`
 }
@@ -85,25 +61,9 @@ func (b backend) server() server {
 	return server{ServerID: b.ServerID, Type: b.Type, ServerIP: ptr.NonZero(b.ServerIP)}
 }
 
-func (s session) send(ctx context.Context, call func(context.Context, string, alicloud.Params, any) error, action string, servers []server) error {
-	for batch := range slices.Chunk(servers, batchSize) {
-		if err := call(ctx, action, alicloud.Params{"LoadBalancerId": s.State().LoadBalancerID, "BackendServers": alicloud.JSON(batch)}, nil); err != nil {
-			return goneIfUnknown(err)
-		}
-	}
-	return nil
-}
-
-func goneIfUnknown(err error) error {
-	if alicloud.HasCode(err, "InvalidLoadBalancerId.NotFound") {
-		return reconcile.ErrGone
-	}
-	return err
-}
-
-// backends returns the entries that match. A network interface has one for each of its addresses.
-func (b balancer) backends(match func(backend) bool) []backend {
-	return slices.DeleteFunc(slices.Clone(b.BackendServers.BackendServer), func(entry backend) bool { return !match(entry) })
+// isUnusable reports whether SLB has turned a call down for a server that does not exist or is not running.
+func isUnusable(err error) bool {
+	return alicloud.HasCode(err, "ObtainIpFail", "InvalidServerId.NotExist")
 }
 
 // owns reports whether an entry has this attachment's token, or was its own and has not been taken over since.

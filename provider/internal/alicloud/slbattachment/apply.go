@@ -1,6 +1,7 @@
 package slbattachment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,64 +17,101 @@ import (
 // attach adds the servers that are missing, and takes over those that were attached by hand, by a predecessor or by a
 // killed create.
 type attach struct {
-	IDs    []string
-	Weight int
+	IDs     []string
+	Weights map[string]int
 }
 
 func (a attach) Writes(s session) (writes []write) {
 	for batch := range slices.Chunk(a.IDs, batchSize) {
-		// Each attempt sends only what is missing, because adding a server that is there fails the whole call.
-		var missing []string
-		writes = append(writes, write{
-			Look: s.nothingLeft(func(b balancer, _ reconcile.Attempt) int {
-				missing = plan.Without(batch, ptr.Map(b.backends(s.State().among(batch)), serverID))
-				return len(missing)
-			}),
-			Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-				state := s.State()
-				err := s.send(ctx, s.slb.CallOnce, "AddBackendServers", ptr.Map(missing, func(id string) server {
-					return server{ServerID: id, Type: state.serverType(), Weight: new(strconv.Itoa(a.Weight)), Description: &state.OwnerTokens[0]}
-				}))
-				if alicloud.HasCode(err, "BackendServer.AlreadyExists") {
-					return reconcile.TooSoon(err) // The look was behind.
-				}
-				if alicloud.HasCode(err, "ObtainIpFail") {
-					return fmt.Errorf("%w\ninstanceIds: each of %s must exist and be running. Start it or correct its ID, and run `pulumi up` again", err, list(missing))
-				}
-				return err
-			},
-		})
+		writes = append(writes, s.add(batch, a.Weights))
 	}
-	return append(writes, s.set(a.IDs, a.Weight, true))
+	return append(writes, s.set(a.Weights, true))
 }
 
-type setWeight attach
-
-func (a setWeight) Writes(s session) []write { return []write{s.set(a.IDs, a.Weight, false)} }
-
-// set names only servers that it has just seen attached: what the call does with any other is not documented.
-func (s session) set(ids []string, weight int, takeOver bool) write {
-	var servers []server
+// add sends only what is missing at each attempt, because adding a server that is there fails the whole call.
+func (s session) add(ids []string, weights map[string]int) write {
+	var missing []string
 	return write{
-		Patience: 2 * time.Minute,
-		Look: s.nothingLeft(func(b balancer, _ reconcile.Attempt) int {
-			state := s.State()
-			servers = nil
-			for _, entry := range b.backends(state.among(ids)) {
-				wanted := entry.server()
-				if wanted.Weight = new(strconv.Itoa(weight)); takeOver {
-					wanted.Description = &state.OwnerTokens[0]
-				}
-				if entry.Weight != weight || takeOver && entry.Description != state.OwnerTokens[0] {
-					servers = append(servers, wanted)
-				}
-			}
-			return len(servers)
+		Look: s.nothingLeft(func(l listing, _ reconcile.Attempt) int {
+			missing = plan.Without(ids, ptr.Map(l.backends(s.State().among(ids)), serverID))
+			return len(missing)
 		}),
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-			return s.send(ctx, s.slb.Call, "SetBackendServers", servers)
+			state := s.State()
+			err := s.send(ctx, s.slb.CallOnce, s.group.add, ptr.Map(missing, func(id string) server {
+				return server{ServerID: id, Type: state.serverType(), Weight: new(strconv.Itoa(weights[id])), Description: &state.OwnerTokens[0]}
+			}))
+			if alicloud.HasCode(err, "BackendServer.AlreadyExists") {
+				return reconcile.TooSoon(err) // The look was behind.
+			}
+			if isUnusable(err) {
+				return fmt.Errorf("%w\ninstanceIds: each of %s must exist and be running. Start it or correct its ID, and run `pulumi up` again", err, list(missing))
+			}
+			return err
 		},
 	}
+}
+
+type setWeight struct {
+	Weights map[string]int
+	// Dropped lists the servers that leave the input weights. They are recorded there until they have their new weight.
+	Dropped []string
+}
+
+func (a setWeight) Writes(s session) []write {
+	return []write{
+		s.set(a.Weights, false),
+		s.Recording(func(state *State) {
+			for _, id := range a.Dropped {
+				state.Weights = plan.WithoutKey(state.Weights, id)
+			}
+		}),
+	}
+}
+
+// set names only servers that it has just seen attached: what the call does with any other is not documented.
+func (s session) set(weights map[string]int, takeOver bool) write {
+	var entries []backend
+	unmarked := func(entry backend) bool { return takeOver && entry.Description != s.State().OwnerTokens[0] }
+	return write{
+		Patience: 2 * time.Minute,
+		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+			l, err := s.list(ctx)
+			among := s.State().among(plan.Keys(weights))
+			entries = l.backends(func(entry backend) bool {
+				return among(entry) && (entry.Weight != weights[entry.ServerID] || unmarked(entry))
+			})
+			if attempt.Overdue && slices.ContainsFunc(entries, unmarked) {
+				err = s.cannotTakeOver(l, func(entry backend) bool { return among(entry) && unmarked(entry) })
+			}
+			return toGo(len(entries)), err
+		},
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+			// It may take several calls, so the servers that gain traffic come before those that lose it.
+			loses := func(entry backend) int { return cmp.Compare(entry.Weight, weights[entry.ServerID]) }
+			slices.SortStableFunc(entries, func(x, y backend) int { return loses(x) - loses(y) })
+			return s.send(ctx, s.slb.Call, s.group.set, ptr.Map(entries, func(entry backend) server {
+				wanted := entry.server()
+				if wanted.Weight = new(strconv.Itoa(weights[entry.ServerID])); takeOver {
+					wanted.Description = &s.State().OwnerTokens[0]
+				}
+				return wanted
+			}))
+		},
+	}
+}
+
+// cannotTakeOver is the error for entries whose description will not change. To go on without the token would let their
+// former owner detach them.
+func (s session) cannotTakeOver(l listing, stuck func(backend) bool) error {
+	if creating := s.Tag.Token != ""; creating && len(l.backends(s.State().owns)) == 0 {
+		s.ID = "" // A create without servers leaves no state, so a predecessor stays as it is.
+	}
+	ids := slices.Compact(ptr.Map(l.backends(stuck), serverID))
+	return fmt.Errorf("instanceIds: cannot take over %s on %s, because SLB has accepted a new description and kept the old one.\n"+
+		"To attach them anew, detach them first, as deleteBeforeReplace does in a replacement, and run `pulumi up` again. "+
+		"To keep them serving, run `pulumi state delete` on any attachment that has them, and import them with the ID %s",
+		list(ids), s.group, s.group.importID(ids...))
 }
 
 type detach struct{ IDs []string }
@@ -85,15 +123,15 @@ func (a detach) Writes(s session) []write {
 	// listedOnly leaves out the servers that were only sent, once SLB has said that it does not know one.
 	var rejected, listedOnly bool
 	return []write{{
-		Look: s.nothingLeft(func(b balancer, attempt reconcile.Attempt) int {
-			if entries = state.removable(b, a.IDs); attempt.Sent || listedOnly {
-				entries = b.backends(func(entry backend) bool { return state.among(a.IDs)(entry) && state.owns(entry) })
+		Look: s.nothingLeft(func(l listing, attempt reconcile.Attempt) int {
+			if entries = state.removable(l, a.IDs); attempt.Sent || listedOnly {
+				entries = l.backends(func(entry backend) bool { return state.among(a.IDs)(entry) && state.owns(entry) })
 			}
 			return len(entries)
 		}),
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-			err := s.send(ctx, s.slb.Call, "RemoveBackendServers", ptr.Map(entries, backend.server))
-			if unknown := alicloud.HasCode(err, "ObtainIpFail"); unknown || alicloud.IsRejection(err) && !rejected {
+			err := s.send(ctx, s.slb.Call, s.group.remove, ptr.Map(entries, backend.server))
+			if unknown := isUnusable(err); unknown || alicloud.IsRejection(err) && !rejected {
 				rejected, listedOnly = true, listedOnly || unknown
 				return reconcile.TooSoon(err)
 			}
@@ -103,11 +141,11 @@ func (a detach) Writes(s session) []write {
 }
 
 // removable returns the entries to remove for some servers: those that are still this attachment's, and those that
-// it has sent and the balancer does not list yet. Removing one that is not there does no harm.
-func (s State) removable(b balancer, ids []string) []backend {
+// it has sent and the group does not list yet. Removing one that is not there does no harm.
+func (s State) removable(l listing, ids []string) []backend {
 	among := s.among(ids)
-	entries := b.backends(func(entry backend) bool { return among(entry) && s.owns(entry) })
-	for _, id := range plan.Without(ids, ptr.Map(b.backends(among), serverID)) {
+	entries := l.backends(func(entry backend) bool { return among(entry) && s.owns(entry) })
+	for _, id := range plan.Without(ids, ptr.Map(l.backends(among), serverID)) {
 		if s.Journal.InDoubt("instanceIds", id) {
 			entries = append(entries, backend{ServerID: id, Type: s.serverType()})
 		}

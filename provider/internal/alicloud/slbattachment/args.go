@@ -13,10 +13,16 @@ type Args struct {
 	Region *string `pulumi:"region,optional" field:"replace,cloud"`
 	// The balancer.
 	LoadBalancerID string `pulumi:"loadBalancerId" field:"replace"`
-	// The servers to attach, which must be running. The balancer's other servers are left alone.
+	// The virtual server group of that balancer to attach to. If unset, the servers go into its default group.
+	ServerGroupID *string `pulumi:"serverGroupId,optional" field:"replace"`
+	// The port on which the servers take the traffic. A virtual server group needs one, and the default group has none.
+	Port *int `pulumi:"port,optional" field:"replace,min=1,max=65535"`
+	// The servers to attach, which must be running. The group's other members are left alone.
 	InstanceIDs []string `pulumi:"instanceIds" field:"update,set"`
 	// Each server's share of the traffic. At 0 it gets none.
 	Weight *int `pulumi:"weight,optional" field:"update,default=100,min=0,max=100"`
+	// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`.
+	Weights map[string]int `pulumi:"weights,optional" field:"update"`
 	// What the IDs stand for.
 	ServerType *ServerType `pulumi:"serverType,optional" field:"replace,default=ecs"`
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on.
@@ -30,7 +36,7 @@ type State struct {
 	reconcile.Owned
 	// The servers that this attachment owns, as the balancer lists them.
 	BackendServers []BackendServer `pulumi:"backendServers,optional" field:"volatile"`
-	// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
+	// Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
 	UnevenWeights *bool `pulumi:"unevenWeights,optional" field:"volatile"`
 	// The declared servers that a refresh has found to be another attachment's. The next update takes them back.
 	TakenOverIDs []string `pulumi:"takenOverIds,optional" field:"volatile"`

@@ -268,9 +268,9 @@ func TestImport(t *testing.T) {
 		outside(s, add, `{ServerId: i-a, Description: by-hand}`, `{ServerId: i-b}`, `{ServerId: i-c, Weight: 5}`,
 			`{ServerId: eni-1, Type: eni, ServerIp: 10.0.0.1}`, `{ServerId: eni-1, Type: eni, ServerIp: 10.0.0.2}`)
 
-		all.Import("lb-demo").OK().Wrote().Shows("import lb-demo:eni-1", "import lb-demo:i-c")
-		assert.Equal(t, serving("i-a", "i-b", "i-c").With("region", "cn-hangzhou"), all.Inputs())
-		all.Preview(all.Inputs()).Is(et.Same)
+		all.Import("lb-demo").OK().Wrote().Shows("import lb-demo:eni-1")
+		assert.Equal(t, serving("i-a", "i-b", "i-c").With("region", "cn-hangzhou", "weights", map[string]any{"i-c": 5.0}), all.Inputs())
+		all.Settled(all.Inputs())
 
 		some.Import("lb-demo:i-a,i-x").Fails("does not have i-x")
 		some.Import("lb-demo:").Fails("names an empty server")
@@ -303,10 +303,16 @@ func TestInstancesWhoseIDsAreUnknownAtPreview(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		for want, program := range map[string]et.Inputs{
-			"weight: must be 0 to 100, not 101":        base.With("weight", 101),
-			"serverType: must be one of ecs, eni, eci": base.With("serverType", "vm"),
-			"instanceIds: is required":                 base.With("instanceIds", []any{}),
-			"instanceIds: may not hold an empty ID":    serving("i-a", ""),
+			"weight: must be 0 to 100, not 101":                         base.With("weight", 101),
+			"serverType: must be one of ecs, eni, eci":                  base.With("serverType", "vm"),
+			"instanceIds: is required":                                  base.With("instanceIds", []any{}),
+			"instanceIds: may not hold an empty ID":                     serving("i-a", ""),
+			"port: needs serverGroupId":                                 base.With("port", 80),
+			"port: is required with serverGroupId":                      inGroup.With("port", nil),
+			"port: must be 1 to 65535, not 0":                           inGroup.With("port", 0),
+			`weights["i-a"]: must be 0 to 100, not -1`:                  weighing(`{i-a: -1}`),
+			`weights["i-b"]: must be 0 to 100, not 101`:                 weighing(`{i-b: 101}`),
+			`weights["i-c"]: names a server that is not in instanceIds`: weighing(`{i-c: 1}`),
 		} {
 			s.Resource(fixture.Type, "backends").Up(program).Fails(want).Wrote()
 		}

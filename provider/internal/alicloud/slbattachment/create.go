@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -12,33 +13,42 @@ import (
 
 // launch needs no creation tag: what a killed create has attached costs nothing, and the next create takes it over.
 func (p planner) launch() {
-	ids, servers := p.Want.InstanceIDs, "the servers"
+	ids, text := p.Want.InstanceIDs, "attach the servers"
 	if p.Known(plan.At("instanceIds")) {
-		servers = list(ids)
+		text = "attach " + p.atWeights(ids)
+	} else if len(p.Want.Weights) == 0 && p.Known(plan.At("weight"), plan.At("weights")) {
+		text += fmt.Sprintf(" at weight %d", p.plainWeight())
+	}
+	if g := p.Want.group(); g.port != nil && p.Known(plan.At("port")) {
+		text += ", on " + g.String()
 	}
 	launched := State{Args: p.Want}
 	launched.InstanceIDs = nil
-	p.Launch(step{Text: "attach " + servers + p.atWeight(), Changes: changesTo(ids), Action: launch{ids, p.weight()}}, launched)
+	p.Launch(step{Text: text, Changes: changesTo(ids), Action: launch{ids, p.weightsOf(ids)}}, launched)
 }
 
 type launch attach
 
 func (a launch) Writes(s session) []write {
 	const tooNew = 30 * time.Second
-	find := write{Patience: tooNew, Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
-		state := s.State()
-		switch _, err := s.balancer(ctx); {
-		case errors.Is(err, reconcile.ErrGone) && attempt.Overdue:
-			return reconcile.Progress{}, fmt.Errorf("loadBalancerId: there is no load balancer %s in %s", state.LoadBalancerID, *state.Region)
-		case errors.Is(err, reconcile.ErrGone):
-			return reconcile.Absent("no such balancer yet"), nil
-		case err != nil:
-			return reconcile.Progress{}, err
-		}
-		// From here on the token is in state, whatever becomes of the servers.
-		s.ID = state.LoadBalancerID
-		s.Record(func(state *State) { state.OwnerTokens = []string{newToken()} })
-		return reconcile.Landed(), nil
-	}}
-	return append([]write{find}, attach(a).Writes(s)...)
+	return append([]write{{Patience: tooNew, Look: s.findGroup}}, attach(a).Writes(s)...)
+}
+
+// findGroup waits for the group to show, and then makes the attachment exist.
+func (s session) findGroup(ctx context.Context, attempt reconcile.Attempt) (none reconcile.Progress, _ error) {
+	state, g := s.State(), s.group
+	switch l, err := s.list(ctx); {
+	case errors.Is(err, reconcile.ErrGone) && attempt.Overdue:
+		return none, fmt.Errorf("%s: there is no %s %s in %s", g.input, g.noun, g.id, *state.Region)
+	case errors.Is(err, reconcile.ErrGone):
+		return reconcile.Absent("no such " + g.noun + " yet"), nil
+	case err != nil:
+		return none, err
+	case !strings.EqualFold(l.balancerID, state.LoadBalancerID):
+		return none, fmt.Errorf("loadBalancerId: the %s %s belongs to %s, not to %s", g.noun, g.id, l.balancerID, state.LoadBalancerID)
+	}
+	// From here on the token is in state, whatever becomes of the servers.
+	s.ID = g.importID()
+	s.Record(func(state *State) { state.OwnerTokens = []string{newToken()} })
+	return reconcile.Landed(), nil
 }

@@ -3,30 +3,37 @@ package slbattachment
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 func (resource) Delete(ctx context.Context, s session) ([]write, error) {
-	b, err := s.balancer(ctx)
+	l, err := s.list(ctx)
 	if err != nil {
 		return nil, err
 	}
 	state := s.State()
-	if len(state.OwnerTokens) == 0 && len(b.backends(state.among(state.InstanceIDs))) > 0 {
+	if len(state.OwnerTokens) == 0 && len(l.backends(state.among(state.InstanceIDs))) > 0 {
 		return nil, errors.New("the state has no ownerTokens, so it is not known which servers are still this attachment's. " +
 			"Run `pulumi refresh`, which takes them from the balancer, and then this command again")
 	}
-	if b.DeleteProtection == "" && ptr.Value(state.DeleteProtectionValidation) {
-		return nil, fmt.Errorf("DescribeLoadBalancerAttribute: %w", transport.Lacks("DeleteProtection"))
+	ids := slices.Concat(state.held(), ptr.Map(l.backends(state.owns), serverID))
+	if ptr.Value(state.DeleteProtectionValidation) && len(state.removable(l, ids)) > 0 {
+		err = s.checkUnprotected(ctx)
 	}
-	ids := slices.Concat(state.held(), ptr.Map(b.backends(state.owns), serverID))
-	if len(state.removable(b, ids)) > 0 && b.DeleteProtection == "on" && ptr.Value(state.DeleteProtectionValidation) {
-		return nil, reconcile.Protection{Reason: "its load balancer has delete protection on", Input: "deleteProtectionValidation"}
+	return detach{ids}.Writes(s), err
+}
+
+func (s session) checkUnprotected(ctx context.Context) error {
+	var reply struct {
+		DeleteProtection string `json:"DeleteProtection"`
 	}
-	return detach{ids}.Writes(s), nil
+	err := s.slb.Read(ctx, "DescribeLoadBalancerAttribute", alicloud.Params{"LoadBalancerId": s.State().LoadBalancerID}, &reply, "DeleteProtection")
+	if err == nil && reply.DeleteProtection == "on" {
+		return reconcile.Protection{Reason: "its load balancer has delete protection on", Input: "deleteProtectionValidation"}
+	}
+	return err
 }

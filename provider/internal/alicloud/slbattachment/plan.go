@@ -48,55 +48,18 @@ func (p planner) attach() {
 	var parts []string
 	missing := plan.Without(ids, attached)
 	if len(missing) > 0 {
-		parts = append(parts, "attach "+list(missing))
+		parts = append(parts, "attach "+p.atWeights(missing))
 	}
 	if others := plan.Without(ids, missing); len(others) > 0 {
-		parts = append(parts, "take over the attached "+list(others))
+		parts = append(parts, "take over the attached "+p.atWeights(others))
 	}
 	changes := changesTo(ids)
 	if p.reweighs() && p.MayWrite("weight") {
 		changes = append(changes, plan.Overwrite("weight")...) // From here on the weights are uneven, and that is no drift.
 	}
 	if len(parts) > 0 {
-		p.Add(step{ID: attachKind.ID(), Text: strings.Join(parts, " and ") + p.atWeight(), Changes: changes, Action: attach{ids, p.weight()}})
+		p.Add(step{ID: attachKind.ID(), Text: strings.Join(parts, " and "), Changes: changes, Action: attach{ids, p.weightsOf(ids)}})
 	}
-}
-
-func (p planner) reweighs() bool { return p.Unfinished || p.Differs("weight") }
-
-func (p planner) setWeight() {
-	if !p.reweighs() || !p.Known(plan.At("weight")) {
-		return
-	}
-	set := setWeight{Weight: p.weight()}
-	var changes []plan.Change
-	for _, server := range p.Have.BackendServers {
-		if !p.Live() && !p.Unfinished {
-			server.Weight = ptr.Value(p.Have.Weight) // Any other is drift that no refresh has taken in.
-		}
-		if server.Weight != set.Weight && slices.Contains(p.Want.InstanceIDs, server.ServerID) {
-			set.IDs = slices.Compact(append(set.IDs, server.ServerID))
-			changes = append(changes, plan.Change{Path: plan.At("weight"), From: float64(server.Weight), To: float64(set.Weight)})
-		}
-	}
-	if len(changes) > 0 {
-		p.Add(step{ID: plan.ID("set-weight"), Text: fmt.Sprintf("set the weight of %s to %d", list(set.IDs), set.Weight), Changes: changes, Action: set})
-	}
-}
-
-// weight is what a step gives a server. Want's will not do: it may be the stray weight of one that someone has drained.
-func (p planner) weight() int {
-	if weights := p.Have.weights(); len(weights) > 0 && p.Ignores("weight") {
-		return slices.Max(weights)
-	}
-	return *p.Declared.Weight
-}
-
-func (p planner) atWeight() string {
-	if !p.Known(plan.At("weight")) {
-		return ""
-	}
-	return fmt.Sprintf(" at weight %d", p.weight())
 }
 
 func changesTo(ids []string) (changes []plan.Change) {
@@ -108,11 +71,6 @@ func changesTo(ids []string) (changes []plan.Change) {
 
 func (s State) owned() []string {
 	return ptr.Map(s.BackendServers, func(server BackendServer) string { return server.ServerID })
-}
-
-// weights lists the different weights that the servers have.
-func (s State) weights() []int {
-	return slices.Compact(slices.Sorted(slices.Values(ptr.Map(s.BackendServers, func(server BackendServer) int { return server.Weight }))))
 }
 
 // held lists the servers that are this attachment's, or may be although no read has shown them yet.

@@ -1,16 +1,14 @@
 // Package slbattachment is clusters:alicloud:SlbAttachment.
 //
-// An attachment is not a thing in the cloud, only some entries in a balancer's list. Each entry's description holds
-// its owner's random token. A successor writes its own token there, so its predecessor finds nothing left to detach.
+// An attachment is not a thing in the cloud, only some entries in one of a balancer's server groups. Each entry's
+// description holds its owner's random token. A successor writes its own token there, so its predecessor finds nothing
+// left to detach.
 package slbattachment
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -45,28 +43,22 @@ func (resource) Describe() reconcile.Description {
 	return reconcile.Description{Noun: "attachment", Timeout: 15 * time.Minute}
 }
 
-// ParseImportID reads [<region>/]<balancer>[:<server>,<server>...].
-func (resource) ParseImportID(importID string) (id string, args Args, err error) {
-	balancer, servers, named := strings.Cut(importID, ":")
-	args.Region, args.LoadBalancerID, err = reconcile.SplitRegion(balancer)
-	if named {
-		args.InstanceIDs = strings.Split(servers, ",")
-	}
-	if err == nil && slices.Contains(args.InstanceIDs, "") {
-		err = fmt.Errorf("the import ID %q names an empty server; the form is <balancer>:<server>,<server>", importID)
-	}
-	return args.LoadBalancerID, args, err
-}
-
 // session is one attachment with the API of its region.
 type session struct {
 	*reconcile.Target[State]
-	slb alicloud.API
+	slb   alicloud.API
+	group group
 }
 
 // Connect lets one attachment change a balancer at a time. Otherwise a server that one takes over could be detached by
 // another that has just read it as its own.
 func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (session, error) {
+	t.Record(func(state *State) {
+		if state.group().id == "" { // The state has been edited.
+			_, args, _ := r.ParseImportID(t.ID)
+			state.LoadBalancerID, state.ServerGroupID, state.Port = args.LoadBalancerID, args.ServerGroupID, args.Port
+		}
+	})
 	if t.Purpose == reconcile.Changing {
 		stored, _ := r.locks.LoadOrStore(t.State().LoadBalancerID, make(chan struct{}, 1))
 		select {
@@ -77,7 +69,7 @@ func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (sess
 		}
 	}
 	region, err := r.client().Region(t.State().Region)
-	t.Record(func(state *State) { state.Region, state.LoadBalancerID = region, cmp.Or(state.LoadBalancerID, t.ID) })
+	t.Record(func(state *State) { state.Region = region })
 	t.Caller = r.client().Caller(ptr.Value(region))
-	return session{t, r.client().API(alicloud.SLB, ptr.Value(region))}, err
+	return session{t, r.client().API(alicloud.SLB, ptr.Value(region)), t.State().group()}, err
 }

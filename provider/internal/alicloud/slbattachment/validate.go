@@ -12,4 +12,39 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	if slices.Contains(in.Args.InstanceIDs, "") && in.Known(plan.At("instanceIds")) {
 		in.Refuse(plan.At("instanceIds"), "may not hold an empty ID")
 	}
+	validatePort(in)
+	validateWeights(in)
+}
+
+func validatePort(in reconcile.Inputs[Args]) {
+	switch inGroup, hasPort := in.Args.ServerGroupID != nil, in.Args.Port != nil; {
+	case !in.Known(plan.At("serverGroupId")):
+	case hasPort && !inGroup:
+		in.Refuse(plan.At("port"), "needs serverGroupId. In a balancer's default group, each listener sets the port")
+	case inGroup && !hasPort:
+		in.Refuse(plan.At("port"), "is required with serverGroupId")
+	}
+}
+
+func validateWeights(in reconcile.Inputs[Args]) {
+	const maxWeight = 100
+	a, knowsServers := in.Args, in.Known(plan.At("instanceIds"))
+	for _, id := range plan.Keys(a.Weights) {
+		path, weight := plan.At("weights", id), a.Weights[id]
+		if weight < 0 || weight > maxWeight {
+			in.Refuse(path, "must be 0 to %d, not %d", maxWeight, weight)
+		}
+		// A mistyped ID would give its server the plain weight. An entry that has only outlived its server does no harm,
+		// and under ignoreChanges it cannot be removed.
+		switch _, leftOver := in.Previous.Weights[id]; {
+		case !knowsServers || slices.Contains(a.InstanceIDs, id):
+		case leftOver:
+			in.Warn("%s has no effect, since that server is no longer in instanceIds", path)
+		default:
+			in.Refuse(path, "names a server that is not in instanceIds")
+		}
+	}
+	if knowsServers && in.Known(plan.At("weight")) && *a.Weight != maxWeight && len(plan.Without(a.InstanceIDs, plan.Keys(a.Weights))) == 0 {
+		in.Warn("weight has no effect, since weights names every server")
+	}
 }
