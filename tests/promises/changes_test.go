@@ -138,11 +138,13 @@ func holds(tree, earlier et.Inputs, c change) bool {
 	return count(tree) >= count(earlier)
 }
 
-// sameWeights compares the servers that two attachments share. One that was added since has the program's own weight.
+// sameWeights compares the servers that two attachments share. One that was added since has the program's own weight,
+// and one that b names in weights does not follow weight.
 func sameWeights(a, b et.Inputs) bool {
 	for _, here := range et.List(a["backendServers"]) {
 		for _, there := range et.List(b["backendServers"]) {
-			if et.Map(here)["serverId"] == et.Map(there)["serverId"] && !reflect.DeepEqual(here, there) {
+			id := fmt.Sprint(et.Map(there)["serverId"])
+			if et.Map(here)["serverId"] == id && et.Map(b["weights"])[id] == nil && !reflect.DeepEqual(here, there) {
 				return false
 			}
 		}

@@ -79,7 +79,9 @@ func TestNoEditIsIgnored(t *testing.T) {
 					result := r.Up(edited)
 					if result.Err != nil && result.Op == et.Replace {
 						// Some replacing inputs, such as the balancer, have no second value that the simulator takes.
-						assert.True(s.T, cloudObjected(result), "only the cloud may object after a clean preview: %v", result.Err)
+						// A server group's balancer can be told only from a read.
+						misplaced := strings.Contains(result.Err.Error(), "loadBalancerId: the server group")
+						assert.True(s.T, cloudObjected(result) || misplaced, "only the cloud may object after a clean preview: %v", result.Err)
 						return
 					}
 					require.NoError(s.T, result.Err, "if %v is no valid value, add one to validOthers", another(at))
