@@ -15,6 +15,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
@@ -55,6 +56,7 @@ type Config struct {
 	GCPImpersonateServiceAccount *string `pulumi:"gcpImpersonateServiceAccount,optional"`
 	GCPEndpoint                  *string `pulumi:"gcpEndpoint,optional"`
 
+	Preflight         *bool    `pulumi:"preflight,optional"`
 	IgnoreTagKeys     []string `pulumi:"ignoreTagKeys,optional"`
 	IgnoreTagPrefixes []string `pulumi:"ignoreTagPrefixes,optional"`
 	SkipCreationTag   *bool    `pulumi:"skipCreationTag,optional"`
@@ -101,6 +103,7 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.GCPImpersonateServiceAccount, "A service account to impersonate with those credentials.")
 	a.Describe(&c.GCPEndpoint, "The address of the GKE Multi-Cloud API, instead of the regional one."+tls)
 
+	a.Describe(&c.Preflight, "Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.")
 	a.Describe(&c.IgnoreTagKeys, "Tags that others set on clusters, instances and disks. They are not recorded or removed.")
 	a.Describe(&c.IgnoreTagPrefixes, "Like `ignoreTagKeys`, for every key that starts with one of these.")
 	a.Describe(&c.SkipCreationTag, "Launch without the `pulumi-creating-` tag, where a policy forbids it. "+
@@ -119,12 +122,15 @@ func (c *Config) Configure(context.Context) error {
 }
 
 // lifecycle returns the settings for the resources of one module.
-func (c *Config) lifecycle(module string) adapter.Settings {
+func (c *Config) lifecycle(module string, prices *price.Book) adapter.Settings {
 	defaults := module + "DefaultTags"
 	return adapter.Settings{
 		SkipCreationTag: ptr.Value(c.SkipCreationTag),
 		DefaultTags:     adapter.DefaultTags{Setting: defaults, Tags: c.marked.Get(defaults)},
-		IgnoredTags:     reconcile.IgnoredTags{Keys: c.IgnoreTagKeys, Prefixes: c.IgnoreTagPrefixes},
+		Settings: reconcile.Settings{
+			IgnoredTags: reconcile.IgnoredTags{Keys: c.IgnoreTagKeys, Prefixes: c.IgnoreTagPrefixes},
+			Preflight:   ptr.Value(c.Preflight), Prices: prices,
+		},
 	}
 }
 

@@ -24,6 +24,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	gcplookup "github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/lookup"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/nodepool"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
@@ -90,8 +91,9 @@ func resources(c clouds) []*adapter.Resource {
 		securityconfig.New(c.amazon),
 		nodepool.New(c.google),
 	}
+	prices := map[string]*price.Book{"alicloud": {}, "aws": {}, "gcp": {}}
 	for _, r := range all {
-		r.Settings = func() adapter.Settings { return c.config.lifecycle(r.Module) }
+		r.Settings = func() adapter.Settings { return c.config.lifecycle(r.Module, prices[r.Module]) }
 	}
 	return all
 }

@@ -3,7 +3,6 @@ package enginetest
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 	"time"
 
@@ -137,8 +136,8 @@ func (r *Resource) command(run func(*operation) error) *Result {
 	}
 	if !s.shared {
 		result.Calls = s.World.CallsSince(before)
-		if o.previewing && len(result.Calls) > 0 {
-			result.Err = errors.Join(result.Err, errors.New("the preview called the cloud"))
+		if o.previewing && (len(result.Writes()) > 0 || len(result.Calls) > 0 && s.Config["preflight"] != true) {
+			s.T.Errorf("the preview called the cloud: %v", result.Calls)
 		}
 		result.checkPermissions(string(r.urn.Type()))
 	}

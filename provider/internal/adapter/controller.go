@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	p "github.com/pulumi/pulumi-go-provider"
@@ -39,7 +40,7 @@ func (c *controller[A, S, C]) with(id string, state S, inputs A) reconcile.Call[
 	return reconcile.Call[A, S]{
 		URN: string(c.call.urn), Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs,
 		Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, SecretPaths: encodePaths(c.call.inputs.Secret), Log: c.call,
-		IgnoredTags: c.call.settings.IgnoredTags,
+		Settings: c.call.settings.Settings,
 	}
 }
 
@@ -104,18 +105,18 @@ func (c *controller[A, S, C]) Diff(ctx context.Context, req infer.DiffRequest[A,
 
 func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateRequest[A]) (infer.CreateResponse[S], error) {
 	var nothing S
-	call, old := c.with("", nothing, req.Inputs), c.forgetPredecessor().predecessor
-	var result reconcile.Result[S]
-	var err error
-	if req.DryRun {
-		result, err = c.reconciler.PreviewCreate(call, old)
-	} else {
-		tag := newCreationTag(c.call.urn, c.names.get(c.call.urn))
-		if c.call.settings.SkipCreationTag {
-			tag.Key = ""
-		}
-		result, err = c.reconciler.Create(ctx, call, reconcile.Creation[A, S]{Type: c.call.urn.Type().String(), Tag: tag, Predecessor: old})
+	call, h := c.with("", nothing, req.Inputs), c.history.edit(c.call.urn, (*history[A, S]).noteCreate)
+	creation := reconcile.Creation[A, S]{
+		Type: c.call.urn.Type().String(), Tag: newCreationTag(c.call.urn, c.names.get(c.call.urn)), Predecessor: h.predecessor, Deleted: h.deleted,
 	}
+	if c.call.settings.SkipCreationTag {
+		creation.Tag.Key = ""
+	}
+	create := c.reconciler.Create
+	if req.DryRun {
+		create = c.reconciler.PreviewCreate
+	}
+	result, err := create(ctx, call, creation)
 	return infer.CreateResponse[S]{ID: result.ID, Output: result.State}, c.conclude(result, err)
 }
 
@@ -124,12 +125,11 @@ func (c *controller[A, S, C]) Update(ctx context.Context, req infer.UpdateReques
 	if err != nil {
 		return infer.UpdateResponse[S]{}, err
 	}
-	var result reconcile.Result[S]
+	update := c.reconciler.Update
 	if req.DryRun {
-		result, err = c.reconciler.PreviewUpdate(call)
-	} else {
-		result, err = c.reconciler.Update(ctx, call)
+		update = c.reconciler.PreviewUpdate
 	}
+	result, err := update(ctx, call)
 	return infer.UpdateResponse[S]{Output: result.State}, c.conclude(result, err)
 }
 
@@ -157,7 +157,7 @@ func (c *controller[A, S, C]) Read(ctx context.Context, req infer.ReadRequest[A,
 func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteRequest[S]) (none infer.DeleteResponse, _ error) {
 	h := c.history.get(c.call.urn)
 	if old := h.predecessor; old != nil && (old.ID == req.ID || old.ID == "" && h.replacing) {
-		c.forgetPredecessor()
+		c.history.edit(c.call.urn, func(h *history[A, S]) { h.predecessor, h.replacing = nil, false })
 		if old.ID = req.ID; h.replacing { // It is deleted first.
 			if err := c.reconciler.ConfirmReplacement(ctx, old); err != nil {
 				return none, err
@@ -165,5 +165,12 @@ func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteReques
 		}
 	}
 	var nothing A
-	return none, c.reconciler.Delete(ctx, c.with(req.ID, req.State, nothing), h.program)
+	call := c.with(req.ID, req.State, nothing)
+	if h.successor != nil {
+		if err := c.reconciler.ConfirmSuccessor(ctx, *h.successor, call); err != nil {
+			return none, errors.New(h.successor.Log.Censor(err.Error()))
+		}
+	}
+	c.history.edit(c.call.urn, func(h *history[A, S]) { h.deleted = &req.State })
+	return none, c.reconciler.Delete(ctx, call, h.program)
 }

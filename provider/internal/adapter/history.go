@@ -25,6 +25,10 @@ type history[A, S any] struct {
 	predecessor *reconcile.Predecessor[A, S]
 	// replacing says that the engine has decided to replace the predecessor.
 	replacing bool
+	// successor is the create that a Check has announced, until that is called. A Delete meanwhile is the first half of a
+	// replacement, and deleted keeps its state for the second.
+	successor *reconcile.Call[A, S]
+	deleted   *S
 	// refreshed says that the next Diff belongs to a refresh, and so has the drift reversed.
 	refreshed bool
 }
@@ -50,7 +54,11 @@ func (c *controller[A, S, C]) noteCheck(ctx context.Context, args A) (*reconcile
 		}
 		old = difference.Predecessor
 	}
-	c.history.edit(c.call.urn, func(h *history[A, S]) { *h = history[A, S]{program: &args, predecessor: old, replacing: old != nil} })
+	var nothing S
+	successor := c.with("", nothing, args)
+	c.history.edit(c.call.urn, func(h *history[A, S]) {
+		*h = history[A, S]{program: &args, predecessor: old, replacing: old != nil, successor: &successor, deleted: h.deleted}
+	})
 	return old, nil
 }
 
@@ -63,7 +71,4 @@ func (c *controller[A, S, C]) noteDiff(old *reconcile.Predecessor[A, S]) {
 	})
 }
 
-// forgetPredecessor returns the history as it was.
-func (c *controller[A, S, C]) forgetPredecessor() history[A, S] {
-	return c.history.edit(c.call.urn, func(h *history[A, S]) { h.predecessor, h.replacing = nil, false })
-}
+func (h *history[A, S]) noteCreate() { *h = history[A, S]{program: h.program} }

@@ -26,7 +26,7 @@ import (
 type Settings struct {
 	SkipCreationTag bool
 	DefaultTags     DefaultTags
-	IgnoredTags     reconcile.IgnoredTags
+	reconcile.Settings
 }
 
 // Resource is an infer resource with infer's defects mended. Left alone, infer turns unknowns into zeros, moves or

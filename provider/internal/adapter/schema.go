@@ -67,11 +67,18 @@ func (r *Resource) describe() (d described[schema.ResourceSpec], err error) {
 	return d, nil
 }
 
+// sharedProperties are those whose types belong to no one resource.
+type sharedProperties struct {
+	reconcile.Journaled
+	reconcile.Limited
+	reconcile.Estimated
+}
+
 func (s Schema) typeToken(name string) string {
 	if name == "Journal" {
 		return "pkg:index:Bookkeeping" // The SDKs were released with this name.
 	}
-	if _, shared := namedTypes(fields.Of[reconcile.Journaled](), map[string]reflect.Type{})[name]; shared {
+	if _, shared := namedTypes(fields.Of[sharedProperties](), map[string]reflect.Type{})[name]; shared {
 		return "pkg:index:" + name
 	}
 	return "pkg:" + s.Module + ":" + strings.ToUpper(s.Name[:1]) + s.Name[1:] + name
@@ -114,7 +121,7 @@ type schemaWriter struct {
 }
 
 func newSchemaWriter(s Schema, inputs *fields.Field) (schemaWriter, error) {
-	comments, err := readComments(s.Source, reconcile.JournalSource)
+	comments, err := readComments(s.Source, reconcile.Source)
 	w := schemaWriter{Schema: s, comments: comments, uses: map[member][]use{}, inferred: map[string]schema.ComplexTypeSpec{}}
 	w.noteUses(inputs, "", nil)
 	return w, err

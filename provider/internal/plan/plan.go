@@ -70,8 +70,9 @@ func (p *Plan[X]) Paths() (paths Paths) {
 // Affects notes that the steps will change these outputs.
 func (p *Plan[X]) Affects(outputs ...string) { p.Affected = append(p.Affected, outputs...) }
 
-// Render lists the steps for a preview. Each text passes through censor before the columns are laid out.
-func (p *Plan[X]) Render(subject string, censor func(string) string) string {
+// Render lists the steps for a preview. A step's cost, unless that is empty, takes the place of "spends money".
+// Each text passes through censor before the columns are laid out.
+func (p *Plan[X]) Render(subject string, cost func(StepID) string, censor func(string) string) string {
 	const widest = 72
 	texts, width := make([]string, len(p.Steps)), 0
 	for i, step := range p.Steps {
@@ -81,8 +82,12 @@ func (p *Plan[X]) Render(subject string, censor func(string) string) string {
 		}
 	}
 	for i, step := range p.Steps {
-		if step.Risks != 0 {
-			texts[i] = fmt.Sprintf("%-*s   [%s]", width, texts[i], step.Risks)
+		marks := step.Risks.String()
+		if amount := cost(step.ID); amount != "" {
+			marks = strings.TrimSuffix(amount+", "+(step.Risks&^Spends).String(), ", ")
+		}
+		if marks != "" {
+			texts[i] = fmt.Sprintf("%-*s   [%s]", width, texts[i], marks)
 		}
 		if step.ID.Kind == Launch { // Any other step's text says what it buys.
 			for _, item := range step.Buys {

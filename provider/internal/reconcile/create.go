@@ -17,6 +17,16 @@ type Creation[A, S any] struct {
 	Tag  CreationTag
 	// Predecessor is the resource that is being replaced, if there is one.
 	Predecessor *Predecessor[A, S]
+	// Deleted is the state of one that has been deleted first.
+	Deleted *S
+}
+
+// replaces returns the state that the new resource's cost is compared with, or nil.
+func (c Creation[A, S]) replaces() *S {
+	if c.Predecessor != nil {
+		return &c.Predecessor.State
+	}
+	return c.Deleted
 }
 
 // planCreate plans from nothing.
@@ -44,26 +54,37 @@ func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creat
 	if err := r.ConfirmReplacement(ctx, creation.Predecessor); err != nil {
 		return none, err
 	}
-	target := newTarget("", Changing, previewed.launched, call.Log)
-	target.Tag = creation.Tag
-	c, err := r.connect(ctx, call, target)
+	c, estimate, err := r.prepare(ctx, call, previewed, creation)
 	if err != nil {
-		return none, err
-	}
-	if err := c.checkLeftovers(ctx, creation); err != nil {
 		return none, err
 	}
 	c.recordOwner(ctx)
 
 	u := newUpdate(c, previewed.launched, previewed)
+	u.estimate = estimate
 	var nothing A
 	for _, leaf := range r.Inputs.Leaves(nothing, previewed.Want) {
 		u.owned = append(u.owned, leaf.Path) // If the launch does not give what it was asked for, that is no drift.
 	}
-	if err := u.launch(ctx); target.ID == "" {
+	if err := u.launch(ctx); u.target.ID == "" {
 		return none, err
 	}
 	return u.finish(ctx)
+}
+
+// prepare connects, and makes the checks that come before a launch.
+func (r *Reconciler[A, S, C]) prepare(ctx context.Context, call Call[A, S], p *Planner[A, S, C], creation Creation[A, S]) (connection[A, S, C], *estimate, error) {
+	target := newTarget("", Changing, p.launched, call.Log)
+	target.Tag = creation.Tag
+	c, err := r.connect(ctx, call, target)
+	if err == nil {
+		err = c.checkLeftovers(ctx, creation)
+	}
+	if err != nil {
+		return c, &estimate{}, err
+	}
+	e, err := c.vet(ctx, p, creation.replaces())
+	return c, e, err
 }
 
 // launch runs the first step. The resource exists, or may, if the target has an ID afterwards.

@@ -14,6 +14,7 @@ import (
 func (r *Reconciler[A, S, C]) Check(ctx context.Context, args, previous A, review *plan.Review) A {
 	complete := r.Inputs.Complete(args)
 	r.resource.Validate(ctx, Inputs[A]{review, &complete, r.Inputs.Complete(previous)})
+	limitOf(complete).validate(review)
 	r.Inputs.CopyEdits(&args, r.Inputs.Complete(args), complete)
 
 	// An edit of nothing but purchase terms is no diff, so no later call could say why it does nothing.

@@ -30,26 +30,32 @@ func (u *update[A, S, C]) merge(live S) merged[A, S] {
 		want = u.Inputs.Merge(liveArgs, liveArgs, want, u.respelt(live))
 	}
 	declared, drift := u.compare(u.call, withArgs(live, want), u.call.Inputs)
+	drift = slices.DeleteFunc(drift, func(change fields.Change) bool { return change.Unknown })
 	return merged[A, S]{want, withArgs(live, u.Inputs.Merge(want, declared, liveArgs, nil)), pathsOf(drift)}
 }
 
 // cloudDrift lists the drift that m.drift cannot show: that of inputs which the program leaves to the cloud.
 func (u *update[A, S, C]) cloudDrift(live S, m merged[A, S]) plan.Paths {
 	_, changes := u.compare(u.call, withArgs(live, m.want), u.previewed.Want)
-	return pathsOf(slices.DeleteFunc(changes, func(change fields.Change) bool { return change.Old == nil }))
+	return pathsOf(slices.DeleteFunc(changes, func(change fields.Change) bool { return change.Old == nil || change.Unknown }))
 }
 
-// warnOfDrift names an input that is left to the cloud only if it had drifted before any step, since steps change such
+// leftAlone names an input that is left to the cloud only if it had drifted before any step, since steps change such
 // inputs as a side effect.
-func (u *update[A, S, C]) warnOfDrift(live S, m merged[A, S]) {
+func (u *update[A, S, C]) leftAlone(live S, m merged[A, S]) plan.Paths {
 	drift := slices.Clone(m.drift)
 	for _, path := range u.cloudDrift(live, m) {
 		if u.driftedAtFirst.Overlaps(path) {
 			drift = append(drift, path)
 		}
 	}
-	if len(drift) > 0 {
-		u.target.Warn(fmt.Sprintf("%s changed outside Pulumi, and this update left that alone. `pulumi refresh` takes it into state", drift))
+	return drift
+}
+
+// warnOfDrift takes the verb in the tense of a preview or of an apply.
+func (u *update[A, S, C]) warnOfDrift(live S, m merged[A, S], leaves string) {
+	if drift := u.leftAlone(live, m); len(drift) > 0 {
+		u.target.Warn(fmt.Sprintf("%s changed outside Pulumi, and this update %s that alone. `pulumi refresh` takes it into state", drift, leaves))
 	}
 }
 

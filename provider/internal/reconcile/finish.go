@@ -46,10 +46,13 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	state := u.target.State()
 	err = errors.Join(err, Guard(func() error {
 		m := u.merge(state)
-		u.warnOfDrift(state, m)
+		u.warnOfDrift(state, m, "left")
 		state = m.recorded
 		return nil
 	}))
+	if e := u.estimate; e != nil && err == nil {
+		estimateOf(&state).EstimatedCost = e.output(estimateOf(&state).EstimatedCost)
+	}
 	return Result[S]{ID: u.target.ID, State: state}, err
 }
 

@@ -9,10 +9,10 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-// JournalSource holds this file, whose doc comments describe the journal in the schema.
+// Source holds the files whose doc comments describe the properties that resources share in the schema.
 //
-//go:embed journal.go
-var JournalSource embed.FS
+//go:embed journal.go cost.go
+var Source embed.FS
 
 // Journaled is embedded in every resource's state.
 type Journaled struct {

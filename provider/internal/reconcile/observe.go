@@ -47,6 +47,7 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 	journal, owner := journalOf(&prior), ownerOf(&seen.State)
 	owner.AccountID, journaled(&seen.State).Journal = cmp.Or(owner.AccountID, ownerOf(&prior).AccountID), journal
 	live := withArgs(seen.State, c.Inputs.Record(*argsOf[A](&prior), query.Declared, *argsOf[A](&seen.State), journal.IsImported()))
+	estimateOf(&live).EstimatedCost = c.keptEstimate(prior, live)
 	c.call.Log.Observed(live)
 	if !journal.AwaitsReadBack() {
 		if err := c.refuseGaps(prior, live); err != nil {

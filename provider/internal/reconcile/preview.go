@@ -1,28 +1,31 @@
 package reconcile
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
-// PreviewCreate prints the plan of a create or a replacement. It makes no cloud call.
-func (r *Reconciler[A, S, C]) PreviewCreate(call Call[A, S], old *Predecessor[A, S]) (Result[S], error) {
+// PreviewCreate prints the plan of a create or a replacement. Without preflight, it makes no cloud call.
+func (r *Reconciler[A, S, C]) PreviewCreate(ctx context.Context, call Call[A, S], creation Creation[A, S]) (Result[S], error) {
 	p := r.planCreate(call)
 	if err := p.Err(); err != nil {
 		return Result[S]{}, err
 	}
 	var notes []string
-	if old != nil {
+	if old := creation.Predecessor; old != nil {
 		notes = r.previewReplacement(p, old)
 	}
-	show(call, call.Name, &p.Plan, notes)
-	return Result[S]{State: newState[A, S](p.Declared), Unknown: r.Inputs.LeftToCloud(p.Declared, r.Outputs)}, nil
+	result := Result[S]{State: newState[A, S](p.Declared), Unknown: r.Inputs.LeftToCloud(p.Declared, r.Outputs)}
+	err := r.show(call, call.Name, p, notes, &result, func() (*estimate, error) { return r.rehearseCreate(ctx, call, p, creation) })
+	return result, err
 }
 
-// PreviewUpdate prints the plan of an update, from recorded state. It makes no cloud call.
-func (r *Reconciler[A, S, C]) PreviewUpdate(call Call[A, S]) (Result[S], error) {
+// PreviewUpdate prints the plan of an update, from recorded state. Without preflight, it makes no cloud call.
+func (r *Reconciler[A, S, C]) PreviewUpdate(ctx context.Context, call Call[A, S]) (Result[S], error) {
 	state, err := r.open(call)
 	if err != nil {
 		return Result[S]{}, err
@@ -40,22 +43,48 @@ func (r *Reconciler[A, S, C]) PreviewUpdate(call Call[A, S]) (Result[S], error) 
 			p.Warn("the request to %s was sent at %s and will not be sent again while its outcome is open", step.Text, entry.SentAt)
 		}
 	}
-	show(call, fmt.Sprintf("%s (%s)", call.Name, call.ID), &p.Plan, notes)
 
-	unknown := p.Affected
+	result := Result[S]{ID: call.ID, State: withArgs(state, r.Inputs.Record(p.Want, call.Inputs, p.Want, false)), Unknown: p.Affected}
+	mayChange := len(p.Steps)+len(call.Unknown) > 0
 	for _, output := range r.Outputs.Fields {
-		mayChange := output.Volatile && len(p.Steps)+len(call.Unknown) > 0
-		if mayChange || journal.hasWork() && r.Inputs.Member(output.Name) == nil {
-			unknown = append(unknown, output.Name)
+		if output.Volatile && mayChange || journal.hasWork() && r.Inputs.Member(output.Name) == nil {
+			result.Unknown = append(result.Unknown, output.Name)
 		}
 	}
-	return Result[S]{ID: call.ID, State: withArgs(state, r.Inputs.Record(p.Want, call.Inputs, p.Want, false)), Unknown: unknown}, nil
+	if mayChange && (limitOf(call.Inputs) != nil || estimateOf(&state).EstimatedCost != nil) {
+		result.Unknown = append(result.Unknown, estimateOutput)
+	}
+	subject := fmt.Sprintf("%s (%s)", call.Name, call.ID)
+	if err := r.show(call, subject, p, notes, &result, func() (*estimate, error) { return r.rehearseUpdate(ctx, call, state, p) }); err != nil {
+		return Result[S]{}, err
+	}
+	return result, nil
 }
 
-func show[A, S, X any](call Call[A, S], subject string, p *plan.Plan[X], notes []string) {
+const estimateOutput = "estimatedCost"
+
+// show prints a plan, even one that its rehearsal objects to, and puts the estimate into the result.
+func (r *Reconciler[A, S, C]) show(call Call[A, S], subject string, p *Planner[A, S, C], notes []string, result *Result[S], rehearse func() (*estimate, error)) (err error) {
+	e := &estimate{}
+	switch {
+	case call.Preflight && slices.ContainsFunc(r.Locators, func(input string) bool { return !p.Known(plan.At(input)) }):
+		notes = append(notes, fmt.Sprintf("Where the %s will be is not known yet, so it is checked and priced at apply.", r.Noun))
+	case call.Preflight:
+		e, err = rehearse()
+		if result.Unknown = plan.Without(result.Unknown, []string{estimateOutput}); len(e.after.Unknown) > 0 {
+			result.Unknown = append(result.Unknown, estimateOutput)
+		}
+		estimateOf(&result.State).EstimatedCost = e.output(estimateOf(&result.State).EstimatedCost)
+	case limitOf(call.Inputs) != nil && slices.ContainsFunc(p.Steps, func(step plan.Step[Action[C]]) bool { return step.Risks&plan.Spends != 0 }):
+		notes = append(notes, "spendLimit is checked at apply. With clusters:preflight on, the preview checks it too.")
+	}
+
 	var lines []string
 	if len(p.Steps) > 0 {
-		lines = append(lines, p.Render(subject, call.Log.Censor))
+		lines = append(lines, p.Render(subject, e.label, call.Log.Censor))
+	}
+	if summary := e.summary(); summary != "" {
+		lines = append(lines, summary)
 	}
 	if len(call.Unknown) > 0 {
 		lines = append(lines, "Not known yet, so planned and checked at apply: "+call.Unknown.String())
@@ -66,4 +95,5 @@ func show[A, S, X any](call Call[A, S], subject string, p *plan.Plan[X], notes [
 	for _, warning := range p.Warnings {
 		call.Log.Warn(warning)
 	}
+	return err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
 )
 
 // Reconciler carries out the engine's calls for one kind of resource.
@@ -23,7 +24,9 @@ type Reconciler[A, S, C any] struct {
 
 // New returns the reconciler of a resource.
 func New[A, S, C any](resource Resource[A, S, C]) *Reconciler[A, S, C] {
-	return &Reconciler[A, S, C]{resource.Describe(), fields.TableOf[A](), fields.Of[S](), resource}
+	description := resource.Describe()
+	description.Locators = append(description.Locators, "region")
+	return &Reconciler[A, S, C]{description, fields.TableOf[A](), fields.Of[S](), resource}
 }
 
 // Call is one call from the engine, in plain values. What does not apply to it is zero.
@@ -36,11 +39,20 @@ type Call[A, S any] struct {
 	Unknown, Ignored plan.Paths
 	// Managed lists the optin inputs that the program set in its last update.
 	Managed plan.Paths
-	// IgnoredTags are the keys that are someone else's, unless the program declares them.
-	IgnoredTags IgnoredTags
 	// SecretPaths is for the journal to keep if an update fails.
 	SecretPaths []string
 	Log         Log
+	Settings
+}
+
+// Settings are what the lifecycle takes from the provider.
+type Settings struct {
+	// IgnoredTags are the keys that are someone else's, unless the program declares them.
+	IgnoredTags IgnoredTags
+	// Preflight lets a preview make calls that change nothing.
+	Preflight bool
+	// Prices is shared by the resources of one cloud.
+	Prices *price.Book
 }
 
 // Log shows messages on the resource, without its secrets.

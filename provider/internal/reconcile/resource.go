@@ -12,6 +12,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
 )
 
 // Resource is a kind of resource. A is its inputs, and S its state, which embeds A (named Args) and Journaled.
@@ -60,6 +61,21 @@ type (
 		// ExplainReplacement goes by recorded state. causes are the inputs that force the replacement, if any do.
 		ExplainReplacement(old S, want A, causes plan.Paths) Explanation
 	}
+	// Priced resources can say what they cost. Their inputs embed Limited, and their state Estimated.
+	// Neither method does I/O: the products on a bill hold the way to their prices.
+	Priced[A, S, C any] interface {
+		// Monthly bills a month of a resource with the inputs of state, in its region, which need not be the session's.
+		// What depends on an input that is not known is only named. Equal inputs must give deeply equal bills.
+		Monthly(session C, state S, known *plan.Review) price.Bill
+		// Order bills what one of the plan's steps pays in advance, which for most is nothing.
+		Order(session C, p *Planner[A, S, C], step plan.Step[Action[C]]) price.Bill
+	}
+	// Preflighter resources can ask their cloud whether it would take a plan, with calls that change nothing.
+	Preflighter[A, S, C any] interface {
+		// Preflight refuses on p what gets a definite no, unless an earlier step or the delete of the predecessor, if that
+		// is not nil, removes the cause. An error means that the cloud could not be asked, and is only a warning.
+		Preflight(ctx context.Context, session C, p *Planner[A, S, C], predecessor *S) error
+	}
 	// Tagger resources carry a CreationTag from their launch until their ID is safe in state.
 	Tagger[C any] interface {
 		// FindTagged finds the resources that carry the tag's key, whatever its token. If launched is not zero, it
@@ -88,6 +104,8 @@ type Description struct {
 	DataLoss string
 	// Timeout bounds a create, update or delete that has no customTimeouts.
 	Timeout time.Duration
+	// Locators are the inputs besides region that Connect goes by. While one is unknown, a preview cannot call the cloud.
+	Locators []string
 }
 
 // Explanation is a resource's part in the preview of its replacement.

@@ -25,6 +25,8 @@ type update[A, S, C any] struct {
 	owned plan.Paths
 	// driftedAtFirst is the cloudDrift from before any step of this run or of an interrupted one.
 	driftedAtFirst plan.Paths
+	// estimate is that of the plan which the first write belonged to. It is nil until that has been vetted.
+	estimate *estimate
 }
 
 func newUpdate[A, S, C any](c connection[A, S, C], base S, previewed *Planner[A, S, C]) *update[A, S, C] {
@@ -50,15 +52,20 @@ func (r *Reconciler[A, S, C]) Update(ctx context.Context, call Call[A, S]) (none
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
+	u, err := r.beginUpdate(ctx, call, state, previewed)
+	if err != nil {
+		return none, err
+	}
+	u.target.Warn(previewed.Warnings...)
+	return u.finish(ctx)
+}
+
+func (r *Reconciler[A, S, C]) beginUpdate(ctx context.Context, call Call[A, S], state S, previewed *Planner[A, S, C]) (*update[A, S, C], error) {
 	c, err := r.connect(ctx, call, newTarget(call.ID, Changing, state, call.Log))
 	if err == nil {
 		_, err = c.checkOwner(ctx)
 	}
-	if err != nil {
-		return none, err
-	}
-	c.target.Warn(previewed.Warnings...)
-	return newUpdate(c, state, previewed).finish(ctx)
+	return newUpdate(c, state, previewed), err
 }
 
 func nothingChanged(err error) error { return fmt.Errorf("%w\nNothing was changed", err) }
@@ -81,7 +88,7 @@ func (u *update[A, S, C]) converge(ctx context.Context) error {
 
 // next returns the live plan's steps, or else says what it is waiting for.
 func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]], status string, _ error) {
-	if err := u.settle(ctx); err != nil {
+	if err := u.unusable(u.await(ctx, true)); err != nil {
 		return nil, "", err
 	}
 	state := u.target.State()
@@ -94,6 +101,12 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 		u.driftedAtFirst = u.cloudDrift(state, m)
 	}
 	objection := u.consent(live, m)
+	if objection == nil && u.lastEnd.IsZero() && u.previewed.Exists {
+		began := time.Now()
+		if u.estimate, objection = u.vet(ctx, live, &state); objection == nil && time.Since(began) > freshLimit/2 {
+			return nil, "prices took long, so it is read again", nil
+		}
+	}
 	switch {
 	case objection != nil && u.lastEnd.IsZero():
 		return nil, "", objection
@@ -111,9 +124,8 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 	return nil, "reads are behind", nil
 }
 
-// settle observes the resource at rest. One that is broken, or was lost in its creation, is a Failure.
-func (u *update[A, S, C]) settle(ctx context.Context) error {
-	seen, err := u.await(ctx, true)
+// unusable says why an observation is nothing to plan from. A resource that is broken, or was lost in its creation, is a Failure.
+func (u *update[A, S, C]) unusable(seen Observation[S], err error) error {
 	switch {
 	case errors.Is(err, ErrGone) && u.target.readJournal().Creating():
 		return Failed("the %s %s no longer exists.", u.Noun, u.target.ID)

@@ -1,0 +1,88 @@
+// Package price turns what a resource buys into an estimate. Resources write bills, which hold no prices and need no
+// I/O. A Book fetches the prices.
+package price
+
+import (
+	"context"
+	"errors"
+
+	"github.com/shopspring/decimal"
+)
+
+// HoursAMonth is a twelfth of a year.
+const HoursAMonth = 730
+
+// Money is an amount in a currency such as CNY.
+type Money struct {
+	Amount   decimal.Decimal
+	Currency string
+}
+
+// Product is an entry of a cloud's price list. Its type must be comparable: equal products are fetched once a run.
+type Product interface {
+	// Fetch returns the price of one unit, with calls that change nothing.
+	Fetch(context.Context) (Money, error)
+}
+
+// ErrNotListed is wrapped by the error of a Fetch that the cloud has answered, and not with exactly one price.
+var ErrNotListed = errors.New("the cloud lists no price")
+
+// Part is a quantity of a product, in the unit of its price.
+type Part struct {
+	Product  Product
+	Quantity decimal.Decimal
+	// Ceiling says that the price is the most that is paid, as the on-demand one is for Spot.
+	Ceiling bool
+}
+
+// Of returns a whole quantity of a product.
+func Of(quantity int, product Product) Part {
+	return Part{Product: product, Quantity: decimal.NewFromInt(int64(quantity))}
+}
+
+// Option is one way to fill a line: some number of like things, such as nodes of one type with their disks.
+type Option struct {
+	// Parts make up one of them.
+	Parts        []Part
+	Fewest, Most int
+}
+
+// Line is one thing on a bill. The cloud picks among its options, so it costs between their least and their most.
+type Line struct {
+	// For names it in messages, such as "the group core".
+	For     string
+	Options []Option
+}
+
+// Bill is what a resource costs a month, or what a step pays in advance.
+type Bill struct {
+	Lines []Line
+	// Scope says what the lines cover, such as "ECS and disks".
+	Scope string
+	// Excludes names what is paid for and has no price to fetch, such as "EMR's service fee".
+	Excludes []string
+	// Unknown names what is left out because a preview does not have its inputs yet.
+	Unknown []string
+}
+
+// Add appends a line with a choice of options.
+func (b *Bill) Add(name string, options ...Option) { b.Lines = append(b.Lines, Line{name, options}) }
+
+// AddFixed appends a line of count like things.
+func (b *Bill) AddFixed(name string, count int, parts ...Part) {
+	b.Add(name, Option{parts, count, count})
+}
+
+// IsEmpty reports whether nothing is paid for.
+func (b Bill) IsEmpty() bool { return len(b.Lines)+len(b.Excludes)+len(b.Unknown) == 0 }
+
+func (l Line) products() (all []Product) {
+	for _, option := range l.Options {
+		for _, part := range option.Parts {
+			if option.Most > 0 {
+				all = append(all, part.Product)
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,83 @@
+package price
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/shopspring/decimal"
+)
+
+// List holds the prices of some bills. One that the cloud does not list has no currency.
+type List struct {
+	// Currency is empty if there is no price at all.
+	Currency string
+	prices   map[Product]*Money
+}
+
+func (l *List) settleCurrency() error {
+	for _, money := range l.prices {
+		if l.Currency == "" {
+			l.Currency = money.Currency
+		} else if money.Currency != "" && money.Currency != l.Currency {
+			return fmt.Errorf("the cloud gives prices in both %s and %s", min(l.Currency, money.Currency), max(l.Currency, money.Currency))
+		}
+	}
+	return nil
+}
+
+// Total is the sum of a bill, rounded to cents.
+type Total struct {
+	Low, High decimal.Decimal
+	// Priced says that the sum holds at least one line.
+	Priced bool
+	// Unlisted are the lines that it leaves out for want of a price.
+	Unlisted []Line
+}
+
+// Sum adds up one of the bills that the list was fetched for.
+func (l List) Sum(bill Bill) (total Total) {
+	for _, line := range bill.Lines {
+		if slices.ContainsFunc(line.products(), func(product Product) bool { return l.prices[product].Currency == "" }) {
+			total.Unlisted = append(total.Unlisted, line)
+		} else if len(line.products()) > 0 {
+			low, high := l.span(line)
+			total.Low, total.High, total.Priced = total.Low.Add(low), total.High.Add(high), true
+		}
+	}
+	total.Low, total.High = total.Low.Round(2), total.High.Round(2)
+	return total
+}
+
+func (l List) span(line Line) (low, high decimal.Decimal) {
+	var lows, highs []decimal.Decimal
+	for _, option := range line.Options {
+		var least, most decimal.Decimal
+		for _, part := range option.Parts {
+			if option.Most == 0 {
+				break
+			}
+			cost := l.prices[part.Product].Amount.Mul(part.Quantity)
+			if most = most.Add(cost); !part.Ceiling {
+				least = least.Add(cost)
+			}
+		}
+		lows = append(lows, least.Mul(decimal.NewFromInt(int64(option.Fewest))))
+		highs = append(highs, most.Mul(decimal.NewFromInt(int64(option.Most))))
+	}
+	return slices.MinFunc(lows, decimal.Decimal.Cmp), slices.MaxFunc(highs, decimal.Decimal.Cmp)
+}
+
+// String is "4,900" or "120.50 to 4,900".
+func (t Total) String() string {
+	if t.Low.Equal(t.High) {
+		return Format(t.High)
+	}
+	return Format(t.Low) + " to " + Format(t.High)
+}
+
+// Format writes an amount with its thousands apart, and with cents unless there are none.
+func Format(amount decimal.Decimal) string {
+	return strings.TrimSuffix(humanize.FormatFloat("#,###.##", amount.Round(2).InexactFloat64()), ".00")
+}

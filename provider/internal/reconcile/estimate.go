@@ -1,0 +1,165 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// estimate is what one plan costs.
+type estimate struct {
+	// before is nil for a first create.
+	before *price.Bill
+	after  price.Bill
+	// orders holds what each step pays in advance, and upfront all of that as one bill.
+	orders  map[plan.StepID]price.Bill
+	upfront price.Bill
+	// buys says that a step spends money.
+	buys bool
+	// prices is nil unless they have been fetched.
+	prices *price.List
+}
+
+// bill writes a plan's bills. old is the state that it starts from or replaces.
+func (c connection[A, S, C]) bill(p *Planner[A, S, C], old *S) *estimate {
+	priced, ok := c.resource.(Priced[A, S, C])
+	if !ok {
+		return &estimate{}
+	}
+	e := &estimate{orders: map[plan.StepID]price.Bill{}}
+	e.after = priced.Monthly(c.session, withArgs(p.Have, p.Want), &p.Review)
+	if old != nil {
+		e.before = new(priced.Monthly(c.session, *old, &plan.Review{}))
+	}
+	for _, step := range p.Steps {
+		order := priced.Order(c.session, p, step)
+		e.orders[step.ID], e.buys = order, e.buys || step.Risks&plan.Spends != 0 || !order.IsEmpty()
+		e.upfront.Lines = append(e.upfront.Lines, order.Lines...)
+		e.upfront.Excludes = append(e.upfront.Excludes, order.Excludes...)
+		e.upfront.Unknown = append(e.upfront.Unknown, order.Unknown...)
+	}
+	return e
+}
+
+// changes reports whether the plan alters what the resource costs.
+func (e *estimate) changes() bool { return e.before == nil || !reflect.DeepEqual(*e.before, e.after) }
+
+// price prices a plan if a limit or preflight calls for that, and refuses on p what goes over the limit.
+func (c connection[A, S, C]) price(ctx context.Context, p *Planner[A, S, C], old *S) *estimate {
+	e, limit := c.bill(p, old), limitOf(p.Declared)
+	bound := limit != nil && e.buys && p.Known(plan.At("spendLimit"))
+	wanted := c.call.Preflight && (e.buys || e.changes() || c.target.readJournal().Creating())
+	if e.orders == nil || !bound && !wanted {
+		return e
+	}
+	need := price.Wanted
+	if bound {
+		need = price.Required
+	}
+	prices, err := c.call.Prices.Fetch(ctx, need, ptr.Value(e.before), e.after, e.upfront)
+	switch {
+	case err != nil && bound:
+		p.Refuse(plan.At("spendLimit"), "cannot be checked, since the prices could not be fetched: %v\nTry again, or remove the limit for one update.", err)
+	case err != nil:
+		c.target.Warn(fmt.Sprintf("there is no estimate, since the prices could not be fetched: %v", err))
+	case bound:
+		e.prices = &prices
+		e.judge(*limit, c.Noun, &p.Review)
+	default:
+		e.prices = &prices
+	}
+	return e
+}
+
+// keptEstimate returns the recorded estimate, unless an observation shows that the resource now costs something else.
+func (c connection[A, S, C]) keptEstimate(prior, live S) *EstimatedCost {
+	recorded := estimateOf(&prior).EstimatedCost
+	if recorded == nil {
+		return nil
+	}
+	priced, known := c.resource.(Priced[A, S, C]), &plan.Review{}
+	if !reflect.DeepEqual(priced.Monthly(c.session, prior, known), priced.Monthly(c.session, live, known)) {
+		return nil
+	}
+	return recorded
+}
+
+// output returns the value of estimatedCost after the plan.
+func (e *estimate) output(recorded *EstimatedCost) *EstimatedCost {
+	switch {
+	case e.prices == nil && e.changes():
+		return nil
+	case e.prices == nil:
+		return recorded
+	}
+	total := e.prices.Sum(e.after)
+	if !total.Priced || len(e.after.Unknown) > 0 {
+		return nil
+	}
+	// infer drops a nil list.
+	return &EstimatedCost{e.prices.Currency, total.Low.InexactFloat64(), total.High.InexactFloat64(), append([]string{}, e.excludes(e.after)...)}
+}
+
+func (e *estimate) excludes(bills ...price.Bill) (names []string) {
+	for _, bill := range bills {
+		names = append(names, plan.Without(bill.Excludes, names)...)
+		unlisted := ptr.Map(e.prices.Sum(bill).Unlisted, func(line price.Line) string { return line.For + " (no price is listed)" })
+		names = append(names, plan.Without(unlisted, names)...)
+	}
+	return slices.Compact(names)
+}
+
+// label says what a step pays in advance, or is empty.
+func (e *estimate) label(id plan.StepID) string {
+	if e.prices == nil {
+		return ""
+	}
+	order := e.orders[id]
+	total := e.prices.Sum(order)
+	if !total.Priced || len(total.Unlisted)+len(order.Unknown) > 0 {
+		return ""
+	}
+	return fmt.Sprintf("about %s %s now", total, e.prices.Currency)
+}
+
+// summary is the line below a plan, or is empty.
+func (e *estimate) summary() string {
+	if e.prices == nil {
+		return ""
+	}
+	var sums []string
+	if now := e.prices.Sum(e.upfront); now.Priced {
+		sums = append(sums, fmt.Sprintf("%s %s now", now, e.prices.Currency))
+	}
+	if after := e.prices.Sum(e.after); after.Priced {
+		monthly := fmt.Sprintf("%s %s a month", after, e.prices.Currency)
+		// A sum that lacks the unknown parts would look like a saving beside the old one.
+		if before := e.prices.Sum(ptr.Value(e.before)); before.Priced && len(e.after.Unknown) == 0 {
+			monthly = before.String() + " -> " + monthly
+		}
+		sums = append(sums, monthly)
+	}
+	sentences := []string{"No estimate"}
+	var limits []string
+	if len(sums) > 0 {
+		sentences, limits = []string{"Estimate: " + strings.Join(sums, "; ")}, []string{e.after.Scope + " only"}
+	}
+	if excluded := e.excludes(e.after, e.upfront); len(excluded) == 1 {
+		limits = append(limits, excluded[0]+" is not included")
+	} else if len(excluded) > 1 {
+		limits = append(limits, strings.Join(excluded[:len(excluded)-1], ", ")+" and "+excluded[len(excluded)-1]+" are not included")
+	}
+	if len(limits) > 0 {
+		sentences = append(sentences, strings.Join(limits, "; "))
+	}
+	if unknown := slices.Concat(e.after.Unknown, plan.Without(e.upfront.Unknown, e.after.Unknown)); len(unknown) > 0 {
+		sentences = append(sentences, "Not known yet, so priced at apply: "+strings.Join(slices.Compact(unknown), ", "))
+	}
+	return strings.Join(sentences, ". ") + "."
+}

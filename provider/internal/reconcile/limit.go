@@ -1,0 +1,58 @@
+package reconcile
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+func (l *SpendLimit) validate(r *plan.Review) {
+	if path := plan.At("spendLimit"); l != nil && l.Monthly == nil && l.Upfront == nil && r.Known(path) {
+		r.Refuse(path, "limits nothing; set monthly or upfront")
+	}
+}
+
+// judge refuses what goes over a limit. A preview's sums lack what is unknown, which can only add to them.
+func (e *estimate) judge(limit SpendLimit, noun string, r *plan.Review) {
+	currency := e.prices.Currency
+	if currency != "" && !strings.EqualFold(currency, limit.Currency) {
+		r.Refuse(plan.At("spendLimit", "currency"), "is %s, and this account's prices are in %s. They are not converted", limit.Currency, currency)
+		return
+	}
+	before, after, now := e.prices.Sum(ptr.Value(e.before)), e.prices.Sum(e.after), e.prices.Sum(e.upfront)
+
+	if path := plan.At("spendLimit", "monthly"); limit.Monthly != nil {
+		// What has no price and stays as it is, such as a group of a retired type, adds the same to both sides.
+		refuseUnlisted(r, path, slices.DeleteFunc(after.Unlisted, func(line price.Line) bool {
+			return slices.ContainsFunc(before.Unlisted, func(old price.Line) bool { return reflect.DeepEqual(old, line) })
+		}))
+		if most := decimal.NewFromFloat(*limit.Monthly); after.High.GreaterThan(decimal.Max(most, before.High)) {
+			cost := price.Format(after.High)
+			if !after.Low.Equal(after.High) {
+				cost = "up to " + cost
+			}
+			if before.Priced {
+				cost += " instead of " + price.Format(before.High)
+			}
+			r.Refuse(path, "the %s would cost %s %s a month, and the limit is %s", noun, cost, currency, price.Format(most))
+		}
+	}
+	if path := plan.At("spendLimit", "upfront"); limit.Upfront != nil {
+		refuseUnlisted(r, path, now.Unlisted)
+		if most := decimal.NewFromFloat(*limit.Upfront); now.High.GreaterThan(most) {
+			r.Refuse(path, "this update would pay %s %s in advance, and the limit is %s", price.Format(now.High), currency, price.Format(most))
+		}
+	}
+}
+
+func refuseUnlisted(r *plan.Review, path plan.Path, lines []price.Line) {
+	for _, line := range lines {
+		r.Refuse(path, "cannot be checked, since the cloud lists no price for %s. Check its type, or remove the limit for one update", line.For)
+	}
+}
