@@ -12,6 +12,7 @@
 //
 // The simulator is stricter than the cloud in one way: it refuses a parameter that it does not know, or one in the wrong
 // letter case, instead of ignoring it. It also insists on JSON text where the API takes that, and on flattening elsewhere.
+// DryRun is the exception: an action that has no dry run ignores it, and acts.
 //
 // In the request log, parameters are nested maps and lists, and include RegionId. Values that were flattened are strings;
 // those from JSON text keep their JSON types. Outside actions take nested parameters with either kind of value. They need
@@ -39,6 +40,8 @@
 // carry its ID, and the inherited ones, which do not.
 //
 // ListReleaseVersions has a made-up list for each type of cluster. A launch takes those and any other release.
+// ListInstanceTypes offers every type but the shared ones (families t, s and e), whatever ECS has in stock, and lists a few
+// unless it is asked about one. A launch is held to neither.
 //
 // Switches, with the default first:
 //
@@ -139,6 +142,15 @@
 //
 //	AddImage  {ImageName, [ImageOwnerAlias: self, system, others or marketplace], [ImageOwnerId], [ImageFamily], [OSType],
 //	          [Architecture], [Status], [CreationTime], [Tag]}: returns the ImageId
+//
+// # The prices of "ecs"
+//
+// All prices are made up; ecs/price_table.go has them. They are in CNY, or in USD if ecs.site is international, and
+// TradePrice is 20% below OriginalPrice. DescribePrice takes up to 9 months and four data disks, quotes a disk alone only by
+// the hour, and leaves the system disk out unless it has an ImageId. DescribeInstanceModificationPrice quotes a PrePaid
+// instance's upgrades for the days that are left, and refuses a downgrade. The ledger counts things, not money.
+//
+//	SetPrice  {Item: an instance type or an entry of the table, Price: its list price in CNY an hour}
 //
 // # Service "slb"
 //

@@ -80,6 +80,7 @@ type Service struct {
 	// addressed has the private addresses in use.
 	addressed      map[address]bool
 	soldOut        map[stock]bool
+	changedPrices  map[string]float64
 	addedImages    []image
 	doomedLaunches int
 }
@@ -95,7 +96,7 @@ func New(w *core.World, clusters *emr.Service) *Service {
 	return &Service{
 		world: w, emr: clusters, instances: account.NewStore[instance](w), disks: account.NewStore[disk](w),
 		orders: account.NewOrders(w, serviceName), addresses: account.Addresses{Network: 1},
-		busy: map[string]string{}, addressed: map[address]bool{}, soldOut: map[stock]bool{},
+		busy: map[string]string{}, addressed: map[address]bool{}, soldOut: map[stock]bool{}, changedPrices: map[string]float64{},
 	}
 }
 
@@ -160,6 +161,10 @@ func (s *Service) API() *rpc.API {
 			"DescribeImages":                    rpc.Read(s.describeImages),
 			"DescribeImageSupportInstanceTypes": rpc.Read(s.describeImageTypes),
 			"AddImage":                          rpc.Extra(s.addImage),
+
+			"DescribePrice":                     rpc.Read(s.describePrice),
+			"DescribeInstanceModificationPrice": rpc.Read(s.describeModificationPrice),
+			"SetPrice":                          rpc.Extra(s.setPrice),
 
 			"PayOrders":       rpc.Extra(s.orders.Pay),
 			"CancelOrders":    rpc.Extra(s.orders.Cancel),

@@ -74,6 +74,7 @@ func (s *Service) API() *rpc.API {
 			"DeleteCluster":          rpc.Write(changing(s, s.deleteCluster)),
 			"GetOperation":           rpc.Read(s.getOperation),
 			"ListReleaseVersions":    rpc.Read(listReleaseVersions),
+			"ListInstanceTypes":      rpc.Read(listInstanceTypes),
 
 			"CreateNodeGroup":           rpc.Write(changing(s, s.createNodeGroup)),
 			"GetNodeGroup":              rpc.Read(s.getNodeGroup),

@@ -136,9 +136,7 @@ func (api *API) invoke(name string, action Action, params map[string]any, outsid
 	}
 	own := maps.Clone(params)
 	delete(own, "RegionId")
-	if action.dryRun {
-		delete(own, "DryRun")
-	}
+	delete(own, "DryRun") // An action that has no dry run ignores it, and acts.
 	var token string
 	if action.tokenLife > 0 {
 		token, _ = own["ClientToken"].(string)

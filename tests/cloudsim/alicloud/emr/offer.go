@@ -1,0 +1,42 @@
+package emr
+
+import (
+	"regexp"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
+)
+
+var (
+	// listedTypes is what is listed when a request names no type.
+	listedTypes = []string{"ecs.r7.xlarge", "ecs.g7.2xlarge", "ecs.c7.xlarge", "ecs.g6.xlarge", "ecs.g7.xlarge", "ecs.i3.2xlarge"}
+	// offeredType matches all types but the shared ones, and gives the family.
+	offeredType = regexp.MustCompile(`^(ecs\.[a-df-ru-z][a-z\d]*)[a-z\d-]*\.\d*[a-z]+$`)
+)
+
+type listTypesRequest struct {
+	ZoneID         string `json:"ZoneId" rule:"required"`
+	ClusterType    string `rule:"required,in=DATALAKE|OLAP|DATAFLOW|DATASERVING|CUSTOM|HADOOP"`
+	PaymentType    string `rule:"required,in=PayAsYouGo|Subscription"`
+	NodeGroupType  string `rule:"required,in=MASTER|CORE|TASK|GATEWAY|MASTER-EXTEND"`
+	DeployMode     string `rule:"in=NORMAL|HA"`
+	ClusterID      string `json:"ClusterId"`
+	NodeGroupID    string `json:"NodeGroupId"`
+	IsModification bool
+
+	ReleaseVersion, InstanceType string
+}
+
+// listInstanceTypes answers as if with a page, although its request can ask for none.
+func listInstanceTypes(_ rpc.Call, r *listTypesRequest) (rpc.Reply, error) {
+	names := listedTypes
+	if r.InstanceType != "" {
+		names = []string{r.InstanceType}
+	}
+	rows := []rpc.Reply{}
+	for _, name := range names {
+		if parts := offeredType.FindStringSubmatch(name); parts != nil {
+			rows = append(rows, rpc.Reply{"InstanceType": name, "InstanceTypeFamily": parts[1], "Optimized": true})
+		}
+	}
+	return rpc.Reply{"InstanceTypes": rows, "TotalCount": len(rows), "MaxResults": len(rows), "NextToken": ""}, nil
+}
