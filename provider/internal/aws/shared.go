@@ -1,5 +1,4 @@
-// Package cache lets many resources share one read of a cloud.
-package cache
+package aws
 
 import (
 	"context"
