@@ -20,6 +20,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slbattachment"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	awsemr "github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/emrcluster"
+	awslookup "github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/lookup"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws/securityconfig"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp"
 	gcplookup "github.com/pulumi-clusters/pulumi-clusters/provider/internal/gcp/lookup"
@@ -99,6 +100,7 @@ func resources(c clouds) []*adapter.Resource {
 func functions(c clouds) []*adapter.Function {
 	return slices.Concat(
 		alilookup.Functions(c.alibaba),
+		awslookup.Functions(c.amazon),
 		gcplookup.Functions(c.google),
 	)
 }

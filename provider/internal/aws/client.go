@@ -86,7 +86,7 @@ func (c *Client) In(own *string) (*API, error) {
 		region = defaults.Region
 	}
 	if region == "" {
-		return nil, errors.New("no AWS region: set the resource's region, clusters:awsRegion or AWS_REGION")
+		return nil, errors.New("no AWS region: set the property region, clusters:awsRegion or AWS_REGION")
 	}
 	if !regionName.MatchString(region) {
 		return nil, fmt.Errorf("region: %q is not the name of an AWS region, such as us-west-2", region)

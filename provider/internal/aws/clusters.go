@@ -14,8 +14,9 @@ import (
 
 var (
 	// busyStates are those that a cluster leaves by itself.
-	busyStates   = []types.ClusterState{types.ClusterStateStarting, types.ClusterStateBootstrapping, types.ClusterStateTerminating}
-	activeStates = []types.ClusterState{types.ClusterStateStarting, types.ClusterStateBootstrapping, types.ClusterStateRunning, types.ClusterStateWaiting}
+	busyStates = []types.ClusterState{types.ClusterStateStarting, types.ClusterStateBootstrapping, types.ClusterStateTerminating}
+	// ActiveStates are those of a cluster that is neither ending nor ended.
+	ActiveStates = []types.ClusterState{types.ClusterStateStarting, types.ClusterStateBootstrapping, types.ClusterStateRunning, types.ClusterStateWaiting}
 )
 
 // Describe reads a cluster, which then has a status.
@@ -32,13 +33,13 @@ func (api *API) Describe(ctx context.Context, id string) (*types.Cluster, error)
 
 // Active lists the clusters that were neither ending nor ended at some time in the last minute.
 func (api *API) Active(ctx context.Context) ([]types.ClusterSummary, error) {
-	clusters, _, err := api.active.After(ctx, time.Now().Add(-time.Minute), api.inStates(activeStates))
+	clusters, _, err := api.active.After(ctx, time.Now().Add(-time.Minute), api.inStates(ActiveStates))
 	return clusters, err
 }
 
 // CreatedAfter lists recent clusters, ended or not, newest first.
 func (api *API) CreatedAfter(ctx context.Context, since time.Time) ([]types.ClusterSummary, error) {
-	all, err := api.clusters(ctx, &emr.ListClustersInput{CreatedAfter: &since})
+	all, err := api.Clusters(ctx, &emr.ListClustersInput{CreatedAfter: &since})
 	created := func(c types.ClusterSummary) time.Time {
 		return ptr.Value(ptr.Value(ptr.Value(c.Status).Timeline).CreationDateTime)
 	}
@@ -48,7 +49,7 @@ func (api *API) CreatedAfter(ctx context.Context, since time.Time) ([]types.Clus
 
 func (api *API) inStates(states []types.ClusterState) func(context.Context) ([]types.ClusterSummary, error) {
 	return func(ctx context.Context) ([]types.ClusterSummary, error) {
-		return api.clusters(ctx, &emr.ListClustersInput{ClusterStates: states})
+		return api.Clusters(ctx, &emr.ListClustersInput{ClusterStates: states})
 	}
 }
 

@@ -64,7 +64,8 @@ func (l listing[Page, Item]) all(ctx context.Context, api *API) (items []Item, _
 	return items, err
 }
 
-func (api *API) clusters(ctx context.Context, in *emr.ListClustersInput) ([]types.ClusterSummary, error) {
+// Clusters lists clusters, each of which then has an ID and a name.
+func (api *API) Clusters(ctx context.Context, in *emr.ListClustersInput) ([]types.ClusterSummary, error) {
 	all, err := listing[emr.ListClustersOutput, types.ClusterSummary]{
 		emr.NewListClustersPaginator(api.emr, in), "Clusters",
 		func(page *emr.ListClustersOutput) ([]types.ClusterSummary, *string) {
@@ -115,4 +116,26 @@ func (api *API) StepsUntil(ctx context.Context, id string, done func(types.StepS
 		emr.NewListStepsPaginator(api.emr, &emr.ListStepsInput{ClusterId: &id}), "Steps",
 		func(page *emr.ListStepsOutput) ([]types.StepSummary, *string) { return page.Steps, page.Marker },
 	}.until(ctx, api, done)
+}
+
+// ReleaseLabels lists the region's releases, or those that have an application.
+func (api *API) ReleaseLabels(ctx context.Context, application *string) ([]string, error) {
+	in := &emr.ListReleaseLabelsInput{}
+	if application != nil {
+		in.Filters = &types.ReleaseLabelFilter{Application: application}
+	}
+	return listing[emr.ListReleaseLabelsOutput, string]{
+		emr.NewListReleaseLabelsPaginator(api.emr, in), "ReleaseLabels",
+		func(page *emr.ListReleaseLabelsOutput) ([]string, *string) { return page.ReleaseLabels, page.NextToken },
+	}.all(ctx, api)
+}
+
+// InstanceTypes lists the types that a release supports in the region.
+func (api *API) InstanceTypes(ctx context.Context, release string) ([]types.SupportedInstanceType, error) {
+	return listing[emr.ListSupportedInstanceTypesOutput, types.SupportedInstanceType]{
+		emr.NewListSupportedInstanceTypesPaginator(api.emr, &emr.ListSupportedInstanceTypesInput{ReleaseLabel: &release}), "SupportedInstanceTypes",
+		func(page *emr.ListSupportedInstanceTypesOutput) ([]types.SupportedInstanceType, *string) {
+			return page.SupportedInstanceTypes, page.Marker
+		},
+	}.all(ctx, api)
 }

@@ -25,6 +25,9 @@ var actions = map[string]action{
 	"ListBootstrapActions": read(listBootstrapActions, "ClusterId").limit(10, 1),
 	"ListInstances":        read(listInstances, "ClusterId").limit(10, 0.5),
 
+	"ListReleaseLabels":          read(listReleaseLabels),
+	"ListSupportedInstanceTypes": read(listSupportedInstanceTypes, "ReleaseLabel"),
+
 	"ModifyCluster":                  write(modifyCluster, "ClusterId").limit(10, 0.5),
 	"AddTags":                        write(addTags, "ResourceId", "Tags").limit(5, 0.5),
 	"RemoveTags":                     write(removeTags, "ResourceId", "TagKeys").limit(5, 0.5),

@@ -36,6 +36,7 @@ func listClusters(r *request, in *emr.ListClustersInput) (object, error) {
 		d := &seen.Cluster
 		return types.ClusterSummary{
 			Id: d.Id, Name: d.Name, ClusterArn: d.ClusterArn, Status: d.Status, NormalizedInstanceHours: d.NormalizedInstanceHours,
+			OutpostArn: d.OutpostArn,
 		}
 	})
 }

@@ -17,6 +17,7 @@
 //   - An unprotected cluster ends once it has been WAITING for the whole of its idle timeout.
 //   - A security configuration must be a JSON object, whose settings are not judged. RunJobFlow takes the name of any,
 //     whether or not it exists.
+//   - The releases and instance types that it lists are a sample. RunJobFlow takes others too.
 //   - The limit of 500 active clusters in a region applies together with the rate limits.
 //
 // # Switches

@@ -15,7 +15,7 @@ type release struct{ major, minor int }
 func parseRelease(label string) (release, error) {
 	var r release
 	var patch int
-	_, err := fmt.Sscanf(label, "emr-%d.%d.%d", &r.major, &r.minor, &patch)
+	_, err := fmt.Sscanf(strings.Replace(label, "emr-spark-", "emr-", 1), "emr-%d.%d.%d", &r.major, &r.minor, &patch)
 	return r, demand(err == nil && r.major >= 4, "The supplied release label is invalid: %s.", label)
 }
 

@@ -170,6 +170,10 @@ const (
 // page lists, under key, what show makes of the items from marker on; show returns nil to leave one out.
 // A marker is an index, so items that are appended between two pages shift nothing.
 func page[T any](r *request, key string, items []T, o order, marker *string, show func(T) any) (object, error) {
+	return pageOf(r, pageSize, key, items, o, marker, show)
+}
+
+func pageOf[T any](r *request, size int, key string, items []T, o order, marker *string, show func(T) any) (object, error) {
 	i, stride := 0, 1
 	if o == newestFirst {
 		i, stride = len(items)-1, -1
@@ -180,7 +184,7 @@ func page[T any](r *request, key string, items []T, o order, marker *string, sho
 			return nil, invalidRequest("Marker '%s' is not valid.", *marker)
 		}
 	}
-	shown, size := []any{}, pageSize
+	shown := []any{}
 	if !r.outside {
 		size = r.world.PageSize(size)
 	}
