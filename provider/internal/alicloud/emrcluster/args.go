@@ -34,7 +34,7 @@ type Args struct {
 	ApplicationConfigs []ApplicationConfig `pulumi:"applicationConfigs,optional" field:"update,set,max=1000"`
 	// The network, login and encryption of all nodes.
 	NodeAttributes NodeAttributes `pulumi:"nodeAttributes" field:"replace"`
-	// The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster.
+	// The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster.
 	NodeGroups map[string]NodeGroup `pulumi:"nodeGroups" field:"update,max=100"`
 	// Scripts that each new node runs, in order.
 	BootstrapScripts []BootstrapScript `pulumi:"bootstrapScripts,optional" field:"update,max=10"`
@@ -55,6 +55,8 @@ type State struct {
 	Status *string `pulumi:"status,optional"`
 	// The ID of each node group, by name.
 	NodeGroupIDs map[string]string `pulumi:"nodeGroupIds,optional"`
+	// The nodes of the MASTER group, sorted by name.
+	MasterNodes []MasterNode `pulumi:"masterNodes,optional"`
 	// The number of running nodes in each group, by name.
 	RunningNodeCounts map[string]int `pulumi:"runningNodeCounts,optional" field:"volatile"`
 	// The instance types of each group, by name, in the order in which EMR lists them.
@@ -69,6 +71,18 @@ type State struct {
 	CreateTime *string `pulumi:"createTime,optional"`
 	// When the subscription ends, in RFC 3339.
 	ExpireTime *string `pulumi:"expireTime,optional" field:"volatile"`
+}
+
+// MasterNode is a master of a cluster, with its addresses.
+type MasterNode struct {
+	// The ID of its ECS instance.
+	NodeID string `pulumi:"nodeId"`
+	// Its name in the cluster.
+	Name string `pulumi:"name"`
+	// Its address in the VPC.
+	PrivateIP string `pulumi:"privateIp"`
+	// Its public address, if it has one.
+	PublicIP *string `pulumi:"publicIp,optional"`
 }
 
 // SubscriptionConfig is the terms on which nodes are prepaid, and their renewal.

@@ -57,6 +57,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if err == nil && seen.Busy == "" {
 		err = s.observeParts(ctx, cluster, groups, query.Declared, &seen)
 	}
+	if err == nil && seen.Busy == "" {
+		err = s.observeMasters(ctx, groups, query, &seen)
+	}
 	return seen, err
 }
 

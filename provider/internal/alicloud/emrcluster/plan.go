@@ -24,6 +24,9 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	if !p.Exists {
 		p.launch()
 	}
+	if len(p.Have.MasterNodes) == 0 {
+		p.Affects("masterNodes") // No step changes the masters, but any update fills them in.
+	}
 	p.eachGroup(p.takeOver)
 	p.reviewPaymentMix()
 	p.attributes()

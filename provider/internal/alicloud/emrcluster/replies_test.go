@@ -142,10 +142,10 @@ func TestAListingThatCatchesUpFinishesTheCreate(t *testing.T) {
 
 func TestAGroupThatWasReallyDeletedIsAddedAgain(t *testing.T) {
 	with(t, withTask, func(s *et.Stack, cluster *et.Resource) {
-		assert.Len(t, cluster.Refresh().Is(et.Same).Calls, 5, "the cluster, its groups, one policy, its applications and its scripts")
+		assert.Len(t, cluster.Refresh().Is(et.Same).Calls, 6, "the cluster, its groups, one policy, its applications, its scripts and its masters")
 		setNodeCount(s, cluster, "burst", 0)
 		s.Outside("emr", "DeleteNodeGroup", et.Inputs{"ClusterId": cluster.ID(), "NodeGroupId": cluster.Outputs().Get("nodeGroupIds.burst")})
-		assert.Len(t, cluster.Refresh().Is(et.Update).Calls, 5, "its nodes take the policy's place")
+		assert.Len(t, cluster.Refresh().Is(et.Update).Calls, 6, "its nodes take the policy's place")
 		cluster.Up(withTask).OK().Wrote("CreateNodeGroup", "IncreaseNodes")
 		cluster.Settled(withTask)
 	})

@@ -1,0 +1,47 @@
+package emrcluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// observeMasters keeps the recorded masters if it cannot read them: no step needs them, but other resources may depend
+// on their addresses.
+func (s session) observeMasters(ctx context.Context, groups []liveGroup, query reconcile.Query[Args], seen *observation) error {
+	seen.State.MasterNodes = s.State().MasterNodes
+	i := slices.IndexFunc(groups, func(g liveGroup) bool { return g.NodeGroupType == master })
+	if i < 0 {
+		return nil // Only a cluster that is not running has none.
+	}
+	nodes, err := s.nodes(ctx, groups[i].NodeGroupID)
+	if errors.Is(err, transport.ErrDenied) {
+		s.Warn("masterNodes is not kept up to date, because these credentials lack the permission emr:ListNodes")
+		return nil
+	} else if err != nil {
+		return err
+	}
+
+	var masters []MasterNode
+	for _, n := range nodes {
+		if n.NodeID != "" && n.NodeName != "" && n.PrivateIP != "" {
+			masters = append(masters, MasterNode{NodeID: n.NodeID, Name: n.NodeName, PrivateIP: n.PrivateIP, PublicIP: ptr.NonZero(n.PublicIP)})
+		}
+	}
+	slices.SortFunc(masters, func(a, b MasterNode) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.NodeID, b.NodeID)) })
+	switch expected := max(len(nodes), groups[i].running()); {
+	case len(masters) == expected:
+		seen.State.MasterNodes = masters
+	case query.Settle && query.Waited < listingLimit && s.State().Journal.AwaitsReadBack():
+		seen.Busy = "the masters' addresses are not listed yet"
+	default:
+		s.Warn(fmt.Sprintf("masterNodes is left as it was, because ListNodes gives the name and address of only %d of %d masters", len(masters), expected))
+	}
+	return nil
+}
