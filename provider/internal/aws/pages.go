@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
@@ -112,10 +113,35 @@ func (api *API) BootstrapActions(ctx context.Context, id string) ([]types.Comman
 
 // StepsUntil goes back through a cluster's steps until done is true.
 func (api *API) StepsUntil(ctx context.Context, id string, done func(types.StepSummary) bool) error {
+	return api.steps(&emr.ListStepsInput{ClusterId: &id}).until(ctx, api, done)
+}
+
+// StepsPerCall is how many steps EMR lets one call name.
+const StepsPerCall = 10
+
+// Steps returns those of the named steps that a cluster lists, by their IDs.
+func (api *API) Steps(ctx context.Context, id string, stepIDs []string) (map[string]types.StepSummary, error) {
+	found := map[string]types.StepSummary{}
+	for batch := range slices.Chunk(stepIDs, StepsPerCall) {
+		listed, err := api.steps(&emr.ListStepsInput{ClusterId: &id, StepIds: batch}).all(ctx, api)
+		if err != nil {
+			return nil, err
+		}
+		for _, step := range listed {
+			if err := (transport.Members{"Id": step.Id != nil}).Check("ListSteps"); err != nil {
+				return nil, err
+			}
+			found[*step.Id] = step
+		}
+	}
+	return found, nil
+}
+
+func (api *API) steps(in *emr.ListStepsInput) listing[emr.ListStepsOutput, types.StepSummary] {
 	return listing[emr.ListStepsOutput, types.StepSummary]{
-		emr.NewListStepsPaginator(api.emr, &emr.ListStepsInput{ClusterId: &id}), "Steps",
+		emr.NewListStepsPaginator(api.emr, in), "Steps",
 		func(page *emr.ListStepsOutput) ([]types.StepSummary, *string) { return page.Steps, page.Marker },
-	}.until(ctx, api, done)
+	}
 }
 
 // ReleaseLabels lists the region's releases, or those that have an application.

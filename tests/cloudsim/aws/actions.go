@@ -45,6 +45,7 @@ var actions = map[string]action{
 
 	"ListSteps":       read(listSteps, "ClusterId").limit(10, 0.5),
 	"DescribeStep":    read(describeStep, "ClusterId", "StepId"),
+	"CancelSteps":     write(cancelSteps, "ClusterId", "StepIds"),
 	"AddJobFlowSteps": write(addJobFlowSteps, "JobFlowId", "Steps").limit(10, 0.5),
 
 	"CreateSecurityConfiguration":   write(createSecurityConfiguration, "Name", "SecurityConfiguration"),

@@ -170,8 +170,7 @@ func (c *cluster) windDown(state types.ClusterState, nodes nodeState, why ending
 	for _, n := range c.nodeSets() {
 		n.enter(nodes, "Job flow terminated")
 	}
-	c.cancelSteps(slices.Concat(c.running, c.pending))
-	c.running, c.pending = nil, nil
+	c.cancelSteps(slices.Concat(c.running, c.pending), "Job terminated")
 }
 
 func terminateJobFlows(r *request, in *emr.TerminateJobFlowsInput) (object, error) {

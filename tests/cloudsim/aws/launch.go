@@ -134,7 +134,7 @@ func (c *cluster) describeLaunch(in *emr.RunJobFlowInput) types.Cluster {
 		ExtendedSupport:         in.ExtendedSupport,
 		OutpostArn:              outposts[val(in.Instances.Ec2SubnetId)],
 		SessionEnabled:          in.SessionEnabled,
-		ScaleDownBehavior:       cmp.Or(in.ScaleDownBehavior, types.ScaleDownBehaviorTerminateAtTaskCompletion),
+		ScaleDownBehavior:       cmp.Or(in.ScaleDownBehavior, c.release.scaleDownBehavior()),
 		StepConcurrencyLevel:    cmp.Or(in.StepConcurrencyLevel, new(int32(1))),
 		AutoTerminate:           new(!val(in.Instances.KeepJobFlowAliveWhenNoSteps)),
 		TerminationProtected:    new(val(in.Instances.TerminationProtected)),

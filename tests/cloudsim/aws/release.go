@@ -33,6 +33,13 @@ func (r release) amazonLinux() string {
 	return "2.0.20250220.0"
 }
 
+func (r release) scaleDownBehavior() types.ScaleDownBehavior {
+	if r.atLeast(5, 1) && !r.atLeast(5, 10) {
+		return types.ScaleDownBehaviorTerminateAtInstanceHour
+	}
+	return types.ScaleDownBehaviorTerminateAtTaskCompletion
+}
+
 func (r release) checkFeatures(in *emr.RunJobFlowInput) error {
 	const unsupported = "%s is not supported on this release."
 	return cmp.Or(

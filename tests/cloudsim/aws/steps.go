@@ -98,27 +98,55 @@ func (c *cluster) runSteps() {
 }
 
 func (c *cluster) finishStep(s *types.Step, failed *mishap) {
+	if s.Status.State == types.StepStateCancelled {
+		return
+	}
 	c.running = slices.DeleteFunc(c.running, func(other *types.Step) bool { return other == s })
 	s.Status.State, s.Status.Timeline.EndDateTime = types.StepStateCompleted, c.now()
 	if failed != nil {
 		s.Status.State = types.StepStateFailed
 		s.Status.FailureDetails = &types.FailureDetails{Reason: new("Unknown Error."), Message: optional(failed.Message)}
+		if logs := c.Cluster.LogUri; logs != nil {
+			s.Status.FailureDetails.LogFile = new(*logs + c.id() + "/steps/" + *s.Id + "/stderr.gz")
+		}
 		switch s.ActionOnFailure {
 		case types.ActionOnFailureTerminateCluster, types.ActionOnFailureTerminateJobFlow:
 			c.terminate(ending{Code: types.ClusterStateChangeReasonCodeStepFailure, Message: "Shut down as step failed"})
 			return
 		case types.ActionOnFailureCancelAndWait:
-			c.cancelSteps(c.pending)
-			c.pending = nil
+			c.cancelSteps(slices.Clone(c.pending), "")
 		}
 	}
 	c.runSteps()
 }
 
-func (c *cluster) cancelSteps(steps []*types.Step) {
+func (c *cluster) cancelSteps(steps []*types.Step, why string) {
 	for _, s := range steps {
-		s.Status.State, s.Status.Timeline.EndDateTime = types.StepStateCancelled, c.now()
+		s.Status.State, s.Status.StateChangeReason.Message, s.Status.Timeline.EndDateTime = types.StepStateCancelled, optional(why), c.now()
 	}
+	cancelled := func(s *types.Step) bool { return s.Status.State == types.StepStateCancelled }
+	c.running, c.pending = slices.DeleteFunc(c.running, cancelled), slices.DeleteFunc(c.pending, cancelled)
+}
+
+func cancelSteps(r *request, in *emr.CancelStepsInput) (object, error) {
+	c, err := r.editLive(*in.ClusterId)
+	if err != nil {
+		return nil, err
+	}
+	results, busy := []types.CancelStepsInfo{}, len(c.running) > 0
+	for _, id := range in.StepIds {
+		result := types.CancelStepsInfo{StepId: &id, Status: types.CancelStepsRequestStatusSubmitted}
+		if i, ok := c.stepIndex[id]; ok && slices.Contains(slices.Concat(c.pending, c.running), c.steps[i]) {
+			c.cancelSteps(c.steps[i:i+1], "Cancelled by user")
+		} else {
+			result.Status, result.Reason = types.CancelStepsRequestStatusFailed, new("Only a pending or running step can be cancelled.")
+		}
+		results = append(results, result)
+	}
+	if busy {
+		c.runSteps()
+	}
+	return object{"CancelStepsInfoList": results}, nil
 }
 
 func addJobFlowSteps(r *request, in *emr.AddJobFlowStepsInput) (object, error) {

@@ -2,13 +2,11 @@ package emrcluster
 
 import (
 	"context"
-	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
@@ -70,7 +68,7 @@ type keepAlive struct{}
 
 func (keepAlive) Writes(s session) []write { return []write{s.setKeepAlive(true)} }
 
-// endWhenDone is the last step. The cluster may not be readable after it, so it records what the others have reached.
+// endWhenDone is the last step that writes. The cluster may not be readable after it, so it records what the others have reached.
 type endWhenDone struct{ Reached Args }
 
 func (a endWhenDone) Writes(s session) []write {
@@ -87,32 +85,4 @@ func (a endWhenDone) Writes(s session) []write {
 func (s session) setKeepAlive(on bool) write {
 	return aws.Set(s.api, (*emr.Client).SetKeepJobFlowAliveWhenNoSteps,
 		&emr.SetKeepJobFlowAliveWhenNoStepsInput{JobFlowIds: []string{s.ID}, KeepJobFlowAliveWhenNoSteps: &on})
-}
-
-type submitSteps struct {
-	Steps []Step
-	Role  *string
-}
-
-func (a submitSteps) Writes(s session) []write {
-	accepted := false
-	return []write{{
-		Once: true, From: stepNames(a.Steps),
-		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-			_, err := aws.CallOnce(ctx, s.api, (*emr.Client).AddJobFlowSteps,
-				&emr.AddJobFlowStepsInput{JobFlowId: &s.ID, Steps: ptr.Map(a.Steps, Step.request), ExecutionRoleArn: a.Role})
-			if accepted = err == nil; accepted {
-				s.Record(func(state *State) { state.Steps = slices.Concat(state.Steps, a.Steps) })
-			}
-			return err
-		},
-		// The history may be long, so it is searched only after a lost reply.
-		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
-			if accepted || !attempt.Sent {
-				return reconcile.LandedIf(accepted, "not sent"), nil
-			}
-			found, err := s.submitted(ctx, nil, a.Steps)
-			return reconcile.LandedIf(len(found) == len(a.Steps), "not in the history"), err
-		},
-	}}
 }

@@ -48,8 +48,11 @@ type Args struct {
 	// Scripts that each node runs before its applications start, in order.
 	BootstrapActions []BootstrapAction `pulumi:"bootstrapActions,optional" field:"replace,max=16"`
 	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others
-	// submit are left alone. An update does not wait for steps to finish.
+	// submit are left alone.
 	Steps []Step `pulumi:"steps,optional" field:"refuse,entries=update"`
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that
+	// one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+	WaitForSteps *bool `pulumi:"waitForSteps,optional" field:"setting"`
 	// How many steps may run at the same time.
 	StepConcurrencyLevel *int `pulumi:"stepConcurrencyLevel,optional" field:"update,default=1,min=1,max=256"`
 	// The runtime role of steps that are submitted from now on.
@@ -67,7 +70,7 @@ type Args struct {
 	// Whether EMR replaces unhealthy core nodes.
 	UnhealthyNodeReplacement *bool `pulumi:"unhealthyNodeReplacement,optional" field:"update,cloud"`
 	// When a node is released as the cluster shrinks.
-	ScaleDownBehavior *ScaleDownBehavior `pulumi:"scaleDownBehavior,optional" field:"replace,cloud"`
+	ScaleDownBehavior *ScaleDownBehavior `pulumi:"scaleDownBehavior,optional" field:"replace,derived"`
 	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster.
 	VisibleToAllUsers *bool `pulumi:"visibleToAllUsers,optional" field:"setting"`
 
@@ -128,6 +131,10 @@ type State struct {
 	ProvisionedOnDemandCapacities map[string]int `pulumi:"provisionedOnDemandCapacities,optional" field:"volatile"`
 	// The Spot capacity that each instance fleet has.
 	ProvisionedSpotCapacities map[string]int `pulumi:"provisionedSpotCapacities,optional" field:"volatile"`
+	// The ID of each declared step, under its name.
+	StepIDs map[string]string `pulumi:"stepIds,optional"`
+	// The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+	AwaitedSteps []string `pulumi:"awaitedSteps,optional"`
 
 	// The application settings that the cluster was launched with, which can be overridden but not removed.
 	LaunchConfigurations []Configuration `pulumi:"launchConfigurations,optional"`

@@ -33,6 +33,9 @@ func (p planner) launch() {
 		Args: a.launched(), LaunchConfigurations: a.Configurations,
 		DefaultReplicationFactor: new(a.launchReplicationFactor()), ManagesEmptyClassifications: new(true),
 	}
+	if ptr.Value(a.WaitForSteps) {
+		launched.AwaitedSteps = namesOf(a.Steps)
+	}
 	for key := range a.TaskInstanceGroups {
 		// A launch may refuse an empty group, so that is added afterwards, unless the cluster could have ended by then.
 		if sizes[key].total() == 0 && *a.KeepJobFlowAliveWhenNoSteps && p.Known(a.sizePaths(key)...) {

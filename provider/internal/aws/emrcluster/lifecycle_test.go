@@ -75,7 +75,7 @@ func TestEveryGroupInputIsSentAndReadBack(t *testing.T) {
 		twin := s.Resource(kind, "twin")
 		twin.Import("eu-west-1/" + cluster.ID()).OK().Wrote()
 		twin.Settled(twin.Inputs())
-		unread := []any{"kerberosAttributes", et.Inputs{"realm": "EC2.INTERNAL"}, "additionalInfo", nil, "steps", nil, "stepExecutionRoleArn", nil}
+		unread := []any{"kerberosAttributes", et.Inputs{"realm": "EC2.INTERNAL"}, "additionalInfo", nil, "steps", nil, "stepExecutionRoleArn", nil, "waitForSteps", nil}
 		twin.Preview(program.With(unread...)).Is(et.Same)
 		twin.Up(program).Is(et.Update).Wrote()
 		twin.Settled(program)

@@ -24,13 +24,14 @@ func isEnding(state types.ClusterState) bool {
 	return state == types.ClusterStateTerminating || state == types.ClusterStateTerminated || state == types.ClusterStateTerminatedWithErrors
 }
 
-// finished reports whether the cluster has ended after its last step. Any other end leaves it failed or gone.
+// finished reports whether the cluster has ended after its last step, or under waitForSteps through a failed one.
+// Any other end leaves it failed or gone.
 func (s State) finished() bool {
 	return isEnding(types.ClusterState(ptr.Value(s.Status))) && s.Journal.Failed == nil
 }
 
 // Observe makes four calls: the cluster, its groups or fleets, and its two policies. Bootstrap actions never change, so
-// only an import reads them, and steps are looked up only while a declared one is not known to have been submitted.
+// only an import reads them, and steps are looked up only while a declared one or its ID is not recorded, or under waitForSteps.
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (observation, error) {
 	prior, declared, importing := s.State(), query.Declared, s.Purpose == reconcile.Importing
 	var cluster *types.Cluster
@@ -43,9 +44,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	} else {
 		cluster, err = s.api.Describe(ctx, s.ID)
 	}
-	creating, isJob := prior.Journal.Creating(), prior.KeepJobFlowAliveWhenNoSteps != nil && !*prior.KeepJobFlowAliveWhenNoSteps
+	creating := prior.Journal.Creating()
 	switch {
-	case aws.IsNotFound(err) && !importing && !creating && isJob:
+	case aws.IsNotFound(err) && !importing && (!creating && prior.isJob() || prior.finished()):
 		// It was meant to end, and EMR forgets a cluster after two months. Every later read asks again.
 		prior.Status = new(string(types.ClusterStateTerminated))
 		seen := s.ended(prior, declared)
@@ -58,16 +59,35 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	case !isEnding(cluster.Status.State):
 		return s.observeLive(ctx, cluster, query)
 	}
-	switch reason := ptr.Value(cluster.Status.StateChangeReason).Code; {
-	case reason == "" && (isJob || ptr.Value(cluster.AutoTerminate)): // Only the reason tells a finished job from a lost one.
-		return observation{}, fmt.Errorf("DescribeCluster: %w", transport.Lacks("Status.StateChangeReason.Code"))
-	case !importing && reason == types.ClusterStateChangeReasonCodeAllStepsCompleted && !timedOutIdle(cluster):
+	switch finished, err := s.hasFinished(ctx, cluster, declared); {
+	case err != nil:
+		return observation{}, err
+	case finished && !importing:
 		return s.observeFinished(ctx, cluster, declared)
 	case creating:
 		prior.describe(cluster, nil)
 		return observation{State: prior, Failed: fmt.Sprintf("the cluster %s %s", s.ID, explain(cluster.Status))}, nil
 	}
 	return observation{}, reconcile.ErrEnded
+}
+
+func (a Args) isJob() bool {
+	return a.KeepJobFlowAliveWhenNoSteps != nil && !*a.KeepJobFlowAliveWhenNoSteps
+}
+
+// hasFinished tells a cluster that its own steps have ended from one that is lost.
+func (s session) hasFinished(ctx context.Context, cluster *types.Cluster, declared Args) (bool, error) {
+	switch prior := s.State(); ptr.Value(cluster.Status.StateChangeReason).Code {
+	case types.ClusterStateChangeReasonCodeAllStepsCompleted:
+		return !timedOutIdle(cluster), nil
+	case types.ClusterStateChangeReasonCodeStepFailure:
+		return s.endedByOwnStep(ctx, declared)
+	case "":
+		if prior.isJob() || ptr.Value(cluster.AutoTerminate) || ptr.Value(prior.WaitForSteps) {
+			return false, fmt.Errorf("DescribeCluster: %w", transport.Lacks("Status.StateChangeReason.Code"))
+		}
+	}
+	return false, nil
 }
 
 // timedOutIdle goes by the message, since AWS does not say which code comes with it.
@@ -92,18 +112,19 @@ func explain(status *types.ClusterStatus) string {
 // observeFinished keeps the inputs as they were, since an ended cluster no longer shows them all.
 func (s session) observeFinished(ctx context.Context, cluster *types.Cluster, declared Args) (observation, error) {
 	state := s.State()
-	unrecorded := slices.DeleteFunc(slices.Clone(declared.Steps), func(step Step) bool { return stepNamed(state.Steps, step.Name) != nil })
-	found, err := s.submitted(ctx, nil, unrecorded)
-	if err != nil {
+	unchanged := ptr.Value(state.Status) == string(cluster.Status.State)
+	state.Status = new(string(cluster.Status.State))
+	if err := s.observeSteps(ctx, &state, slices.Concat(state.Steps, stepsExcept(declared.Steps, state.Steps)), declared); err != nil {
 		return observation{}, err
 	}
-	state.Steps = slices.Concat(state.Steps, found)
-	if cluster.Status.State == types.ClusterStateTerminated && ptr.Value(state.Status) == string(cluster.Status.State) {
+	if unchanged && cluster.Status.State != types.ClusterStateTerminating {
 		return s.ended(state, declared), nil // Its groups and fleets have nothing more to tell.
 	}
 	sets, err := s.listSets(ctx, state.usesFleets())
 	state.describe(cluster, sets)
-	state.KeepJobFlowAliveWhenNoSteps = new(false)
+	if cluster.Status.StateChangeReason.Code == types.ClusterStateChangeReasonCodeAllStepsCompleted {
+		state.KeepJobFlowAliveWhenNoSteps = new(false)
+	}
 	return s.ended(state, declared), err
 }
 
@@ -172,7 +193,7 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query 
 	if s.Purpose == reconcile.Refreshing {
 		declared.Steps = prior.Steps // After a failed update the recorded inputs lack the steps that it has submitted.
 	}
-	live.Steps, err = s.submitted(ctx, prior.Steps, declared.Steps)
+	err = s.observeSteps(ctx, live, declared.Steps, declared)
 	return seen, err
 }
 

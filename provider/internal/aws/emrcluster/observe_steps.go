@@ -3,38 +3,41 @@ package emrcluster
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
-// submitted returns the declared steps that the cluster has been given: those recorded, and those found in its history.
-func (s session) submitted(ctx context.Context, recorded, declared []Step) (steps []Step, _ error) {
-	missing := slices.DeleteFunc(slices.Clone(declared), func(step Step) bool { return stepNamed(recorded, step.Name) != nil })
-	if len(missing) > 0 {
-		var malformed error
-		err := s.api.StepsUntil(ctx, s.ID, func(past types.StepSummary) bool {
-			malformed = requireStep(past, stepNamed(missing, ptr.Value(past.Name)))
-			missing = slices.DeleteFunc(missing, func(step Step) bool {
-				return step.Name == ptr.Value(past.Name) && step.HadoopJarStep.equal(jarStepOf(ptr.Value(past.Config)))
-			})
-			return len(missing) == 0 || malformed != nil
-		})
-		if err := cmp.Or(err, malformed); err != nil {
-			return nil, err
-		}
+// A search passes this many steps that it is not looking for. A busy cluster's history can take minutes to read.
+const wholeHistory, onePage = math.MaxInt, 50
+
+// findSteps goes back through the history for steps of the same name and content, and returns them by name.
+func (s session) findSteps(ctx context.Context, wanted []Step, passing int) (map[string]types.StepSummary, error) {
+	found := map[string]types.StepSummary{}
+	if len(wanted) == 0 {
+		return found, nil
 	}
-	for _, step := range declared {
-		if known := stepNamed(recorded, step.Name); known != nil {
-			steps = append(steps, *known)
-		} else if stepNamed(missing, step.Name) == nil {
-			steps = append(steps, step)
+	var malformed error
+	wanted = slices.Clone(wanted)
+	err := s.api.StepsUntil(ctx, s.ID, func(past types.StepSummary) bool {
+		namesake := stepNamed(wanted, ptr.Value(past.Name))
+		if malformed = requireStep(past, namesake); namesake != nil && namesake.HadoopJarStep.equal(jarStepOf(ptr.Value(past.Config))) {
+			found[*past.Name] = past
+			wanted = slices.DeleteFunc(wanted, func(step Step) bool { return step.Name == *past.Name })
+		} else {
+			passing--
 		}
-	}
-	return steps, nil
+		return len(wanted) == 0 || passing == 0 || malformed != nil
+	})
+	return found, cmp.Or(err, malformed)
 }
 
 // requireStep refuses a past step that cannot be told from the declared one of its name, which would then run again.
@@ -44,4 +47,97 @@ func requireStep(past types.StepSummary, namesake *Step) error {
 		"Name": past.Name != nil, "Config.Jar": config.Jar != nil || namesake == nil,
 		"Config.Args": config.Args != nil || declared.Args == nil, "Config.Properties": config.Properties != nil || declared.Properties == nil,
 	}.Check("ListSteps")
+}
+
+// observeSteps gives live those of the steps that the cluster has been given, recorded or found in its history, with their IDs.
+func (s session) observeSteps(ctx context.Context, live *State, steps []Step, declared Args) error {
+	prior := s.State()
+	found, err := s.findSteps(ctx, stepsExcept(steps, prior.Steps), wholeHistory)
+	if err != nil {
+		return err
+	}
+	unidentified := stepsWhere(prior.Steps, func(name string) bool { return prior.StepIDs[name] == "" && stepNamed(steps, name) != nil })
+	maps.Copy(found, s.identify(ctx, unidentified))
+
+	live.Steps, live.StepIDs, live.AwaitedSteps = nil, nil, prior.AwaitedSteps
+	for _, step := range steps {
+		past, isFound := found[step.Name]
+		if recorded := stepNamed(prior.Steps, step.Name); recorded != nil {
+			step = *recorded
+		} else if !isFound {
+			continue
+		}
+		live.Steps = append(live.Steps, step)
+		if id := cmp.Or(prior.StepIDs[step.Name], ptr.Value(past.Id)); id != "" {
+			live.StepIDs = plan.With(live.StepIDs, step.Name, id)
+		}
+	}
+	if s.Purpose == reconcile.Changing {
+		live.AwaitedSteps = namesOf(prior.awaited(declared))
+	}
+	if ptr.Value(declared.WaitForSteps) {
+		s.stepsReviewed.Do(func() { s.warnOfFailedSteps(ctx, *live) })
+	}
+	return nil
+}
+
+// identify looks for steps whose ID is not recorded, as a launch returns none. Only an output depends on that, so it
+// may fail: a program that does not wait needs no permission for it.
+func (s session) identify(ctx context.Context, steps []Step) map[string]types.StepSummary {
+	found, err := s.findSteps(ctx, steps, onePage)
+	if err != nil && ctx.Err() == nil && s.State().Journal.Creating() {
+		s.Warn(fmt.Sprintf("stepIds may lack the steps of the launch, which could not be listed (%s)", err))
+	}
+	return found
+}
+
+// warnOfFailedSteps leaves out the steps whose end an update has yet to report.
+func (s session) warnOfFailedSteps(ctx context.Context, live State) {
+	past := stepsWhere(live.Steps, func(name string) bool { return live.StepIDs[name] != "" && !slices.Contains(live.AwaitedSteps, name) })
+	if statuses, err := s.stepStatuses(ctx, past, live.StepIDs); err != nil {
+		s.Warn(fmt.Sprintf("it is not known whether earlier steps have failed (%s)", err))
+	} else if failures := stepFailures(past, statuses); failures != nil {
+		s.Warn(fmt.Sprintf("%s\n%s", failures, s.adviseOnSteps(isEnding(types.ClusterState(ptr.Value(live.Status))))))
+	}
+}
+
+// stepStatuses reads the steps by their IDs where those are known. One that EMR does not list is left out.
+func (s session) stepStatuses(ctx context.Context, steps []Step, ids map[string]string) (map[string]types.StepStatus, error) {
+	found, err := s.findSteps(ctx, stepsWhere(steps, func(name string) bool { return ids[name] == "" }), wholeHistory)
+	if err != nil {
+		return nil, err
+	}
+	identified := stepsWhere(steps, func(name string) bool { return ids[name] != "" })
+	listed, err := s.api.Steps(ctx, s.ID, ptr.Map(identified, func(step Step) string { return ids[step.Name] }))
+	if err != nil {
+		return nil, err
+	}
+	statuses := map[string]types.StepStatus{}
+	for _, step := range steps {
+		summary, ok := listed[ids[step.Name]]
+		if !ok {
+			summary, ok = found[step.Name]
+		}
+		if ok {
+			statuses[step.Name] = ptr.Value(summary.Status)
+		}
+		if ok && statuses[step.Name].State == "" {
+			return nil, fmt.Errorf("ListSteps: %w", transport.Lacks("Status.State"))
+		}
+	}
+	return statuses, nil
+}
+
+// endedByOwnStep reports whether a cluster that a failed step has ended is to stay in state, as a finished job does.
+// Otherwise it would be launched again, and the step would run again.
+func (s session) endedByOwnStep(ctx context.Context, declared Args) (bool, error) {
+	prior := s.State()
+	if prior.finished() || len(prior.AwaitedSteps) > 0 {
+		return true, nil
+	}
+	if !ptr.Value(declared.WaitForSteps) && !ptr.Value(prior.WaitForSteps) {
+		return false, nil
+	}
+	statuses, err := s.stepStatuses(ctx, prior.Steps, prior.StepIDs)
+	return slices.ContainsFunc(prior.Steps, func(step Step) bool { return statuses[step.Name].State == types.StepStateFailed }), err
 }

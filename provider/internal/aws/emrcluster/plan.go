@@ -44,7 +44,7 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	p.Barrier()
 	p.eachSet(setPlanner.shrink, setPlanner.putPolicy, setPlanner.retire)
 	p.putManagedScaling()
-	p.steps()
+	awaited := p.steps()
 	p.endings()
 
 	for _, change := range p.Changes() {
@@ -53,6 +53,7 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 				"Restore the old value, or run `pulumi up --replace` with its URN to launch it again. If it is still running, `pulumi refresh` finds that out.")
 		}
 	}
+	p.await(awaited)
 }
 
 func onOff(on bool) string {
@@ -85,7 +86,7 @@ func (p planner) attributes() {
 	}
 }
 
-// endings come last, since nothing can follow them for sure.
+// endings are the last writes, since none can follow them for sure.
 func (p planner) endings() {
 	if policy := p.Want.AutoTerminationPolicy; policy != nil {
 		text := fmt.Sprintf("end the cluster after %d idle seconds", policy.IdleTimeout)

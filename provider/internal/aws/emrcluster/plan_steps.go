@@ -20,12 +20,29 @@ func stepNamed(steps []Step, name string) *Step {
 	return nil
 }
 
+func namesOf(steps []Step) []string { return ptr.Map(steps, func(s Step) string { return s.Name }) }
+
+// stepsWhere returns the steps whose name passes a test.
+func stepsWhere(steps []Step, passes func(name string) bool) []Step {
+	return slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return !passes(s.Name) })
+}
+
+func stepsExcept(steps, others []Step) []Step {
+	return stepsWhere(steps, func(name string) bool { return stepNamed(others, name) == nil })
+}
+
+// awaited returns the steps of an earlier wait that the program still wants to wait for.
+func (s State) awaited(want Args) []Step {
+	return stepsWhere(want.Steps, func(name string) bool { return ptr.Value(want.WaitForSteps) && slices.Contains(s.AwaitedSteps, name) })
+}
+
 func (j HadoopJarStep) equal(other HadoopJarStep) bool {
 	return j.Jar == other.Jar && ptr.Value(j.MainClass) == ptr.Value(other.MainClass) &&
 		slices.Equal(j.Args, other.Args) && maps.Equal(j.Properties, other.Properties)
 }
 
-func (p planner) steps() {
+// steps submits the new ones, and returns those to wait for.
+func (p planner) steps() (awaited []Step) {
 	// An import does not read the history, so only the apply can tell whether a step is new.
 	mayHaveRun := p.Have.Journal.IsImported() && !p.Live()
 	var fresh []Step
@@ -42,12 +59,34 @@ func (p planner) steps() {
 				"Restore it, or declare it under a new name to run the new version.", s.Name)
 		}
 	}
+	if awaited = p.Have.awaited(p.Want); ptr.Value(p.Want.WaitForSteps) {
+		awaited = append(stepsExcept(awaited, fresh), fresh...)
+	}
 	if len(fresh) > 0 {
 		p.Add(step{
 			ID: submitKind.ID(), Text: fmt.Sprintf("submit %s (%s), unless already run", plan.Count(len(fresh), "step"), stepNames(fresh)),
-			Changes: changes, Risks: stepRisks(fresh), Action: submitSteps{fresh, p.Want.StepExecutionRoleArn},
+			Changes: changes, Risks: stepRisks(fresh), Action: submitSteps{fresh, p.Want.StepExecutionRoleArn, namesOf(awaited)},
 		})
 	}
+	if p.Differs("steps") || !p.Known(plan.At("steps")) || len(p.Have.StepIDs) != len(p.Have.Steps) {
+		p.Affects("stepIds")
+	}
+	return awaited
+}
+
+// await comes after every other step, so that a failure holds none of them up.
+func (p planner) await(steps []Step) {
+	if len(steps)+len(p.Have.AwaitedSteps) > 0 {
+		p.Affects("awaitedSteps")
+	}
+	text := fmt.Sprintf("wait for %s (%s) to finish", plan.Count(len(steps), "step"), stepNames(steps))
+	if !p.Exists && !p.Known(plan.At("steps")) && ptr.Value(p.Want.WaitForSteps) {
+		text = "wait for its steps to finish"
+	} else if len(steps) == 0 {
+		return
+	}
+	p.Unfinished = true
+	p.Add(step{ID: plan.ID("await-steps"), Text: text, Action: awaitSteps{steps, p.Want}})
 }
 
 func stepNames(steps []Step) string {

@@ -98,13 +98,17 @@ func TestSpellingOutTheRootVolumeIsNoDiff(t *testing.T) {
 	})
 }
 
-func TestAnImportPinsNoOsBuild(t *testing.T) {
-	with(t, base.With("releaseLabel", "emr-6.15.0"), func(s *et.Stack, cluster *et.Resource) {
-		twin := s.Resource(kind, "twin")
-		twin.Import(cluster.ID()).OK()
-		assert.NotEmpty(t, twin.Outputs().Text("osReleaseLabel"))
-		twin.Up(twin.Inputs().With("releaseLabel", "emr-7.1.0")).Is(et.Replace).Carried("RunJobFlow", "OSReleaseLabel", nil)
-	})
+func TestAnImportPinsNothingThatEmrChoosesByRelease(t *testing.T) {
+	for _, old := range []string{"emr-6.15.0", "emr-5.8.0"} {
+		with(t, base.With("releaseLabel", old), func(s *et.Stack, cluster *et.Resource) {
+			twin := s.Resource(kind, "twin")
+			twin.Import(cluster.ID()).OK()
+			twin.Refresh().Is(et.Same)
+			assert.NotEmpty(t, twin.Outputs().Text("osReleaseLabel"))
+			twin.Up(twin.Inputs().With("releaseLabel", "emr-7.1.0")).Is(et.Replace).
+				Carried("RunJobFlow", "OSReleaseLabel", nil, "ScaleDownBehavior", nil, "Instances.UnhealthyNodeReplacement", nil)
+		})
+	}
 }
 
 func TestAPolicyThatMayNotBeReadIsAWarningUnlessItIsDeclared(t *testing.T) {

@@ -68,6 +68,8 @@ type session struct {
 	listing *aws.Shared[map[string]liveSet]
 	// omittedSince is when listings began to leave out a set that exists.
 	omittedSince *time.Time
+	// stepsReviewed warns of failed steps once, so the update that fails over one does not warn of it too.
+	stepsReviewed *sync.Once
 }
 
 func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
@@ -79,7 +81,7 @@ func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (sessio
 		state.Region, state.AccountID = &api.Region, cmp.Or(state.AccountID, aws.AccountOf(state.Arn))
 	})
 	t.Caller = api.Caller
-	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}, &time.Time{}}, nil
+	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}, &time.Time{}, &sync.Once{}}, nil
 }
 
 func (resource) Advise(path plan.Path) string {

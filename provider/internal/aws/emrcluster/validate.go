@@ -55,6 +55,9 @@ func (r rules) inert(previous Args) {
 	if r.VisibleToAllUsers != nil && !*r.VisibleToAllUsers && previous.VisibleToAllUsers == nil {
 		r.Warn("visibleToAllUsers has no effect: IAM alone decides who sees a cluster")
 	}
+	if ptr.Value(r.WaitForSteps) && !ptr.Value(previous.WaitForSteps) && len(stepsExcept(r.Steps, previous.Steps)) < len(r.Steps) {
+		r.Warn("waitForSteps waits only for steps that are submitted from now on")
+	}
 	// Such an edit may be no diff, and then no later call could say so.
 	if names := emptyDifferences(previous, r.Args); names != "" && len(r.Unknown) == 0 {
 		r.Warn("adding or removing an empty classification (%s) has no effect on a cluster that release 0.1.0 of this provider launched or imported", names)
