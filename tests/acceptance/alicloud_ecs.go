@@ -16,6 +16,7 @@ var ecsProbes = []probe{
 	{"ecs.userDataVisible", userDataVisible},
 	{"ecs.gapBetweenChanges", gapBetweenChanges},
 	{"ecs.inboundBandwidth", inboundBandwidth},
+	{"ecs.hopLimitShows", hopLimitShows},
 }
 
 // accountSite needs no purchase: only the China site offers weeks, and a dry run says so.
@@ -130,4 +131,30 @@ func inboundBandwidth(ctx context.Context, s *site) (finding, error) {
 	}
 	in := reply.Instances.Instance[0].InternetMaxBandwidthIn
 	return found(either(in == 7, "asSet", "own"), "an inbound bandwidth of 7 reads %d", in)
+}
+
+func hopLimitShows(ctx context.Context, s *site) (finding, error) {
+	id := s.ids["instance"]
+	err := s.ecs().do(ctx, "ModifyInstanceMetadataOptions", params{"InstanceId": id, "HttpEndpoint": "enabled", "HttpPutResponseHopLimit": "3"}, nil)
+	if err != nil {
+		return finding{}, err
+	}
+	var limit int
+	shows, err := s.within(ctx, s.patience, func() (bool, error) {
+		var reply struct {
+			Instances struct {
+				Instance []struct {
+					MetadataOptions struct {
+						HopLimit int `json:"HttpPutResponseHopLimit"`
+					}
+				}
+			}
+		}
+		err := s.ecs().do(ctx, "DescribeInstances", params{"InstanceIds": `["` + id + `"]`, "AdditionalAttributes.1": "META_OPTIONS"}, &reply)
+		for _, listed := range reply.Instances.Instance {
+			limit = listed.MetadataOptions.HopLimit
+		}
+		return limit == 3, err
+	})
+	return finding{yesIf(shows), fmt.Sprintf("a hop limit of 3 reads %d", limit)}, err
 }

@@ -61,6 +61,7 @@ var outOfReach = map[string]string{
 	"ecs.orders":                    needsSubscription,
 	"ecs.prepaidBandwidthDowngrade": needsSubscription,
 	"ecs.soldOut":                   "needs a type that is sold out, which cannot be brought about at will",
+	"ecs.reimagedDisk":              "needs a snapshot policy and a cloud_auto system disk, and the run has neither",
 	"ecs.refundQuota":               needsSubscription,
 	"emr.orders":                    needsSubscription,
 	"emr.unpaidScaleOut":            needsSubscription,

@@ -93,7 +93,13 @@
 // not held to that, nor is an instance that they have given another system disk. A type takes 17 disks, or 33 from 32 cores up.
 //
 // A disk is Creating, Available, Attaching, In_use or Detaching. CreateDisk with an InstanceId is for PrePaid instances,
-// attaches the disk by itself and, as documented, ignores tags and the client token. ModifyDiskChargeType is there too.
+// attaches the disk by itself and, as documented, ignores tags, the key and the client token. ModifyDiskChargeType is there too.
+// Every snapshot has 20 GiB, which is the size that a launch gives a disk made from one. ApplyAutoSnapshotPolicy adds to a
+// disk's policies, of which DescribeDisks shows the first. A new system disk is encrypted only if ReplaceSystemDisk asks for it.
+//
+// ModifyInstanceDeployment moves a stopped instance to a dedicated host and starts it there. An instance is released at its
+// AutoReleaseTime, which outside actions may set to any time. The types t5 and t6 are burstable. An instance has one network
+// interface, with up to 15 IPv6 and 15 secondary addresses; while it has any, it cannot change its vSwitch.
 //
 // A cluster's nodes are instances too, for DescribeInstances by ID, ModifyInstanceChargeType and DeleteInstance.
 //
@@ -113,6 +119,8 @@
 //	ecs.itemCodes                  text, number
 //	ecs.instanceListing            allowed, denied (DescribeInstances lists nothing, and its dry run gets Forbidden.RAM)
 //	ecs.diskListing                allowed, byResourceGroup (denied without a ResourceGroupId), denied (as for instances)
+//	ecs.reimagedDisk               bare, inherits (the old system disk's name, description, tags, policy, IOPS and bursting)
+//	ecs.hopLimitShows              yes, no (HttpPutResponseHopLimit is accepted, and reads as 0)
 //
 // Durations: ecs.create (then ecs.start follows), ecs.start, ecs.stop, ecs.delete, ecs.changeType, ecs.convert,
 // ecs.billing, ecs.reimage and ecs.disk (every change to a disk).
@@ -125,7 +133,8 @@
 //	ExpireInstance   {InstanceId}
 //	ReleaseInstance  {InstanceId}: at once, whatever its state, protection or charge type
 //	AddSystemTag     {InstanceId, Key, Value}
-//	GetSecrets       {InstanceId}: Password, UserData, Boots (1 after the launch), and RestartPending if a change awaits one
+//	GetSecrets       {InstanceId}: Password, UserData, SecurityEnhancementStrategy, Boots (1 after the launch), and
+//	                 RestartPending if a change awaits one
 //
 // The inventory has the kinds "instance" and "disk". A disk has its instance as parent while it is attached.
 //

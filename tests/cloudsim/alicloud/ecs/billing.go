@@ -75,6 +75,8 @@ func (s *Service) convertible(i *instance, r *chargeTypeRequest) error {
 		return rpc.BadRequest("InvalidInstanceChargeType.ValueNotSupported", "The instance %s is already %s.", i.InstanceID, i.InstanceChargeType)
 	case i.SpotStrategy != noSpot:
 		return wrongChargeType(i)
+	case r.InstanceChargeType == prePaid && i.AutoReleaseTime != "":
+		return rpc.Invalid("InstanceIds", "the instance %s has a release time", i.InstanceID)
 	case r.InstanceChargeType == prePaid:
 		return cmp.Or(r.checkPeriod(), s.offersTerm(r.period, 12), s.orderable(i, running, stopped))
 	case s.world.Answer(refundQuota) == "exhausted":

@@ -23,6 +23,9 @@ const (
 	essd       = "cloud_essd"
 	autoPL     = "cloud_auto"
 	efficiency = "cloud_efficiency"
+
+	// snapshotSize is that of every snapshot in GiB, since they are not modelled.
+	snapshotSize = 20
 )
 
 // diskSizes has the range of a data disk in GiB, by category and performance level.
@@ -32,13 +35,24 @@ var diskSizes = map[string]struct{ min, max int }{
 }
 
 type diskSpec struct {
-	Category              string
-	Size                  int
+	Category string
+	Size     int
+	diskOptions
+	AutoSnapshotPolicyID string `json:"AutoSnapshotPolicyId"`
+}
+
+// diskOptions are spelt alike wherever a disk is bought.
+type diskOptions struct {
 	PerformanceLevel      string `rule:"in=PL0|PL1|PL2|PL3"`
 	DiskName, Description string
-	Encrypted             bool
-	KMSKeyID              string `json:"KMSKeyId"`
-	AutoSnapshotPolicyID  string `json:"AutoSnapshotPolicyId"`
+	encryption
+	ProvisionedIops int `rule:"min=0"`
+	BurstingEnabled bool
+}
+
+type encryption struct {
+	Encrypted bool
+	KMSKeyID  string `json:"KMSKeyId"`
 }
 
 // fill sets the defaults. Only an ESSD has a performance level.
@@ -49,8 +63,24 @@ func (d *diskSpec) fill(category string) {
 	}
 	if d.Encrypted {
 		d.KMSKeyID = cmp.Or(d.KMSKeyID, "key-default")
+	} else {
+		d.KMSKeyID = ""
 	}
 }
+
+// checkPerformance holds the settings that only an AutoPL disk has against its size.
+func (d diskSpec) checkPerformance() error {
+	const ceiling = 50_000
+	if d.Category != autoPL && (d.ProvisionedIops > 0 || d.BurstingEnabled) {
+		return errNotAutoPL
+	}
+	if limit := max(0, min(ceiling, 1000*d.Size-min(1800+50*d.Size, ceiling))); d.ProvisionedIops > limit {
+		return rpc.Invalid("ProvisionedIops", "a disk of this size can have at most %d", limit)
+	}
+	return nil
+}
+
+var errNotAutoPL = rpc.Invalid("DiskCategory", "only a %s disk has provisioned IOPS or bursting", autoPL)
 
 func (d diskSpec) check(diskType string) error {
 	sizes, ok := diskSizes[d.Category+d.PerformanceLevel]
@@ -66,7 +96,7 @@ func (d diskSpec) check(diskType string) error {
 	if d.Size < sizes.min || d.Size > sizes.max {
 		return rpc.BadRequest("InvalidDiskSize.NotSupported", "This %s disk must have %d to %d GiB.", diskType, sizes.min, sizes.max)
 	}
-	return cmp.Or(checkName("DiskName", d.DiskName), checkDescription(d.Description))
+	return cmp.Or(checkName("DiskName", d.DiskName), checkDescription(d.Description), d.checkPerformance())
 }
 
 // diskAttributes are what DescribeDisks shows.
@@ -80,11 +110,14 @@ type diskAttributes struct {
 	Type, Status, Device, DiskChargeType, CreationTime string
 	AttachedTime, DetachedTime                         string
 	DeleteWithInstance                                 bool
+	SourceSnapshotID                                   string `json:"SourceSnapshotId"`
 }
 
 type disk struct {
 	diskAttributes
 	Tags account.Tags
+	// LaterPolicies are the snapshot policies besides the one that is shown.
+	LaterPolicies []string
 	// Busy says that a change is under way that the status does not show.
 	Busy     bool
 	Released bool
@@ -102,7 +135,7 @@ func (s *Service) newDisk(region, zone, diskType, chargeType string, spec diskSp
 func (s *Service) addBuiltInDisk(i *instance, diskType string, wanted launchDisk, tags []account.Tag) *disk {
 	d := s.newDisk(i.RegionID, i.ZoneID, diskType, i.InstanceChargeType, wanted.diskSpec)
 	s.attach(i, d, wanted.DeleteWithInstance)
-	d.Status, d.ResourceGroupID, d.Tags = inUse, i.ResourceGroupID, account.NewTags(tags)
+	d.Status, d.ResourceGroupID, d.Tags, d.SourceSnapshotID = inUse, i.ResourceGroupID, account.NewTags(tags), wanted.SnapshotID
 	s.disks.Add(d.RegionID, d.DiskID, d)
 	return d
 }

@@ -83,20 +83,24 @@ func (s *Service) canTakeDisk(call rpc.Call, i *instance, category string) error
 }
 
 type createDiskRequest struct {
-	ZoneID                string `json:"ZoneId"`
-	InstanceID            string `json:"InstanceId"`
-	ResourceGroupID       string `json:"ResourceGroupId"`
-	DiskCategory          string
-	Size                  int    `rule:"required"`
-	PerformanceLevel      string `rule:"in=PL0|PL1|PL2|PL3"`
-	DiskName, Description string
-	Encrypted             bool
-	KMSKeyID              string        `json:"KMSKeyId"`
-	Tag                   []account.Tag `rule:"max=20"`
+	ZoneID          string `json:"ZoneId"`
+	InstanceID      string `json:"InstanceId"`
+	ResourceGroupID string `json:"ResourceGroupId"`
+	DiskCategory    string
+	Size            int    `rule:"required"`
+	SnapshotID      string `json:"SnapshotId"`
+	diskOptions
+	Tag []account.Tag `rule:"max=20"`
 }
 
 func (s *Service) createDisk(call rpc.Call, r *createDiskRequest) (rpc.Reply, error) {
-	spec := diskSpec{r.DiskCategory, r.Size, r.PerformanceLevel, r.DiskName, r.Description, r.Encrypted, r.KMSKeyID, ""}
+	spec := diskSpec{Category: r.DiskCategory, Size: r.Size, diskOptions: r.diskOptions}
+	if r.SnapshotID != "" {
+		spec.Size = max(spec.Size, snapshotSize)
+	}
+	if r.InstanceID != "" {
+		spec.KMSKeyID = ""
+	}
 	spec.fill("cloud")
 	if (r.ZoneID == "") == (r.InstanceID == "") {
 		return nil, rpc.Invalid("ZoneId", "exactly one of ZoneId and InstanceId is needed")
@@ -105,21 +109,21 @@ func (s *Service) createDisk(call rpc.Call, r *createDiskRequest) (rpc.Reply, er
 		return nil, err
 	}
 	if r.InstanceID != "" {
-		return s.createPrepaidDisk(call, r.InstanceID, spec)
+		return s.createPrepaidDisk(call, r, spec)
 	}
 	if err := s.offersDisk(r.ZoneID, spec.Category); err != nil {
 		return nil, err
 	}
 	d := s.newDisk(account.Region(call), r.ZoneID, dataDisk, postPaid, spec)
-	d.ResourceGroupID, d.Tags = cmp.Or(r.ResourceGroupID, d.ResourceGroupID), account.NewTags(r.Tag)
+	d.ResourceGroupID, d.Tags, d.SourceSnapshotID = cmp.Or(r.ResourceGroupID, d.ResourceGroupID), account.NewTags(r.Tag), r.SnapshotID
 	s.workOnDisk(d, func() { d.Status = available })
 	s.disks.Add(d.RegionID, d.DiskID, d)
 	return rpc.Reply{"DiskId": d.DiskID}, nil
 }
 
-// createPrepaidDisk makes a disk that attaches itself. The API ignores the request's tags, resource group and token.
-func (s *Service) createPrepaidDisk(call rpc.Call, instanceID string, spec diskSpec) (rpc.Reply, error) {
-	i, err := s.own(call, instanceID)
+// createPrepaidDisk makes a disk that attaches itself. The API ignores the request's tags, resource group, token and key.
+func (s *Service) createPrepaidDisk(call rpc.Call, r *createDiskRequest, spec diskSpec) (rpc.Reply, error) {
+	i, err := s.own(call, r.InstanceID)
 	if err != nil {
 		return nil, err
 	}
@@ -130,6 +134,7 @@ func (s *Service) createPrepaidDisk(call rpc.Call, instanceID string, spec diskS
 		return nil, err
 	}
 	d := s.newDisk(i.RegionID, i.ZoneID, dataDisk, prePaid, spec)
+	d.SourceSnapshotID = r.SnapshotID
 	s.attach(i, d, true)
 	s.workOnDisk(d, d.finishAttaching)
 	s.disks.Add(d.RegionID, d.DiskID, d)
@@ -222,14 +227,18 @@ func (s *Service) resizeDisk(call rpc.Call, d *disk, r *resizeRequest) (rpc.Repl
 
 type diskAttributeRequest struct {
 	diskRef
-	DiskName, Description *string
-	DeleteWithInstance    *bool
+	DiskName, Description               *string
+	DeleteWithInstance, BurstingEnabled *bool
 }
 
 func modifyDiskAttribute(_ rpc.Call, d *disk, r *diskAttributeRequest) (rpc.Reply, error) {
 	if err := cmp.Or(checkName("DiskName", sent(r.DiskName)), checkDescription(sent(r.Description))); err != nil {
 		return nil, err
 	}
+	if r.BurstingEnabled != nil && d.Category != autoPL {
+		return nil, errNotAutoPL
+	}
+	rpc.Assign(&d.BurstingEnabled, r.BurstingEnabled)
 	rpc.Assign(&d.DiskName, r.DiskName)
 	rpc.Assign(&d.Description, r.Description)
 	rpc.Assign(&d.DeleteWithInstance, r.DeleteWithInstance)
@@ -240,6 +249,7 @@ type diskSpecRequest struct {
 	diskRef
 	DiskCategory     string `rule:"in=cloud_essd|cloud_auto|cloud_ssd|cloud_essd_entry|cloud_efficiency"`
 	PerformanceLevel string `rule:"in=PL0|PL1|PL2|PL3"`
+	ProvisionedIops  *int   `rule:"min=0"`
 }
 
 func (d diskSpec) isBelow(other diskSpec) bool {
@@ -253,7 +263,12 @@ func (s *Service) modifyDiskSpec(call rpc.Call, d *disk, r *diskSpecRequest) (rp
 	next := d.diskSpec
 	next.Category, next.PerformanceLevel = r.DiskCategory, cmp.Or(r.PerformanceLevel, d.PerformanceLevel)
 	next.fill(d.Category)
+	if rpc.Assign(&next.ProvisionedIops, r.ProvisionedIops); next.Category != autoPL {
+		next.ProvisionedIops, next.BurstingEnabled = 0, false
+	}
 	switch {
+	case r.ProvisionedIops != nil && next.Category != autoPL:
+		return nil, errNotAutoPL
 	case r.PerformanceLevel != "" && next.Category != essd:
 		return nil, rpc.Invalid("PerformanceLevel", "only an ESSD has one")
 	case next == d.diskSpec:
@@ -274,7 +289,10 @@ func (s *Service) modifyDiskSpec(call rpc.Call, d *disk, r *diskSpecRequest) (rp
 		return nil, err
 	}
 	s.bill("disk change " + next.Category + next.PerformanceLevel)
-	s.workOnDisk(d, func() { d.Category, d.PerformanceLevel = next.Category, next.PerformanceLevel })
+	s.workOnDisk(d, func() {
+		d.Category, d.PerformanceLevel, d.ProvisionedIops = next.Category, next.PerformanceLevel, next.ProvisionedIops
+		d.BurstingEnabled = d.BurstingEnabled && d.Category == autoPL
+	})
 	return rpc.Reply{"TaskId": s.world.NewID("t-")}, nil
 }
 

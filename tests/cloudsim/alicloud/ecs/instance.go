@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -33,12 +34,13 @@ type instance struct {
 	RegionID, ZoneID, ResourceGroupID               string
 	ImageID, InstanceType                           string
 	Status, StoppedMode, LockReason                 string
-	Created                                         time.Time
+	Created, Started                                time.Time
 	DeletionProtection                              bool
 	Tags                                            account.Tags
 
 	InstanceChargeType, SpotStrategy string
 	SpotPriceLimit                   float64
+	SpotDuration                     int
 	Expires                          time.Time
 	Expired                          bool
 	Renewal                          renewal
@@ -47,10 +49,12 @@ type instance struct {
 	Converted bool
 
 	placement
+	Metadata                                         metadata
+	CreditSpecification, SecurityEnhancementStrategy string
 
-	VpcID, VSwitchID, PrivateIP, PublicIP string
-	SecurityGroups                        []string
-	Internet                              internet
+	VpcID, VSwitchID, PrivateIP, PublicIP       string
+	SecurityGroups, SecondaryIPs, IPv6Addresses []string
+	Internet                                    internet
 
 	Password, KeyPairName, RAMRoleName string
 	// BootUserData is the user data as it was at the last start.
@@ -85,6 +89,19 @@ func asInstance(m emr.Machine) *instance {
 }
 
 func isWindows(imageID string) bool { return strings.HasPrefix(imageID, "win") }
+
+// osName is that of the public image with such an ID, and else a plain one.
+func osName(imageID string) string {
+	for _, i := range publicImages {
+		if strings.HasPrefix(imageID, strings.TrimPrefix(i.ImageFamily, "acs:")) {
+			return i.OSNameEn
+		}
+	}
+	if isWindows(imageID) {
+		return "Windows"
+	}
+	return "Linux"
+}
 
 // present lists a value unless it is empty.
 func present(value string) []string { return strings.Fields(value) }
@@ -136,14 +153,23 @@ type listedInstance struct {
 func (i listedInstance) MarshalJSON() ([]byte, error) {
 	shape, _ := parseType(i.InstanceType)
 	reply := i.service.attributes(i.instance)
-	i.describePlacement(reply, i.additional)
+	i.describePlacement(reply)
 	maps.Copy(reply, rpc.Reply{
 		"IoOptimized": true, "InstanceTypeFamily": shape.family, "OSType": "linux", "Tags": tagList(i.Tags),
 		"DeletionProtection": i.DeletionProtection, "ResourceGroupId": i.ResourceGroupID,
-		"SpotStrategy": i.SpotStrategy, "SpotPriceLimit": i.SpotPriceLimit,
+		"SpotStrategy": i.SpotStrategy, "SpotPriceLimit": i.SpotPriceLimit, "CreditSpecification": "",
+		"OSName": osName(i.ImageID), "StartTime": cmp.Or(i.Started, i.Created).UTC().Format(toTheMinute),
+		"MetadataOptions":   i.service.describeMetadata(i.Metadata, slices.Contains(i.additional, "META_OPTIONS")),
+		"NetworkInterfaces": i.describeInterfaces(slices.Contains(i.additional, "NETWORK_PRIMARY_ENI_IP")),
 	})
 	if isWindows(i.ImageID) {
 		reply["OSType"] = "windows"
+	}
+	if isBurstable(i.InstanceType) {
+		reply["CreditSpecification"] = cmp.Or(i.CreditSpecification, "Standard")
+	}
+	if i.SpotStrategy != noSpot {
+		reply["SpotDuration"] = i.SpotDuration
 	}
 	if i.KeyPairName != "" {
 		reply["KeyPairName"] = i.KeyPairName

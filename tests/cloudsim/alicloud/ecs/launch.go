@@ -17,7 +17,8 @@ const (
 
 type launchDisk struct {
 	diskSpec
-	DeleteWithInstance bool `rule:"default=true"`
+	DeleteWithInstance bool   `rule:"default=true"`
+	SnapshotID         string `json:"SnapshotId"`
 }
 
 // launchRequest is what RunInstances and CreateInstance have in common.
@@ -33,7 +34,10 @@ type launchRequest struct {
 	RAMRoleName                         string `json:"RamRoleName"`
 	DeletionProtection                  bool
 	placement
-	Tag []account.Tag `rule:"max=20"`
+	metadata
+	CreditSpecification         string        `rule:"in=Standard|Unlimited"`
+	SecurityEnhancementStrategy string        `rule:"in=Active|Deactive"`
+	Tag                         []account.Tag `rule:"max=20"`
 
 	SystemDisk diskSpec
 	DataDisk   []launchDisk `rule:"max=16"`
@@ -44,6 +48,7 @@ type launchRequest struct {
 	InternetChargeType      string `rule:"default=PayByTraffic,in=PayByTraffic|PayByBandwidth"`
 	InternetMaxBandwidthOut int    `rule:"min=0,max=100"`
 	InternetMaxBandwidthIn  int    `rule:"min=1"`
+	ipv6Request
 
 	InstanceChargeType string `rule:"default=PostPaid,in=PostPaid|PrePaid"`
 	period
@@ -51,6 +56,7 @@ type launchRequest struct {
 	AutoRenewPeriod int     `rule:"default=1,in=1|2|3|6|12|24|36|48|60"`
 	SpotStrategy    string  `rule:"default=NoSpot,in=NoSpot|SpotWithPriceLimit|SpotAsPriceGo"`
 	SpotPriceLimit  float64 `rule:"min=0"`
+	SpotDuration    int     `rule:"default=1,in=0|1"`
 }
 
 func (r *launchRequest) internet() internet {
@@ -62,9 +68,12 @@ func (r *launchRequest) Check() error {
 	if r.IoOptimized == "none" {
 		return rpc.BadRequest("InvalidIoOptimized.ValueNotSupported", "Only retired instance types can do without I/O optimization.")
 	}
+	if r.DedicatedHostID != "" {
+		r.SpotStrategy = noSpot // A dedicated host has no spot instances, and the API says nothing about that.
+	}
 	return cmp.Or(checkName("InstanceName", r.InstanceName), checkDescription(r.Description), checkHostName(r.HostName, r.ImageID),
 		checkPassword(r.Password, r.ImageID), checkUserData(r.UserData), account.CheckTags(r.Tag),
-		r.internet().check(), r.checkPayment())
+		r.internet().check(), r.checkPayment(), checkCredits(r.InstanceType, r.CreditSpecification))
 }
 
 // checkDisks fills in the defaults too. Only on the China site do they suit a type that takes nothing but ESSDs.
@@ -87,6 +96,9 @@ func (s *Service) checkDisks(call rpc.Call, r *launchRequest) (err error) {
 	r.SystemDisk.Size = cmp.Or(r.SystemDisk.Size, defaultSystemSize)
 	check(&r.SystemDisk, systemDisk, efficiency)
 	for i := range r.DataDisk {
+		if r.DataDisk[i].SnapshotID != "" {
+			r.DataDisk[i].Size = snapshotSize // A launch ignores the size of such a disk.
+		}
 		check(&r.DataDisk[i].diskSpec, dataDisk, dataCategory)
 	}
 	return err
@@ -119,6 +131,7 @@ func (s *Service) canLaunch(call rpc.Call, r *launchRequest, groups []string) er
 	r.ZoneID = cmp.Or(r.ZoneID, defaultZone(account.Region(call)))
 	err := cmp.Or(checkSecurityGroups(groups), s.offersType(r.ZoneID, r.InstanceType), s.checkDisks(call, r), s.offersTerm(r.period, 60),
 		s.offersDisk(r.ZoneID, r.SystemDisk.Category), s.addressFree(address{r.VSwitchID, r.PrivateIPAddress}))
+	err = cmp.Or(err, s.checkRelease(call, r.InstanceChargeType, r.AutoReleaseTime), s.assignable(r.VSwitchID, ipv6, r.wanted()))
 	for _, d := range r.DataDisk {
 		err = cmp.Or(err, s.offersDisk(r.ZoneID, d.Category))
 	}
@@ -141,6 +154,8 @@ func (s *Service) runInstances(call rpc.Call, r *runRequest) (rpc.Reply, error) 
 		return nil, rpc.Invalid("AutoPay", "it cannot be false for a PostPaid instance")
 	case r.Amount > 1 && r.PrivateIPAddress != "":
 		return nil, rpc.Invalid("PrivateIpAddress", "it needs an Amount of 1")
+	case r.Amount > 1 && len(r.Ipv6Address) > 0:
+		return nil, rpc.Invalid("Ipv6Address", "it needs an Amount of 1")
 	}
 	groups := append(present(r.SecurityGroupID), r.SecurityGroupIDs...)
 	if err := s.canLaunch(call, &r.launchRequest, groups); err != nil {
@@ -180,7 +195,9 @@ func (s *Service) newInstance(call rpc.Call, id string, r *launchRequest, groups
 		ImageID: r.ImageID, InstanceType: r.InstanceType, Status: pending, StoppedMode: notStopped, Created: s.world.Now(),
 		DeletionProtection: r.DeletionProtection, Tags: account.NewTags(r.Tag),
 		InstanceChargeType: r.InstanceChargeType, SpotStrategy: r.SpotStrategy, Renewal: manualRenewal, placement: r.placement,
-		VpcID: "vpc-default", SecurityGroups: slices.Clone(groups), Internet: r.internet(),
+		SpotDuration: r.SpotDuration, CreditSpecification: r.CreditSpecification, SecurityEnhancementStrategy: r.SecurityEnhancementStrategy,
+		Metadata: r.metadata,
+		VpcID:    "vpc-default", SecurityGroups: slices.Clone(groups), Internet: r.internet(),
 		Password: r.Password, KeyPairName: r.KeyPairName, RAMRoleName: r.RAMRoleName, UserData: r.UserData, BootUserData: r.UserData,
 	}
 	if r.SpotStrategy == "SpotWithPriceLimit" {
@@ -208,7 +225,9 @@ func (s *Service) launch(i *instance, r *launchRequest, start bool) {
 		return
 	}
 	s.bill(r.item())
-	s.addBuiltInDisk(i, systemDisk, launchDisk{r.SystemDisk, true}, r.Tag)
+	s.assign(i, ipv6, r.wanted())
+	s.scheduleRelease(i, r.AutoReleaseTime)
+	s.addBuiltInDisk(i, systemDisk, launchDisk{diskSpec: r.SystemDisk, DeleteWithInstance: true}, r.Tag)
 	for _, d := range r.DataDisk {
 		s.addBuiltInDisk(i, dataDisk, d, r.Tag)
 	}

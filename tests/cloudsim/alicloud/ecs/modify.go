@@ -3,6 +3,7 @@ package ecs
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/account"
@@ -15,13 +16,15 @@ type attributeRequest struct {
 	Description, UserData            *string
 	DeletionProtection               *bool
 	SecurityGroupIDs                 []string `json:"SecurityGroupIds"`
+	CreditSpecification              string   `rule:"in=Standard|Unlimited"`
 }
 
 var errUnprotectable = rpc.Forbidden("InvalidChargeType.ValueNotSupported", "Neither a PrePaid nor a spot instance can have deletion protection.")
 
 func (s *Service) modifyInstanceAttribute(call rpc.Call, i *instance, r *attributeRequest) (rpc.Reply, error) {
 	err := cmp.Or(checkName("InstanceName", r.InstanceName), checkDescription(sent(r.Description)),
-		checkHostName(r.HostName, i.ImageID), checkPassword(r.Password, i.ImageID), checkUserData(sent(r.UserData)))
+		checkHostName(r.HostName, i.ImageID), checkPassword(r.Password, i.ImageID), checkUserData(sent(r.UserData)),
+		checkCredits(i.InstanceType, r.CreditSpecification))
 	needsRestart := r.HostName != "" || r.Password != "" || r.UserData != nil
 	if needsRestart {
 		err = cmp.Or(err, i.mustBe(running, stopping, stopped))
@@ -39,11 +42,24 @@ func (s *Service) modifyInstanceAttribute(call rpc.Call, i *instance, r *attribu
 	}
 	i.InstanceName, i.HostName = cmp.Or(r.InstanceName, i.InstanceName), cmp.Or(r.HostName, i.HostName)
 	i.Password, i.SecurityGroups = cmp.Or(r.Password, i.Password), groups
+	i.CreditSpecification = cmp.Or(r.CreditSpecification, i.CreditSpecification)
 	rpc.Assign(&i.Description, r.Description)
 	rpc.Assign(&i.UserData, r.UserData)
 	rpc.Assign(&i.DeletionProtection, r.DeletionProtection)
 	i.RestartPending = i.RestartPending || needsRestart
 	return nil, nil
+}
+
+// isBurstable reports whether a type runs on CPU credits.
+func isBurstable(instanceType string) bool {
+	return strings.HasPrefix(instanceType, "ecs.t5") || strings.HasPrefix(instanceType, "ecs.t6")
+}
+
+func checkCredits(instanceType, specification string) error {
+	if specification != "" && !isBurstable(instanceType) {
+		return rpc.Invalid("CreditSpecification", "the type %s is not burstable", instanceType)
+	}
+	return nil
 }
 
 // rested refuses a change of type or bandwidth that comes too soon after the last.
@@ -135,6 +151,8 @@ type reimageRequest struct {
 	ImageID               string `json:"ImageId" rule:"required"`
 	SystemDisk            struct{ Size int }
 	Password, KeyPairName string
+	encryption
+	SecurityEnhancementStrategy string `rule:"default=Deactive,in=Active|Deactive"`
 }
 
 func (s *Service) replaceSystemDisk(_ rpc.Call, i *instance, r *reimageRequest) (rpc.Reply, error) {
@@ -143,8 +161,12 @@ func (s *Service) replaceSystemDisk(_ rpc.Call, i *instance, r *reimageRequest) 
 	}
 	disks := s.attached(i)
 	old := disks[slices.IndexFunc(disks, func(d *disk) bool { return d.Type == systemDisk })]
-	spec := old.diskSpec
-	spec.Size = cmp.Or(r.SystemDisk.Size, old.Size)
+	spec, tags := old.diskSpec, old.Tags.List()
+	if s.world.Answer(reimagedDisk) == "bare" {
+		spec, tags = diskSpec{Category: old.Category, diskOptions: diskOptions{PerformanceLevel: old.PerformanceLevel}}, nil
+	}
+	spec.Size, spec.encryption = cmp.Or(r.SystemDisk.Size, old.Size), r.encryption
+	spec.fill(old.Category)
 	if spec.Size < old.Size {
 		return nil, rpc.BadRequest("InvalidSystemDiskSize.LessThanCurrent", "The new system disk cannot be smaller than the old one.")
 	}
@@ -154,8 +176,8 @@ func (s *Service) replaceSystemDisk(_ rpc.Call, i *instance, r *reimageRequest) 
 	old.Released = true
 	s.detach(old)
 	s.disks.Commit(old.DiskID)
-	fresh := s.addBuiltInDisk(i, systemDisk, launchDisk{spec, true}, nil)
-	i.LockReason = "Recycling"
+	fresh := s.addBuiltInDisk(i, systemDisk, launchDisk{diskSpec: spec, DeleteWithInstance: true}, tags)
+	i.LockReason, i.SecurityEnhancementStrategy = "Recycling", r.SecurityEnhancementStrategy
 	s.work(i, reimageTime, func() { i.ImageID, i.Password, i.KeyPairName, i.LockReason = r.ImageID, r.Password, r.KeyPairName, "" })
 	return rpc.Reply{"DiskId": fresh.DiskID}, nil
 }

@@ -180,6 +180,9 @@ func (s *Service) modifyInstanceVpcAttribute(_ rpc.Call, i *instance, r *vpcRequ
 	if err := cmp.Or(s.idle(i, stopped), s.addressFree(target)); err != nil {
 		return nil, err
 	}
+	if r.VSwitchID != i.VSwitchID && len(i.SecondaryIPs)+len(i.IPv6Addresses) > 0 {
+		return nil, rpc.Invalid("VSwitchId", "the instance has further addresses in its present vSwitch")
+	}
 	if i.Moved {
 		return nil, rpc.Forbidden("OperationDenied", "The instance must be restarted before its address is changed again.")
 	}

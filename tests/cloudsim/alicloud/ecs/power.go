@@ -13,7 +13,7 @@ func (s *Service) boot(i *instance) {
 	if i.StoppedMode == stopCharging && i.Internet.Out > 0 {
 		i.PublicIP = s.addresses.Public()
 	}
-	i.Status, i.StoppedMode = starting, notStopped
+	i.Status, i.StoppedMode, i.Started = starting, notStopped, s.world.Now()
 	i.BootUserData, i.RestartPending, i.Moved = i.UserData, false, false
 	i.Boots++
 	s.after(i, startTime, func() { i.Status = running })
@@ -109,6 +109,8 @@ func (s *Service) release(i *instance) {
 		s.disks.Commit(d.DiskID)
 	}
 	delete(s.addressed, address{i.VSwitchID, i.PrivateIP})
+	s.unassign(i, ipv4, i.SecondaryIPs)
+	s.unassign(i, ipv6, i.IPv6Addresses)
 	s.orders.Void(i.InstanceID)
 	if s.OnRelease != nil {
 		s.OnRelease(i.InstanceID)

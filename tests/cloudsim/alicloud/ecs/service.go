@@ -28,6 +28,8 @@ const (
 	itemCodes         = "ecs.itemCodes"
 	instanceListing   = "ecs.instanceListing"
 	diskListing       = "ecs.diskListing"
+	reimagedDisk      = "ecs.reimagedDisk"
+	hopLimit          = "ecs.hopLimitShows"
 )
 
 var switches = []core.Switch{
@@ -44,6 +46,8 @@ var switches = []core.Switch{
 	{Name: itemCodes, Question: "What is the Code of a key pair's or a role's successful result?", Answers: []string{"text", "number"}},
 	{Name: instanceListing, Question: "May the caller list instances?", Answers: []string{"allowed", "denied"}},
 	{Name: diskListing, Question: "May the caller list disks?", Answers: []string{"allowed", "byResourceGroup", "denied"}},
+	{Name: reimagedDisk, Question: "Has a new system disk the old one's name, description, tags, snapshot policy, IOPS and bursting?", Answers: []string{"bare", "inherits"}},
+	{Name: hopLimit, Question: "Does an instance report the metadata hop limit that it was given?", Answers: []string{"yes", "no"}},
 }
 
 const (
@@ -123,6 +127,15 @@ func (s *Service) API() *rpc.API {
 			"ModifyPrepayInstanceSpec": rpc.Write(changing(s, s.modifyPrepayInstanceSpec)).Token(tokenLife),
 			"ReplaceSystemDisk":        rpc.Write(changing(s, s.replaceSystemDisk)).Token(tokenLife).Regionless(),
 
+			"ModifyInstanceMetadataOptions": rpc.Write(changing(s, modifyMetadataOptions)),
+			"ModifyInstanceDeployment":      rpc.Write(changing(s, s.modifyInstanceDeployment)).Token(tokenLife),
+			"ModifyInstanceAutoReleaseTime": rpc.Write(changing(s, s.modifyAutoReleaseTime)).Regionless(),
+
+			"AssignIpv6Addresses":        rpc.Write(changing(s, s.assignIPv6)).Token(tokenLife),
+			"UnassignIpv6Addresses":      rpc.Write(changing(s, s.unassignIPv6)).Token(tokenLife),
+			"AssignPrivateIpAddresses":   rpc.Write(changing(s, s.assignPrivate)).Token(tokenLife),
+			"UnassignPrivateIpAddresses": rpc.Write(changing(s, s.unassignPrivate)).Token(tokenLife),
+
 			"JoinSecurityGroup":          rpc.Write(changing(s, joinSecurityGroup)).Regionless(),
 			"LeaveSecurityGroup":         rpc.Write(changing(s, leaveSecurityGroup)).Regionless(),
 			"ModifyInstanceNetworkSpec":  rpc.Write(changing(s, s.modifyInstanceNetworkSpec)).Token(tokenLife).Regionless(),
@@ -148,6 +161,9 @@ func (s *Service) API() *rpc.API {
 			"ModifyDiskAttribute":  rpc.Write(changingDisk(s, modifyDiskAttribute)).Regionless(),
 			"ModifyDiskSpec":       rpc.Write(changingDisk(s, s.modifyDiskSpec)).Dry().Regionless(),
 			"ModifyDiskChargeType": rpc.Write(changing(s, s.modifyDiskChargeType)).JSON("DiskIds").Token(tokenLife),
+
+			"ApplyAutoSnapshotPolicy":  rpc.Write(s.applyPolicy).JSON("diskIds").Regionless(),
+			"CancelAutoSnapshotPolicy": rpc.Write(s.cancelPolicy).JSON("diskIds").Regionless(),
 
 			"TagResources":      rpc.Write(s.tagResources),
 			"UntagResources":    rpc.Write(s.untagResources),
