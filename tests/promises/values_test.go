@@ -17,10 +17,12 @@ import (
 var validOthers = map[string][]any{
 	"applications=Hive":               {"Presto"},
 	"applications=spark":              {"Presto"},
+	"category=cloud_auto":             {"cloud_essd"},
 	"category=cloud_essd":             {"cloud_ssd"},
 	"category=cloud_ssd":              {"cloud_essd", "cloud_auto"},
 	"cpuCfsQuotaPeriod=50ms":          {"60ms"},
 	"instanceType=ecs.g6.large":       {"ecs.g6.xlarge", "ecs.g6.2xlarge"},
+	"instanceType=ecs.t6.large":       {"ecs.t6.xlarge", "ecs.t6.2xlarge"},
 	"instanceType=ecs.g7.large":       {"ecs.g7.xlarge", "ecs.g7.2xlarge"},
 	"instanceType=ecs.g7.xlarge":      {"ecs.g7.2xlarge", "ecs.g7.4xlarge"},
 	"launchTime=08:30":                {"09:30", "10:30"},

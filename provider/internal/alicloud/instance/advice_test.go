@@ -16,6 +16,10 @@ func TestTheAdviceOfARefusalWorks(t *testing.T) {
 	for advice, test := range map[string]struct{ from, refused, advised et.Inputs }{
 		"is not renewed. Remove it":         {base, renewing, base},
 		"set instanceChargeType to PrePaid": {base, renewing, prepaid.With("renewalStatus", "AutoRenewal")},
+		"only a cloud_auto disk has that": {
+			older, older.With("dataDisks.data", et.YAML(`{size: 100, burstingEnabled: true}`)),
+			older.With("dataDisks.data.burstingEnabled", true, "dataDisks.data.category", "cloud_auto"),
+		},
 		"name the category": {
 			older, older.With("dataDisks.data", et.YAML(`{size: 100, performanceLevel: PL1}`)),
 			older.With("dataDisks.data.category", "cloud_essd", "dataDisks.data.performanceLevel", "PL1"),

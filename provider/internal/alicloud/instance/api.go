@@ -45,6 +45,10 @@ type tagList struct {
 	Tag []liveTag `json:"Tag"`
 }
 
+func (l tagList) split() (user map[string]string, creation tags.Tag) {
+	return tags.Split(ptr.Map(l.Tag, func(tag liveTag) tags.Tag { return tags.Tag{Key: tag.TagKey, Value: tag.TagValue} }))
+}
+
 type liveInstance struct {
 	InstanceID         string  `json:"InstanceId"`
 	InstanceName       string  `json:"InstanceName"`
@@ -117,10 +121,6 @@ func (i *liveInstance) UnmarshalJSON(body []byte) error {
 }
 
 func (i liveInstance) isClassic() bool { return i.InstanceNetworkType == "classic" }
-
-func (i liveInstance) tags() (user map[string]string, creation tags.Tag) {
-	return tags.Split(ptr.Map(i.Tags.Tag, func(tag liveTag) tags.Tag { return tags.Tag{Key: tag.TagKey, Value: tag.TagValue} }))
-}
 
 // lock returns the reason why the instance is locked, if it is, and whether only its owner or Alibaba can lift that.
 func (i liveInstance) lock() (reason string, lasting bool) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
@@ -40,7 +41,13 @@ type liveDisk struct {
 	Portable           bool             `json:"Portable"`
 	Tags               tagList          `json:"Tags"`
 
-	diskExtras
+	Encrypted            bool   `json:"Encrypted"`
+	KMSKeyID             string `json:"KMSKeyId"`
+	SourceSnapshotID     string `json:"SourceSnapshotId"`
+	Description          string `json:"Description"`
+	AutoSnapshotPolicyID string `json:"AutoSnapshotPolicyId"`
+	ProvisionedIops      int    `json:"ProvisionedIops"`
+	BurstingEnabled      bool   `json:"BurstingEnabled"`
 }
 
 // UnmarshalJSON requires the members whose absence would read as a reason to replace, buy or delete.
@@ -49,7 +56,7 @@ func (d *liveDisk) UnmarshalJSON(body []byte) error {
 	if err := json.Unmarshal(body, (*plain)(d)); err != nil {
 		return err
 	}
-	required := []string{"DiskId", "Type", "Status", "Category", "Size"}
+	required := []string{"DiskId", "Type", "Status", "Category", "Size", "Encrypted"}
 	if d.Status == inUse {
 		required = append(required, "InstanceId", "DeleteWithInstance")
 	}
@@ -57,6 +64,27 @@ func (d *liveDisk) UnmarshalJSON(body []byte) error {
 		required = append(required, "PerformanceLevel")
 	}
 	return alicloud.Require(body, required...)
+}
+
+func (d liveDisk) asSystemDisk() *SystemDisk {
+	return &SystemDisk{
+		Category: &d.Category, Size: &d.Size, PerformanceLevel: &d.PerformanceLevel, Name: &d.DiskName,
+		Encrypted: &d.Encrypted, KmsKeyID: &d.KMSKeyID, Description: &d.Description, AutoSnapshotPolicyID: &d.AutoSnapshotPolicyID,
+		ProvisionedIops: ptr.NonZero(d.ProvisionedIops), BurstingEnabled: &d.BurstingEnabled,
+	}
+}
+
+func (d liveDisk) asDataDisk() DataDisk {
+	return DataDisk{
+		Category: &d.Category, Size: d.Size, PerformanceLevel: &d.PerformanceLevel, DeleteWithInstance: &d.DeleteWithInstance,
+		Encrypted: &d.Encrypted, KmsKeyID: &d.KMSKeyID, Description: &d.Description, AutoSnapshotPolicyID: &d.AutoSnapshotPolicyID,
+		ProvisionedIops: ptr.NonZero(d.ProvisionedIops), BurstingEnabled: &d.BurstingEnabled, SnapshotID: &d.SourceSnapshotID,
+	}
+}
+
+func (d liveDisk) userTags() map[string]string {
+	user, _ := d.Tags.split()
+	return user
 }
 
 func (d liveDisk) hasTag(key, value string) bool {
@@ -133,11 +161,21 @@ func (s session) diskShows(id string, changed func(liveDisk) bool) reconcile.Loo
 	}
 }
 
-// diskTransition learns the disk's ID at each look, because an earlier write of its step may have bought the disk.
+// onDisk makes a write of the disk's ID as late as it can, because an earlier write of its step may buy the disk.
+func (s session) onDisk(name string, build func(id string) write) write {
+	return write{
+		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+			return build(s.diskID(name)).Look(ctx, attempt)
+		},
+		Send: func(ctx context.Context, attempt *reconcile.Attempt) error {
+			return build(s.diskID(name)).Send(ctx, attempt)
+		},
+	}
+}
+
 func (s session) diskTransition(action, name string, params alicloud.Params, changed func(liveDisk) bool) write {
-	return s.ecs.Transition(action, params, func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
-		params["DiskId"] = s.diskID(name)
-		return s.diskShows(s.diskID(name), changed)(ctx, attempt)
+	return s.onDisk(name, func(id string) write {
+		return s.ecs.Transition(action, plan.With(params, "DiskId", any(id)), s.diskShows(id, changed))
 	})
 }
 

@@ -18,21 +18,23 @@ type addDisk struct {
 	disk
 	Prepaid, DeleteWithInstance bool
 	ResourceGroupID             *string
+	Tags                        map[string]string
 }
 
 func (a addDisk) Writes(s session) []write {
-	params := alicloud.Params{"DiskName": a.Name, "DiskCategory": a.Category, "Size": a.Size, "PerformanceLevel": ptr.NonZero(a.Level)}
+	params := a.purchase()
+	params["DiskCategory"] = a.Category
 	var buy write
 	if a.Prepaid {
-		// Such a disk attaches itself, and the call ignores both tags and client tokens.
+		// Such a disk attaches itself, and the call ignores tags, keys and client tokens.
 		buy = s.ecs.Transition("CreateDisk", s.params(params), a.look(s, s.attachedDisks))
 		buy.Once, buy.Prepaid, buy.Patience = true, true, alicloud.OrderLimit
 	} else {
 		params["ZoneId"], params["ResourceGroupId"] = s.State().AvailabilityZone, a.ResourceGroupID
-		params["Tag"] = []tags.Tag{{Key: boughtFor, Value: s.ID}}
+		params["Tag"] = tags.List(plan.With(tags.AtLaunch(a.Tags), boughtFor, s.ID))
 		buy = s.ecs.Order("CreateDisk", params, "", a.look(s, s.unusedDisks))
 	}
-	return append([]write{buy}, attachDisk{a.Name, a.DeleteWithInstance}.Writes(s)...)
+	return append([]write{buy}, attachDisk{a.Name, a.DeleteWithInstance, a.Tags}.Writes(s)...)
 }
 
 // look finds the new disk by its name, since the reply that had its ID may be lost.
@@ -56,15 +58,19 @@ func (a addDisk) look(s session, list func(context.Context) ([]liveDisk, error))
 type attachDisk struct {
 	Name               string
 	DeleteWithInstance bool
+	Tags               map[string]string
 }
 
 func (a attachDisk) Writes(s session) []write {
 	params := s.params(alicloud.Params{"DeleteWithInstance": a.DeleteWithInstance})
 	attach := s.diskTransition("AttachDisk", a.Name, params, func(d liveDisk) bool { return d.InstanceID == s.ID && d.Status == inUse })
-	return append([]write{attach}, setDiskDeletion(a).Writes(s)...)
+	return slices.Concat(s.completeTags(a.Name, a.Tags), []write{attach}, setDiskDeletion{a.Name, a.DeleteWithInstance}.Writes(s))
 }
 
-type setDiskDeletion attachDisk
+type setDiskDeletion struct {
+	Name               string
+	DeleteWithInstance bool
+}
 
 func (a setDiskDeletion) Writes(s session) []write {
 	params := alicloud.Params{"DeleteWithInstance": a.DeleteWithInstance}
@@ -134,37 +140,66 @@ func (a growDisk) Writes(s session) []write {
 type setDiskSpec struct {
 	Name, Category string
 	Level          PerformanceLevel
+	IOPS           *int
 }
 
 // Writes needs no token: the cloud turns down a repeat, as a change that changes nothing.
 func (a setDiskSpec) Writes(s session) []write {
-	params := alicloud.Params{"DiskCategory": ptr.NonZero(a.Category), "PerformanceLevel": ptr.NonZero(a.Level)}
+	params := alicloud.Params{"DiskCategory": ptr.NonZero(a.Category), "PerformanceLevel": ptr.NonZero(a.Level), "ProvisionedIops": a.IOPS}
 	return []write{s.diskTransition("ModifyDiskSpec", a.Name, params, func(d liveDisk) bool {
-		return (a.Category == "" || d.Category == a.Category) && (a.Level == "" || d.PerformanceLevel == a.Level)
+		return meets(d.Category, ptr.NonZero(a.Category)) && meets(d.PerformanceLevel, ptr.NonZero(a.Level)) && meets(d.ProvisionedIops, a.IOPS)
 	})}
 }
 
-// reimage swaps the system disk. The login settings go along, or they would be lost with the old one.
-type reimage struct {
-	From, To string
-	Size     int
-	Password *string
-	KeyPair  setKeyPair
+// meets reports whether a live value is the one that was sent, if any was.
+func meets[T comparable](live T, sent *T) bool { return sent == nil || live == *sent }
+
+// setDiskAttributes holds the new values. Nil leaves one alone.
+type setDiskAttributes struct {
+	Name               string
+	Title, Description *string
+	Bursting           *bool
 }
 
-func (a reimage) Writes(s session) []write {
-	params := s.params(alicloud.Params{"ImageId": a.To, "SystemDisk.Size": ptr.NonZero(a.Size), "Password": a.Password, "KeyPairName": ptr.NonZero(a.KeyPair.To)})
-	replace := s.ecs.Order("ReplaceSystemDisk", params, a.From, s.shows(func(i liveInstance) bool { return i.ImageID == a.To }))
-	arrival := write{Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
-		disks, err := s.attachedDisks(ctx)
-		i := slices.IndexFunc(disks, func(d liveDisk) bool { return d.isSystem() && d.Status == inUse })
-		if i >= 0 {
-			s.Record(func(state *State) {
-				state.SystemDiskID, state.Password = &disks[i].DiskID, cmp.Or(a.Password, state.Password)
-			})
-		}
-		return reconcile.LandedIf(i >= 0, "no new system disk yet"), err
-	}}
-	// ReplaceSystemDisk is not known to bind the key pair in every case.
-	return append([]write{replace, arrival}, a.KeyPair.Writes(s)...)
+func (a setDiskAttributes) Writes(s session) []write {
+	params := alicloud.Params{"DiskName": a.Title, "Description": a.Description, "BurstingEnabled": a.Bursting}
+	return []write{s.diskTransition("ModifyDiskAttribute", a.Name, params, func(d liveDisk) bool {
+		return meets(d.DiskName, a.Title) && meets(d.Description, a.Description) && meets(d.BurstingEnabled, a.Bursting)
+	})}
+}
+
+// nameDisk gives a name to a disk that has gone by its ID.
+type nameDisk struct{ ID, Name string }
+
+func (a nameDisk) Writes(s session) []write {
+	return append(setDiskAttributes{Name: a.ID, Title: &a.Name}.Writes(s), s.Recording(func(state *State) { *state = a.applyTo(*state) }))
+}
+
+func (a nameDisk) applyTo(state State) State {
+	state.DataDisks = plan.With(plan.WithoutKey(state.DataDisks, a.ID), a.Name, state.DataDisks[a.ID])
+	state.DataDiskIDs = plan.With(plan.WithoutKey(state.DataDiskIDs, a.ID), a.Name, a.ID)
+	return state
+}
+
+// setSnapshotPolicy applies a policy, or none. The cloud would add it to the old one, so that goes first.
+type setSnapshotPolicy struct{ Name, From, To string }
+
+func (a setSnapshotPolicy) Writes(s session) (writes []write) {
+	change := func(action, policy string, applied bool) write {
+		w := s.onDisk(a.Name, func(id string) write {
+			// These two actions spell their parameters in lower case.
+			params := alicloud.Params{"regionId": s.State().Region, "diskIds": alicloud.JSON([]string{id}), "autoSnapshotPolicyId": policy}
+			shows := s.diskShows(id, func(d liveDisk) bool { return d.ready() && (d.AutoSnapshotPolicyID == policy) == applied })
+			return s.ecs.Transition(action, params, shows)
+		})
+		w.Patience = showLimit // It may never show, if the disk has another policy besides.
+		return w
+	}
+	if a.From != "" {
+		writes = append(writes, change("CancelAutoSnapshotPolicy", a.From, false))
+	}
+	if a.To != "" {
+		writes = append(writes, change("ApplyAutoSnapshotPolicy", a.To, true))
+	}
+	return writes
 }

@@ -36,7 +36,8 @@ type Args struct {
 	IoOptimized *IoOptimization `pulumi:"ioOptimized,optional" field:"replace,derived"`
 	// The system disk.
 	SystemDisk *SystemDisk `pulumi:"systemDisk,optional" field:"update,cloud"`
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
+	// The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept.
+	// Disks that others have attached are left alone, even under a declared name.
 	DataDisks map[string]DataDisk `pulumi:"dataDisks,optional" field:"update"`
 	// The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old
 	// instance first.
@@ -74,10 +75,13 @@ type Args struct {
 	ResourceGroupID *string `pulumi:"resourceGroupId,optional" field:"update,cloud"`
 	// Tags. The cloud's own are left alone.
 	Tags map[string]string `pulumi:"tags,optional" field:"update,tags"`
+	// Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as
+	// the copies of `tags` that a launch makes. Default tags are not maintained on disks.
+	VolumeTags map[string]string `pulumi:"volumeTags,optional" field:"update,optin,tags"`
 	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
 	DesiredStatus *DesiredStatus `pulumi:"desiredStatus,optional" field:"update,derived"`
-	// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance.
-	// The `protect` option does not guard against that.
+	// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which
+	// erases the disk. The `protect` option does not guard against that.
 	ReimageInPlace *bool `pulumi:"reimageInPlace,optional" field:"setting"`
 	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota.
 	// It must have been applied before the delete.
@@ -106,28 +110,9 @@ type State struct {
 	ExpireTime *string `pulumi:"expireTime,optional"`
 	// What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.
 	UnmanagedSettings []string `pulumi:"unmanagedSettings,optional" field:"volatile"`
-}
 
-// SystemDisk is the disk that holds the operating system.
-type SystemDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's
-	// choice for the instance type.
-	Category *string `pulumi:"category,optional" field:"replace,cloud,fold"`
-	// The size in GiB. It can only grow, and the file system does not grow with it.
-	Size *int `pulumi:"size,optional" field:"cloud,min=1,max=2048"`
-	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`.
-	PerformanceLevel *PerformanceLevel `pulumi:"performanceLevel,optional" field:"cloud"`
-}
-
-// DataDisk is a further disk of an instance.
-type DataDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system
-	// disk's.
-	Category *string `pulumi:"category,optional" field:"cloud,fold"`
-	// The size in GiB. It can only grow, and the file system does not grow with it.
-	Size int `pulumi:"size" field:"min=1,max=65536"`
-	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`.
-	PerformanceLevel *PerformanceLevel `pulumi:"performanceLevel,optional" field:"cloud"`
-	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that.
-	DeleteWithInstance *bool `pulumi:"deleteWithInstance,optional" field:"default=true"`
+	// These last only as long as one call. systemDiskTags holds all of that disk's tags, and unrestored says that a new
+	// system disk has yet to be given the settings of the old one, which the state still shows.
+	systemDiskTags map[string]string
+	unrestored     bool
 }

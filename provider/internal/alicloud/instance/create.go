@@ -19,26 +19,32 @@ import (
 
 func (p planner) launch() {
 	terms := p.terms()
-	s := step{Text: "launch the instance", Risks: plan.Spends | plan.Irreversible.If(p.Want.prepaid()), Action: launch{}}
+	launched := p.Want.launched()
+	s := step{Text: "launch the instance", Risks: plan.Spends | plan.Irreversible.If(p.Want.prepaid()), Action: launch{launched}}
 	s.Buys = []plan.LineItem{{For: "the instance", Count: 1, Type: strings.ToLower(p.Want.InstanceType), Terms: terms}}
 	if terms == plan.Spot {
 		terms = plan.PayAsYouGo
 	}
-	launched := p.Want.launched()
 	for _, d := range launched.disks() {
 		s.Buys = append(s.Buys, p.diskItem(d, terms))
 	}
 	if p.Want.prepaid() {
 		p.requirePeriod()
 	}
+	for name, d := range launched.DataDisks {
+		if d.SnapshotID != nil { // A launch may give such a disk the size of its snapshot, whatever it is asked for.
+			d.Size = 0
+			launched.DataDisks = plan.With(launched.DataDisks, name, d)
+		}
+	}
 	p.Launch(s, State{Args: launched})
 }
 
-// launched leaves renewal, deletion protection, stopping and what exceeds the limits of one call to the steps that follow.
-// An instance that failed to start could not be replaced if it were protected.
+// launched leaves renewal, deletion protection, stopping, the disks' tags and what exceeds the limits of one call to the
+// steps that follow. An instance that failed to start could not be replaced if it were protected.
 func (a Args) launched() Args {
 	a.RenewalStatus, a.AutoRenewPeriod, a.DeletionProtection, a.DesiredStatus = nil, nil, nil, new(running)
-	a.Tags = tags.AtLaunch(a.Tags)
+	a.Tags, a.VolumeTags = tags.AtLaunch(a.Tags), nil
 	if out := ptr.Value(a.InternetMaxBandwidthOut); a.isWide() && out <= 2*usualBandwidth && ptr.Value(a.InternetChargeType) == payByBandwidth {
 		a.InternetMaxBandwidthOut, a.InternetMaxBandwidthIn = new(usualBandwidth), nil
 	}
@@ -54,10 +60,9 @@ var unsuitableCategory = []string{
 	"InvalidInstanceType.NotSupportDiskCategory", "InvalidSystemDiskCategory.ValueNotSupported", "InvalidDataDiskCategory.ValueNotSupported",
 }
 
-type launch struct{}
+type launch struct{ Args }
 
-func (launch) Writes(s session) []write {
-	a := s.State().Args
+func (a launch) Writes(s session) []write {
 	params := alicloud.Params{
 		"ClientToken": s.Tag.Token, "Amount": 1, "ImageId": a.ImageID, "InstanceType": strings.ToLower(a.InstanceType),
 		"IoOptimized": a.IoOptimized, "ZoneId": a.AvailabilityZone, "ResourceGroupId": a.ResourceGroupID,
@@ -106,12 +111,14 @@ func (a Args) withDisks(params alicloud.Params, fallback disk) alicloud.Params {
 		if d.Category = a.categoryToBuy(d); d.Category == "" {
 			d.Category, d.Level = fallback.Category, fallback.Level
 		}
-		return alicloud.Params{"Category": ptr.NonZero(d.Category), "Size": ptr.NonZero(d.Size), "PerformanceLevel": ptr.NonZero(d.Level)}
+		members := d.purchase()
+		members["Category"], members["AutoSnapshotPolicyId"] = ptr.NonZero(d.Category), ptr.NonZero(d.Policy)
+		return members
 	}
 	params["SystemDisk"] = spec(a.systemDisk())
 	params["DataDisk"] = ptr.Map(plan.Keys(a.DataDisks), func(name string) alicloud.Params {
 		d := spec(a.dataDisk(name))
-		d["DiskName"], d["DeleteWithInstance"] = name, a.DataDisks[name].DeleteWithInstance
+		d["DeleteWithInstance"] = a.DataDisks[name].DeleteWithInstance
 		return d
 	})
 	return params
@@ -120,7 +127,7 @@ func (a Args) withDisks(params alicloud.Params, fallback disk) alicloud.Params {
 func (resource) FindTagged(ctx context.Context, s session, _ time.Time) ([]reconcile.Tagged, error) {
 	found, err := s.listInstances(ctx, alicloud.Params{"Tag": []alicloud.Params{{"Key": s.Tag.Key}}})
 	return ptr.Map(found, func(i liveInstance) reconcile.Tagged {
-		_, tag := i.tags()
+		_, tag := i.Tags.split()
 		return reconcile.Tagged{ID: i.InstanceID, ImportID: *s.State().Region + "/" + i.InstanceID, Token: tag.Value}
 	}), err
 }
@@ -137,11 +144,10 @@ func (a untag) Writes(s session) []write {
 		return own
 	}
 	ids := append(slices.Sorted(maps.Values(state.DataDiskIDs)), *state.SystemDiskID)
-	const batchSize = 50
 	var refusal error
-	copies := write{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-		for batch := range slices.Chunk(ids, batchSize) {
-			err := s.ecs.Call(ctx, "UntagResources", alicloud.Params{"ResourceType": "disk", "ResourceId": batch, "TagKey": []string{a.Key}}, nil)
+	copies := write{Send: func(ctx context.Context, attempt *reconcile.Attempt) error {
+		for batch := range slices.Chunk(ids, maxTaggedDisks) {
+			err := s.untagDisks(batch, []string{a.Key}).Send(ctx, attempt)
 			if alicloud.IsRejection(err) || errors.Is(err, transport.ErrDenied) {
 				refusal = err
 			} else if err != nil {

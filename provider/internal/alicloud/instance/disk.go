@@ -3,33 +3,61 @@ package instance
 import (
 	"strings"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 const (
-	essd = "cloud_essd"
+	essd   = "cloud_essd"
+	autoPL = "cloud_auto"
 	// basic is the oldest category, which grows only while its instance is stopped and cannot become another.
 	basic = "cloud"
 )
 
 // disk is what the system disk and the data disks have in common. What is unset is zero.
 type disk struct {
-	// Name is empty for the system disk.
+	// Name is the key in dataDisks, and empty for the system disk.
 	Name     string
 	Category string
 	Size     int
 	Level    PerformanceLevel
+
+	Encrypted     *bool
+	Key, Snapshot string
+
+	// Title is the name that the cloud shows.
+	Title, Description, Policy string
+	IOPS                       int
+	Bursting                   *bool
 }
 
 func (a Args) systemDisk() disk {
 	d := ptr.Value(a.SystemDisk)
-	return disk{"", strings.ToLower(ptr.Value(d.Category)), ptr.Value(d.Size), ptr.Value(d.PerformanceLevel)}
+	return disk{
+		Category: strings.ToLower(ptr.Value(d.Category)), Size: ptr.Value(d.Size), Level: ptr.Value(d.PerformanceLevel),
+		Encrypted: d.Encrypted, Key: ptr.Value(d.KmsKeyID),
+		Title: ptr.Value(d.Name), Description: ptr.Value(d.Description), Policy: ptr.Value(d.AutoSnapshotPolicyID),
+		IOPS: ptr.Value(d.ProvisionedIops), Bursting: d.BurstingEnabled,
+	}
 }
 
 func (a Args) dataDisk(name string) disk {
 	d := a.DataDisks[name]
-	return disk{name, strings.ToLower(ptr.Value(d.Category)), d.Size, ptr.Value(d.PerformanceLevel)}
+	return disk{
+		Name: name, Category: strings.ToLower(ptr.Value(d.Category)), Size: d.Size, Level: ptr.Value(d.PerformanceLevel),
+		Encrypted: d.Encrypted, Key: ptr.Value(d.KmsKeyID), Snapshot: ptr.Value(d.SnapshotID),
+		Title: name, Description: ptr.Value(d.Description), Policy: ptr.Value(d.AutoSnapshotPolicyID),
+		IOPS: ptr.Value(d.ProvisionedIops), Bursting: d.BurstingEnabled,
+	}
+}
+
+// disk returns the system disk for an empty name.
+func (a Args) disk(name string) disk {
+	if name == "" {
+		return a.systemDisk()
+	}
+	return a.dataDisk(name)
 }
 
 func (a Args) disks() []disk {
@@ -43,11 +71,32 @@ func (d disk) label() string {
 	return "data disk " + d.Name
 }
 
-func (d disk) path(member string) plan.Path {
+func (d disk) path(member ...any) plan.Path {
 	if d.Name == "" {
-		return plan.At("systemDisk", member)
+		return plan.At("systemDisk").At(member...)
 	}
-	return plan.At("dataDisks", d.Name, member)
+	return plan.At("dataDisks", d.Name).At(member...)
+}
+
+// autoPLSettings names the disk's members that are in use, and that only the category cloud_auto has.
+func (d disk) autoPLSettings() (members settings) {
+	members.add(d.IOPS > 0, "provisionedIops")
+	members.add(ptr.Value(d.Bursting), "burstingEnabled")
+	return members
+}
+
+func (d disk) needsAutoPL() bool { return len(d.autoPLSettings()) > 0 }
+
+// purchase holds the parameters that every call which buys a disk spells alike.
+func (d disk) purchase() alicloud.Params {
+	params := alicloud.Params{
+		"Size": ptr.NonZero(d.Size), "PerformanceLevel": ptr.NonZero(d.Level), "DiskName": ptr.NonZero(d.Title), "Description": ptr.NonZero(d.Description),
+		"Encrypted": d.Encrypted, "KMSKeyId": ptr.NonZero(d.Key), "SnapshotId": ptr.NonZero(d.Snapshot),
+	}
+	if d.Category == autoPL {
+		params["ProvisionedIops"], params["BurstingEnabled"] = ptr.NonZero(d.IOPS), d.Bursting
+	}
+	return params
 }
 
 // categoryToBuy is empty where the cloud is to choose. A data disk follows the system disk, which suits the instance type.
@@ -57,6 +106,8 @@ func (a Args) categoryToBuy(d disk) string {
 		return d.Category
 	case d.Level != "":
 		return essd
+	case d.needsAutoPL():
+		return autoPL
 	case d.Name != "":
 		return a.categoryToBuy(a.systemDisk())
 	}
@@ -64,4 +115,4 @@ func (a Args) categoryToBuy(d disk) string {
 }
 
 // categoryRanks orders the categories whose order is beyond doubt.
-var categoryRanks = map[string]int{"cloud_efficiency": 1, "cloud_ssd": 2, essd: 3, "cloud_auto": 3}
+var categoryRanks = map[string]int{"cloud_efficiency": 1, "cloud_ssd": 2, essd: 3, autoPL: 3}

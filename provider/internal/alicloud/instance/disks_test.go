@@ -146,3 +146,60 @@ func TestAReplacementSaysThatItIsTooLateToKeepADisk(t *testing.T) {
 			Is(et.Replace).Shows("unless an earlier update has set their deleteWithInstance to false")
 	})
 }
+
+func (m machine) systemDisk() et.Inputs { return m.disk(m.Outputs().Text("systemDiskId")) }
+
+func (m machine) dataDisk(name string) et.Inputs {
+	return m.disk(m.Outputs().Text("dataDiskIds." + name))
+}
+
+// withNamelessDisks imports an instance that has a disk without a name for each size, and passes their IDs.
+func withNamelessDisks(t *testing.T, sizes []int, test func(m machine, ids []string)) {
+	with(t, base, func(m machine) {
+		var ids []string
+		for _, size := range sizes {
+			id := m.act("CreateDisk", "InstanceId", nil, "ZoneId", "cn-hangzhou-i", "Size", size, "DiskCategory", "cloud_essd").Text("DiskId")
+			m.act("AttachDisk", "DiskId", id, "DeleteWithInstance", true)
+			ids = append(ids, id)
+		}
+		id := m.ID()
+		m.Forget()
+		m.Import(id).OK()
+		test(m, ids)
+	})
+}
+
+func TestADiskWithoutANameGoesByItsIDUntilItIsGivenOne(t *testing.T) {
+	for _, killed := range []bool{false, true} {
+		withNamelessDisks(t, []int{30, 30}, func(m machine, ids []string) {
+			program, bought := base.With("dataDisks."+ids[0]+".size", 30, "dataDisks."+ids[1]+".size", 30), m.Bought()
+			m.Settled(m.Inputs())
+			m.Settled(program)
+			m.Up(base.With("dataDisks", et.YAML(`{data: {size: 30}, logs: {size: 30}}`))).Fails("Name one such disk in each update").Wrote()
+
+			named := program.With("dataDisks."+ids[0], nil, "dataDisks.data", et.YAML(`{size: 30, description: The data}`))
+			if killed {
+				m.KillAt("ModifyDiskAttribute")
+				m.Up(named).Fails()
+			}
+			m.Up(named).Is(et.Update).Shows("give data disk " + ids[0] + " the name data")
+			assert.Subset(t, m.dataDisk("data"), et.Inputs{"DiskId": ids[0], "DiskName": "data", "Description": "The data"})
+			assert.Equal(t, bought, m.Bought())
+			m.Settled(named)
+		})
+	}
+}
+
+func TestANamelessDiskThatAnEarlierImportSkippedIsNotBoughtAgain(t *testing.T) {
+	withNamelessDisks(t, []int{20}, func(m machine, ids []string) {
+		m.Load(m.ID(), m.Inputs().With("dataDisks", nil), m.Outputs().With("dataDisks", nil, "dataDiskIds", nil))
+		m.Settled(base)
+		for _, program := range []et.Inputs{oneDisk, base.With("dataDisks."+ids[0]+".size", 50)} {
+			m.Up(program).Fails("this may be the disk "+ids[0], "pulumi-adopt").Wrote()
+		}
+		m.tagDisk(ids[0], "pulumi-adopt", m.ID())
+		m.Refresh().OK()
+		m.Up(oneDisk).Is(et.Update).Wrote("ModifyDiskAttribute")
+		m.Settled(oneDisk)
+	})
+}

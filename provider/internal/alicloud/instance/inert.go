@@ -2,6 +2,7 @@ package instance
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -13,7 +14,8 @@ import (
 // isWindows goes by the IDs of Alibaba's own images. For any other, the cloud has the last word.
 func (a Args) isWindows() bool { return strings.HasPrefix(a.ImageID, "win") }
 
-func hasNoLevels(category string) bool { return category != "" && !strings.EqualFold(category, essd) }
+// isOther reports whether a disk's category is named, and is not the given one.
+func isOther(category, than string) bool { return category != "" && !strings.EqualFold(category, than) }
 
 // withoutInert unsets those values. have supplies what the program leaves to the cloud.
 func (a Args) withoutInert(have Args) Args {
@@ -26,16 +28,37 @@ func (a Args) withoutInert(have Args) Args {
 	if a.isWindows() {
 		a.KeyName = nil
 	}
-	if d := ptr.Value(a.SystemDisk); hasNoLevels(ptr.Value(d.Category)) {
-		d.PerformanceLevel, a.SystemDisk = nil, &d
+	if a.SystemDisk != nil {
+		d := *a.SystemDisk
+		dropInert(d.Category, &d.PerformanceLevel, &d.ProvisionedIops, &d.BurstingEnabled)
+		d.Encrypted, d.KmsKeyID = encryptionOf(d.Encrypted, d.KmsKeyID)
+		a.SystemDisk = &d
 	}
+	a.DataDisks = maps.Clone(a.DataDisks)
 	for name, d := range a.DataDisks {
-		if hasNoLevels(ptr.Value(d.Category)) && d.PerformanceLevel != nil {
-			d.PerformanceLevel = nil
-			a.DataDisks = plan.With(a.DataDisks, name, d)
-		}
+		dropInert(d.Category, &d.PerformanceLevel, &d.ProvisionedIops, &d.BurstingEnabled)
+		d.Encrypted, d.KmsKeyID = encryptionOf(d.Encrypted, d.KmsKeyID)
+		a.DataDisks[name] = d
 	}
 	return a
+}
+
+// dropInert unsets the members of a disk that its category does not have.
+func dropInert(category *string, level **PerformanceLevel, iops **int, bursting **bool) {
+	if isOther(ptr.Value(category), essd) {
+		*level = nil
+	}
+	if isOther(ptr.Value(category), autoPL) {
+		*iops, *bursting = nil, nil
+	}
+}
+
+// encryptionOf lets a key imply encryption, unless that is switched off.
+func encryptionOf(encrypted *bool, key *string) (*bool, *string) {
+	if key == nil || !meets(true, encrypted) {
+		return encrypted, nil
+	}
+	return new(true), key
 }
 
 func warnOfInert(a Args, r *plan.Review) {
@@ -49,8 +72,16 @@ func warnOfInert(a Args, r *plan.Review) {
 		r.Warn("keyName has no effect on Windows, which is logged in to with the password")
 	}
 	for _, d := range a.disks() {
-		if d.Level != "" && hasNoLevels(d.Category) {
+		if d.Level != "" && isOther(d.Category, essd) {
 			r.Warn("%s has no effect, since only a %s disk has one", d.path("performanceLevel"), essd)
+		}
+		for _, member := range d.autoPLSettings() {
+			if isOther(d.Category, autoPL) {
+				r.Warn("%s has no effect, since only a %s disk has that", d.path(member), autoPL)
+			}
+		}
+		if d.Key != "" && !meets(true, d.Encrypted) && r.Known(d.path("encrypted")) {
+			r.Warn("%s has no effect while encrypted is false", d.path("kmsKeyId"))
 		}
 	}
 }

@@ -250,9 +250,9 @@ func TestOnlyAMissingInstanceIsGone(t *testing.T) {
 func TestImport(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		id := launchOutside(s, "SystemDisk.Category", "cloud_essd", "Password", "Unknown-1", "UserData", "H4sI/w==",
-			"DataDisk", []any{et.YAML(`{Size: 20, DiskName: data, Encrypted: true}`), et.YAML(`{Size: 30}`)})
+			"DataDisk", []any{et.YAML(`{Size: 20, DiskName: data, Encrypted: true}`)})
 		m := declare(s)
-		m.Import(id).OK().Wrote().Shows("which is not in dataDisks", "the encryption of data disk", "is not text")
+		m.Import(id).OK().Wrote().Shows("is not text")
 		assert.Equal(t, "cloud_essd", m.Inputs().Get("systemDisk.category"))
 		assert.Nil(t, m.Inputs().Get("privateIp"), "it would make a replacement delete first")
 		program := base.With("dataDisks.data.size", 20)

@@ -43,7 +43,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		return seen, fmt.Errorf("the instance %s is in the classic network, and only instances in a VPC can be managed", s.ID)
 	}
 
-	_, creation := i.tags()
+	_, creation := i.Tags.split()
 	seen.State, seen.CreationTag = i.state(), creation.Key
 	seen.State.Region = recorded.Region
 	if reason, lasting := i.lock(); lasting {
@@ -111,7 +111,7 @@ func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) 
 }
 
 func (i liveInstance) state() State {
-	userTags, _ := i.tags()
+	userTags, _ := i.Tags.split()
 	publicIP := i.PublicIPAddress.first()
 	// An instance that someone stopped in economical mode gets an address back when it starts.
 	addressed := publicIP != nil || i.StoppedMode == "StopCharging" && i.InternetMaxBandwidthOut > 0

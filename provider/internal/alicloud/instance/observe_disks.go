@@ -31,7 +31,7 @@ func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], 
 		if d.unused() {
 			state.UnattachedDataDisks = append(state.UnattachedDataDisks, name)
 		}
-		state.DataDisks[name], state.DataDiskIDs[name] = DataDisk{&d.Category, d.Size, &d.PerformanceLevel, &d.DeleteWithInstance}, d.DiskID
+		state.DataDisks[name], state.DataDiskIDs[name] = d.asDataDisk(), d.DiskID
 	}
 	for _, name := range unlisted {
 		state.DataDisks[name] = recorded.DataDisks[name]
@@ -45,11 +45,12 @@ func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], 
 
 	missing := ptr.Map(unlisted, func(name string) string { return disk{Name: name}.label() })
 	if i := slices.IndexFunc(disks, liveDisk.isSystem); i >= 0 {
-		d := disks[i]
-		state.SystemDisk, state.SystemDiskID = &SystemDisk{&d.Category, &d.Size, &d.PerformanceLevel}, &d.DiskID
+		s.observeSystemDisk(state, disks[i], query.Declared)
+		s.observeVolumeTags(state, own, query.Declared.VolumeTags)
 		state.UnmanagedSettings = append(state.UnmanagedSettings, unmanagedDisks(disks, own)...)
 	} else {
 		state.SystemDisk, state.SystemDiskID, state.UnmanagedSettings = recorded.SystemDisk, recorded.SystemDiskID, recorded.UnmanagedSettings
+		state.VolumeTags, state.systemDiskTags, state.unrestored = recorded.VolumeTags, recorded.systemDiskTags, recorded.unrestored
 		// Only a stopped instance can do without one, and even then the listing may be blind to a disk that is bought now.
 		if ptr.Value(state.DesiredStatus) == stopped && len(toBuy) == 0 {
 			seen.Warnings = append(seen.Warnings, "no system disk is listed for the instance")
@@ -66,9 +67,9 @@ func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], 
 		return nil
 	}
 	seen.Busy = cmp.Or(s.awaitedDisk(disks), seen.Busy)
-	switch i := slices.IndexFunc(disks, func(d liveDisk) bool { return !d.isSystem() && slices.Contains(toBuy, d.DiskName) }); {
-	case i >= 0:
-		return s.namesakeError(disks[i])
+	switch err := s.refuseDoubles(disks, own, query.Declared, toBuy); {
+	case err != nil:
+		return err
 	case len(missing) == 0 || seen.Busy != "":
 	case query.Waited < showLimit:
 		seen.Busy = omission
@@ -124,7 +125,7 @@ func (s session) ownDisks(disks []liveDisk, declared Args) map[string]liveDisk {
 	}
 	for _, name := range plan.Keys(recorded.DataDiskIDs) {
 		if i := slices.IndexFunc(disks, func(d liveDisk) bool { return d.DiskID == recorded.DataDiskIDs[name] }); i >= 0 {
-			take(name, disks[i])
+			take(newName(name, disks[i], recorded.Args, declared), disks[i])
 		}
 	}
 	for _, d := range disks {
@@ -132,12 +133,48 @@ func (s session) ownDisks(disks []liveDisk, declared Args) map[string]liveDisk {
 		_, isRecorded := recorded.DataDisks[d.DiskName]
 		bought := d.unused() || isDeclared && d.hasTag(boughtFor, s.ID) || recorded.Journal.Unfinished(addDiskKind.Of(d.DiskName))
 		launched := recorded.Journal.Creating() && (isDeclared || isRecorded)
-		given := (s.Purpose == reconcile.Importing || d.hasTag(adopt, s.ID)) && resourceName.MatchString(d.DiskName)
-		if bought || launched || given {
+		given := s.Purpose == reconcile.Importing || d.hasTag(adopt, s.ID)
+		if bought || launched || given && resourceName.MatchString(d.DiskName) {
 			take(d.DiskName, d)
+		}
+		if given {
+			take(d.DiskID, d) // It has no name, or another disk has the same.
 		}
 	}
 	return own
+}
+
+// newName is the key that a recorded disk has now. One that has gone by its ID may have got the name that replaces that.
+func newName(key string, d liveDisk, recorded, declared Args) string {
+	_, stays := declared.DataDisks[key]
+	_, isDeclared := declared.DataDisks[d.DiskName]
+	_, isTaken := recorded.DataDisks[d.DiskName]
+	if key == d.DiskID && !stays && isDeclared && !isTaken {
+		return d.DiskName
+	}
+	return key
+}
+
+// refuseDoubles objects to buying a disk that may be attached already. Release 0.1.0 imported none without a name.
+func (s session) refuseDoubles(disks []liveDisk, own map[string]liveDisk, declared Args, toBuy []string) error {
+	for _, d := range slices.DeleteFunc(slices.Clone(disks), liveDisk.isSystem) {
+		if slices.Contains(toBuy, d.DiskName) {
+			return s.namesakeError(d)
+		}
+		for _, name := range toBuy {
+			alike := d.DiskName == "" && d.Size == declared.DataDisks[name].Size && s.State().Journal.IsImported()
+			if (name == d.DiskID || alike) && !isAmong(own, d) {
+				return fmt.Errorf("%s: this may be the disk %s, which is attached already and is not in state. If so, give it the tag %s "+
+					"with the value %s, then run `pulumi refresh` and `pulumi up`. If not, give that disk a name of its own",
+					plan.At("dataDisks", name), d.DiskID, adopt, s.ID)
+			}
+		}
+	}
+	return nil
+}
+
+func isAmong(own map[string]liveDisk, d liveDisk) bool {
+	return slices.ContainsFunc(plan.Keys(own), func(name string) bool { return own[name].DiskID == d.DiskID })
 }
 
 func (s session) namesakeError(d liveDisk) error {

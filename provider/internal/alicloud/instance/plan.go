@@ -41,7 +41,9 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	p.role()
 	p.dataDisks()
 	p.whileStopped(p.reimage(), p.offlineGrowth(), p.instanceType(), p.address(), p.guestSettings(), p.keyPair())
+	p.finishReimage()
 	p.editDisk(p.Have.systemDisk(), p.Want.systemDisk(), p.endsUp())
+	p.volumeTags()
 
 	// The cloud may ask for a pause between a new type and a new bandwidth, which the instance should not spend stopped.
 	if p.Want.isWide() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // The subject of these is a disk's name, which is empty for the system disk.
@@ -25,6 +26,7 @@ func (p planner) dataDisks() {
 		p.Affects("dataDiskIds")
 	}
 	p.Unfinished = len(p.Have.UnattachedDataDisks) > 0
+	p.nameDisks()
 	p.discardDisks()
 	hasRoom := len(plan.Keys(p.Have.DataDisks, p.Want.DataDisks)) <= usualDataDisks
 	if !hasRoom {
@@ -40,6 +42,37 @@ func (p planner) dataDisks() {
 	if hasRoom {
 		p.detachDisks()
 	}
+}
+
+// nameDisks takes a disk that has gone by its ID for renamed, if that entry gives way to one that the disk fits.
+func (p planner) nameDisks() {
+	added := plan.Without(plan.Keys(p.Want.DataDisks), plan.Keys(p.Have.DataDisks))
+	for _, name := range added {
+		ids := slices.DeleteFunc(plan.Without(plan.Keys(p.Have.DataDisks), plan.Keys(p.Want.DataDisks)), func(key string) bool {
+			return p.Have.DataDiskIDs[key] != key || !p.Have.dataDisk(key).fits(p.Want.dataDisk(name))
+		})
+		if len(ids) == 0 {
+			continue
+		}
+		rival := func(other string) bool { return other != name && p.Have.dataDisk(ids[0]).fits(p.Want.dataDisk(other)) }
+		if len(ids) > 1 || slices.ContainsFunc(added, rival) {
+			p.Refuse(plan.At("dataDisks", name), "it is not clear whether this is a new name for %s. Name one such disk in each update", strings.Join(ids, " or "))
+			continue
+		}
+		rename := nameDisk{ids[0], name}
+		p.Add(step{
+			ID: plan.Kind("name-disk").Of(name), Text: fmt.Sprintf("give data disk %s the name %s", rename.ID, name),
+			Changes: slices.Concat(plan.Overwrite("dataDisks", rename.ID), plan.Overwrite("dataDisks", name)), Action: rename,
+		})
+		p.Affects("dataDisks", "dataDiskIds")
+		p.StartFrom(rename.applyTo(p.Have), p.Want)
+	}
+}
+
+// fits reports whether a disk is what a declaration describes.
+func (d disk) fits(declared disk) bool {
+	return d.Size == declared.Size && meets(d.Category, ptr.NonZero(declared.Category)) && meets(ptr.Value(d.Encrypted), declared.Encrypted) &&
+		meets(d.Key, ptr.NonZero(declared.Key)) && meets(d.Snapshot, ptr.NonZero(declared.Snapshot))
 }
 
 // discardDisks deletes what an interrupted update has bought, or may have, and the program no longer wants.
@@ -71,21 +104,29 @@ func (p planner) detachDisks() {
 
 func (p planner) addDisk(name string) {
 	d := p.Want.dataDisk(name)
-	item := p.diskItem(d, p.addedTerms())
-	if d.Category == "" && d.Level == "" && (!p.Exists || p.Have.Journal.Creating()) {
-		item.Type = defaultCategory // The preview of a create cannot know the system disk's.
+	// The cloud ignores the key of a disk that is bought prepaid.
+	prepaid, item := p.staysPrepaid() && d.Key == "", p.addedDiskItem(d)
+	if !prepaid {
+		item.Terms = plan.PayAsYouGo
 	}
 	d.Category = cmp.Or(p.Want.categoryToBuy(d), essd)
 	text := "add data disk " + name
 	if p.Known(d.path("size"), d.path("category")) {
 		text += fmt.Sprintf(" (%s, %d GiB)", item.Type, d.Size)
 	}
+	if d.Snapshot != "" {
+		text += " from " + d.Snapshot
+	}
+	if p.staysPrepaid() && !prepaid {
+		text += ", pay-as-you-go because of its key"
+	}
 	p.Add(step{
 		ID: addDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name),
-		Risks: plan.Spends | plan.Irreversible.If(p.staysPrepaid()), Buys: []plan.LineItem{item},
-		Action: addDisk{d, p.staysPrepaid(), *p.Want.DataDisks[name].DeleteWithInstance, p.Want.ResourceGroupID},
+		Risks: plan.Spends | plan.Irreversible.If(prepaid), Buys: []plan.LineItem{item},
+		Action: addDisk{d, prepaid, *p.Want.DataDisks[name].DeleteWithInstance, p.Want.ResourceGroupID, p.Want.VolumeTags},
 	})
-	p.Affects("dataDiskIds")
+	p.Affects("dataDisks", "dataDiskIds")
+	p.snapshotPolicy(disk{}, d) // CreateDisk takes none.
 }
 
 func (p planner) diskItem(d disk, terms string) plan.LineItem {
@@ -96,88 +137,28 @@ func (p planner) diskItem(d disk, terms string) plan.LineItem {
 	return item
 }
 
+// addedDiskItem is what a step after the launch buys. The preview of a create cannot know a category that the cloud chooses.
+func (p planner) addedDiskItem(d disk) plan.LineItem {
+	item, declared := p.diskItem(d, p.addedTerms()), p.Declared.disk(d.Name)
+	if declared.Category == "" && declared.Level == "" && !declared.needsAutoPL() && (!p.Exists || p.Have.Journal.Creating()) {
+		item.Type = defaultCategory
+	}
+	return item
+}
+
 func (p planner) editDataDisk(name string) {
-	attach := attachDisk{name, *p.Want.DataDisks[name].DeleteWithInstance}
+	attach := attachDisk{name, *p.Want.DataDisks[name].DeleteWithInstance, p.Want.VolumeTags}
+	untagged := len(attach.Tags) > 0 && p.Have.Journal.Unfinished(addDiskKind.Of(name))
 	unattached, changes := slices.Contains(p.Have.UnattachedDataDisks, name), p.Changes("dataDisks", name, "deleteWithInstance")
 	switch {
 	case unattached && !p.MayWrite("dataDisks", name):
-	case unattached || len(changes) > 0 && p.Previewed(addDiskKind.Of(name)):
+	case unattached || untagged && p.MayWrite("dataDisks", name) || len(changes) > 0 && p.Previewed(addDiskKind.Of(name)):
 		// The disk has been bought, and this is what remains of adding it.
 		p.Add(step{ID: addDiskKind.Of(name), Text: "attach data disk " + name, Changes: plan.Overwrite("dataDisks", name), Action: attach})
 		p.Affects("unattachedDataDisks")
 	case len(changes) > 0:
 		text := fmt.Sprintf("set deleteWithInstance of data disk %s to %t", name, attach.DeleteWithInstance)
-		p.Add(step{ID: plan.Kind("set-disk-deletion").Of(name), Text: text, Changes: changes, Action: setDiskDeletion(attach)})
+		p.Add(step{ID: plan.Kind("set-disk-deletion").Of(name), Text: text, Changes: changes, Action: setDiskDeletion{name, attach.DeleteWithInstance}})
 	}
 	p.editDisk(p.Have.dataDisk(name), p.Want.dataDisk(name), p.isUp())
-}
-
-// editDisk grows a disk before it raises the level, because the higher levels need larger disks.
-func (p planner) editDisk(have, want disk, online bool) {
-	if want.Size < have.Size {
-		p.Refuse(want.path("size"), "a disk cannot shrink (%d -> %d GiB).\nIf it was grown outside Pulumi, set %[1]d.", have.Size, want.Size)
-	}
-	if have.Category != basic {
-		for _, s := range p.growth(have, want, online) {
-			p.Add(s)
-		}
-	}
-
-	spec, changes := setDiskSpec{Name: want.Name}, p.Changes(want.path("performanceLevel")...)
-	if want.Category != have.Category && want.Name != "" {
-		spec.Category, changes = want.Category, append(changes, p.Changes(want.path("category")...)...)
-		p.Affects("dataDisks") // The performance level comes and goes with the category.
-	}
-	if want.Level != have.Level {
-		spec.Level = want.Level
-	}
-	p.reviewSpec(have, want, spec)
-	if spec.Category != "" || spec.Level != "" {
-		text := fmt.Sprintf("change %s to %s", want.label(), strings.TrimSpace(cmp.Or(spec.Category, have.Category)+" "+string(spec.Level)))
-		p.Add(step{ID: plan.Kind("set-disk-spec").Of(want.Name), Text: text, Changes: changes, Risks: plan.Spends, Action: spec})
-	}
-}
-
-func (p planner) reviewSpec(have, want disk, spec setDiskSpec) {
-	category, level := want.path("category"), want.path("performanceLevel")
-	switch rank := categoryRanks[spec.Category]; {
-	case spec.Category == "":
-	case have.Category == basic || spec.Category == basic:
-		p.Refuse(category, "no disk can change from or to the category %s (%s -> %s)", basic, have.Category, spec.Category)
-	case p.staysPrepaid() && rank != 0 && rank < categoryRanks[have.Category]:
-		p.Refuse(category, "a prepaid disk cannot go down (%s -> %s)", have.Category, spec.Category)
-	}
-	switch {
-	case spec.Level == "":
-	case hasNoLevels(want.Category) && p.Known(category):
-		p.Refuse(level, "only a %s disk has one, and this is %s. Remove it, or name the category", essd, want.Category)
-	case spec.Level == lowestLevel && have.Level != "":
-		p.Refuse(level, "a disk cannot go down to %s (from %s). Choose PL1 or above", lowestLevel, have.Level)
-	case p.staysPrepaid() && spec.Level < have.Level:
-		p.Refuse(level, "a prepaid disk cannot go down (%s -> %s)", have.Level, spec.Level)
-	}
-}
-
-func (p planner) offlineGrowth() (steps []step) {
-	for _, have := range p.Have.disks() {
-		want := p.Want.systemDisk()
-		if have.Name != "" {
-			want = p.Want.dataDisk(have.Name)
-		}
-		if have.Category == basic {
-			steps = append(steps, p.growth(have, want, false)...)
-		}
-	}
-	return steps
-}
-
-func (p planner) growth(have, want disk, online bool) []step {
-	if want.Size <= have.Size || want.Name == "" && p.reimages() {
-		return nil // A new system disk is bought at its full size.
-	}
-	return []step{{
-		ID: growDiskKind.Of(want.Name), Text: fmt.Sprintf("grow %s (%d -> %d GiB)", want.label(), have.Size, want.Size),
-		Changes: p.Changes(want.path("size")...), Risks: plan.Spends | plan.Irreversible, Buys: []plan.LineItem{p.diskItem(want, p.addedTerms())},
-		Action: growDisk{want.Name, have.Size, want.Size, online, p.staysPrepaid()},
-	}}
 }

@@ -13,7 +13,6 @@ import (
 const (
 	stopKind          plan.Kind = "stop"
 	startKind         plan.Kind = "start"
-	reimageKind       plan.Kind = "replace-system-disk"
 	changeTypeKind    plan.Kind = "change-type"
 	guestSettingsKind plan.Kind = "set-guest-settings"
 )
@@ -66,29 +65,6 @@ func openPowerStep(journal *reconcile.Journal) (open reconcile.JournalEntry) {
 		}
 	}
 	return open
-}
-
-func (p planner) reimages() bool { return p.Differs("imageId") && ptr.Value(p.Want.ReimageInPlace) }
-
-func (p planner) reimage() []step {
-	if p.Exists && !p.Known(plan.At("imageId")) && ptr.Value(p.Want.ReimageInPlace) {
-		p.Warn("if imageId turns out different, the instance is restarted and its system disk erased")
-		p.Affects("systemDiskId")
-	}
-	if !p.reimages() {
-		return nil
-	}
-	if p.Want.Password == nil && p.Want.KeyName == nil {
-		p.Warn("neither password nor keyName is set, so the new system disk will have no login but the image's own")
-	}
-	p.Affects("systemDiskId")
-	_, changes := p.Changed(nil, "imageId", "password", "keyName")
-	growth := p.Changes("systemDisk", "size")
-	return []step{{
-		ID: reimageKind.ID(), Text: fmt.Sprintf("replace the system disk (%s -> %s)", p.Have.ImageID, p.Want.ImageID),
-		Changes: append(changes, growth...), Risks: plan.Irreversible | plan.Erases | plan.Spends.If(len(growth) > 0),
-		Action: reimage{p.Have.ImageID, p.Want.ImageID, p.Want.systemDisk().Size, p.Want.Password, p.newKeyPair()},
-	}}
 }
 
 func (p planner) instanceType() []step {

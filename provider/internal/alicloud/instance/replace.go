@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -12,6 +13,9 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 	if causes.Overlaps(plan.At("imageId")) {
 		e.Avoid = append(e.Avoid, "With reimageInPlace, a new imageId erases only the system disk, and keeps the instance with its addresses and data disks.")
 	}
+	if causes.Meets(reimaging[1:]) {
+		e.Avoid = append(e.Avoid, "With reimageInPlace, new encryption erases only the system disk, and keeps the instance with its addresses and data disks.")
+	}
 	if causes.Overlaps(plan.At("systemDisk", "category")) {
 		e.Avoid = append(e.Avoid, "The console can change a system disk's category in place; run `pulumi refresh` after that.")
 	}
@@ -19,11 +23,27 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 		e.Repeats = append(e.Repeats, "the user data")
 	}
 
-	lacks := settings(slices.Clone(old.UnmanagedSettings))
+	lacks := slices.Concat(lostWithDisks(old, want.withoutInert(Args{})), old.UnmanagedSettings)
 	lacks.add(old.PublicIP != nil, "the public address "+ptr.Value(old.PublicIP))
-	// Release 0.1.0 recorded neither the account nor such settings.
-	lacks.add(len(old.UnmanagedSettings) == 0 && old.AccountID == nil && old.Journal.IsImported(),
-		"any disk encryption or other setting that no input expresses, which this preview can name after a `pulumi refresh`")
+	// Release 0.1.0 recorded none of this.
+	lacks.add(old.systemDisk().Encrypted == nil && old.Journal.IsImported(),
+		"any disk encryption or other setting that the program does not declare, which this preview can name after a `pulumi refresh`")
 	e.Lacks = lacks
 	return e
+}
+
+// lostWithDisks names what protects a disk, or fills it, and that its successor is not declared to have.
+// It goes by IDs, since a name in dataDisks may be secret.
+func lostWithDisks(old State, want Args) (lacks settings) {
+	for _, d := range old.disks() {
+		next, label := want.disk(d.Name), disk{Name: cmp.Or(old.DataDiskIDs[d.Name], d.Name)}.label()
+		if _, stays := want.DataDisks[d.Name]; !stays && d.Name != "" {
+			continue
+		}
+		lacks.add(ptr.Value(d.Encrypted) && !ptr.Value(next.Encrypted), "the encryption of "+label)
+		lacks.add(d.Policy != "" && next.Policy == "", "the snapshot policy "+d.Policy+" of "+label)
+		lacks.add(d.IOPS > 0 && next.IOPS == 0, "the provisioned IOPS of "+label)
+		lacks.add(d.Snapshot != "" && next.Snapshot == "", "the snapshot "+d.Snapshot+" that "+label+" was made from")
+	}
+	return lacks
 }

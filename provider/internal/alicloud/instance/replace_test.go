@@ -8,24 +8,26 @@ import (
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 )
 
-func TestAReplacementNamesWhatItsSuccessorWillLack(t *testing.T) {
+func TestAReplacementKeepsWhatWasImportedOrNamesItsLoss(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		m := declare(s)
-		id := launchOutside(s, "SystemDisk", et.YAML(`{Category: cloud_essd, Encrypted: true, AutoSnapshotPolicyId: sp-1}`),
-			"DataDisk", []any{et.YAML(`{Size: 20, DiskName: data, Encrypted: true}`), et.YAML(`{Size: 30}`)},
-			"DeploymentSetId", "ds-1", "DedicatedHostId", "dh-1", "HttpTokens", "required", "AutoReleaseTime", "2030-01-01T00:00Z")
-		imported := m.Import(id).OK()
-		program := m.Inputs().With("imageId", "ubuntu_24_04_x64")
-		for _, result := range []*et.Result{imported, m.Preview(program).Is(et.Replace).Shows("reimageInPlace")} {
-			result.Shows("the encryption of the system disk", "the encryption of data disk "+m.Outputs().Text("dataDiskIds.data"),
-				"the snapshot policy sp-1", "not in dataDisks and is deleted with the instance",
-				"the deployment set ds-1", "the dedicated host dh-1", "required metadata tokens", "the automatic release at 2030")
-		}
-		assert.NotContains(t, m.Preview(m.Inputs().With("spotStrategy", "SpotAsPriceGo")).Is(et.Replace).Log, "reimageInPlace")
+		m.Import(launchOutside(s, "SystemDisk", et.YAML(`{Category: cloud_essd, Encrypted: true, KMSKeyId: key-1, AutoSnapshotPolicyId: sp-1}`),
+			"DataDisk", []any{et.YAML(`{Size: 20, DiskName: data, Encrypted: true}`)},
+			"DeploymentSetId", "ds-1", "DedicatedHostId", "dh-1", "HttpTokens", "required", "AutoReleaseTime", "2002-01-01T00:00Z")).OK()
+		theirs := m.attachOutside("theirs")
+		m.Refresh().Is(et.Same)
 
-		m.Up(program.With("reimageInPlace", true)).Is(et.Update)
-		assert.Equal(t, true, m.disk(m.Outputs().Text("systemDiskId"))["Encrypted"])
-		m.Settled(program.With("reimageInPlace", true))
+		bare := oneDisk.With("imageId", "ubuntu_24_04_x64")
+		m.Preview(bare).Is(et.Replace).Shows("reimageInPlace", "the encryption of the system disk", "the snapshot policy sp-1",
+			"the encryption of data disk "+m.Outputs().Text("dataDiskIds.data"), theirs+", which is not in dataDisks and outlives the instance",
+			"the deployment set ds-1", "the dedicated host dh-1", "required metadata tokens", "the automatic release at 2002")
+		assert.NotContains(t, m.Preview(m.Inputs().With("ioOptimized", "none")).Is(et.Replace).Log, "reimageInPlace")
+
+		program := m.Inputs().With("imageId", "ubuntu_24_04_x64")
+		assert.NotContains(t, m.Up(program).Is(et.Replace).Log, "the encryption of")
+		assert.Subset(t, m.systemDisk(), et.Inputs{"Encrypted": true, "KMSKeyId": "key-1", "AutoSnapshotPolicyId": "sp-1"})
+		assert.Equal(t, true, m.dataDisk("data")["Encrypted"])
+		m.Settled(program)
 	})
 }
 
@@ -44,7 +46,7 @@ func TestStateThatKnowsNoUnmanagedSettingsSaysSo(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		m := declare(s)
 		m.Import(launchOutside(s, "SystemDisk.Encrypted", true, "InternetMaxBandwidthOut", 5)).OK()
-		m.Load(m.ID(), m.Inputs(), m.Outputs().With("accountId", nil, "unmanagedSettings", nil))
+		m.asOfFirstRelease(base.With("internetMaxBandwidthOut", 5))
 		program := m.Inputs().With("imageId", "ubuntu_24_04_x64")
 		m.Preview(program).Is(et.Replace).Shows("any disk encryption", "pulumi refresh", "the public address "+m.Outputs().Text("publicIp"))
 		m.Refresh().OK()

@@ -4,6 +4,7 @@ package instance
 import (
 	"context"
 	"embed"
+	"slices"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
@@ -26,6 +27,7 @@ type resource struct{ client func() *alicloud.Client }
 var _ interface {
 	reconcile.Normalizer[Args, State]
 	reconcile.Classifier[Args, State]
+	reconcile.Adviser
 	reconcile.Exclusive[Args, State]
 	reconcile.Protected[State]
 	reconcile.Replaceable[Args, State]
@@ -74,11 +76,24 @@ func (resource) Normalize(have State, want *Args) {
 	}
 }
 
-func (resource) Classify(_ State, want Args, change fields.Change) fields.Effect {
-	if plan.At("imageId").Contains(change.Path) && ptr.Value(want.ReimageInPlace) {
+// Classify lets an update look at what release 0.1.0 did not record, since the instance may have it already.
+func (resource) Classify(have State, want Args, change fields.Change) fields.Effect {
+	if reimaging.Covers(change.Path) && ptr.Value(want.ReimageInPlace) || have.neverRead(change.Path) {
 		return fields.Update
 	}
 	return change.Effect
+}
+
+// neverRead reports whether a path is that of a fixed setting of which state knows nothing.
+func (s State) neverRead(path plan.Path) bool {
+	return slices.ContainsFunc(s.disks(), func(d disk) bool {
+		return d.Encrypted == nil && plan.Paths{d.path("encrypted"), d.path("kmsKeyId"), d.path("snapshotId")}.Covers(path)
+	})
+}
+
+func (resource) Advise(plan.Path) string {
+	return "To keep the disk, declare what it has, or leave this out. For a disk that has the new value, declare one under another " +
+		"name; its snapshotId can bring the data along. The old one is detached and kept once you remove it."
 }
 
 func (resource) Collides(have State, declared Args) bool {

@@ -1,10 +1,6 @@
 package instance
 
-import (
-	"slices"
-
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
-)
+import "slices"
 
 // The settings here are in the replies that are read anyway, and no input expresses them. State lists them, so that
 // the preview of a replacement can say what the successor will lack.
@@ -40,13 +36,6 @@ type instanceExtras struct {
 	} `json:"NetworkInterfaces"`
 }
 
-type diskExtras struct {
-	Encrypted            bool   `json:"Encrypted"`
-	AutoSnapshotPolicyID string `json:"AutoSnapshotPolicyId"`
-	SourceSnapshotID     string `json:"SourceSnapshotId"`
-	ProvisionedIops      int    `json:"ProvisionedIops"`
-}
-
 type settings []string
 
 func (s *settings) add(isSet bool, text string) {
@@ -72,22 +61,11 @@ func (e instanceExtras) unmanaged() (found settings) {
 	return found
 }
 
-// unmanagedDisks goes by IDs, since a name in dataDisks may be secret.
 func unmanagedDisks(disks []liveDisk, own map[string]liveDisk) (found settings) {
 	for _, d := range disks {
-		label := "data disk " + d.DiskID
-		switch isOwn := slices.ContainsFunc(plan.Keys(own), func(name string) bool { return own[name].DiskID == d.DiskID }); {
-		case d.isSystem():
-			label = disk{}.label()
-		case !isOwn:
-			found.add(d.InstanceID != "" && d.DeleteWithInstance, label+", which is not in dataDisks and is deleted with the instance")
-			found.add(d.InstanceID != "" && !d.DeleteWithInstance, label+", which is not in dataDisks and outlives the instance")
-			continue
-		}
-		found.add(d.Encrypted, "the encryption of "+label)
-		found.add(d.AutoSnapshotPolicyID != "", "the snapshot policy "+d.AutoSnapshotPolicyID+" of "+label)
-		found.add(d.ProvisionedIops > 0, "the provisioned IOPS of "+label)
-		found.add(d.SourceSnapshotID != "" && !d.isSystem(), "the snapshot "+d.SourceSnapshotID+" that "+label+" was made from")
+		foreign := !d.isSystem() && !isAmong(own, d) && d.InstanceID != ""
+		found.add(foreign && d.DeleteWithInstance, "data disk "+d.DiskID+", which is not in dataDisks and is deleted with the instance")
+		found.add(foreign && !d.DeleteWithInstance, "data disk "+d.DiskID+", which is not in dataDisks and outlives the instance")
 	}
 	slices.Sort(found)
 	return slices.Compact(found)

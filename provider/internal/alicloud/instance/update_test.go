@@ -23,6 +23,7 @@ func TestEachChangeInPlace(t *testing.T) {
 	const attribute, network, conversion = "ModifyInstanceAttribute", "ModifyInstanceNetworkSpec", "ModifyInstanceChargeType"
 	public := base.With("internetMaxBandwidthOut", 10)
 	ssd := base.With("systemDisk.category", "cloud_essd", "dataDisks.data", et.YAML(`{category: cloud_essd, size: 500}`))
+	auto, backedUp := ssd.With("dataDisks.data.category", "cloud_auto"), base.With("systemDisk.autoSnapshotPolicyId", "sp-1")
 	renewing := prepaid.With("renewalStatus", "AutoRenewal")
 	for name, c := range map[string]struct {
 		from   et.Inputs
@@ -32,43 +33,50 @@ func TestEachChangeInPlace(t *testing.T) {
 		carried []any
 		shows   string
 	}{
-		"name":               {base, []any{"instanceName", "api"}, []string{attribute}, []any{attribute, "InstanceName", "api"}, "update instanceName"},
-		"description":        {base, []any{"description", "api"}, []string{attribute}, []any{attribute, "Description", "api", "InstanceName", nil}, ""},
-		"no description":     {base.With("description", "api"), []any{"description", nil}, []string{attribute}, []any{attribute, "Description", ""}, ""},
-		"protection":         {base, []any{"deletionProtection", true}, []string{attribute}, []any{attribute, "DeletionProtection", true}, ""},
-		"resource group":     {base, []any{"resourceGroupId", "rg-2"}, []string{"JoinResourceGroup"}, []any{"JoinResourceGroup", "ResourceGroupId", "rg-2"}, ""},
-		"tags":               {base.With("tags.a", "1"), []any{"tags", et.Inputs{"b": "2"}}, []string{"UntagResources", "TagResources"}, []any{"TagResources", "Tag[0].Key", "b"}, "set b; remove a"},
-		"security group":     {base, []any{"securityGroups", []any{"sg-2"}}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[sg-2]"}, "join sg-2; leave sg-1"},
-		"advanced group":     {base, []any{"securityGroups", []any{"sg-advanced"}}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[sg-advanced]"}, ""},
-		"a sixth group":      {base.With("securityGroups", []any{"a", "b", "c", "d", "e"}), []any{"securityGroups[4]", "f"}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[a b c d f]"}, "join f; leave e"},
-		"role":               {base.With("roleName", "a"), []any{"roleName", "b"}, []string{"DetachInstanceRamRole", "AttachInstanceRamRole"}, []any{"AttachInstanceRamRole", "RamRoleName", "b"}, ""},
-		"no role":            {base.With("roleName", "a"), []any{"roleName", nil}, []string{"DetachInstanceRamRole"}, []any{"DetachInstanceRamRole", "RamRoleName", "a"}, ""},
-		"key pair":           {base.With("keyName", "a"), []any{"keyName", "b"}, restarting("AttachKeyPair"), []any{"AttachKeyPair", "KeyPairName", "b"}, ""},
-		"no key pair":        {base.With("keyName", "a"), []any{"keyName", nil}, restarting("DetachKeyPair"), []any{"DetachKeyPair", "KeyPairName", "a"}, ""},
-		"password":           {base, []any{"password", "New-pass-1"}, restarting(attribute), []any{attribute, "Password", "New-pass-1"}, "update password"},
-		"host name":          {base, []any{"hostName", "api"}, restarting(attribute), []any{attribute, "HostName", "api"}, "[interrupts service]"},
-		"user data":          {base, []any{"userData", "aGk="}, restarting(attribute), []any{attribute, "UserData", "YUdrPQ=="}, "stop the instance for a restart"},
-		"no user data":       {base.With("userData", "a"), []any{"userData", nil}, restarting(attribute), []any{attribute, "UserData", ""}, ""},
-		"type":               {base, []any{"instanceType", "ECS.C7.large"}, restarting("ModifyInstanceSpec"), []any{"StopInstance", "StoppedMode", "KeepCharging", "ForceStop", nil}, "ecs.g7.large -> ecs.c7.large"},
-		"prepaid type":       {prepaid, []any{"instanceType", "ecs.c7.large"}, restarting("ModifyPrepayInstanceSpec"), []any{"ModifyPrepayInstanceSpec", "InstanceType", "ecs.c7.large"}, "[spends money]"},
-		"vSwitch":            {base, []any{"vswitchId", "vsw-2"}, restarting("ModifyInstanceVpcAttribute"), []any{"ModifyInstanceVpcAttribute", "VSwitchId", "vsw-2", "PrivateIpAddress", nil}, ""},
-		"private address":    {base, []any{"privateIp", "10.0.0.7"}, restarting("ModifyInstanceVpcAttribute"), []any{"ModifyInstanceVpcAttribute", "PrivateIpAddress", "10.0.0.7"}, ""},
-		"stopped":            {base, []any{"desiredStatus", "Stopped"}, []string{"StopInstance"}, []any{"StopInstance"}, "[interrupts service]"},
-		"running":            {base.With("desiredStatus", "Stopped"), []any{"desiredStatus", "Running"}, []string{"StartInstance"}, []any{"StartInstance"}, ""},
-		"public address":     {base, []any{"allocatePublicIp", true, "internetMaxBandwidthOut", 5}, []string{network}, []any{network, "AllocatePublicIp", true}, "get a public address"},
-		"no public address":  {public, []any{"internetMaxBandwidthOut", nil}, []string{network}, []any{network, "InternetMaxBandwidthOut", 0}, "give up the public address"},
-		"bandwidth":          {public, []any{"internetMaxBandwidthOut", 50}, []string{network}, []any{network, "InternetMaxBandwidthOut", 50, "InternetMaxBandwidthIn", nil}, "10 -> 50"},
-		"inbound bandwidth":  {public, []any{"internetMaxBandwidthIn", 5}, []string{network}, []any{network, "InternetMaxBandwidthIn", 5}, ""},
-		"traffic billing":    {public, []any{"internetChargeType", "PayByBandwidth"}, []string{network}, []any{network, "NetworkChargeType", "PayByBandwidth"}, "[spends money]"},
-		"to prepaid":         {base, []any{"instanceChargeType", "PrePaid", "period", 2, "periodUnit", "Week"}, []string{conversion}, []any{conversion, "Period", 2, "PeriodUnit", "Week", "IncludeDataDisks", true}, "for 2 weeks"},
-		"to postpaid":        {renewing, []any{"instanceChargeType", "PostPaid", "renewalStatus", nil, "deletionProtection", true}, []string{conversion, attribute}, []any{conversion, "InstanceChargeType", "PostPaid", "Period", nil}, "refund"},
-		"renewal period":     {renewing, []any{"autoRenewPeriod", 6}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "Duration", 6}, "6 months"},
-		"no renewal":         {renewing, []any{"renewalStatus", "NotRenewal"}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "RenewalStatus", "NotRenewal"}, ""},
-		"system disk size":   {base, []any{"systemDisk.size", 80}, []string{"ResizeDisk"}, []any{"ResizeDisk", "NewSize", 80, "Type", "online"}, "40 -> 80 GiB"},
-		"basic disk size":    {base.With("instanceType", "ecs.g6.large", "systemDisk.category", "cloud"), []any{"systemDisk.size", 80}, restarting("ResizeDisk"), []any{"ResizeDisk", "Type", "offline"}, ""},
-		"system disk level":  {ssd, []any{"systemDisk.size", 500, "systemDisk.performanceLevel", "PL2"}, []string{"ResizeDisk", "ModifyDiskSpec"}, []any{"ModifyDiskSpec", "PerformanceLevel", "PL2"}, ""},
-		"data disk category": {ssd, []any{"dataDisks.data.category", "cloud_auto"}, []string{"ModifyDiskSpec"}, []any{"ModifyDiskSpec", "DiskCategory", "cloud_auto", "PerformanceLevel", nil}, ""},
-		"data disk kept":     {ssd, []any{"dataDisks.data.deleteWithInstance", false}, []string{"ModifyDiskAttribute"}, []any{"ModifyDiskAttribute", "DeleteWithInstance", false}, ""},
+		"name":                {base, []any{"instanceName", "api"}, []string{attribute}, []any{attribute, "InstanceName", "api"}, "update instanceName"},
+		"description":         {base, []any{"description", "api"}, []string{attribute}, []any{attribute, "Description", "api", "InstanceName", nil}, ""},
+		"no description":      {base.With("description", "api"), []any{"description", nil}, []string{attribute}, []any{attribute, "Description", ""}, ""},
+		"protection":          {base, []any{"deletionProtection", true}, []string{attribute}, []any{attribute, "DeletionProtection", true}, ""},
+		"resource group":      {base, []any{"resourceGroupId", "rg-2"}, []string{"JoinResourceGroup"}, []any{"JoinResourceGroup", "ResourceGroupId", "rg-2"}, ""},
+		"tags":                {base.With("tags.a", "1"), []any{"tags", et.Inputs{"b": "2"}}, []string{"UntagResources", "TagResources"}, []any{"TagResources", "Tag[0].Key", "b"}, "set b; remove a"},
+		"security group":      {base, []any{"securityGroups", []any{"sg-2"}}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[sg-2]"}, "join sg-2; leave sg-1"},
+		"advanced group":      {base, []any{"securityGroups", []any{"sg-advanced"}}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[sg-advanced]"}, ""},
+		"a sixth group":       {base.With("securityGroups", []any{"a", "b", "c", "d", "e"}), []any{"securityGroups[4]", "f"}, []string{attribute}, []any{attribute, "SecurityGroupIds", "[a b c d f]"}, "join f; leave e"},
+		"role":                {base.With("roleName", "a"), []any{"roleName", "b"}, []string{"DetachInstanceRamRole", "AttachInstanceRamRole"}, []any{"AttachInstanceRamRole", "RamRoleName", "b"}, ""},
+		"no role":             {base.With("roleName", "a"), []any{"roleName", nil}, []string{"DetachInstanceRamRole"}, []any{"DetachInstanceRamRole", "RamRoleName", "a"}, ""},
+		"key pair":            {base.With("keyName", "a"), []any{"keyName", "b"}, restarting("AttachKeyPair"), []any{"AttachKeyPair", "KeyPairName", "b"}, ""},
+		"no key pair":         {base.With("keyName", "a"), []any{"keyName", nil}, restarting("DetachKeyPair"), []any{"DetachKeyPair", "KeyPairName", "a"}, ""},
+		"password":            {base, []any{"password", "New-pass-1"}, restarting(attribute), []any{attribute, "Password", "New-pass-1"}, "update password"},
+		"host name":           {base, []any{"hostName", "api"}, restarting(attribute), []any{attribute, "HostName", "api"}, "[interrupts service]"},
+		"user data":           {base, []any{"userData", "aGk="}, restarting(attribute), []any{attribute, "UserData", "YUdrPQ=="}, "stop the instance for a restart"},
+		"no user data":        {base.With("userData", "a"), []any{"userData", nil}, restarting(attribute), []any{attribute, "UserData", ""}, ""},
+		"type":                {base, []any{"instanceType", "ECS.C7.large"}, restarting("ModifyInstanceSpec"), []any{"StopInstance", "StoppedMode", "KeepCharging", "ForceStop", nil}, "ecs.g7.large -> ecs.c7.large"},
+		"prepaid type":        {prepaid, []any{"instanceType", "ecs.c7.large"}, restarting("ModifyPrepayInstanceSpec"), []any{"ModifyPrepayInstanceSpec", "InstanceType", "ecs.c7.large"}, "[spends money]"},
+		"vSwitch":             {base, []any{"vswitchId", "vsw-2"}, restarting("ModifyInstanceVpcAttribute"), []any{"ModifyInstanceVpcAttribute", "VSwitchId", "vsw-2", "PrivateIpAddress", nil}, ""},
+		"private address":     {base, []any{"privateIp", "10.0.0.7"}, restarting("ModifyInstanceVpcAttribute"), []any{"ModifyInstanceVpcAttribute", "PrivateIpAddress", "10.0.0.7"}, ""},
+		"stopped":             {base, []any{"desiredStatus", "Stopped"}, []string{"StopInstance"}, []any{"StopInstance"}, "[interrupts service]"},
+		"running":             {base.With("desiredStatus", "Stopped"), []any{"desiredStatus", "Running"}, []string{"StartInstance"}, []any{"StartInstance"}, ""},
+		"public address":      {base, []any{"allocatePublicIp", true, "internetMaxBandwidthOut", 5}, []string{network}, []any{network, "AllocatePublicIp", true}, "get a public address"},
+		"no public address":   {public, []any{"internetMaxBandwidthOut", nil}, []string{network}, []any{network, "InternetMaxBandwidthOut", 0}, "give up the public address"},
+		"bandwidth":           {public, []any{"internetMaxBandwidthOut", 50}, []string{network}, []any{network, "InternetMaxBandwidthOut", 50, "InternetMaxBandwidthIn", nil}, "10 -> 50"},
+		"inbound bandwidth":   {public, []any{"internetMaxBandwidthIn", 5}, []string{network}, []any{network, "InternetMaxBandwidthIn", 5}, ""},
+		"traffic billing":     {public, []any{"internetChargeType", "PayByBandwidth"}, []string{network}, []any{network, "NetworkChargeType", "PayByBandwidth"}, "[spends money]"},
+		"to prepaid":          {base, []any{"instanceChargeType", "PrePaid", "period", 2, "periodUnit", "Week"}, []string{conversion}, []any{conversion, "Period", 2, "PeriodUnit", "Week", "IncludeDataDisks", true}, "for 2 weeks"},
+		"to postpaid":         {renewing, []any{"instanceChargeType", "PostPaid", "renewalStatus", nil, "deletionProtection", true}, []string{conversion, attribute}, []any{conversion, "InstanceChargeType", "PostPaid", "Period", nil}, "refund"},
+		"renewal period":      {renewing, []any{"autoRenewPeriod", 6}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "Duration", 6}, "6 months"},
+		"no renewal":          {renewing, []any{"renewalStatus", "NotRenewal"}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "RenewalStatus", "NotRenewal"}, ""},
+		"system disk size":    {base, []any{"systemDisk.size", 80}, []string{"ResizeDisk"}, []any{"ResizeDisk", "NewSize", 80, "Type", "online"}, "40 -> 80 GiB"},
+		"basic disk size":     {base.With("instanceType", "ecs.g6.large", "systemDisk.category", "cloud"), []any{"systemDisk.size", 80}, restarting("ResizeDisk"), []any{"ResizeDisk", "Type", "offline"}, ""},
+		"system disk level":   {ssd, []any{"systemDisk.size", 500, "systemDisk.performanceLevel", "PL2"}, []string{"ResizeDisk", "ModifyDiskSpec"}, []any{"ModifyDiskSpec", "PerformanceLevel", "PL2"}, ""},
+		"data disk category":  {ssd, []any{"dataDisks.data.category", "cloud_auto"}, []string{"ModifyDiskSpec"}, []any{"ModifyDiskSpec", "DiskCategory", "cloud_auto", "PerformanceLevel", nil}, ""},
+		"system disk name":    {base, []any{"systemDisk.name", "root"}, []string{"ModifyDiskAttribute"}, []any{"ModifyDiskAttribute", "DiskName", "root", "Description", nil}, "update name of the system disk"},
+		"no disk description": {base.With("systemDisk.description", "old"), []any{"systemDisk", nil}, []string{"ModifyDiskAttribute"}, []any{"ModifyDiskAttribute", "Description", ""}, ""},
+		"snapshot policy":     {backedUp, []any{"systemDisk.autoSnapshotPolicyId", "sp-2"}, []string{"CancelAutoSnapshotPolicy", "ApplyAutoSnapshotPolicy"}, []any{"ApplyAutoSnapshotPolicy", "autoSnapshotPolicyId", "sp-2"}, "in place of sp-1"},
+		"no snapshot policy":  {backedUp, []any{"systemDisk", nil}, []string{"CancelAutoSnapshotPolicy"}, []any{"CancelAutoSnapshotPolicy", "autoSnapshotPolicyId", "sp-1"}, "[lifts a protection]"},
+		"IOPS and category":   {ssd, []any{"dataDisks.data.category", "cloud_auto", "dataDisks.data.provisionedIops", 900}, []string{"ModifyDiskSpec"}, []any{"ModifyDiskSpec", "ProvisionedIops", 900}, "with 900 provisioned IOPS"},
+		"no IOPS":             {auto.With("dataDisks.data.provisionedIops", 900), []any{"dataDisks.data.provisionedIops", nil}, []string{"ModifyDiskSpec"}, []any{"ModifyDiskSpec", "ProvisionedIops", 0}, ""},
+		"bursting":            {auto, []any{"dataDisks.data.burstingEnabled", true}, []string{"ModifyDiskAttribute"}, []any{"ModifyDiskAttribute", "BurstingEnabled", true}, "[spends money]"},
+		"data disk kept":      {ssd, []any{"dataDisks.data.deleteWithInstance", false}, []string{"ModifyDiskAttribute"}, []any{"ModifyDiskAttribute", "DeleteWithInstance", false}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			with(t, c.from, func(m machine) {
@@ -89,7 +97,7 @@ func TestEachChangeInPlace(t *testing.T) {
 
 func TestAllChangesShareOneRestart(t *testing.T) {
 	with(t, fixture.Before, func(m machine) {
-		assert.Equal(t, "Plan for web ("+m.ID()+`), 18 steps:
+		assert.Equal(t, "Plan for web ("+m.ID()+`), 19 steps:
   1. update description
   2. update tags (set team; remove old)
   3. update security groups (join sg-2; leave sg-1)
@@ -105,9 +113,10 @@ func TestAllChangesShareOneRestart(t *testing.T) {
   13. update password, userData
   14. attach the key pair oncall
   15. start the instance
-  16. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
-  17. convert to PrePaid for 3 months
-  18. renew automatically, for 1 month at a time
+  16. update the disks' tags (set backup)
+  17. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
+  18. convert to PrePaid for 3 months
+  19. renew automatically, for 1 month at a time
 `, marks.ReplaceAllString(m.Preview(fixture.After).Is(et.Update).Log, ""))
 		m.Up(fixture.After).Is(et.Update)
 		assert.Equal(t, "2", m.secret("Boots"))

@@ -1,6 +1,7 @@
 package instance_test
 
 import (
+	"strings"
 	"testing"
 
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
@@ -22,4 +23,22 @@ func TestWhatAnInstanceAlreadyHasIsNotRefused(t *testing.T) {
 			})
 		})
 	}
+}
+
+// asOfFirstRelease leaves in state only what release 0.1.0 recorded for a program.
+func (m machine) asOfFirstRelease(program et.Inputs) {
+	outputs := m.Outputs()
+	disks := []string{"systemDisk"}
+	for name := range et.Map(outputs["dataDisks"]) {
+		disks = append(disks, "dataDisks."+name)
+	}
+	for _, disk := range disks {
+		for _, member := range strings.Fields("name description encrypted kmsKeyId snapshotId autoSnapshotPolicyId provisionedIops burstingEnabled") {
+			outputs = outputs.With(disk+"."+member, nil)
+		}
+	}
+	for _, name := range strings.Fields(`accountId unmanagedSettings volumeTags`) {
+		outputs = outputs.With(name, nil)
+	}
+	m.Load(m.ID(), program.With("instanceName", outputs["instanceName"]), outputs)
 }

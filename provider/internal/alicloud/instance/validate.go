@@ -34,7 +34,19 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	validateNetwork(a, r)
 	validateTerms(a, r)
 	tags.Validate(a.Tags, in.Previous.Tags, r)
+	validateVolumeTags(a, in.Previous, r)
+	validateDisks(a, r)
 	warnOfInert(a, r)
+}
+
+func validateDisks(a Args, r *plan.Review) {
+	validateName(plan.At("systemDisk", "name"), a.systemDisk().Title, r)
+	for _, d := range a.disks() {
+		validateDescription(d.path("description"), d.Description, r)
+		if d.Category == "" && d.Level != "" && d.needsAutoPL() {
+			r.Refuse(d.path("category"), "is needed, since only %s has performance levels, and only %s has provisioned IOPS and bursting", essd, autoPL)
+		}
+	}
 	for _, name := range plan.Keys(a.DataDisks) {
 		if length := utf8.RuneCountInString(name); length < 2 || length > 128 || !resourceName.MatchString(name) {
 			r.Refuse(plan.At("dataDisks", name), "a disk's name has 2 to 128 letters, digits and :_.-")
@@ -43,14 +55,22 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 }
 
 func validateText(a Args, r *plan.Review) {
-	if a.InstanceName != nil && !resourceName.MatchString(*a.InstanceName) {
-		r.Refuse(plan.At("instanceName"), "may hold only letters, digits and :_.-")
-	}
-	if text := ptr.Value(a.Description); strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") {
-		r.Refuse(plan.At("description"), "may not start with http:// or https://")
-	}
+	validateName(plan.At("instanceName"), ptr.Value(a.InstanceName), r)
+	validateDescription(plan.At("description"), ptr.Value(a.Description), r)
 	if size := len(ptr.Value(a.UserData)); size > maxUserData {
 		r.Refuse(plan.At("userData"), "may have at most %d bytes, not %d", maxUserData, size)
+	}
+}
+
+func validateName(path plan.Path, name string, r *plan.Review) {
+	if name != "" && !resourceName.MatchString(name) {
+		r.Refuse(path, "may hold only letters, digits and :_.-")
+	}
+}
+
+func validateDescription(path plan.Path, text string, r *plan.Review) {
+	if strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") {
+		r.Refuse(path, "may not start with http:// or https://")
 	}
 }
 

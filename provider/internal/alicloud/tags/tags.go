@@ -20,10 +20,15 @@ type Tag struct {
 
 // Validate checks the input named tags. One that is as in previous is not sent again, so it passes.
 func Validate(tags, previous map[string]string, r *plan.Review) {
+	ValidateInput("tags", tags, previous, r)
+}
+
+// ValidateInput is Validate for an input of another name.
+func ValidateInput(input string, tags, previous map[string]string, r *plan.Review) {
 	const longest = 128
 	for _, key := range plan.Keys(tags) {
 		old, had := previous[key]
-		switch path := plan.At("tags", key); {
+		switch path := plan.At(input, key); {
 		case had && old == tags[key]:
 		case isSystem(key) || reconcile.IsCreationTag(key):
 			r.Refuse(path, "a key may not start with aliyun, acs: or pulumi-creating-")
