@@ -91,7 +91,7 @@ func (c *conformed) walkObject(f *fields.Field, path plan.Path, raw property.Map
 	}
 	for name := range raw.AllStable {
 		if f.Member(name) == nil && !strings.HasPrefix(name, "__") {
-			c.problem(path.At(name), "is not a property of this resource")
+			c.problem(path.At(name), "is not a property that is known here")
 		}
 	}
 	members := map[string]property.Value{}
