@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
@@ -64,7 +65,8 @@ func (l listing[Page, Item]) all(ctx context.Context, api *API) (items []Item, _
 	return items, err
 }
 
-func (api *API) clusters(ctx context.Context, in *emr.ListClustersInput) ([]types.ClusterSummary, error) {
+// Clusters lists clusters, each of which then has an ID and a name.
+func (api *API) Clusters(ctx context.Context, in *emr.ListClustersInput) ([]types.ClusterSummary, error) {
 	all, err := listing[emr.ListClustersOutput, types.ClusterSummary]{
 		emr.NewListClustersPaginator(api.emr, in), "Clusters",
 		func(page *emr.ListClustersOutput) ([]types.ClusterSummary, *string) {
@@ -111,8 +113,55 @@ func (api *API) BootstrapActions(ctx context.Context, id string) ([]types.Comman
 
 // StepsUntil goes back through a cluster's steps until done is true.
 func (api *API) StepsUntil(ctx context.Context, id string, done func(types.StepSummary) bool) error {
+	return api.steps(&emr.ListStepsInput{ClusterId: &id}).until(ctx, api, done)
+}
+
+// StepsPerCall is how many steps EMR lets one call name.
+const StepsPerCall = 10
+
+// Steps returns those of the named steps that a cluster lists, by their IDs.
+func (api *API) Steps(ctx context.Context, id string, stepIDs []string) (map[string]types.StepSummary, error) {
+	found := map[string]types.StepSummary{}
+	for batch := range slices.Chunk(stepIDs, StepsPerCall) {
+		listed, err := api.steps(&emr.ListStepsInput{ClusterId: &id, StepIds: batch}).all(ctx, api)
+		if err != nil {
+			return nil, err
+		}
+		for _, step := range listed {
+			if err := (transport.Members{"Id": step.Id != nil}).Check("ListSteps"); err != nil {
+				return nil, err
+			}
+			found[*step.Id] = step
+		}
+	}
+	return found, nil
+}
+
+func (api *API) steps(in *emr.ListStepsInput) listing[emr.ListStepsOutput, types.StepSummary] {
 	return listing[emr.ListStepsOutput, types.StepSummary]{
-		emr.NewListStepsPaginator(api.emr, &emr.ListStepsInput{ClusterId: &id}), "Steps",
+		emr.NewListStepsPaginator(api.emr, in), "Steps",
 		func(page *emr.ListStepsOutput) ([]types.StepSummary, *string) { return page.Steps, page.Marker },
-	}.until(ctx, api, done)
+	}
+}
+
+// ReleaseLabels lists the region's releases, or those that have an application.
+func (api *API) ReleaseLabels(ctx context.Context, application *string) ([]string, error) {
+	in := &emr.ListReleaseLabelsInput{}
+	if application != nil {
+		in.Filters = &types.ReleaseLabelFilter{Application: application}
+	}
+	return listing[emr.ListReleaseLabelsOutput, string]{
+		emr.NewListReleaseLabelsPaginator(api.emr, in), "ReleaseLabels",
+		func(page *emr.ListReleaseLabelsOutput) ([]string, *string) { return page.ReleaseLabels, page.NextToken },
+	}.all(ctx, api)
+}
+
+// InstanceTypes lists the types that a release supports in the region.
+func (api *API) InstanceTypes(ctx context.Context, release string) ([]types.SupportedInstanceType, error) {
+	return listing[emr.ListSupportedInstanceTypesOutput, types.SupportedInstanceType]{
+		emr.NewListSupportedInstanceTypesPaginator(api.emr, &emr.ListSupportedInstanceTypesInput{ReleaseLabel: &release}), "SupportedInstanceTypes",
+		func(page *emr.ListSupportedInstanceTypesOutput) ([]types.SupportedInstanceType, *string) {
+			return page.SupportedInstanceTypes, page.Marker
+		},
+	}.all(ctx, api)
 }

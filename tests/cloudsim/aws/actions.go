@@ -25,6 +25,9 @@ var actions = map[string]action{
 	"ListBootstrapActions": read(listBootstrapActions, "ClusterId").limit(10, 1),
 	"ListInstances":        read(listInstances, "ClusterId").limit(10, 0.5),
 
+	"ListReleaseLabels":          read(listReleaseLabels),
+	"ListSupportedInstanceTypes": read(listSupportedInstanceTypes, "ReleaseLabel"),
+
 	"ModifyCluster":                  write(modifyCluster, "ClusterId").limit(10, 0.5),
 	"AddTags":                        write(addTags, "ResourceId", "Tags").limit(5, 0.5),
 	"RemoveTags":                     write(removeTags, "ResourceId", "TagKeys").limit(5, 0.5),
@@ -42,6 +45,7 @@ var actions = map[string]action{
 
 	"ListSteps":       read(listSteps, "ClusterId").limit(10, 0.5),
 	"DescribeStep":    read(describeStep, "ClusterId", "StepId"),
+	"CancelSteps":     write(cancelSteps, "ClusterId", "StepIds"),
 	"AddJobFlowSteps": write(addJobFlowSteps, "JobFlowId", "Steps").limit(10, 0.5),
 
 	"CreateSecurityConfiguration":   write(createSecurityConfiguration, "Name", "SecurityConfiguration"),

@@ -15,7 +15,7 @@ type release struct{ major, minor int }
 func parseRelease(label string) (release, error) {
 	var r release
 	var patch int
-	_, err := fmt.Sscanf(label, "emr-%d.%d.%d", &r.major, &r.minor, &patch)
+	_, err := fmt.Sscanf(strings.Replace(label, "emr-spark-", "emr-", 1), "emr-%d.%d.%d", &r.major, &r.minor, &patch)
 	return r, demand(err == nil && r.major >= 4, "The supplied release label is invalid: %s.", label)
 }
 
@@ -31,6 +31,13 @@ func (r release) amazonLinux() string {
 		return "2023.6.20250218.2"
 	}
 	return "2.0.20250220.0"
+}
+
+func (r release) scaleDownBehavior() types.ScaleDownBehavior {
+	if r.atLeast(5, 1) && !r.atLeast(5, 10) {
+		return types.ScaleDownBehaviorTerminateAtInstanceHour
+	}
+	return types.ScaleDownBehaviorTerminateAtTaskCompletion
 }
 
 func (r release) checkFeatures(in *emr.RunJobFlowInput) error {
