@@ -21,6 +21,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/cache"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -105,7 +106,7 @@ type API struct {
 	keys *sdk.CredentialsCache
 	// pacers maps each action to its *pacer.
 	pacers       sync.Map
-	active, busy Shared[[]types.ClusterSummary]
+	active, busy cache.Shared[[]types.ClusterSummary]
 }
 
 func (c *Client) api(region string) (*API, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/cache"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -27,8 +28,8 @@ const (
 
 // search is what all creates in one region share. A leftover is from an earlier run, so each read is made only once.
 type search struct {
-	lastDay aws.Shared[[]types.ClusterSummary]
-	// described maps a cluster's ID to an *aws.Shared[described].
+	lastDay cache.Shared[[]types.ClusterSummary]
+	// described maps a cluster's ID to an *cache.Shared[described].
 	described sync.Map
 }
 
@@ -126,8 +127,8 @@ func (q *search) candidates(ctx context.Context, s session) (candidates []types.
 }
 
 func (q *search) describe(ctx context.Context, s session, id string) (described, error) {
-	shared, _ := q.described.LoadOrStore(id, &aws.Shared[described]{})
-	seen, _, err := shared.(*aws.Shared[described]).After(ctx, time.Time{}, func(ctx context.Context) (described, error) {
+	shared, _ := q.described.LoadOrStore(id, &cache.Shared[described]{})
+	seen, _, err := shared.(*cache.Shared[described]).After(ctx, time.Time{}, func(ctx context.Context) (described, error) {
 		cluster, err := s.describeTags(ctx, id)
 		if aws.IsNotFound(err) || errors.Is(err, transport.ErrDenied) {
 			return described{err: err}, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/cache"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -65,7 +66,7 @@ type session struct {
 	api   *aws.API
 	watch *aws.Watch
 	// listing is polled by all the steps that run side by side.
-	listing *aws.Shared[map[string]liveSet]
+	listing *cache.Shared[map[string]liveSet]
 	// omittedSince is when listings began to leave out a set that exists.
 	omittedSince *time.Time
 }
@@ -79,7 +80,7 @@ func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (sessio
 		state.Region, state.AccountID = &api.Region, cmp.Or(state.AccountID, aws.AccountOf(state.Arn))
 	})
 	t.Caller = api.Caller
-	return session{t, api, api.Watch(), &aws.Shared[map[string]liveSet]{}, &time.Time{}}, nil
+	return session{t, api, api.Watch(), &cache.Shared[map[string]liveSet]{}, &time.Time{}}, nil
 }
 
 func (resource) Advise(path plan.Path) string {

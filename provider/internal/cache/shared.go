@@ -1,4 +1,5 @@
-package aws
+// Package cache lets many resources share one read of a cloud.
+package cache
 
 import (
 	"context"
