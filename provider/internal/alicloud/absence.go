@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -49,9 +48,7 @@ func (a API) Read(ctx context.Context, action string, params Params, reply any, 
 
 // MayList makes a dry run of one of ECS's listings. To a caller without the permission, the listing itself is just empty.
 func (a API) MayList(ctx context.Context, action string, filter Params) error {
-	params := maps.Clone(filter)
-	params["DryRun"] = true
-	return Unless(a.Call(ctx, action, params, nil), "DryRunOperation")
+	return a.DryRun(ctx, action, filter)
 }
 
 // ConfirmUnlisted returns nil if the caller would have been shown the instances that DescribeInstances has left out.

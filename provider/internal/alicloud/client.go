@@ -20,6 +20,7 @@ import (
 	sdkcredentials "github.com/aliyun/alibaba-cloud-sdk-go/sdk/auth/credentials"
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/requests"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/cache"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -47,6 +48,7 @@ type Client struct {
 	http     *http.Client
 	keys     *keyring
 	identity *identity.Lookup
+	offers   cache.Answers[question, any]
 }
 
 // NewClient returns a client.
@@ -83,6 +85,12 @@ type API struct {
 
 // API addresses a product in a region.
 func (c *Client) API(product *Product, region string) API { return API{c, product, region} }
+
+// In returns the same product in another region, unless that is nil.
+func (a API) In(region *string) API {
+	a.region = *cmp.Or(region, &a.region)
+	return a
+}
 
 // Call makes a call that is safe to repeat: a read, an absolute value, or a purchase with a client token.
 // It waits out throttling and busy replies. reply, if not nil, receives the JSON answer.

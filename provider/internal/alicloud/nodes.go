@@ -18,6 +18,8 @@ type Node struct {
 	ZoneID       string `json:"ZoneId"`
 	PrivateIP    string `json:"PrivateIp"`
 	PublicIP     string `json:"PublicIp"`
+	// ExpireTime is 0 unless the node is prepaid.
+	ExpireTime int64 `json:"ExpireTime"`
 }
 
 // ListNodes returns the nodes of some groups of a cluster, or of all, without those that have been released.

@@ -41,13 +41,13 @@ func getInstanceTypes(ctx context.Context, ecs alicloud.API, a InstanceTypesArgs
 	if err != nil {
 		return InstanceTypesResult{}, err
 	}
-	inStock, err := readStock(ctx, ecs, a.Purchase, "InstanceType", alicloud.Params{"ZoneId": a.AvailabilityZone, "SystemDiskCategory": a.SystemDiskCategory})
+	inStock, err := alicloud.ReadStock(ctx, ecs, a.terms(), "InstanceType", alicloud.Params{"ZoneId": a.AvailabilityZone, "SystemDiskCategory": a.SystemDiskCategory})
 	if err != nil {
 		return InstanceTypesResult{}, err
 	}
 	var types []InstanceType
 	for _, t := range listed {
-		if zones := inStock.zonesWith(t.ID); len(zones) > 0 {
+		if zones := inStock.ZonesWith(t.ID); len(zones) > 0 {
 			types = append(types, t.result(zones))
 		}
 	}

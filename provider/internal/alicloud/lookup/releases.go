@@ -8,13 +8,8 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/version"
 )
 
-type listedRelease struct {
-	ReleaseVersion string `json:"ReleaseVersion"`
-	Series         string `json:"Series"`
-}
-
 func getEmrReleases(ctx context.Context, emr alicloud.API, a ReleasesArgs) (ReleasesResult, error) {
-	listed, err := alicloud.ListUnpaged[listedRelease](ctx, emr, "ListReleaseVersions", alicloud.Params{"ClusterType": a.ClusterType}, "ReleaseVersions", "ReleaseVersion")
+	listed, err := alicloud.ListReleases(ctx, emr, string(a.ClusterType))
 	if err != nil {
 		return ReleasesResult{}, err
 	}

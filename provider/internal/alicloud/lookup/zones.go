@@ -23,7 +23,7 @@ func getZones(ctx context.Context, ecs alicloud.API, a ZonesArgs) (ZonesResult, 
 	if a.AvailableResourceCreation != nil {
 		required = append(required, "AvailableResourceCreation.ResourceTypes")
 	}
-	listed, err := alicloud.ListUnpaged[listedZone](ctx, ecs, "DescribeZones", a.params(alicloud.Params{"AcceptLanguage": "en-US"}), "Zones.Zone", required...)
+	listed, err := alicloud.ListUnpaged[listedZone](ctx, ecs, "DescribeZones", a.terms().Params(alicloud.Params{"AcceptLanguage": "en-US"}), "Zones.Zone", required...)
 	if err != nil {
 		return ZonesResult{}, err
 	}
@@ -43,10 +43,10 @@ func getZones(ctx context.Context, ecs alicloud.API, a ZonesArgs) (ZonesResult, 
 
 // stockedZones returns those where the instance type, or else any, can be bought with the disk category.
 func (a ZonesArgs) stockedZones(ctx context.Context, ecs alicloud.API) ([]string, error) {
-	types, err := readStock(ctx, ecs, a.Purchase, "InstanceType", alicloud.Params{"InstanceType": a.AvailableInstanceType})
+	types, err := alicloud.ReadStock(ctx, ecs, a.terms(), "InstanceType", alicloud.Params{"InstanceType": a.AvailableInstanceType})
 	zones := plan.Keys(types)
 	if a.AvailableInstanceType != nil {
-		zones = types.zonesWith(*a.AvailableInstanceType)
+		zones = types.ZonesWith(*a.AvailableInstanceType)
 	}
 	if err != nil || len(zones) == 0 || a.AvailableDiskCategory == nil {
 		return zones, err
@@ -56,6 +56,6 @@ func (a ZonesArgs) stockedZones(ctx context.Context, ecs alicloud.API) ([]string
 	if a.AvailableInstanceType != nil {
 		kind, filter = "SystemDisk", alicloud.Params{"InstanceType": a.AvailableInstanceType}
 	}
-	disks, err := readStock(ctx, ecs, a.Purchase, kind, filter)
+	disks, err := alicloud.ReadStock(ctx, ecs, a.terms(), kind, filter)
 	return slices.DeleteFunc(zones, func(zone string) bool { return !slices.Contains(disks[zone], *a.AvailableDiskCategory) }), err
 }
