@@ -43,6 +43,7 @@ type Args struct {
 	// Allows a delete to refund and release prepaid nodes, which draws on the account's monthly refund quota.
 	// It must have been applied before the delete.
 	ForceDelete *bool `pulumi:"forceDelete,optional" field:"setting"`
+	reconcile.Limited
 }
 
 // State is what is recorded about a cluster.
@@ -51,6 +52,7 @@ type State struct {
 	reconcile.Journaled
 	reconcile.Owned
 	reconcile.DefaultTagged
+	reconcile.Estimated
 	// The cluster's state, such as `RUNNING`.
 	Status *string `pulumi:"status,optional"`
 	// The ID of each node group, by name.

@@ -49,7 +49,9 @@ func (p planner) groupAttributes(g groupPair) {
 			strings.Join(g.Have.InstanceTypes, ", "), strings.Join(g.Want.InstanceTypes, ", "))
 	}
 	p.reviewSecurityGroups(g)
-	p.AddInLane(step{ID: plan.Kind("set-group-attributes").Of(g.Key), Text: text, Changes: all, Action: set})
+	// A scaling policy buys nodes of a new type without any further step.
+	risks := plan.Spends.If(g.Want.AutoScalingPolicy != nil && !containsAll(g.Have.InstanceTypes, g.Want.InstanceTypes))
+	p.AddInLane(step{ID: plan.Kind("set-group-attributes").Of(g.Key), Text: text, Changes: all, Risks: risks, Action: set})
 }
 
 // onlyReordered reports whether a group's instance types differ in their order alone, in state that knows no order.

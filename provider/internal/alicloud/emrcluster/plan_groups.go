@@ -2,7 +2,6 @@ package emrcluster
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -158,7 +157,7 @@ func (p planner) growDisks(g groupPair) {
 	case to == disk.Size:
 	case to < disk.Size:
 		p.Refuse(path, "a disk cannot shrink (%d -> %d GiB).\nSet %[1]d again, or declare a new group with smaller disks.", disk.Size, to)
-	case strings.HasPrefix(strings.ToLower(disk.Category), "local"):
+	case disk.isLocal():
 		p.Refuse(path, "a %s disk is part of its machine and cannot grow (%d -> %d GiB).\nSet %[2]d again, and add nodes instead.", disk.Category, disk.Size, to)
 	default:
 		s := step{

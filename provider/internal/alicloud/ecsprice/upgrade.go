@@ -1,0 +1,76 @@
+package ecsprice
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// Upgrade is a change to a prepaid instance, for the rest of its term. What is zero stays as it is.
+type Upgrade struct {
+	ECS                  alicloud.API
+	InstanceID           string
+	Image                string
+	SystemDisk, DataDisk DiskChange
+	// FixedBandwidth is in Mbit/s.
+	FixedBandwidth int
+
+	instanceType string
+}
+
+// DiskChange is what a disk becomes. A data disk without an ID is a new one.
+type DiskChange struct {
+	ID, Category, Level string
+	GiB                 int
+}
+
+func (d DiskChange) params() alicloud.Params {
+	return alicloud.Params{"DiskId": ptr.NonZero(d.ID), "Category": ptr.NonZero(d.Category), "PerformanceLevel": ptr.NonZero(d.Level), "Size": ptr.NonZero(d.GiB)}
+}
+
+// Fetch implements price.Product. A refund counts as nothing, so that it never makes room under a limit.
+func (u Upgrade) Fetch(ctx context.Context) (price.Money, error) {
+	params := alicloud.Params{
+		"InstanceId": u.InstanceID, "InstanceType": ptr.NonZero(u.instanceType), "ImageId": ptr.NonZero(u.Image), "SystemDisk": u.SystemDisk.params(),
+	}
+	if u.DataDisk != (DiskChange{}) {
+		params["DataDisk"] = []alicloud.Params{u.DataDisk.params()}
+	}
+	if u.FixedBandwidth > 0 {
+		params["InternetChargeType"], params["InternetMaxBandwidthOut"] = "PayByBandwidth", u.FixedBandwidth
+	}
+	q, err := ask(ctx, u.ECS, "DescribeInstanceModificationPrice", params)
+	if alicloud.IsRejection(err) {
+		err = fmt.Errorf("%w: %w", price.ErrNotListed, err)
+	}
+	money := q.total()
+	money.Amount = decimal.Max(money.Amount, decimal.Zero)
+	return money, err
+}
+
+// TypeChange is a prepaid instance's change of type, for the rest of its term.
+type TypeChange struct {
+	ECS                  alicloud.API
+	InstanceID, From, To string
+}
+
+// Fetch implements price.Product. ECS quotes no downgrade, and only the monthly prices tell that a change is one.
+func (c TypeChange) Fetch(ctx context.Context) (price.Money, error) {
+	money, err := Upgrade{ECS: c.ECS, InstanceID: c.InstanceID, instanceType: c.To}.Fetch(ctx)
+	if !errors.Is(err, price.ErrNotListed) {
+		return money, err
+	}
+	from, noFrom := instance{Machine: ForMonth(c.ECS, c.From, true)}.Fetch(ctx)
+	to, noTo := instance{Machine: ForMonth(c.ECS, c.To, true)}.Fetch(ctx)
+	if failure := cmp.Or(noFrom, noTo); failure != nil || to.Amount.GreaterThan(from.Amount) {
+		return price.Money{}, cmp.Or(failure, err)
+	}
+	return price.Money{Currency: to.Currency}, nil
+}

@@ -1,0 +1,159 @@
+package emrcluster
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/version"
+)
+
+// EMR has no dry run, so a plan is held against what EMR offers and what ECS has in stock. No delete changes either.
+
+type preflight struct {
+	planner
+	s session
+}
+
+func (resource) Preflight(ctx context.Context, s session, run *reconcile.Planner[Args, State, session], _ *State) error {
+	p := preflight{planner{run}, s}
+	if !p.Exists {
+		if err := p.checkRelease(ctx); err != nil || len(p.Refusals) > 0 {
+			return err
+		}
+	}
+	for _, name := range plan.Keys(p.Want.NodeGroups) {
+		if err := p.checkGroup(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p preflight) checkRelease(ctx context.Context) error {
+	if !p.Known(plan.At("clusterType"), plan.At("releaseVersion")) {
+		return nil
+	}
+	releases, err := alicloud.ListReleases(ctx, p.s.emr, string(p.Want.ClusterType))
+	names := ptr.Map(releases, func(r alicloud.Release) string { return r.ReleaseVersion })
+	if err != nil || containsFold(names, p.Want.ReleaseVersion) {
+		return err
+	}
+	slices.SortFunc(names, func(a, b string) int { return version.Compare(b, a) })
+	offered := "It offers none."
+	if len(names) > 0 {
+		offered = "Its newest are " + strings.Join(names[:min(5, len(names))], ", ") + "."
+	}
+	p.Refuse(plan.At("releaseVersion"), "EMR does not offer %s for a %s cluster in this region.\n%s", p.Want.ReleaseVersion, p.Want.ClusterType, offered)
+	return nil
+}
+
+// hurdle is something that one of a group's types must get past, with what to say if none does.
+type hurdle struct {
+	path    plan.Path
+	refusal string
+	passes  func(ctx context.Context, instanceType string) (bool, error)
+}
+
+// checkGroup refuses a group only if none of its types will do, and names the hurdle at which the best of them fell.
+func (p preflight) checkGroup(ctx context.Context, name string) error {
+	hurdles := p.hurdles(name)
+	fell := make([][]string, len(hurdles))
+	for _, instanceType := range ptr.Map(distinct(p.Want.NodeGroups[name].InstanceTypes), strings.ToLower) {
+		i, err := firstFailed(ctx, hurdles, instanceType)
+		if i < 0 || err != nil {
+			return err
+		}
+		fell[i] = append(fell[i], instanceType)
+	}
+	for i, types := range slices.Backward(fell) {
+		if len(types) > 0 {
+			p.Refuse(hurdles[i].path, "%s %s in %s", hurdles[i].refusal, strings.Join(types, " or "), p.Want.NodeAttributes.ZoneID)
+			break
+		}
+	}
+	return nil
+}
+
+// firstFailed returns -1 for a type that passes all hurdles.
+func firstFailed(ctx context.Context, hurdles []hurdle, instanceType string) (int, error) {
+	for i, h := range hurdles {
+		if ok, err := h.passes(ctx, instanceType); !ok || err != nil {
+			return i, err
+		}
+	}
+	return -1, nil
+}
+
+func (p preflight) hurdles(name string) (hurdles []hurdle) {
+	g, typesPath := p.Want.NodeGroups[name], groupPath(name, "instanceTypes")
+	known := p.Known(typesPath, plan.At("nodeAttributes", "zoneId"), plan.At("paymentType"),
+		groupPath(name, "paymentType"), groupPath(name, "nodeGroupType"), groupPath(name, "ackConfig"))
+	if !known || g.AckConfig != nil {
+		return nil
+	}
+	// The types that a group has already are not held against what EMR offers today.
+	isNew := !p.Exists || !sameNames(p.Have.NodeGroups[name].InstanceTypes, g.InstanceTypes)
+	if isNew && p.Known(plan.At("clusterType"), plan.At("releaseVersion"), plan.At("deployMode")) {
+		hurdles = append(hurdles, hurdle{typesPath, "EMR offers a " + string(g.NodeGroupType) + " group of this cluster no", p.isOffered(g)})
+	}
+
+	buys := p.Step(growKind.Of(name)) != nil || !p.Exists && g.NodeCount > 0
+	reserved := ptr.Value(ptr.Value(g.PrivatePoolOptions).MatchCriteria)
+	if !buys || reserved != "" && reserved != "None" ||
+		!p.Known(groupPath(name, "spotStrategy"), groupPath(name, "compensateWithOnDemand"), groupPath(name, "privatePoolOptions")) {
+		return hurdles
+	}
+	hurdles = append(hurdles, hurdle{typesPath, "ECS has no stock of", p.isInStock(g, "", "")})
+	disk := func(kind string, d DataDisk, path plan.Path) {
+		if category := strings.ToLower(d.Category); p.Known(path) && !d.isLocal() {
+			hurdles = append(hurdles, hurdle{path, "ECS has no " + category + " disk for", p.isInStock(g, kind, category)})
+		}
+	}
+	if g.SystemDisk != nil {
+		disk("SystemDisk", DataDisk(*g.SystemDisk), groupPath(name, "systemDisk", "category"))
+	}
+	for i, d := range g.DataDisks {
+		disk("DataDisk", d, groupPath(name, "dataDisks", i, "category"))
+	}
+	return hurdles
+}
+
+type offeredType struct {
+	InstanceType string `json:"InstanceType"`
+}
+
+func (p preflight) isOffered(g NodeGroup) func(context.Context, string) (bool, error) {
+	a, payment := p.Want, payAsYouGo
+	if a.prepaid(g) {
+		payment = subscription
+	}
+	return func(ctx context.Context, instanceType string) (bool, error) {
+		params := alicloud.Params{
+			"ZoneId": a.NodeAttributes.ZoneID, "ClusterType": a.ClusterType, "DeployMode": a.DeployMode,
+			"PaymentType": payment, "NodeGroupType": g.NodeGroupType, "InstanceType": instanceType,
+		}
+		if !p.Exists {
+			params["ReleaseVersion"] = strings.ToUpper(a.ReleaseVersion)
+		}
+		offered, err := alicloud.ListOffers[offeredType](ctx, p.s.emr, "ListInstanceTypes", params, "InstanceTypes", "InstanceType")
+		return slices.Contains(offered, offeredType{instanceType}), err
+	}
+}
+
+func (p preflight) isInStock(g NodeGroup, diskKind, category string) func(context.Context, string) (bool, error) {
+	purchase := alicloud.Purchase{Prepaid: p.Want.prepaid(g), SpotStrategy: string(*g.SpotStrategy)}
+	// Pay-as-you-go nodes may stand in for spot ones unless the group says that they do not.
+	standIn := g.isSpot() && (g.CompensateWithOnDemand == nil || *g.CompensateWithOnDemand)
+	return func(ctx context.Context, instanceType string) (bool, error) {
+		ok, err := purchase.InStock(ctx, p.s.ecs, p.Want.NodeAttributes.ZoneID, instanceType, diskKind, category)
+		if err == nil && !ok && standIn {
+			return alicloud.Purchase{SpotStrategy: string(noSpot)}.InStock(ctx, p.s.ecs, p.Want.NodeAttributes.ZoneID, instanceType, diskKind, category)
+		}
+		return ok, err
+	}
+}

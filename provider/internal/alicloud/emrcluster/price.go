@@ -1,0 +1,197 @@
+package emrcluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/ecsprice"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// EMR has no price action, so a cluster is priced as the ECS instances that it is made of.
+
+func (resource) Monthly(s session, state State, known *plan.Review) price.Bill {
+	bill := price.Bill{Scope: "ECS and disks", Excludes: []string{"EMR's service fee"}}
+	if known.Unknown.Covers(plan.At("nodeGroups")) {
+		bill.Unknown = []string{"the node groups"}
+		return bill
+	}
+	public := false
+	for _, name := range groupNames(state.Args, known) {
+		g := state.NodeGroups[name]
+		size := []plan.Path{groupPath(name, "autoScalingPolicy", "constraints")}
+		if g.AutoScalingPolicy == nil {
+			size = append(size, groupPath(name, "nodeCount"))
+		}
+		switch {
+		case g.AckConfig != nil:
+			bill.Excludes = append(bill.Excludes, "the ACK pods of "+name)
+		case !known.Known(slices.Concat(size, nodePaths(name))...) || !known.Known(groupPath(name, "spotStrategy")):
+			bill.Unknown = append(bill.Unknown, groupLabel(name))
+		default:
+			bill.Add(groupLabel(name), g.options(g.bounds(), func(instanceType string) []price.Part {
+				return g.nodeParts(ecsprice.ForMonth(s.ecs.In(state.Region), instanceType, state.prepaid(g)))
+			})...)
+		}
+		public = public || ptr.Value(g.WithPublicIP)
+	}
+	if public {
+		bill.Excludes = append(bill.Excludes, "Internet traffic")
+	}
+	return bill
+}
+
+// groupNames includes the new groups that are unknown as a whole.
+func groupNames(a Args, known *plan.Review) []string {
+	names := plan.Keys(a.NodeGroups)
+	for _, path := range known.Unknown {
+		if len(path) == 2 && path[0] == "nodeGroups" {
+			names = append(names, fmt.Sprint(path[1]))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func groupLabel(name string) string { return "the group " + name }
+
+// nodePaths are the inputs that say what one node of a group is, and whether it is prepaid.
+func nodePaths(name string) []plan.Path {
+	inputs := []string{"instanceTypes", "systemDisk", "dataDisks", "paymentType", "nodeGroupType"}
+	return append(ptr.Map(inputs, func(input string) plan.Path { return groupPath(name, input) }), plan.At("paymentType"))
+}
+
+// types are in lower case and in order, so that equal groups give equal bills.
+func (g NodeGroup) types() []string {
+	return slices.Sorted(slices.Values(ptr.Map(distinct(g.InstanceTypes), strings.ToLower)))
+}
+
+// options has one for each type that EMR may choose.
+func (g NodeGroup) options(size plan.Bounds, parts func(instanceType string) []price.Part) []price.Option {
+	return ptr.Map(g.types(), func(instanceType string) price.Option {
+		return price.Option{Parts: parts(instanceType), Fewest: size.Least, Most: size.Most}
+	})
+}
+
+func (g NodeGroup) isSpot() bool { return cmp.Or(ptr.Value(g.SpotStrategy), noSpot) != noSpot }
+
+func (g NodeGroup) nodeParts(m ecsprice.Machine) []price.Part {
+	parts := []price.Part{m.Instance("", g.isSpot())}
+	if d := g.SystemDisk; d != nil {
+		parts = append(parts, DataDisk(*d).part(m))
+	}
+	for _, d := range g.DataDisks {
+		if !d.isLocal() {
+			parts = append(parts, d.part(m))
+		}
+	}
+	return parts
+}
+
+// isLocal reports a disk that is part of its instance type, and of that type's price.
+func (d DataDisk) isLocal() bool { return strings.HasPrefix(strings.ToLower(d.Category), "local") }
+
+func (d DataDisk) part(m ecsprice.Machine) price.Part {
+	return m.Disk(strings.ToLower(d.Category), string(ptr.Value(d.PerformanceLevel)), d.Size*max(1, ptr.Value(d.Count)))
+}
+
+// order is the bill of one step.
+type order struct {
+	price.Bill
+	p planner
+	s session
+}
+
+func (resource) Order(s session, run *reconcile.Planner[Args, State, session], st step) price.Bill {
+	o := order{p: planner{run}, s: s}
+	have, want := run.Have.NodeGroups, run.Want.NodeGroups
+	switch a := st.Action.(type) {
+	case launch:
+		for _, name := range groupNames(run.Want, &run.Review) {
+			o.nodes(name, want[name], want[name].NodeCount)
+		}
+	case convert:
+		for _, g := range a.Groups {
+			o.nodes(g.Name, have[g.Name], min(have[g.Name].NodeCount, want[g.Name].NodeCount))
+		}
+	case resize:
+		if a.To > a.From {
+			o.nodes(a.Group, want[a.Group], a.To-a.From)
+		}
+	case growDisks:
+		o.growth(a)
+	}
+	return o.Bill
+}
+
+// add bills count nodes like those of g, if the program has their group prepaid.
+func (o *order) add(name string, g NodeGroup, count int, parts func(ecsprice.Machine) []price.Part) {
+	p, want := o.p, o.p.Want.NodeGroups[name]
+	paths := append(nodePaths(name), groupPath(name, "nodeCount"))
+	for _, input := range []string{"paymentDuration", "paymentDurationUnit"} {
+		paths = append(paths, plan.At("subscriptionConfig", input), groupPath(name, "subscriptionConfig", input))
+	}
+	switch {
+	case g.AckConfig != nil:
+	case p.Known(plan.At("paymentType")) && *p.Want.PaymentType != subscription:
+	case p.Known(plan.At("paymentType"), groupPath(name, "paymentType"), groupPath(name, "nodeGroupType")) && !p.Want.prepaid(want):
+	case !p.Known(paths...):
+		o.Unknown = append(o.Unknown, groupLabel(name))
+	case count > 0:
+		term := ecsprice.Months(ptr.Value(p.Want.terms(want).inMonths().PaymentDuration))
+		o.Add(groupLabel(name), g.options(plan.Bounds{Least: count, Most: count}, func(instanceType string) []price.Part {
+			return parts(ecsprice.ForTerm(o.s.ecs, instanceType, term))
+		})...)
+	}
+}
+
+func (o *order) nodes(name string, g NodeGroup, count int) { o.add(name, g, count, g.nodeParts) }
+
+// growth is paid for the rest of each node's term, which is the whole one after a conversion in the same update.
+func (o *order) growth(a growDisks) {
+	g := o.p.Have.NodeGroups[a.Group]
+	added := g.DataDisks[0]
+	added.Size = a.To - a.From
+	if !o.p.Have.prepaid(g) {
+		count := min(g.NodeCount, o.p.Want.NodeGroups[a.Group].NodeCount)
+		o.add(a.Group, g, count, func(m ecsprice.Machine) []price.Part { return []price.Part{added.part(m)} })
+	} else if g.NodeCount > 0 && len(g.InstanceTypes) > 0 {
+		part := added.part(ecsprice.ForMonth(o.s.ecs, g.types()[0], true))
+		part.Product = restOfTerms{o.s.emr, o.s.ID, o.p.Have.NodeGroupIDs[a.Group], part.Product}
+		o.AddFixed("the data disks of "+a.Group, 1, part)
+	}
+}
+
+// restOfTerms is a monthly product for each node of a group until that node expires. Those that were added later expire later.
+type restOfTerms struct {
+	emr                alicloud.API
+	clusterID, groupID string
+	monthly            price.Product
+}
+
+func (p restOfTerms) Fetch(ctx context.Context) (price.Money, error) {
+	nodes, err := alicloud.ListNodes(ctx, p.emr, p.clusterID, p.groupID)
+	if err != nil {
+		return price.Money{}, err
+	}
+	var hours int64
+	for _, n := range nodes {
+		if n.ExpireTime == 0 {
+			return price.Money{}, fmt.Errorf("ListNodes: %w", transport.Lacks("the ExpireTime of "+n.NodeID))
+		}
+		hours += int64(max(0, time.Until(time.UnixMilli(n.ExpireTime)).Round(time.Hour).Hours()))
+	}
+	money, err := p.monthly.Fetch(ctx)
+	money.Amount = money.Amount.Mul(decimal.NewFromInt(hours)).Div(decimal.NewFromInt(price.HoursAMonth))
+	return money, err
+}

@@ -1,0 +1,174 @@
+package emrcluster_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+)
+
+// The sums here come from the simulator's table. A plain node lists at 1.44 CNY an hour: 0.80 for ecs.g7.xlarge, and
+// 4 x 80 GiB x 0.002 = 0.64 for its disks. The account pays 80% of that, which is 1.152. So a node costs
+//
+//	pay-as-you-go  x 730   = 840.96 a month
+//	prepaid        x 500   = 576 a month
+//	               x 5,000 = 5,760 a year
+
+// withPreflight runs test with preflight on, on a cluster that has been created from program unless that is nil.
+func withPreflight(t *testing.T, program et.Inputs, test func(*et.Stack, *et.Resource)) {
+	t.Helper()
+	et.Run(t, func(s *et.Stack) {
+		cluster := s.Resource(fixture.Type, "etl")
+		if program != nil {
+			cluster.Up(program).Is(et.Create)
+		}
+		s.Config["preflight"] = true
+		test(s, cluster)
+	})
+}
+
+func TestEstimatesOfACreate(t *testing.T) {
+	burst := func(more ...any) et.Inputs { return base.With("nodeGroups.burst", group("TASK", 2).With(more...)) }
+	term := func(length int, unit string) et.Inputs {
+		return prepaid.With("subscriptionConfig", et.Inputs{"paymentDuration": length, "paymentDurationUnit": unit})
+	}
+	for name, c := range map[string]struct {
+		program et.Inputs
+		want    string
+	}{
+		// 4 x 840.96
+		"by the hour": {base, "Estimate: 3,363.84 CNY a month. ECS and disks only; EMR's service fee is not included.\n"},
+		// 4 x 9 x 576, and 4 x 576
+		"9 months": {term(9, "Month"), "Estimate: 20,736 CNY now; 2,304 CNY a month."},
+		// 4 x 5,760, and not 4 x 12 x 576
+		"12 months": {term(12, "Month"), "Estimate: 23,040 CNY now; 2,304 CNY a month."},
+		"3 years":   {term(3, "Year"), "Estimate: 69,120 CNY now; 2,304 CNY a month."},
+		// 23,040 + 2 x 6 x 576, and 6 x 576
+		"a group's own term": {fixture.Complete[1], "Estimate: 29,952 CNY now; 3,456 CNY a month."},
+		// 2,304 + 2 x 840.96
+		"a pay-as-you-go group beside prepaid ones": {prepaidTask, "Estimate: 23,040 CNY now; 3,985.92 CNY a month."},
+		// (4 + 1) and (4 + 10) x 840.96
+		"a policy": {withPolicy, "Estimate: 4,204.80 to 11,773.44 CNY a month."},
+		// 3,363.84 + 2 x (0.60 or 1.20, + 0.64) x 0.8 x 730
+		"a choice of types": {burst("instanceTypes", []any{"ecs.r7.xlarge", "ecs.c7.xlarge"}), "Estimate: 4,812.16 to 5,512.96 CNY a month."},
+		// 3,363.84 + 2 x 0.64 x 0.8 x 730 for the disks alone, and 6 x 840.96
+		"spot": {burst("spotStrategy", "SpotAsPriceGo"), "Estimate: 4,111.36 to 5,045.76 CNY a month."},
+		// 5,760 + 3 x (0.80 + 80 x 0.002 + 12 x 500 x 0.004) x 0.8 x 5,000
+		"more disks than a quote takes": {
+			prepaid.With("nodeGroups.core.dataDisks[0]", et.YAML(`{category: cloud_essd, size: 500, count: 12, performanceLevel: PL2}`)),
+			"Estimate: 305,280 CNY now;",
+		},
+		// 840.96 + 3 x (0.80 + 0.16) x 0.8 x 730
+		"local disks": {base.With("nodeGroups.core.dataDisks[0].category", "local_ssd_pro"), "Estimate: 2,522.88 CNY a month."},
+		"what has no price": {
+			base.With("nodeGroups.pods", fixture.Complete[0].Get("nodeGroups.pods"), "nodeGroups.master.withPublicIp", true),
+			"3,363.84 CNY a month. ECS and disks only; EMR's service fee, the ACK pods of pods and Internet traffic are not included.",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withPreflight(t, nil, func(_ *et.Stack, cluster *et.Resource) { cluster.Preview(c.program).OK().Shows(c.want).Wrote() })
+		})
+	}
+}
+
+func TestAnInternationalAccountPaysInDollars(t *testing.T) {
+	withPreflight(t, nil, func(s *et.Stack, cluster *et.Resource) {
+		s.Configure(core.Settings{Switches: map[string]string{"ecs.site": "international"}})
+		cluster.Up(prepaid).OK().Shows("Estimate: 2,880 USD now; 288 USD a month.") // 23,040 and 2,304, over 8
+		assert.Equal(t, "288", cluster.Outputs().Text("estimatedCost.monthlyHigh"))
+		cluster.Settled(prepaid)
+		assert.Equal(t, "USD", cluster.Outputs().Text("estimatedCost.currency"))
+	})
+}
+
+func TestAConversionAndTwoNodes(t *testing.T) {
+	withPreflight(t, base, func(_ *et.Stack, cluster *et.Resource) {
+		program := prepaid.With("nodeGroups.core.nodeCount", 5)
+		// 4 and 2 x 5,760, and then 6 x 576 a month.
+		assert.Equal(t, "Plan for etl ("+cluster.ID()+`), 2 steps:
+  1. convert core, master to Subscription for 12 months   [about 23,040 CNY now, cannot be undone]
+  2. add 2 nodes to core (3 -> 5) for 12 months           [about 11,520 CNY now, cannot be undone]
+Estimate: 34,560 CNY now; 3,363.84 -> 3,456 CNY a month. ECS and disks only; EMR's service fee is not included.
+`, cluster.Preview(program).OK().Wrote().Log)
+
+		refused(cluster, program.With("spendLimit", et.YAML(`{currency: CNY, upfront: 34559}`)), "spendLimit.upfront: this update would pay 34,560 CNY")
+		cluster.Up(program.With("spendLimit", et.YAML(`{currency: CNY, upfront: 34560}`))).OK()
+	})
+}
+
+func TestOrdersOfAnUpdate(t *testing.T) {
+	withPreflight(t, base, func(_ *et.Stack, cluster *et.Resource) {
+		// The disks are converted as they are, and then 9 x 20 GiB x 0.002 x 0.8 x 5,000 are added.
+		cluster.Preview(prepaid.With("nodeGroups.core.dataDisks[0].size", 100)).OK().Shows("about 23,040 CNY now", "about 1,440 CNY now")
+		cluster.Preview(base.With("nodeGroups.core.dataDisks[0].size", 100)).OK().Shows("Estimate: 3,363.84 -> 3,574.08 CNY a month.") // 180 x 0.002 x 0.8 x 730 more
+	})
+	withPreflight(t, prepaid, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Preview(prepaid.With("nodeGroups.store", group("CORE", 2))).OK().Shows("Estimate: 11,520 CNY now; 2,304 -> 3,456 CNY a month.")
+	})
+}
+
+func TestGrownDisksArePaidForTheRestOfEachNodesTerm(t *testing.T) {
+	withPreflight(t, prepaid, func(_ *et.Stack, cluster *et.Resource) {
+		// The year 2000 has 8,784 hours, and 2001 has 8,760. Six months of 730 hours are left when a node is added for a year.
+		time.Sleep((8784 - 6*730) * time.Hour)
+		program := prepaid.With("nodeGroups.core.nodeCount", 4)
+		cluster.Up(program).OK()
+		// (3 nodes x 6 months + 1 x 12) x 3 disks x 20 GiB x 0.002 x 0.8 x 500
+		cluster.Preview(program.With("nodeGroups.core.dataDisks[0].size", 100)).OK().Shows("about 1,440 CNY now")
+	})
+}
+
+func TestAPolicyCannotBuyADearerTypePastTheLimit(t *testing.T) {
+	limited := withPolicy.With("spendLimit", et.YAML(`{currency: CNY, monthly: 12000}`))
+	with(t, limited, func(_ *et.Stack, cluster *et.Resource) {
+		// 3,363.84 + 10 x (1.60 + 0.64) x 0.8 x 730
+		cluster.Up(limited.With("nodeGroups.burst.instanceTypes[0]", "ecs.g7.2xlarge")).Fails("up to 16,445.44 instead of 11,773.44 CNY a month").Wrote()
+	})
+}
+
+func TestUnknownInputsArePricedAtApply(t *testing.T) {
+	for _, path := range []string{"", ".nodeCount", ".instanceTypes", ".instanceTypes[0]", ".systemDisk.category", ".dataDisks[0].size"} {
+		withPreflight(t, nil, func(_ *et.Stack, cluster *et.Resource) {
+			preview := cluster.Preview(prepaid.With("nodeGroups.core"+path, et.Unknown{})).OK().
+				Shows("Estimate: 5,760 CNY now; 576 CNY a month.", "priced at apply: the group core.")
+			assert.Empty(t, preview.Warnings, path)
+		})
+	}
+	withPreflight(t, nil, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Preview(prepaid.With("subscriptionConfig.paymentDuration", et.Unknown{})).OK().
+			Shows("Estimate: 2,304 CNY a month.", "priced at apply: the group core, the group master.")
+		cluster.Preview(prepaid.With("nodeGroups", et.Unknown{})).OK().Shows("No estimate.", "priced at apply: the node groups.")
+	})
+}
+
+func TestADetailThatAQuoteLacksIsNotZero(t *testing.T) {
+	withPreflight(t, nil, func(s *et.Stack, cluster *et.Resource) {
+		s.Inject(core.Fault{Kind: core.EditReply, Action: "DescribePrice", Member: "PriceInfo.Price.DetailInfos", Times: -1})
+		cluster.Preview(base).OK().Shows("there is no estimate", "the price of the instanceType")
+	})
+}
+
+func TestFiftyLikeClustersAskAsMuchAsOne(t *testing.T) {
+	asked := func(clusters int) (calls map[string]int) {
+		withPreflight(t, nil, func(s *et.Stack, _ *et.Resource) {
+			var all []*et.Resource
+			for i := range clusters {
+				all = append(all, s.Resource(fixture.Type, fmt.Sprint("etl", i)))
+			}
+			s.Together(all, func(cluster *et.Resource) { cluster.Preview(prepaidTask).OK().Shows("Estimate: 23,040 CNY now") })
+			calls = map[string]int{}
+			for _, call := range s.World.Calls() {
+				calls[call.Action]++
+			}
+		})
+		delete(calls, "ListClusters") // Each looks for its own leftover.
+		return calls
+	}
+	one := asked(1)
+	assert.Equal(t, 6, one["DescribePrice"], "a type and a disk, each for an hour, a month and a year")
+	assert.Equal(t, one, asked(50))
+}
