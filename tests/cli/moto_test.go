@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -53,12 +55,17 @@ func startMoto(t *testing.T) string {
 	return front.URL
 }
 
+func motoProject(t *testing.T, endpoint string) *Project {
+	p := NewProject(t, "")
+	p.Configure(et.Inputs{"clusters:awsEndpoint": endpoint, "clusters:awsRegion": "us-east-1"})
+	return p
+}
+
 func TestAgainstMoto(t *testing.T) {
 	t.Parallel()
 	endpoint := startMoto(t)
 	project := func(cluster et.Inputs) *Project {
-		p := NewProject(t, "")
-		p.Configure(et.Inputs{"clusters:awsEndpoint": endpoint, "clusters:awsRegion": "us-east-1"})
+		p := motoProject(t, endpoint)
 		if cluster != nil {
 			p.Program(et.Inputs{"spark": Resource(fixtures.AwsEmr.Type, cluster)})
 		}
@@ -93,5 +100,59 @@ func TestAgainstMoto(t *testing.T) {
 	p.Destroy()
 	twin.Run("refresh", "--yes", "--skip-preview")
 	assert.Nil(t, twin.State("spark"), "moto still has the cluster")
+	assert.Zero(t, p.World.CallCount()+twin.World.CallCount(), "the simulator answered for moto")
+}
+
+func TestASecureClusterOfTheLatestReleaseAgainstMoto(t *testing.T) {
+	t.Parallel()
+	endpoint := startMoto(t)
+	declare := func(p *Project, configuration string) {
+		p.write(filepath.Join(p.Dir, "Pulumi.yaml"), et.YAML(`
+name: project
+runtime: yaml
+variables:
+  all: {fn::invoke: {function: "clusters:aws:getEmrReleaseLabels", return: releaseLabels}}
+  six: {fn::invoke: {function: "clusters:aws:getEmrReleaseLabels", arguments: {prefix: emr-6}, return: releaseLabels}}
+  sizes: {fn::invoke: {function: "clusters:aws:getEmrInstanceTypes", arguments: {releaseLabel: "${six[0]}", family: m5}, return: ids}}
+outputs: {all: "${all}"}
+`).With(
+			"resources.secure", Resource(fixtures.AwsSecurity.Type, et.Inputs{"configuration": configuration}),
+			"resources.spark", Resource(fixtures.AwsEmr.Type, fixtures.AwsEmr.Minimal.With(
+				"releaseLabel", "${six[0]}", "masterInstanceGroup.instanceType", "${sizes[0]}", "securityConfiguration", "${secure.name}")),
+		))
+	}
+	p := motoProject(t, endpoint)
+	declare(p, fixtures.AwsEncryption)
+	p.Up()
+	states := p.States()
+	name := states["secure"].Text("id")
+	assert.Equal(t, name, states["spark"].Text("outputs.securityConfiguration"))
+	assert.Equal(t, "emr-6.15.0", states["spark"].Text("outputs.releaseLabel"))
+	assert.Equal(t, "m5.xlarge", states["spark"].Text("outputs.masterInstanceGroup.instanceType"))
+
+	// moto has a recording of AWS's own list, with its betas and its releases of Spark alone.
+	all := fmt.Sprint(states[""].Get("outputs.all"))
+	assert.Regexp(t, `^\[emr-7\..*emr-7\.10\.0 emr-7\.9\.0 .*emr-6\.0\.0 emr-5\.36\.`, all)
+	assert.NotRegexp(t, `beta|preview`, all)
+
+	declare(p, strings.Join(strings.Fields(fixtures.AwsEncryption), ""))
+	p.Run("refresh", "--yes", "--skip-preview", "--expect-no-changes")
+	p.Unchanged()
+
+	twin := motoProject(t, endpoint)
+	twin.Program(et.Inputs{"secure": Resource(fixtures.AwsSecurity.Type, fixtures.AwsSecurity.After.With("name", name))})
+	assert.Contains(t, twin.Fail("up", "--yes", "--skip-preview"), name+" already exists")
+	twin.Run("import", "--yes", "--skip-preview", "--protect=false", "--generate-code=false", "clusters:"+fixtures.AwsSecurity.Type, "secure", "us-east-1/"+name)
+	twin.Unchanged()
+
+	declare(p, fixtures.AwsSecurity.Before.Text("configuration"))
+	p.Up()
+	states = p.States()
+	assert.NotEqual(t, name, states["secure"].Text("id"))
+	assert.Equal(t, states["secure"].Text("id"), states["spark"].Text("outputs.securityConfiguration"))
+	twin.Run("refresh", "--yes", "--skip-preview")
+	assert.Nil(t, twin.State("secure"), "moto still has the old configuration")
+
+	p.Destroy()
 	assert.Zero(t, p.World.CallCount()+twin.World.CallCount(), "the simulator answered for moto")
 }
