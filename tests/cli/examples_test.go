@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"fmt"
+	"strings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -25,7 +27,18 @@ func TestExamples(t *testing.T) {
 			t.Run(name+"/"+language, func(t *testing.T) {
 				t.Parallel()
 				p := NewProject(t, copyExample(t, name, language))
+				production := strings.HasSuffix(name, "-production")
+				if production {
+					network := *p
+					network.Dir = copyExample(t, "network", "")
+					network.Run("stack", "init", "test")
+					network.Up()
+				}
 				p.Run("up", "--yes")
+				if production {
+					assert.Equal(t, "data", p.State("").Text("outputs.tags.team"), "a default tag")
+					assert.Regexp(t, "KMSKeyId.{1,3}key-1|AwsKmsKey.{1,4}arn:aws:kms", fmt.Sprint(p.World.Calls()))
+				}
 				assert.Equal(t, "2", p.State("").Text("outputs.size"))
 				created := p.World.Inventory()
 
