@@ -43,6 +43,9 @@ func (r *Reconciler[A, S, C]) PreviewUpdate(call Call[A, S]) (Result[S], error) 
 	show(call, fmt.Sprintf("%s (%s)", call.Name, call.ID), &p.Plan, notes)
 
 	unknown := p.Affected
+	if journal.Creating() { // What the cloud has picked may not have been read yet.
+		unknown = append(unknown, r.Inputs.LeftToCloud(p.Want, r.Outputs)...)
+	}
 	for _, output := range r.Outputs.Fields {
 		mayChange := output.Volatile && len(p.Steps)+len(call.Unknown) > 0
 		if mayChange || journal.hasWork() && r.Inputs.Member(output.Name) == nil {
