@@ -53,11 +53,8 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// copyExample copies beside the examples, where their go.mod and node_modules are found.
 func copyExample(t *testing.T, name, language string) string {
-	dir, err := os.MkdirTemp(Root("examples"), "_scratch")
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	dir := scratchDir(t)
 	require.NoError(t, os.CopyFS(dir, os.DirFS(Root("examples", name, language))))
 	return dir
 }

@@ -42,7 +42,11 @@ func TestUnfinishedWorkOfEveryReleaseIsFinished(t *testing.T) {
 					r := rec.rebuild(s)
 					id, things := r.ID(), s.World.Inventory()
 					comeBack(r)
+					if previewed := r.Preview(rec.Program); previewed.Err == nil && previewed.Op != et.Same {
+						assertTypedOutputs(s.T, rec.Type, previewed.Previewed)
+					}
 					rec.finish(s, r)
+					assertTypedOutputs(s.T, rec.Type, r.Outputs())
 					assertDeclared[rec.Type](s, r.ID(), rec.Program)
 					r.Preview(rec.Program).Is(et.Same)
 

@@ -1,0 +1,72 @@
+//go:build cli
+
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tools/generate/outputs"
+)
+
+// Each program also shows that its checker turns down an output that may be absent.
+const (
+	typeScriptUses = `import * as pulumi from "@pulumi/pulumi";
+import * as clusters from "pulumi-clusters";
+
+declare function present<T extends {}>(output: pulumi.OutputInstance<T>): void;
+declare const cluster: clusters.aws.EmrCluster;
+
+const record: { records: pulumi.Input<pulumi.Input<string>[]> } = { records: [cluster.masterPublicDns] };
+// @ts-expect-error
+present(cluster.outpostArn);
+`
+	pythonUses = `from collections.abc import Mapping, Sequence
+
+import pulumi
+import pulumi_clusters as clusters
+
+def present(output: pulumi.Output[str | float | Sequence[object] | Mapping[str, object]]) -> None: ...
+
+def records(cluster: clusters.aws.EmrCluster) -> Sequence[pulumi.Input[str]]:
+    present(cluster.outpost_arn)  # type: ignore[arg-type]
+    return [cluster.master_public_dns]
+`
+)
+
+func TestOutputsThatAreAlwaysThereArePlainValues(t *testing.T) {
+	t.Parallel()
+	inTS, inPy := typeScriptUses, pythonUses
+	for token, names := range outputs.Always {
+		class := strings.ReplaceAll(token, ":", ".")
+		for _, name := range names {
+			inTS += fmt.Sprintf("(resource: %s) => present(resource.%s);\n", class, name)
+			inPy += fmt.Sprintf("present(%s.get('name', 'id').%s)\n", class, python.PyName(name))
+		}
+	}
+	inTypeScript.compile(t, inTS)
+	inPython.compile(t, inPy)
+}
+
+func TestReleasedProgramsCompile(t *testing.T) {
+	t.Parallel()
+	for _, l := range languages {
+		t.Run(l.name, func(t *testing.T) {
+			t.Parallel()
+			programs, err := filepath.Glob(Root("tests", "compat", "testdata", "*", "examples", "*", l.name, l.mainFile))
+			require.NoError(t, err)
+			require.NotEmpty(t, programs)
+			for _, program := range programs {
+				source, err := os.ReadFile(program)
+				require.NoError(t, err)
+				l.compile(t, string(source))
+			}
+		})
+	}
+}

@@ -1,0 +1,36 @@
+package compat
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+	"github.com/pulumi-clusters/pulumi-clusters/tools/generate/outputs"
+)
+
+// assertTypedOutputs asserts what the TypeScript and Python SDKs claim. A preview may have an output as unknown.
+func assertTypedOutputs(t *testing.T, kind string, state et.Inputs) {
+	t.Helper()
+	for _, name := range outputs.Always["clusters:"+kind] {
+		assert.NotNil(t, state[name], "the SDKs say that %s always has %s", kind, name)
+	}
+}
+
+func TestReleasedStateHasTheOutputsThatTheSDKsPromise(t *testing.T) {
+	for _, file := range released(t, filepath.Join("*", "state.json")) {
+		resources := et.List(load[et.Inputs](t, file).Get("deployment.resources"))
+		saved := et.Inputs(et.Map(resources[len(resources)-1]))
+		assert.Contains(t, outputs.Always, saved.Text("type"))
+		assertTypedOutputs(t, strings.TrimPrefix(saved.Text("type"), "clusters:"), et.Map(saved["outputs"]))
+	}
+	for _, file := range released(t, filepath.Join("unfinished", "*.json")) {
+		rec := load[recording](t, file)
+		// No program is given the outputs of an unfinished create before an update has finished it.
+		if state := et.Inputs(rec.State.Outputs); state.Get("bookkeeping.creatingSince") == nil {
+			t.Run(filepath.Base(file), func(t *testing.T) { assertTypedOutputs(t, rec.Type, state) })
+		}
+	}
+}
