@@ -44,7 +44,7 @@ func TestOutputsThatTheSDKsPromiseAreAlwaysThere(t *testing.T) {
 					check("after an import", imported.Outputs())
 					imported.Refresh().OK()
 					check("after an import and a refresh", imported.Outputs())
-					if result = r.Up(f.After); result.Err == nil {
+					if result = r.Up(f.After); result.Err == nil && result.Op != et.Same {
 						check("in the preview of a change", result.Previewed)
 						check("after a change", r.Outputs())
 					}

@@ -27,7 +27,8 @@ var Always = map[string][]string{
 	"clusters:aws:EmrCluster": {
 		"arn", "keepJobFlowAliveWhenNoSteps", "masterPublicDns", "name", "region", "status", "stepConcurrencyLevel",
 	},
-	"clusters:gcp:AwsNodePool": {"createTime", "etag", "name", "project", "projectNumber", "reconciling", "status", "uid", "updateTime"},
+	"clusters:aws:EmrSecurityConfiguration": {"creationDate", "name", "region"},
+	"clusters:gcp:AwsNodePool":              {"createTime", "etag", "name", "project", "projectNumber", "reconciling", "status", "uid", "updateTime"},
 }
 
 // Require returns a copy of spec in which those outputs are required.
