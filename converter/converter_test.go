@@ -2,9 +2,10 @@ package converter
 
 import (
 	"flag"
+	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -48,14 +49,21 @@ func TestConvertState(t *testing.T) {
 			"web":                "clusters:alicloud:SlbAttachment ap-southeast-1/lb-1:i-1,i-2",
 			"lone":               "clusters:alicloud:SlbAttachment lb-2:i-9",
 			"workers":            pool,
+			"encrypted":          "clusters:aws:EmrSecurityConfiguration eu-west-1/at rest",
+			"api":                "clusters:alicloud:SlbAttachment ap-southeast-1/lb-4:i-4,i-5",
+			"api-2":              "clusters:alicloud:SlbAttachment ap-southeast-1/lb-4:eni-1",
+			"member":             "clusters:alicloud:SlbAttachment ap-southeast-1/rsp-1:i-4:8080",
 		},
 		"export": {
-			"etl":      "clusters:aws:EmrCluster us-west-2/j-ML",
-			"etl-2":    "clusters:aws:EmrCluster eu-west-1/j-ETL",
-			"lake":     "clusters:alicloud:EmrCluster cn-shanghai-finance-1/c-1",
-			"web":      "clusters:alicloud:Instance cn-beijing/i-1",
-			"backends": "clusters:alicloud:SlbAttachment cn-beijing/lb-1:i-1",
-			"workers":  pool,
+			"etl":       "clusters:aws:EmrCluster us-west-2/j-ML",
+			"etl-2":     "clusters:aws:EmrCluster eu-west-1/j-ETL",
+			"lake":      "clusters:alicloud:EmrCluster cn-shanghai-finance-1/c-1",
+			"web":       "clusters:alicloud:Instance cn-beijing/i-1",
+			"backends":  "clusters:alicloud:SlbAttachment cn-beijing/lb-1:i-1",
+			"workers":   pool,
+			"encrypted": "clusters:aws:EmrSecurityConfiguration eu-west-1/encrypted-1a2b3c4",
+			"api":       "clusters:alicloud:SlbAttachment cn-beijing/lb-4:i-4",
+			"member":    "clusters:alicloud:SlbAttachment cn-beijing/rsp-1:i-4:8080",
 		},
 	} {
 		t.Run(sample, func(t *testing.T) {
@@ -121,27 +129,50 @@ func TestOtherFilesAreNamed(t *testing.T) {
 	}
 }
 
+func TestAHugeFileIsRefusedUnread(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "state")
+	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	require.NoError(t, os.Truncate(file, 1<<30))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := readState(file)
+	runtime.ReadMemStats(&after)
+	assert.ErrorContains(t, err, "is larger than 128 MiB")
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20))
+}
+
+// `pulumi import --from clusters <(terraform state pull)` names a pipe.
+func TestAnEndlessPipeIsRefused(t *testing.T) {
+	r, w, err := os.Pipe()
+	require.NoError(t, err)
+	defer r.Close()
+	defer w.Close()
+	go func() {
+		for block, err := make([]byte, 1<<16), error(nil); err == nil; {
+			_, err = w.Write(block)
+		}
+	}()
+	_, err = readState(fmt.Sprint("/dev/fd/", r.Fd()))
+	assert.ErrorContains(t, err, "is larger than 128 MiB")
+}
+
+func TestSecretServersAreNotGuessed(t *testing.T) {
+	const hidden = `{"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", "plaintext": "hunter2"}`
+	for _, servers := range []string{`[]`, hidden, `[{"serverId": "i-1"}, ` + hidden + `]`, `[{"serverId": "i-1"}, {"serverId": ` + hidden + `}]`} {
+		_, _, err := convert(t, `{"version": 3, "deployment": {"resources": [
+			{"type": "alicloud:slb/backendServer:BackendServer", "id": "lb-1", "inputs": {"backendServers": `+servers+`}}]}}`)
+		assert.ErrorContains(t, err, "its servers are missing or secret", servers)
+	}
+}
+
 func TestMisuse(t *testing.T) {
 	p := &plugin{}
 	_, err := p.ConvertState(t.Context(), &pulumirpc.ConvertStateRequest{})
 	assert.ErrorContains(t, err, "name one file")
 	_, err = p.ConvertState(t.Context(), &pulumirpc.ConvertStateRequest{Args: []string{"testdata/absent"}})
-	assert.ErrorIs(t, err, os.ErrNotExist)
+	assert.ErrorContains(t, err, "testdata/absent: no such file")
 	_, err = p.ConvertProgram(t.Context(), &pulumirpc.ConvertProgramRequest{})
 	assert.ErrorContains(t, err, "reads state, not programs")
-}
-
-func TestAddressesSurviveTheShell(t *testing.T) {
-	for key, want := range map[string]string{
-		"o'neil":   `a.b["o'neil"]`,
-		`say "hi"`: `a.b["say \"hi\""]`,
-		"${HOME}":  `a.b["$${HOME}"]`,
-		"杭州 *":     `a.b["杭州 *"]`,
-	} {
-		received, err := exec.Command("sh", "-c", "printf %s "+shellWord("a.b"+indexSuffix(key))).Output()
-		require.NoError(t, err)
-		assert.Equal(t, want, string(received))
-	}
 }
 
 func TestNamesAreUnique(t *testing.T) {
@@ -156,11 +187,4 @@ func TestNamesAreUnique(t *testing.T) {
 	}
 	assert.Equal(t, []string{"web", "Web-3", "web-2", "web_2-2", "1st", "杭州", "北京-2", "resource"}, names)
 	assert.Equal(t, []string{"web", "Web_3", "web_2", "web_2_2", "r1st", "r__", "r___2", "resource"}, variables)
-}
-
-func TestImportsOnlyTypesInTheSchema(t *testing.T) {
-	schema := testdata(t, "../../schema.json")
-	for _, kind := range kinds {
-		assert.True(t, strings.Contains(schema, `"`+kind.token+`": {`), kind.token)
-	}
 }

@@ -17,10 +17,10 @@ type stackExport struct {
 
 type exportedResource struct {
 	URN, Type, ID, Provider, Parent, DeletedWith string
-	Dependencies                                 []string
-	Inputs, Outputs                              attributes
+	Dependencies, IgnoreChanges                  []string
+	Inputs, Outputs, CustomTimeouts              attributes
 
-	External, Protect, Taint, Delete, PendingReplacement bool
+	External, Protect, Taint, Delete, PendingReplacement, RetainOnDelete bool
 }
 
 func parseExport(text []byte) (*state, error) {
@@ -58,7 +58,8 @@ func (r exportedResource) entry() entry {
 	}
 	urnParts := strings.SplitN(r.URN, "::", 4) // Stack, project, type and name.
 	e := entry{
-		address: r.URN, name: urnParts[len(urnParts)-1], typ: r.Type, id: r.ID, provider: r.Provider, attributes: values,
+		address: r.URN, name: urnParts[len(urnParts)-1], typ: bridged[r.Type], id: r.ID, provider: r.Provider,
+		attributes: values, declared: r.Inputs, options: r.options(),
 		dependencies: append(r.Dependencies, r.Parent, r.DeletedWith),
 		release:      command + shellWord(r.URN),
 	}
@@ -72,4 +73,17 @@ func (r exportedResource) entry() entry {
 		e.tainted = "Tainted. If it is sound, run `pulumi state untaint` and export the stack again"
 	}
 	return e
+}
+
+func (r exportedResource) options() (names []string) {
+	if len(r.CustomTimeouts) > 0 {
+		names = append(names, "customTimeouts")
+	}
+	if len(r.IgnoreChanges) > 0 {
+		names = append(names, "ignoreChanges")
+	}
+	if r.RetainOnDelete {
+		names = append(names, "retainOnDelete")
+	}
+	return names
 }

@@ -1,67 +1,68 @@
 package converter
 
-import (
-	"errors"
-	"slices"
-	"strings"
-)
+import "errors"
 
-// kind is a type of resource that can be adopted.
+// kind is a type of resource that this provider has.
 type kind struct {
 	token string
-	// locate gives the import ID, without a region.
-	locate func(entry) (string, error)
 	// regionSetting is the configuration that applies to an import ID without a region. It is empty if IDs need none.
 	regionSetting string
+	unread        []unreadInput
 }
 
 var (
-	alicloudCluster  = &kind{"clusters:alicloud:EmrCluster", recordedID, "clusters:alicloudRegion"}
-	alicloudInstance = &kind{"clusters:alicloud:Instance", recordedID, "clusters:alicloudRegion"}
-	slbAttachment    = &kind{"clusters:alicloud:SlbAttachment", balancerAndServers, "clusters:alicloudRegion"}
-	awsCluster       = &kind{"clusters:aws:EmrCluster", recordedID, "clusters:awsRegion"}
-	nodePool         = &kind{"clusters:gcp:AwsNodePool", recordedID, ""}
+	alicloudCluster       = &kind{"clusters:alicloud:EmrCluster", "clusters:alicloudRegion", alicloudClusterUnread}
+	alicloudInstance      = &kind{"clusters:alicloud:Instance", "clusters:alicloudRegion", alicloudInstanceUnread}
+	slbAttachment         = &kind{"clusters:alicloud:SlbAttachment", "clusters:alicloudRegion", slbAttachmentUnread}
+	awsCluster            = &kind{"clusters:aws:EmrCluster", "clusters:awsRegion", awsClusterUnread}
+	securityConfiguration = &kind{"clusters:aws:EmrSecurityConfiguration", "clusters:awsRegion", nil}
+	nodePool              = &kind{"clusters:gcp:AwsNodePool", "", nil}
 )
 
-// kinds is keyed by Terraform's types and the bridged providers'.
-var kinds = map[string]*kind{
-	"alicloud_emrv2_cluster":         alicloudCluster,
-	"alicloud:emrv2/cluster:Cluster": alicloudCluster,
+// conversion says what one of the old types becomes.
+type conversion struct {
+	*kind
+	// locate gives an import ID, without a region, for each resource that the entry becomes.
+	locate func(entry) ([]string, error)
+}
 
-	"alicloud_instance":              alicloudInstance,
-	"alicloud:ecs/instance:Instance": alicloudInstance,
-
-	"alicloud_slb_attachment":            slbAttachment,
-	"alicloud:slb/attachment:Attachment": slbAttachment,
-
-	"aws_emr_cluster":         awsCluster,
-	"aws:emr/cluster:Cluster": awsCluster,
-
-	"google_container_aws_node_pool":        nodePool,
-	"gcp:container/awsNodePool:AwsNodePool": nodePool,
+// conversions is keyed by Terraform's types.
+var conversions = map[string]conversion{
+	"alicloud_emrv2_cluster":                      {alicloudCluster, recordedID},
+	"alicloud_instance":                           {alicloudInstance, recordedID},
+	"alicloud_slb_attachment":                     {slbAttachment, attachedServers},
+	"alicloud_slb_backend_server":                 {slbAttachment, backendServers},
+	"alicloud_slb_server_group_server_attachment": {slbAttachment, recordedID}, // <group>:<server>:<port>
+	"aws_emr_cluster":                             {awsCluster, recordedID},
+	"aws_emr_security_configuration":              {securityConfiguration, recordedID},
+	"google_container_aws_node_pool":              {nodePool, recordedID},
 }
 
 // clusterParts are resources of their own in the old tools, and inputs of an AWS cluster here.
-var clusterParts = []string{
-	"aws_emr_instance_group", "aws:emr/instanceGroup:InstanceGroup",
-	"aws_emr_instance_fleet", "aws:emr/instanceFleet:InstanceFleet",
-	"aws_emr_managed_scaling_policy", "aws:emr/managedScalingPolicy:ManagedScalingPolicy",
+var clusterParts = []string{"aws_emr_instance_group", "aws_emr_instance_fleet", "aws_emr_managed_scaling_policy"}
+
+// bridged gives Terraform's type for each of the bridged providers' types that the converter looks at.
+var bridged = map[string]string{
+	"alicloud:ecs/instance:Instance":                                       "alicloud_instance",
+	"alicloud:emrv2/cluster:Cluster":                                       "alicloud_emrv2_cluster",
+	"alicloud:slb/applicationLoadBalancer:ApplicationLoadBalancer":         "alicloud_slb_load_balancer",
+	"alicloud:slb/attachment:Attachment":                                   "alicloud_slb_attachment",
+	"alicloud:slb/backendServer:BackendServer":                             "alicloud_slb_backend_server",
+	"alicloud:slb/loadBalancer:LoadBalancer":                               "alicloud_slb",
+	"alicloud:slb/serverGroup:ServerGroup":                                 "alicloud_slb_server_group",
+	"alicloud:slb/serverGroupServerAttachment:ServerGroupServerAttachment": "alicloud_slb_server_group_server_attachment",
+	"alicloud:vpc/switch:Switch":                                           "alicloud_vswitch",
+	"aws:emr/cluster:Cluster":                                              "aws_emr_cluster",
+	"aws:emr/instanceFleet:InstanceFleet":                                  "aws_emr_instance_fleet",
+	"aws:emr/instanceGroup:InstanceGroup":                                  "aws_emr_instance_group",
+	"aws:emr/managedScalingPolicy:ManagedScalingPolicy":                    "aws_emr_managed_scaling_policy",
+	"aws:emr/securityConfiguration:SecurityConfiguration":                  "aws_emr_security_configuration",
+	"gcp:container/awsNodePool:AwsNodePool":                                "google_container_aws_node_pool",
 }
 
-func recordedID(e entry) (string, error) {
+func recordedID(e entry) ([]string, error) {
 	if e.id == "" {
-		return "", errors.New("its ID is missing or secret")
+		return nil, errors.New("its ID is missing or secret")
 	}
-	return e.id, nil
-}
-
-// balancerAndServers always names the servers: the balancer's ID alone would claim other owners' too.
-func balancerAndServers(e entry) (string, error) {
-	servers := e.attributes.texts("instance_ids")
-	if len(servers) == 0 {
-		return "", errors.New("its servers are missing or secret")
-	}
-	slices.Sort(servers)
-	balancer, err := recordedID(e)
-	return balancer + ":" + strings.Join(servers, ","), err
+	return []string{e.id}, nil
 }

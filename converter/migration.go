@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // migration says what becomes of each entry in the old state.
@@ -17,7 +18,8 @@ type migration struct {
 
 // adoption is one resource to import.
 type adoption struct {
-	token, name, importID string
+	*kind
+	name, importID string
 	// sources are the entries that it stands for. The first is the resource itself.
 	sources []entry
 }
@@ -28,21 +30,26 @@ func migrate(old *state) *migration {
 	entries := slices.SortedStableFunc(slices.Values(old.entries), func(a, b entry) int { return cmp.Compare(a.address, b.address) })
 	var parts []entry
 	for _, e := range entries {
-		switch kind := kinds[e.typ]; {
-		case kind == nil && !slices.Contains(clusterParts, e.typ):
+		switch to, convertible := conversions[e.typ]; {
+		case !convertible && !slices.Contains(clusterParts, e.typ):
 			m.skip(e, "Not a type that this provider has")
 		case e.unfit != "":
 			m.skip(e, e.unfit)
-		case kind == nil:
+		case !convertible:
 			parts = append(parts, e)
 		case e.tainted != "":
 			m.skip(e, e.tainted)
 		default:
-			m.adopt(e, kind, old.region(e))
+			m.adopt(e, to, old.region(e))
 		}
 	}
 	for _, part := range parts {
 		m.fold(part)
+	}
+	for _, e := range entries {
+		if e.typ == "alicloud_slb_server_group" && e.unfit == "" {
+			m.adviseOnGroup(e, old.region(e))
+		}
 	}
 	assignNames(m.adopted)
 	m.planReleases(old)
@@ -53,21 +60,27 @@ func (m *migration) skip(e entry, reason string) {
 	m.skipped[reason] = append(m.skipped[reason], e.address)
 }
 
-func (m *migration) adopt(e entry, kind *kind, region string) {
-	importID, err := kind.locate(e)
+func (m *migration) adopt(e entry, to conversion, region string) {
+	importIDs, err := to.locate(e)
 	switch {
 	case err != nil:
 		m.skip(e, "Import this by hand, because "+err.Error())
 		return
-	case kind.regionSetting == "":
+	case unprintable.MatchString(region + strings.Join(importIDs, "")):
+		// No cloud gives out such an ID, and the CLI would print it as it is.
+		m.skip(e, "Import this by hand, because its ID or region holds control characters")
+		return
+	case to.regionSetting == "":
+		region = ""
 	case region == "":
-		m.warnings = append(m.warnings, fmt.Sprintf("The file does not show the region of %s. It is looked for in %s.", e.address, kind.regionSetting))
-	default:
-		importID = region + "/" + importID
+		m.warnings = append(m.warnings, fmt.Sprintf("The file does not show the region of %s. It is looked for in %s.", e.address, to.regionSetting))
 	}
-	// Two entries for one thing in the cloud must not become two resources that fight over it.
-	if !m.join(e, func(a *adoption) bool { return a.token == kind.token && a.importID == importID }) {
-		m.adopted = append(m.adopted, &adoption{token: kind.token, importID: importID, sources: []entry{e}})
+	for _, importID := range importIDs {
+		importID = inRegion(region, importID)
+		// Two entries for one thing in the cloud must not become two resources that fight over it.
+		if !m.join(e, func(a *adoption) bool { return a.kind == to.kind && a.importID == importID }) {
+			m.adopted = append(m.adopted, &adoption{kind: to.kind, importID: importID, sources: []entry{e}})
+		}
 	}
 }
 
@@ -76,7 +89,7 @@ func (m *migration) fold(part entry) {
 	cluster := part.attributes.text("cluster_id")
 	if cluster == "" {
 		m.skip(part, "Part of a cluster whose ID is secret. If that cluster is adopted, release this by hand")
-	} else if !m.join(part, func(a *adoption) bool { return a.token == awsCluster.token && a.sources[0].id == cluster }) {
+	} else if !m.join(part, func(a *adoption) bool { return a.kind == awsCluster && a.sources[0].id == cluster }) {
 		m.skip(part, "Part of the cluster "+cluster+", which is not adopted from this file. Release it when that cluster is imported")
 	}
 }

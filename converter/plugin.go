@@ -45,11 +45,11 @@ func (p *plugin) ConvertState(_ context.Context, req *pulumirpc.ConvertStateRequ
 	}
 	old, err := readState(req.Args[0])
 	if err != nil {
-		return nil, err
+		return nil, errors.New(printable(err.Error()))
 	}
 	m := migrate(old)
 	if len(m.adopted) == 0 {
-		return nil, fmt.Errorf("%s holds nothing that can be adopted\n%s", req.Args[0], m.report())
+		return nil, fmt.Errorf("%s holds nothing that can be adopted\n%s", printable(req.Args[0]), m.report())
 	}
 	response := &pulumirpc.ConvertStateResponse{}
 	for _, a := range m.adopted {

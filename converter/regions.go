@@ -12,15 +12,29 @@ func (s *state) region(e entry) string {
 	if region := cmp.Or(statedRegion(e), s.providerRegions[e.provider], zoneRegion(e)); region != "" {
 		return region
 	}
-	// One configuration of Alibaba's provider serves one region, so a neighbour's zone will do.
+	// One configuration of a provider serves one region, except in versions that record each resource's own.
 	for _, neighbour := range s.entries {
 		if neighbour.provider == e.provider {
-			if region := zoneRegion(neighbour); region != "" {
+			if region := providerRegion(neighbour); region != "" {
 				return region
 			}
 		}
 	}
 	return ""
+}
+
+func providerRegion(neighbour entry) string {
+	if neighbour.typ == "aws_emr_cluster" {
+		return statedRegion(neighbour)
+	}
+	return zoneRegion(neighbour)
+}
+
+func inRegion(region, importID string) string {
+	if region == "" {
+		return importID
+	}
+	return region + "/" + importID
 }
 
 func statedRegion(e entry) string {
@@ -31,13 +45,7 @@ func statedRegion(e entry) string {
 }
 
 // zoned are Alibaba's types whose zone is sure to be in their provider's region.
-var zoned = []string{
-	"alicloud_emrv2_cluster", "alicloud:emrv2/cluster:Cluster",
-	"alicloud_instance", "alicloud:ecs/instance:Instance",
-	"alicloud_slb", "alicloud:slb/loadBalancer:LoadBalancer",
-	"alicloud_slb_load_balancer", "alicloud:slb/applicationLoadBalancer:ApplicationLoadBalancer",
-	"alicloud_vswitch", "alicloud:vpc/switch:Switch",
-}
+var zoned = []string{"alicloud_emrv2_cluster", "alicloud_instance", "alicloud_slb", "alicloud_slb_load_balancer", "alicloud_vswitch"}
 
 // zoneForm matches both of Alibaba's spellings: cn-hangzhou-i and ap-southeast-1a.
 var zoneForm = regexp.MustCompile(`^([a-z]+-[a-z0-9-]+)-[a-z]$|^([a-z]+-[a-z0-9-]+\d)[a-z]$`)
@@ -47,7 +55,7 @@ func zoneRegion(e entry) string {
 		return ""
 	}
 	a := e.attributes
-	zone := cmp.Or(a.text("availability_zone"), a.text("zone_id"), a.text("master_zone_id"), a.text("node_attributes", "zone_id"))
+	zone := cmp.Or(a.text("availability_zone"), a.text("zone_id"), a.text("master_zone_id"), a.text("node_attributes.zone_id"))
 	if parts := zoneForm.FindStringSubmatch(zone); parts != nil {
 		return cmp.Or(parts[1], parts[2])
 	}

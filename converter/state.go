@@ -5,9 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"regexp"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -27,10 +26,14 @@ type entry struct {
 	// address is the old tool's name for it: a Terraform address or a URN.
 	address string
 	// name is a suggestion for its new name.
-	name       string
-	typ, id    string
-	provider   string
-	attributes attributes
+	name string
+	// typ is Terraform's, for a bridged provider's resource too.
+	typ          string
+	id, provider string
+	// declared are the attributes that the old program may have set. Only Pulumi's state tells them from the rest.
+	attributes, declared attributes
+	// options are the resource options that it needs here to behave as it did.
+	options []string
 	// dependencies are addresses that the old tool will not release while this entry stays.
 	dependencies []string
 	// release is the command that makes the old tool forget it.
@@ -43,8 +46,23 @@ type entry struct {
 
 const readOnly = "Only looked up, not managed"
 
+// maxFileSize is far above the state of any stack that is in use. Parsing takes several times as much memory.
+const maxFileSize = 128 << 20
+
+var errTooLarge = fmt.Errorf("is larger than %d MiB, the most that the converter reads; "+
+	"give it a copy without the resources that stay, or import by ID", maxFileSize>>20)
+
 func readState(path string) (*state, error) {
-	content, err := os.ReadFile(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s %w", path, errTooLarge)
+	}
+	// A pipe has no size until it has been read.
+	content, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +75,9 @@ func readState(path string) (*state, error) {
 
 // parseState's errors continue a sentence about the file. They never quote it, since it is full of secrets.
 func parseState(content []byte) (*state, error) {
+	if len(content) > maxFileSize {
+		return nil, errTooLarge
+	}
 	// Redirection in Windows PowerShell writes UTF-16 with a byte order mark.
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil {
@@ -98,14 +119,4 @@ func decode(text []byte, into any) error {
 		return fmt.Errorf("is damaged: %s has the wrong type", mismatch.Field)
 	}
 	return err
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
-
-// shellWord quotes for a POSIX shell.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -2,7 +2,6 @@ package converter
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -21,7 +20,8 @@ type terraformInstance struct {
 	Key             any `json:"index_key"`
 	Status, Deposed string
 	Attributes      attributes
-	Sensitive       [][]pathStep `json:"sensitive_attributes"`
+	Flat            map[string]string `json:"attributes_flat"`
+	Sensitive       [][]pathStep      `json:"sensitive_attributes"`
 }
 
 // pathStep holds an attribute's name, or an object whose "value" is an index or a map key.
@@ -45,14 +45,21 @@ func parseTerraform(text []byte) (*state, error) {
 }
 
 func (r terraformResource) entry(instance terraformInstance) entry {
+	if instance.Attributes == nil {
+		instance.Attributes = unflatten(instance.Flat)
+	}
 	for _, path := range instance.Sensitive {
-		blank(map[string]any(instance.Attributes), path)
+		hide(map[string]any(instance.Attributes), path)
 	}
 	index := indexSuffix(instance.Key)
 	e := entry{
 		address: r.address() + index,
 		name:    strings.ReplaceAll("."+r.Module, ".module.", ".") + "." + r.Name + index,
-		typ:     r.Type, id: instance.Attributes.text("id"), provider: r.Provider, attributes: instance.Attributes,
+		typ:     r.Type, id: instance.Attributes.text("id"), provider: r.Provider,
+		attributes: instance.Attributes, declared: instance.Attributes,
+	}
+	if e.declared.sets("timeouts") {
+		e.options = []string{"customTimeouts"}
 	}
 	e.release = "terraform state rm " + shellWord(e.address)
 	switch {
@@ -78,23 +85,20 @@ func (r terraformResource) address() string {
 	return address
 }
 
-// templateMarks would start an interpolation in an HCL string.
-var templateMarks = strings.NewReplacer("${", "$${", "%{", "%%{")
-
 func indexSuffix(key any) string {
 	switch key := key.(type) {
 	case string:
-		return "[" + templateMarks.Replace(strconv.Quote(key)) + "]"
+		return "[" + hclString(key) + "]"
 	case float64:
 		return fmt.Sprintf("[%.0f]", key)
 	}
 	return ""
 }
 
-// blank returns value with what is at path removed, editing it in place.
-func blank(value any, path []pathStep) any {
+// hide returns value with what is at path made secret, editing it in place.
+func hide(value any, path []pathStep) any {
 	if len(path) == 0 {
-		return nil
+		return hideAll(value)
 	}
 	key := path[0].Value
 	if index, ok := key.(map[string]any); ok {
@@ -103,15 +107,34 @@ func blank(value any, path []pathStep) any {
 	switch container := value.(type) {
 	case map[string]any:
 		if name, ok := key.(string); ok && container[name] != nil {
-			container[name] = blank(container[name], path[1:])
+			container[name] = hide(container[name], path[1:])
 		}
 	case []any:
 		// A set's element is addressed by its value, so there the path is applied to all of them.
 		position, ordered := key.(float64)
 		for i := range container {
 			if !ordered || i == int(position) {
-				container[i] = blank(container[i], path[1:])
+				container[i] = hide(container[i], path[1:])
 			}
+		}
+	}
+	return value
+}
+
+// hideAll keeps the shape, and what is unset: Terraform marks a password as sensitive even if there is none.
+func hideAll(value any) any {
+	switch container := value.(type) {
+	case map[string]any:
+		for name, member := range container {
+			container[name] = hideAll(member)
+		}
+	case []any:
+		for i, element := range container {
+			container[i] = hideAll(element)
+		}
+	default:
+		if isSet(value) {
+			return secretValue{}
 		}
 	}
 	return value

@@ -18,6 +18,12 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/tofu"
 )
 
+const securityConfiguration = `
+resource "aws_emr_security_configuration" "encrypted" {
+  name          = "at rest/v2"
+  configuration = jsonencode({ InstanceMetadataServiceConfiguration = { MinimumInstanceMetadataServiceVersion = 2 } })
+}`
+
 // OpenTofu works in another region and project than the stack's defaults, so these must come from the state.
 func TestMigrationFromOpenTofu(t *testing.T) {
 	t.Parallel()
@@ -26,19 +32,25 @@ func TestMigrationFromOpenTofu(t *testing.T) {
 		configuration string
 		// inputs are some of those that the generated program must have, after the resource's name in the module.
 		inputs map[string]string
+		// unread are those that the report must ask for.
+		unread []string
 	}{
 		"EMR cluster with a task group and a scaling policy": {tofu.AWS, tofu.GroupCluster, map[string]string{
 			"etl.region": "us-east-1",
 			"etl.taskInstanceGroups.burst.instanceType":                   "c5.xlarge",
 			"etl.managedScalingPolicy.computeLimits.maximumCapacityUnits": "10",
-		}},
+		}, []string{"steps", "osReleaseLabel"}},
 		"EMR cluster with a task fleet": {tofu.AWS, tofu.FleetCluster, map[string]string{
 			"adhoc.taskInstanceFleets.burst.targetSpotCapacity": "1",
-		}},
+		}, []string{"osReleaseLabel"}},
+		"EMR security configuration": {tofu.AWS, securityConfiguration, map[string]string{
+			"encrypted.region": "us-east-1",
+			"encrypted.name":   "at rest/v2",
+		}, nil},
 		"GKE node pool": {tofu.Google, tofu.NodePool, map[string]string{
 			"workers.project":           "acme",
 			"workers.kubernetesVersion": "1.30.5-gke.200",
-		}},
+		}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -52,6 +64,7 @@ func TestMigrationFromOpenTofu(t *testing.T) {
 				for path, want := range c.inputs {
 					assert.Equal(t, want, resources.Text("team_o_neil_"+strings.Replace(path, ".", ".properties.", 1)), path)
 				}
+				assert.Equal(t, c.unread, toCopy(report), report)
 				p.Program(resources)
 				p.Unchanged()
 				p.Run("up", "--yes", "--refresh", "--expect-no-changes")
@@ -88,6 +101,14 @@ func adopt(p *cli.Project, stateFile string) (report string, resources et.Inputs
 	program, err := os.ReadFile(generated)
 	require.NoError(p.T, err)
 	return report, et.YAML(string(program))["resources"].(map[string]any)
+}
+
+// toCopy returns the inputs that a report says to copy by hand.
+func toCopy(report string) (inputs []string) {
+	for _, line := range regexp.MustCompile(`(?m)^\s+team-\S+: (\S+)`).FindAllStringSubmatch(report, -1) {
+		inputs = append(inputs, line[1])
+	}
+	return inputs
 }
 
 // release runs the printed commands through a shell, as a user who pastes them does.

@@ -1,0 +1,69 @@
+package converter
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+var errNoServers = errors.New("its servers are missing or secret")
+
+func attachedServers(e entry) ([]string, error) {
+	return balancerAndServers(e, e.attributes.texts("instance_ids"))
+}
+
+// backendServers gives an attachment for each type of server, since an attachment has only one.
+func backendServers(e entry) (importIDs []string, _ error) {
+	byType := map[string][]string{}
+	for _, server := range e.attributes.blocks("backend_servers") {
+		typ := cmp.Or(server.text("type"), "ecs")
+		byType[typ] = append(byType[typ], server.text("server_id"))
+	}
+	if len(byType) == 0 {
+		return nil, errNoServers
+	}
+	for _, typ := range slices.Sorted(maps.Keys(byType)) {
+		ids, err := balancerAndServers(e, byType[typ])
+		if err != nil {
+			return nil, err
+		}
+		importIDs = append(importIDs, ids...)
+	}
+	return importIDs, nil
+}
+
+// balancerAndServers always names the servers: the balancer's ID alone would claim other owners' too.
+func balancerAndServers(e entry, servers []string) ([]string, error) {
+	if len(servers) == 0 || slices.Contains(servers, "") {
+		return nil, errNoServers
+	}
+	_, err := recordedID(e)
+	return []string{e.id + ":" + serverList(servers)}, err
+}
+
+// adviseOnGroup says how to adopt the members of a server group that no adopted attachment stands for.
+// They are not adopted unasked: the group also lists those that Auto Scaling or another program has added.
+func (m *migration) adviseOnGroup(group entry, region string) {
+	byPort := map[string][]string{}
+	for _, block := range group.declared.blocks("servers") {
+		port := block.text("port")
+		for _, server := range block.texts("server_ids") {
+			member := inRegion(region, group.id+":"+server+":"+port)
+			if !slices.ContainsFunc(m.adopted, func(a *adoption) bool { return a.importID == member }) {
+				byPort[port] = append(byPort[port], server)
+			}
+		}
+	}
+	for _, port := range slices.Sorted(maps.Keys(byPort)) {
+		m.warnings = append(m.warnings, fmt.Sprintf("%s stays, with its servers on port %s. To manage them here, "+
+			"remove `servers` from it in the old program, and import those that are yours: pulumi import %s NAME %s",
+			group.address, port, slbAttachment.token, shellWord(inRegion(region, group.id+":"+serverList(byPort[port])+":"+port))))
+	}
+}
+
+func serverList(servers []string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(servers))), ",")
+}
