@@ -45,6 +45,9 @@ func (r *Reconciler[A, S, C]) PreviewUpdate(ctx context.Context, call Call[A, S]
 	}
 
 	result := Result[S]{ID: call.ID, State: withArgs(state, r.Inputs.Record(p.Want, call.Inputs, p.Want, false)), Unknown: p.Affected}
+	if journal.Creating() { // What the cloud has picked may not have been read yet.
+		result.Unknown = append(result.Unknown, r.Inputs.LeftToCloud(p.Want, r.Outputs)...)
+	}
 	mayChange := len(p.Steps)+len(call.Unknown) > 0
 	for _, output := range r.Outputs.Fields {
 		if output.Volatile && mayChange || journal.hasWork() && r.Inputs.Member(output.Name) == nil {
