@@ -76,11 +76,6 @@ type (
 		// is not nil, removes the cause. An error means that the cloud could not be asked, and is only a warning.
 		Preflight(ctx context.Context, session C, p *Planner[A, S, C], predecessor *S) error
 	}
-	// Rolling resources take turns with the others of their group, in updates that interrupt service.
-	Rolling[A any] interface {
-		// Group is empty for a resource that is in none.
-		Group(declared A) string
-	}
 	// Tagger resources carry a CreationTag from their launch until their ID is safe in state.
 	Tagger[C any] interface {
 		// FindTagged finds the resources that carry the tag's key, whatever its token. If launched is not zero, it
