@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 	"time"
+	"strings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -263,7 +264,16 @@ func TestAPreflightPreviewFailsWhereTheApplyWouldStop(t *testing.T) {
 			r.Preview(replaced(b.Fixture, b.small)).Fails(otherAccount)
 		})
 		r.Copy().Destroy().OK()
-		r.Preview(b.large).Fails("no longer exists")
+		if advice := r.Preview(b.large).Fails().Err.Error(); strings.Contains(advice, "pulumi up --skip-preview --target") {
+			r.SkipPreview = true
+			r.Up(b.large).Fails().Wrote()
+			r.SkipPreview = false
+		} else {
+			assert.Contains(b.T, advice, "no longer exists. Run `pulumi refresh`")
+			r.Refresh().Is(et.Delete)
+		}
+		r.Up(b.large).OK()
+		r.Settled(b.large)
 
 		leaveBehind(b.Stack, b.Fixture, tagging[b.Type].launch)
 		b.Resource(b.Type, "it").Preview(b.small).Fails("an interrupted run left")

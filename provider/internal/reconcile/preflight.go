@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"time"
+	"errors"
 )
 
 // Before its first write, a plan is held against the spend limit and, with preflight on, against the cloud's own checks.
@@ -91,7 +92,12 @@ func (r *Reconciler[A, S, C]) rehearseUpdate(ctx context.Context, call Call[A, S
 		u.target.Warn(fmt.Sprintf("the %s is still changing, so its live state and the cloud's checks are left to the apply", r.Noun))
 		return u.price(ctx, previewed, &state), previewed.Err()
 	}
-	if err := u.unusable(seen, err); err != nil {
+	err = u.unusable(seen, err)
+	if failure, failed := errors.AsType[Failure](err); failed { // A preview cannot record the verdict that leads to a replacement.
+		err = fmt.Errorf("%s\nThis command fails too, but records that, so that the next `pulumi up` replaces the %s:\n    %s",
+			failure.Reason, r.Noun, Command("pulumi", "up", "--skip-preview", "--target", call.URN))
+	}
+	if err != nil {
 		return &estimate{}, err
 	}
 	m := u.merge(live)
