@@ -12,7 +12,8 @@ type Refusal struct {
 	Reason string
 }
 
-func (r Refusal) String() string { return r.Path.String() + ": " + r.Reason }
+// String is only the reason if there is no path, as when a cloud objects without naming a property.
+func (r Refusal) String() string { return strings.TrimPrefix(r.Path.String()+": "+r.Reason, ": ") }
 
 // Review collects refusals, so that the user sees all of them at once.
 type Review struct {
