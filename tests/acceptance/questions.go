@@ -49,6 +49,7 @@ var outOfReach = map[string]string{
 	"aws.logKeyReadsAsArn":          "needs a log bucket and a KMS key",
 	"aws.logStreamsAreSorted":       "needs CloudWatch logging, whose log groups would outlive the run",
 	"aws.s3aReadsAsS3n":             "needs a log bucket",
+	"aws.noProductIsError":          "needs the Price List, which the run does not read",
 	"aws.omittedSettingsStay":       needsFleets,
 	"aws.resentSettingsRestart":     needsFleets,
 	"aws.rollbackHasOwnVersion":     "needs a reconfiguration that fails, which cannot be brought about at will",

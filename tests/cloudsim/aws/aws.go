@@ -20,16 +20,18 @@ const (
 
 // Cloud is the protocol front of AWS.
 type Cloud struct {
-	world *core.World
-	emr   *emrService
-	sts   *stsService
+	world   *core.World
+	emr     *emrService
+	sts     *stsService
+	pricing *pricingService
 }
 
 // New adds AWS to a world.
 func New(w *core.World) *Cloud {
-	c := &Cloud{world: w, emr: newEMR(w), sts: newSTS(w)}
+	c := &Cloud{world: w, emr: newEMR(w), sts: newSTS(w), pricing: newPricing(w)}
 	w.Register(emrName, c.emr)
 	w.Register(stsName, c.sts)
+	w.Register(pricingName, c.pricing)
 	return c
 }
 
@@ -46,35 +48,65 @@ func (c *Cloud) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
 		return
 	}
 	rw.Header().Set("X-Amzn-Requestid", requestID)
-	if who := signerOf(r); who.service == stsName {
+	switch who := signerOf(r); who.service {
+	case stsName:
 		c.serveSTS(rw, r, who, body)
-	} else {
-		c.serveEMR(rw, r, who, body)
+	case "pricing":
+		c.serveJSON(rw, r, who, body, c.pricingOperation(r, who))
+	default:
+		c.serveJSON(rw, r, who, body, c.emrOperation(r, who))
 	}
 }
 
-func (c *Cloud) serveEMR(rw http.ResponseWriter, r *http.Request, who signer, body []byte) {
+// operation is what a request in AWS JSON 1.1 asks for.
+type operation struct {
+	call   core.Call
+	quotas []core.Quota
+	// internal is its service's code for a failure of its own.
+	internal string
+	perform  func(params object) (any, error)
+}
+
+func (c *Cloud) emrOperation(r *http.Request, who signer) operation {
 	name := strings.TrimPrefix(r.Header.Get("X-Amz-Target"), targetPrefix)
 	act := actions[name]
-	call := core.Call{Service: emrName, Action: name, Write: act.write, Caller: who.key}
+	return operation{
+		core.Call{Service: emrName, Action: name, Write: act.write, Caller: who.key}, act.quotas(who.region, name), "InternalServerException",
+		func(params object) (any, error) {
+			return c.emr.perform(&request{emrService: c.emr, region: who.region}, name, act, params)
+		},
+	}
+}
+
+func (c *Cloud) pricingOperation(r *http.Request, who signer) operation {
+	name := strings.TrimPrefix(r.Header.Get("X-Amz-Target"), pricingPrefix)
+	return operation{
+		core.Call{Service: pricingName, Action: name, Caller: who.key},
+		[]core.Quota{{Name: pricingName + "/" + who.region, Rate: pricingRate}}, "InternalErrorException",
+		func(params object) (any, error) { return c.pricing.perform(who.region, name, params) },
+	}
+}
+
+func (c *Cloud) serveJSON(rw http.ResponseWriter, r *http.Request, who signer, body []byte, op operation) {
+	call := op.call
 	malformed := json.Unmarshal(body, &call.Params)
 
 	var reply any
-	fault, err := c.world.Serve(r.Context(), call, act.quotas(who.region, name), func() (err error) {
+	fault, err := c.world.Serve(r.Context(), call, op.quotas, func() (err error) {
 		if err = c.sts.authenticate(who, "UnrecognizedClientException", "ExpiredTokenException"); err != nil {
 			return err
 		}
 		if malformed != nil {
 			return failure("SerializationException", "The body is not a JSON object.")
 		}
-		reply, err = c.emr.perform(&request{emrService: c.emr, region: who.region}, name, act, call.Params)
+		reply, err = op.perform(call.Params)
 		return err
 	})
 	if fault != nil && !fault.Edits() {
 		if fault.SpoilHTTP(rw) {
 			return
 		}
-		err = faultError(fault, r, body, "ThrottlingException", "InternalServerException", "InvalidSignatureException")
+		err = faultError(fault, r, body, "ThrottlingException", op.internal, "InvalidSignatureException")
 	}
 
 	rw.Header().Set("Content-Type", "application/x-amz-json-1.1")

@@ -16,6 +16,7 @@ var required = map[string][]string{
 	"CloudWatchLogConfiguration":        {"Enabled"},
 	"ComputeLimits":                     {"UnitType", "MinimumCapacityUnits", "MaximumCapacityUnits"},
 	"EbsBlockDeviceConfig":              {"VolumeSpecification"},
+	"Filter":                            {"Type", "Field", "Value"},
 	"HadoopJarStepConfig":               {"Jar"},
 	"InstanceFleetConfig":               {"InstanceFleetType"},
 	"InstanceFleetModifyConfig":         {"InstanceFleetId"},

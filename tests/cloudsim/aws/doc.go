@@ -1,5 +1,5 @@
-// Package aws simulates Amazon EMR on EC2 (service "aws-emr", AWS JSON 1.1) and the two actions of STS that a
-// credential chain needs (service "sts", query protocol).
+// Package aws simulates Amazon EMR on EC2 (service "aws-emr", AWS JSON 1.1), the Price List's GetProducts (service
+// "aws-pricing"), and the two actions of STS that a credential chain needs (service "sts", query protocol).
 //
 // A request must carry the access key "test", or an unexpired key from AssumeRole with its session token. The signature
 // itself is not checked, so any secret key does. Clusters live in the region of the signature's scope, in account
@@ -19,6 +19,11 @@
 //     whether or not it exists.
 //   - The releases and instance types that it lists are a sample. RunJobFlow takes others too.
 //   - The limit of 500 active clusters in a region applies together with the rate limits.
+//
+// # Prices
+//
+// The prices are made up: prices.go has their table. Regions in Europe cost 1.1 times as much, and those in China 7
+// times, in CNY. As in AWS's list, each instance type has several products, some of them at a price of 0.
 //
 // # Switches
 //
@@ -53,6 +58,10 @@
 //	CreateInstanceProfile        Name. RunJobFlow gives the two IAM propagation errors in turn, for aws-emr.iam in all.
 //	Reveal                       ClusterId. Gives Cluster, InstanceGroups and InstanceFleets unmasked, and Request,
 //	                             the RunJobFlow request with what no read returns.
+//
+// Service "aws-pricing" has GetProducts and:
+//
+//	SetPrice  Item (a key of the table, or ec2/ or emr/ with a new family), Price (unlists the item if absent)
 //
 // Service "sts" has AssumeRole, GetCallerIdentity and:
 //

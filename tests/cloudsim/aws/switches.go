@@ -25,6 +25,7 @@ const (
 	resentSettingsRestart = "aws.resentSettingsRestart"
 
 	securityTextIsReformatted = "aws.securityTextIsReformatted"
+	noProductIsError          = "aws.noProductIsError"
 )
 
 func declareSwitches(w *core.World) {
@@ -52,6 +53,7 @@ func declareSwitches(w *core.World) {
 		{Name: resentSettingsRestart, Question: "Is a fleet reconfigured when it is sent the configurations that it has?", Answers: noFirst},
 
 		{Name: securityTextIsReformatted, Question: "Does a security configuration read back in another formatting and key order?", Answers: noFirst},
+		{Name: noProductIsError, Question: "Does GetProducts fail when no product matches?", Answers: noFirst},
 	} {
 		w.DeclareSwitch(s)
 	}
