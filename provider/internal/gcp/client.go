@@ -107,7 +107,7 @@ func (c *Client) intercept(ctx context.Context, method string, request, reply an
 		var server peer.Peer
 		if err = invoke(metadata.NewOutgoingContext(ctx, headers), method, request, reply, conn, append(options, grpc.Peer(&server))...); err != nil {
 			err = callError(err, server.Addr != nil)
-		} else if err = checkReply(reply); err == nil {
+		} else if err = checkReply(reply); err == nil || onlyValidates(request) {
 			return nil
 		}
 		return redact.New(pass.token).Error(fmt.Errorf("%s: %w", path.Base(method), err))

@@ -43,3 +43,9 @@ func need(member string, present bool) string {
 	}
 	return member
 }
+
+// onlyValidates reports whether a request starts no operation, so that its reply may be empty.
+func onlyValidates(request any) bool {
+	dryRun, ok := request.(interface{ GetValidateOnly() bool })
+	return ok && dryRun.GetValidateOnly()
+}

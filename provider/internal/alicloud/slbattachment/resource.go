@@ -40,7 +40,7 @@ func New(client func() *alicloud.Client) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	return reconcile.Description{Noun: "attachment", Timeout: 15 * time.Minute}
+	return reconcile.Description{Noun: "attachment", Timeout: 15 * time.Minute, Locators: []string{"loadBalancerId", "serverGroupId", "port"}}
 }
 
 // session is one attachment with the API of its region.

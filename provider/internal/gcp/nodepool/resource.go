@@ -24,6 +24,7 @@ var _ interface {
 	reconcile.Normalizer[Args, State]
 	reconcile.Exclusive[Args, State]
 	reconcile.Replaceable[Args, State]
+	reconcile.Preflighter[Args, State, session]
 	reconcile.Tagger[session]
 	reconcile.Migrator[State]
 } = resource{}
@@ -38,6 +39,7 @@ func (resource) Describe() reconcile.Description {
 		Noun:     "node pool",
 		DataLoss: "its pods will be evicted, and what they keep on the nodes' own disks will be lost",
 		Timeout:  9 * time.Hour, // Fifty nodes, rolled one by one at ten minutes each.
+		Locators: []string{"project", "location", "cluster", "name"},
 	}
 }
 
