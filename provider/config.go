@@ -92,7 +92,7 @@ func (c *Config) Annotate(a infer.Annotator) {
 	a.Describe(&c.AWSAssumeRoleExternalID, "The external ID that `awsAssumeRoleArn` asks for.")
 	a.Describe(&c.AWSAssumeRoleSessionName, "The name of that role's sessions. Unset, it is `pulumi-clusters`.")
 	a.Describe(&c.AWSEndpoint, "One address for all AWS APIs that `awsEndpoints` does not name."+tls)
-	a.Describe(&c.AWSEndpoints, "Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.")
+	a.Describe(&c.AWSEndpoints, "Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.")
 	a.Describe(&c.AWSAllowedAccountIDs, "The only AWS accounts to act in. Any other, or an unknown one, is an error.")
 	a.Describe(&c.AWSDefaultTags, "Tags for every Amazon EMR cluster. A resource's own tag wins.")
 

@@ -1,4 +1,4 @@
-// Package aws calls Amazon EMR: credentials, retries, pacing under rate limits, shared polling and error classes.
+// Package aws calls Amazon EMR and the Price List: credentials, retries, pacing under rate limits, shared polling and error classes.
 //
 // The vendor's SDK signs and sends each request, but does not repeat it. Its retryer treats all actions alike, so a lost
 // reply would launch a second cluster, and it gives up on throttling sooner than EMR's buckets refill.
@@ -18,6 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/emr"
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+	"github.com/aws/aws-sdk-go-v2/service/pricing"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
 
@@ -37,14 +38,14 @@ type Settings struct {
 }
 
 // The products, as the setting awsEndpoints names them.
-const emrProduct, stsProduct = "emr", "sts"
+const emrProduct, pricingProduct, stsProduct = "emr", "pricing", "sts"
 
 func (s Settings) endpoints() transport.Endpoints {
 	return transport.Endpoints{Cloud: "aws", All: s.Endpoint, ByProduct: s.Endpoints}
 }
 
 // Check objects to settings that are wrong whatever the environment holds.
-func (s Settings) Check() error { return s.endpoints().Check(emrProduct, stsProduct) }
+func (s Settings) Check() error { return s.endpoints().Check(emrProduct, pricingProduct, stsProduct) }
 
 // endpoint is nil where the SDK is to choose.
 func (s Settings) endpoint(product string) (*string, error) {
@@ -101,12 +102,14 @@ type API struct {
 	// Caller tells whose account it acts in.
 	Caller *identity.Caller
 
-	emr  *emr.Client
-	sts  *sts.Client
-	keys *sdk.CredentialsCache
+	emr     *emr.Client
+	pricing *pricing.Client
+	sts     *sts.Client
+	keys    *sdk.CredentialsCache
 	// pacers maps each action to its *pacer.
 	pacers       sync.Map
 	active, busy cache.Shared[[]types.ClusterSummary]
+	rates        cache.Answers[query, []rate]
 }
 
 func (c *Client) api(region string) (*API, error) {
@@ -127,6 +130,10 @@ func (c *Client) connect(region string) (*API, error) {
 	if err != nil {
 		return nil, err
 	}
+	pricingEndpoint, err := c.settings.endpoint(pricingProduct)
+	if err != nil {
+		return nil, err
+	}
 	// A service client would give an unfrozen pool a dialer of its own.
 	cfg.HTTPClient = plainBodies{cfg.HTTPClient.(*awshttp.BuildableClient).Freeze()}
 	tokens := sts.NewFromConfig(cfg, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(stsEndpoint, o.BaseEndpoint) })
@@ -136,6 +143,10 @@ func (c *Client) connect(region string) (*API, error) {
 		sts:  tokens,
 		emr: emr.NewFromConfig(cfg, func(o *emr.Options) {
 			o.BaseEndpoint = cmp.Or(emrEndpoint, o.BaseEndpoint)
+			o.Retryer, o.RetryMaxAttempts = sdk.NopRetryer{}, 0
+		}),
+		pricing: pricing.NewFromConfig(cfg, func(o *pricing.Options) {
+			o.Region, o.BaseEndpoint = priceListRegion(region), cmp.Or(pricingEndpoint, o.BaseEndpoint)
 			o.Retryer, o.RetryMaxAttempts = sdk.NopRetryer{}, 0
 		}),
 	}, nil

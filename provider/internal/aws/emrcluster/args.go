@@ -103,6 +103,7 @@ type Args struct {
 	AdditionalInfo *string `pulumi:"additionalInfo,optional" field:"replace,unread,json"`
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
 	Tags map[string]string `pulumi:"tags,optional" field:"update,tags"`
+	reconcile.Limited
 }
 
 // State is what is recorded about a cluster.
@@ -111,6 +112,7 @@ type State struct {
 	reconcile.Journaled
 	reconcile.Owned
 	reconcile.DefaultTagged
+	reconcile.Estimated
 	// The cluster's ARN.
 	Arn *string `pulumi:"arn,optional"`
 	// The cluster's state, such as `WAITING`.

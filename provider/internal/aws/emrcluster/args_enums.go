@@ -14,6 +14,7 @@ const (
 	onDemand       Market            = "ON_DEMAND"
 	spot           Market            = "SPOT"
 	instanceUnits  ComputeUnit       = "Instances"
+	vcpuUnits      ComputeUnit       = "VCPU"
 	fleetUnits     ComputeUnit       = "InstanceFleetUnits"
 )
 
@@ -122,7 +123,7 @@ type ComputeUnit string
 
 // Values implements infer.Enum.
 func (ComputeUnit) Values() []infer.EnumValue[ComputeUnit] {
-	return adapter.Enum[ComputeUnit](instanceUnits, "VCPU", fleetUnits)
+	return adapter.Enum[ComputeUnit](instanceUnits, vcpuUnits, fleetUnits)
 }
 
 // AdjustmentType is the meaning of a scaling adjustment.

@@ -198,7 +198,7 @@ func (f InstanceFleet) heaviest() int {
 func (f InstanceFleet) mostNodes(s size) int {
 	weight := f.heaviest()
 	for _, t := range f.InstanceTypeConfigs {
-		weight = min(weight, max(1, ptr.Value(t.WeightedCapacity)))
+		weight = min(weight, t.weight())
 	}
 	return (s.OnDemand+weight-1)/weight + (s.Spot+weight-1)/weight
 }

@@ -58,7 +58,7 @@ func normalizeNodes(have Args, want *Args) {
 	})
 	want.editMachines(func(at place, m *Machine) {
 		old, exists := machines[at]
-		if price(m.BidPrice) == price(old.BidPrice) {
+		if bidAmount(m.BidPrice) == bidAmount(old.BidPrice) {
 			m.BidPrice = old.BidPrice
 		}
 		if m.EbsConfigs == nil || sameVolumes(old.EbsConfigs, m.EbsConfigs) {

@@ -71,13 +71,9 @@ func normalizeOmitted(have Args, want *Args) {
 		return
 	}
 	want.RepoUpgradeOnBoot = have.RepoUpgradeOnBoot
-	gibibytes := 10
-	if have.release().atLeast(6, 10) {
-		gibibytes = 15
-	}
-	want.EbsRootVolumeSize = unlessImplied(have.EbsRootVolumeSize, want.EbsRootVolumeSize, gibibytes)
-	want.EbsRootVolumeIops = unlessImplied(have.EbsRootVolumeIops, want.EbsRootVolumeIops, 3000)
-	want.EbsRootVolumeThroughput = unlessImplied(have.EbsRootVolumeThroughput, want.EbsRootVolumeThroughput, 125)
+	want.EbsRootVolumeSize = unlessImplied(have.EbsRootVolumeSize, want.EbsRootVolumeSize, have.release().rootVolumeSize())
+	want.EbsRootVolumeIops = unlessImplied(have.EbsRootVolumeIops, want.EbsRootVolumeIops, baseIOPS)
+	want.EbsRootVolumeThroughput = unlessImplied(have.EbsRootVolumeThroughput, want.EbsRootVolumeThroughput, baseThroughput)
 }
 
 // unlessImplied returns want, or nil if that is only what an absent have stands for.

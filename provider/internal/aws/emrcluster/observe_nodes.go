@@ -159,7 +159,7 @@ func liveGroup(g types.InstanceGroup) liveSet {
 	}
 	set.group = &InstanceGroup{InstanceType: ptr.Value(g.InstanceType), InstanceCount: new(set.requested.total())}
 	set.group.Machine = Machine{g.BidPrice, g.CustomAmiId, volumesOf(g.EbsBlockDevices), g.EbsOptimized, configurationsOf(inForce)}
-	if price(g.BidPrice) == 0 {
+	if bidAmount(g.BidPrice) == 0 {
 		set.group.BidPrice = nil
 		if g.Market == types.MarketTypeSpot {
 			set.group.Market = new(spot)

@@ -87,7 +87,17 @@ func (p setPlanner) modify() {
 	if resends && hasNodes && kind == modifyFleetKind {
 		text += ", which may restart applications"
 	}
-	p.AddInLane(step{ID: kind.Of(p.key), Text: text, Changes: changes, Risks: plan.Interrupts.If((reconfigures || resends) && hasNodes), Action: a})
+	risks := plan.Interrupts.If((reconfigures || resends) && hasNodes) | plan.Spends.If(p.gainsHardware() && hasNodes)
+	p.AddInLane(step{ID: kind.Of(p.key), Text: text, Changes: changes, Risks: risks, Action: a})
+}
+
+// gainsHardware reports whether a fleet gets a new or changed instance type, which may cost more than those that it has.
+func (p setPlanner) gainsHardware() bool {
+	return slices.ContainsFunc(p.Want.fleets()[p.key].InstanceTypeConfigs, func(wanted InstanceTypeConfig) bool {
+		return !slices.ContainsFunc(p.Have.fleets()[p.key].InstanceTypeConfigs, func(old InstanceTypeConfig) bool {
+			return sameHardware([]InstanceTypeConfig{old}, []InstanceTypeConfig{wanted})
+		})
+	})
 }
 
 // settingsChanges goes by what is in force on each machine, since a property can move between the two layers. A request

@@ -118,7 +118,7 @@ func TestNewInstanceTypesMayRestartAFleetThatHasSettings(t *testing.T) {
 	for _, answer := range []string{"no", "yes"} {
 		with(t, program, func(s *et.Stack, cluster *et.Resource) {
 			s.Configure(core.Settings{RealDurations: true, Switches: map[string]string{"aws.resentSettingsRestart": answer}})
-			cluster.Up(program.With(more, "r5.xlarge")).Is(et.Update).Shows("may restart applications", "[interrupts service]")
+			cluster.Up(program.With(more, "r5.xlarge")).Is(et.Update).Shows("may restart applications", "[spends money, interrupts service]")
 			cluster.Settled(program.With(more, "r5.xlarge"))
 		})
 	}

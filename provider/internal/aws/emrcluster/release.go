@@ -24,6 +24,14 @@ func (r release) atLeast(major, minor int) bool {
 // hasPolicies covers managed scaling, auto-termination and log encryption.
 func (r release) hasPolicies() bool { return r.atLeast(5, 30) && r != release{6, 0} }
 
+// rootVolumeSize is the default, in GiB.
+func (r release) rootVolumeSize() int {
+	if r.atLeast(6, 10) {
+		return 15
+	}
+	return 10
+}
+
 func (a Args) installs(application string) bool {
 	return slices.ContainsFunc(a.Applications, func(name string) bool { return strings.EqualFold(name, application) })
 }

@@ -40,6 +40,7 @@ var _ interface {
 	reconcile.Adviser
 	reconcile.Protected[State]
 	reconcile.Replaceable[Args, State]
+	reconcile.Priced[Args, State, session]
 	reconcile.Tagger[session]
 	reconcile.Retagger[session]
 	reconcile.Migrator[State]

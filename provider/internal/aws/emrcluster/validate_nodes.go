@@ -69,7 +69,7 @@ func (f InstanceFleet) hasStrategy() bool {
 func (r rules) machine(at plan.Path, m Machine) {
 	const mostVolumes = 25
 	reviewConfigurations(m.Configurations, at.At("configurations"), r.Review)
-	if m.BidPrice != nil && !(price(m.BidPrice) > 0) {
+	if m.BidPrice != nil && !(bidAmount(m.BidPrice) > 0) {
 		r.Refuse(at.At("bidPrice"), "must be a positive number such as 0.30, not %q", *m.BidPrice)
 	}
 	volumes := 0
@@ -95,8 +95,8 @@ func (r rules) machine(at plan.Path, m Machine) {
 	}
 }
 
-// price is 0 for a bid that is unset or no number.
-func price(bid *string) float64 {
+// bidAmount is 0 for a bid that is unset or no number.
+func bidAmount(bid *string) float64 {
 	amount, _ := strconv.ParseFloat(ptr.Value(bid), 64)
 	return amount
 }

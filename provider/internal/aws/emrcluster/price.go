@@ -1,0 +1,178 @@
+package emrcluster
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+// Order is empty, since nothing is prepaid.
+func (resource) Order(session, *reconcile.Planner[Args, State, session], step) price.Bill {
+	return price.Bill{}
+}
+
+// Monthly has a line for each set, except that the sets under managed scaling share theirs.
+func (r resource) Monthly(s session, state State, known *plan.Review) price.Bill {
+	b := biller{state.Args, r.client().Prices(cmp.Or(ptr.Value(state.Region), s.api.Region)), known, &price.Bill{Scope: "EC2, EMR's fee and EBS"}}
+	if isEnding(types.ClusterState(ptr.Value(state.Status))) {
+		return *b.bill
+	}
+	if _, given := b.sizes()[master]; !given { // Then not even the choice between groups and fleets is known.
+		b.unknown("the nodes")
+		return *b.bill
+	}
+	keys := b.keys()
+	managed := slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
+		return key == master || b.ManagedScalingPolicy == nil && known.Known(plan.At("managedScalingPolicy"))
+	})
+	for _, key := range plan.Without(keys, managed) {
+		b.set(key)
+	}
+	if len(managed) > 0 {
+		b.managed(managed)
+	} else if !b.knowsTaskNames() {
+		b.unknown("the task " + b.noun() + "s")
+	}
+
+	for _, size := range state.undeclared().sizes() {
+		if size.total() > 0 {
+			b.exclude("capacity that the program does not declare")
+		}
+	}
+	if ptr.Value(state.ExtendedSupport) {
+		b.exclude("extended support")
+	}
+	return *b.bill
+}
+
+// biller writes the bill of one cluster.
+type biller struct {
+	Args
+	prices aws.Prices
+	known  *plan.Review
+	bill   *price.Bill
+}
+
+func (b biller) unknown(name string) { b.bill.Unknown = append(b.bill.Unknown, name) }
+
+func (b biller) exclude(name string) {
+	if !slices.Contains(b.bill.Excludes, name) {
+		b.bill.Excludes = append(b.bill.Excludes, name)
+	}
+}
+
+func (b biller) taskInput() string { return b.pathOf("")[0].(string) }
+
+func (b biller) knowsTaskNames() bool { return !b.known.Unknown.Covers(plan.At(b.taskInput())) }
+
+// keys also has the sets that the inputs lack because a preview knows nothing about them.
+func (b biller) keys() []string {
+	sets := b.sizes()
+	for _, path := range b.known.Unknown {
+		if path[0] == b.taskInput() && len(path) > 1 {
+			sets[path[1].(string)] = size{}
+		} else if b.pathOf(core).Contains(path) {
+			sets[core] = size{}
+		}
+	}
+	return inOrder(sets)
+}
+
+// knows reports whether all that a set's cost depends on is known.
+func (b biller) knows(key string) bool {
+	paths := plan.Paths{{"releaseLabel"}, {"customAmiId"}, {"ebsRootVolumeSize"}, {"ebsRootVolumeIops"}, {"ebsRootVolumeThroughput"}}
+	paths = append(paths, b.sizePaths(key)...)
+	at := b.pathOf(key)
+	for _, member := range []string{"instanceType", "instanceTypeConfigs", "market", "bidPrice", "ebsConfigs", "customAmiId"} {
+		paths = append(paths, at.At(member))
+	}
+	if key == core && b.groups()[core].InstanceType == b.groups()[master].InstanceType {
+		paths = append(paths, groupPath(master).At("instanceType")) // It may be inherited.
+	}
+	return b.known.Known(append(paths, at.At("autoscalingPolicy", "constraints"))...)
+}
+
+func (b biller) set(key string) {
+	switch {
+	case !b.knows(key):
+		b.unknown(b.label(key))
+	case b.usesFleets():
+		fleet := b.fleets()[key]
+		for i, target := range fleet.size().markets() {
+			if target > 0 {
+				b.line(b.label(key), fleet.provisioned(target), b.fleetUnits(fleet, i == 1, fleetUnits))
+			}
+		}
+	default:
+		group := b.groups()[key]
+		count := group.bounds()
+		count.Most = max(count.Most, ptr.Value(group.InstanceCount))
+		b.line(b.label(key), count, []unit{b.groupUnit(group, instanceUnits)})
+	}
+}
+
+// provisioned bounds the capacity that a target comes to. Nodes are whole, so the last one may take it past the target.
+func (f InstanceFleet) provisioned(target int) plan.Bounds {
+	grain := 0 // It becomes the greatest common divisor of the weights.
+	for _, t := range f.InstanceTypeConfigs {
+		for weight := t.weight(); weight != 0; {
+			grain, weight = weight, grain%weight
+		}
+	}
+	grain = max(grain, 1)
+	least := (target + grain - 1) / grain * grain
+	return plan.Bounds{Least: least, Most: least - grain + f.heaviest()}
+}
+
+// managed bills the policy's limits once, for all its sets: first the capacity that may be core, then the rest.
+func (b biller) managed(keys []string) {
+	name := "the nodes under managed scaling"
+	if b.ManagedScalingPolicy == nil || !b.known.Known(plan.At("managedScalingPolicy", "computeLimits")) || !b.knowsTaskNames() ||
+		slices.ContainsFunc(keys, func(key string) bool { return !b.knows(key) }) {
+		b.unknown(name)
+		return
+	}
+	limits := b.ManagedScalingPolicy.ComputeLimits
+	within := func(most *int) int {
+		return min(*cmp.Or(most, &limits.MaximumCapacityUnits), limits.MaximumCapacityUnits)
+	}
+	var all, tasks []unit
+	for _, key := range keys {
+		var units []unit
+		if fleet, ok := b.fleets()[key]; ok {
+			maySpot := fleet.size().Spot > 0 || within(limits.MaximumOndemandCapacityUnits) < limits.MaximumCapacityUnits
+			units = b.fleetUnits(fleet, maySpot, limits.UnitType)
+		} else {
+			units = []unit{b.groupUnit(b.groups()[key], limits.UnitType)}
+		}
+		if all = append(all, units...); isTask(key) {
+			tasks = append(tasks, units...)
+		}
+	}
+	whole, mostCore := limits.bounds(), within(limits.MaximumCoreCapacityUnits)
+	if len(tasks) == 0 {
+		mostCore = whole.Most // EMR may add task nodes by itself, and only the core's types say what those cost.
+	}
+	b.line(name, plan.Bounds{Least: min(whole.Least, mostCore), Most: mostCore}, all)
+	b.line(name, plan.Bounds{Least: max(whole.Least-mostCore, 0), Most: whole.Most - mostCore}, tasks)
+}
+
+// line adds a number of units, each of which may be of any of the kinds.
+func (b biller) line(name string, count plan.Bounds, kinds []unit) {
+	if count.Most == 0 {
+		return
+	}
+	b.bill.Add(name, ptr.Map(kinds, func(kind unit) price.Option {
+		for _, name := range kind.excludes {
+			b.exclude(name)
+		}
+		return price.Option{Parts: kind.parts, Fewest: count.Least, Most: count.Most}
+	})...)
+}

@@ -1,0 +1,110 @@
+package emrcluster
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// The price of a gp3 volume includes these.
+const baseIOPS, baseThroughput = 3000, 125
+
+// unit is a month of one unit of capacity: a node, or a share of one.
+type unit struct {
+	parts    []price.Part
+	excludes []string
+}
+
+func (u *unit) add(quantity int, product price.Product) {
+	if quantity > 0 {
+		u.parts = append(u.parts, price.Of(quantity, product))
+	}
+}
+
+func (t InstanceTypeConfig) weight() int { return max(1, ptr.Value(t.WeightedCapacity)) }
+
+func (b biller) groupUnit(g InstanceGroup, counted ComputeUnit) unit {
+	return b.unit(InstanceTypeConfig{InstanceType: g.InstanceType, Machine: g.Machine}, g.market() == spot, counted)
+}
+
+func (b biller) fleetUnits(f InstanceFleet, onSpot bool, counted ComputeUnit) []unit {
+	return ptr.Map(f.InstanceTypeConfigs, func(t InstanceTypeConfig) unit { return b.unit(t, onSpot, counted) })
+}
+
+func (b biller) unit(t InstanceTypeConfig, onSpot bool, counted ComputeUnit) (u unit) {
+	instanceType := strings.ToLower(t.InstanceType)
+	u.add(price.HoursAMonth, b.prices.Instance(instanceType))
+	u.parts[0].Ceiling = onSpot // The Price List has no Spot prices.
+	u.add(price.HoursAMonth, b.prices.Fee(instanceType))
+	b.addRootVolume(&u, t.Machine)
+	for _, volume := range t.EbsConfigs {
+		b.addVolumes(&u, volume)
+	}
+	if len(t.EbsConfigs) == 0 {
+		b.addDefaultVolumes(&u, instanceType)
+	}
+	for i, part := range u.parts {
+		if counted == vcpuUnits {
+			u.parts[i].Product = b.prices.PerVCPU(instanceType, part.Product)
+		} else if counted == fleetUnits {
+			u.parts[i].Quantity = part.Quantity.Div(decimal.NewFromInt(int64(t.weight())))
+		}
+	}
+	return u
+}
+
+func (b biller) addRootVolume(u *unit, m Machine) {
+	if b.EbsRootVolumeSize == nil && cmp.Or(m.CustomAmiID, b.CustomAmiID) != nil {
+		u.excludes = append(u.excludes, "a custom image's root volume")
+		return
+	}
+	root := EbsConfig{Type: "gp2", Size: cmp.Or(ptr.Value(b.EbsRootVolumeSize), b.release().rootVolumeSize())}
+	if b.release().atLeast(6, 15) {
+		root.Type, root.Iops, root.Throughput = "gp3", b.EbsRootVolumeIops, b.EbsRootVolumeThroughput
+	}
+	b.addVolumes(u, root)
+}
+
+func (b biller) addVolumes(u *unit, v EbsConfig) {
+	kind, count, iops := strings.ToLower(v.Type), max(1, ptr.Value(v.VolumesPerInstance)), ptr.Value(v.Iops)
+	u.add(count*v.Size, b.prices.Storage(kind))
+	switch kind {
+	case "gp3":
+		u.add(count*(iops-baseIOPS), b.prices.IOPS(kind, 1))
+		if mebibytes := count * (ptr.Value(v.Throughput) - baseThroughput); mebibytes > 0 {
+			gibibytes := decimal.NewFromInt(int64(mebibytes)).Div(decimal.NewFromInt(1024))
+			u.parts = append(u.parts, price.Part{Product: b.prices.Throughput(kind), Quantity: gibibytes})
+		}
+	case "io1":
+		u.add(count*iops, b.prices.IOPS(kind, 1))
+	case "io2":
+		const tier = 32000
+		u.add(count*min(iops, tier), b.prices.IOPS(kind, 1))
+		u.add(count*min(iops-tier, tier), b.prices.IOPS(kind, 2))
+		u.add(count*(iops-2*tier), b.prices.IOPS(kind, 3))
+	case "standard":
+		u.excludes = append(u.excludes, "the I/O of magnetic volumes")
+	}
+}
+
+// defaultStorage is how many GiB of gp2, by AWS's guide, a type of each size gets if it has no storage of its own.
+var defaultStorage = map[string]int{
+	"large": 32, "xlarge": 64, "2xlarge": 128, "4xlarge": 256, "8xlarge": 512, "9xlarge": 576, "10xlarge": 640,
+	"12xlarge": 768, "16xlarge": 1024, "18xlarge": 1152, "24xlarge": 1536,
+}
+
+func (b biller) addDefaultVolumes(u *unit, instanceType string) {
+	_, size, _ := strings.Cut(instanceType, ".")
+	if !b.release().atLeast(5, 22) {
+		size = "large"
+	}
+	if gibibytes, documented := defaultStorage[size]; documented {
+		u.add(gibibytes, b.prices.IfEBSOnly(instanceType, b.prices.Storage("gp2")))
+	} else {
+		u.excludes = append(u.excludes, "any storage that EMR adds to "+instanceType)
+	}
+}

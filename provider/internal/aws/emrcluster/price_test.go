@@ -1,0 +1,370 @@
+package emrcluster_test
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
+)
+
+// A month of one node, from the simulator's table: 730 hours of EC2 and of EMR's fee, a root volume of 15 GiB of gp3, and
+// the gp2 volumes that EMR adds.
+const (
+	root     = 15 * 0.08
+	m5       = 730*(0.20+0.05) + root + 64*0.10
+	m5Spot   = 730*0.05 + root + 64*0.10 // Without EC2.
+	m5Times4 = 730*4*(0.20+0.05) + root + 256*0.10
+	r5       = 730*(0.30+0.07) + root + 64*0.10
+	c5       = 730*(0.16+0.04) + root + 64*0.10
+	// bare is an m5.xlarge without any volume.
+	bare = 730 * (0.20 + 0.05)
+)
+
+const getProducts = "GetProducts"
+
+func preflight(t *testing.T, test func(*et.Stack, *et.Resource)) {
+	t.Helper()
+	et.Run(t, func(s *et.Stack) {
+		s.Config["preflight"] = true
+		test(s, s.Resource(kind, "spark"))
+	})
+}
+
+func limited(program et.Inputs, monthly float64) et.Inputs {
+	return program.With("spendLimit", et.Inputs{"currency": "USD", "monthly": monthly})
+}
+
+func volumes(text string) et.Inputs {
+	return base.With("coreInstanceGroup.ebsConfigs", et.YAML("list: " + text)["list"])
+}
+
+func weighted(target int, typesAndWeights ...any) et.Inputs {
+	var configs []any
+	for i := 0; i < len(typesAndWeights); i += 2 {
+		configs = append(configs, et.Inputs{"instanceType": typesAndWeights[i], "weightedCapacity": typesAndWeights[i+1]})
+	}
+	return fleets.With("coreInstanceFleet", fleet(target, 0).With("instanceTypeConfigs", configs))
+}
+
+func assertEstimate(t *testing.T, outputs et.Inputs, currency string, low, high float64) {
+	t.Helper()
+	require.Equal(t, currency, outputs.Text("estimatedCost.currency"))
+	assert.InDelta(t, low, outputs.Get("estimatedCost.monthlyLow"), 0.0051, "low")
+	assert.InDelta(t, high, outputs.Get("estimatedCost.monthlyHigh"), 0.0051, "high")
+}
+
+func TestEstimatesEqualSumsByHand(t *testing.T) {
+	managed := fixtures.AwsManagedScaling
+	mixed := base.With("coreInstanceGroup.instanceType", "r5.xlarge", "taskInstanceGroups.a", group(1), "taskInstanceGroups.b", group(1).With("instanceType", "c5.xlarge"))
+	for name, c := range map[string]struct {
+		program  et.Inputs
+		low      float64
+		high     float64 // If it is not low.
+		currency string  // If it is not USD.
+		excludes string
+	}{
+		"hours and default volumes": {program: base, low: 570.30},
+		"any case":                  {program: base.With("masterInstanceGroup.instanceType", "M5.XLARGE"), low: 3 * m5},
+		"Europe":                    {program: base.With("region", "eu-west-1"), low: 3 * m5 * 1.1},
+		"China":                     {program: base.With("region", "cn-north-1"), low: 3 * m5 * 7, currency: "CNY"},
+		"a job, as a whole month":   {program: base.With("keepJobFlowAliveWhenNoSteps", false, "steps", []any{step("load")}), low: 3 * m5},
+
+		"a type with its own disks": {program: base.With("coreInstanceGroup.instanceType", "m5d.xlarge"), low: m5 + 2*(730*(0.24+0.06)+root)},
+		"a larger type":             {program: base.With("coreInstanceGroup.instanceType", "m5.4xlarge"), low: m5 + 2*m5Times4},
+		"metal": {
+			program: base.With("coreInstanceGroup.instanceType", "m5.metal"), low: m5 + 2*(24*bare+root), excludes: "any storage that EMR adds to m5.metal",
+		},
+		"release 6.10": {program: base.With("releaseLabel", "emr-6.10.0"), low: 3 * (bare + (15+64)*0.10)},
+		"release 5.20": {program: base.With("releaseLabel", "emr-5.20.0"), low: 3 * (bare + (10+32)*0.10)},
+		"a root volume of its own": {
+			program: base.With("ebsRootVolumeSize", 50, "ebsRootVolumeIops", 4000, "ebsRootVolumeThroughput", 225),
+			low:     3 * (bare + 50*0.08 + 1000*0.005 + 100.0/1024*51.20 + 64*0.10),
+		},
+		"a custom image": {program: base.With("customAmiId", "ami-1"), low: 3 * (m5 - root), excludes: "a custom image's root volume"},
+
+		"GB-Mo":           {program: volumes(`[{type: st1, size: 500, volumesPerInstance: 3}]`), low: m5 + 2*(bare+root+3*500*0.04)},
+		"gp3 at its base": {program: volumes(`[{type: GP3, size: 100, iops: 3000, throughput: 125}]`), low: m5 + 2*(bare+root+100*0.08)},
+		"gp3 above it": {
+			program: volumes(`[{type: gp3, size: 100, iops: 5000, throughput: 381, volumesPerInstance: 2}]`),
+			low:     m5 + 2*(bare+root+2*(100*0.08+(5000-3000)*0.005+(381.0-125)/1024*51.20)),
+		},
+		"io1 pays for all IOPS": {program: volumes(`[{type: io1, size: 100, iops: 2000}]`), low: m5 + 2*(bare+root+100*0.12+2000*0.06)},
+		"io2 in tiers": {
+			program: volumes(`[{type: io2, size: 200, iops: 70000}]`), low: m5 + 2*(bare+root+200*0.13+32000*0.07+32000*0.04+6000*0.03),
+		},
+		"magnetic": {program: volumes(`[{type: standard, size: 100}]`), low: m5 + 2*(bare+root+100*0.05), excludes: "the I/O of magnetic volumes"},
+
+		"Spot as a ceiling": {program: base.With("coreInstanceGroup.bidPrice", "0.10"), low: m5 + 2*m5Spot, high: 3 * m5},
+		"auto scaling":      {program: scaling.With("coreInstanceGroup.autoscalingPolicy", fixtures.AwsScaling(1, 8)), low: 2 * m5, high: 9 * m5},
+
+		"a fleet in both markets": {program: fleets.With("taskInstanceFleets.burst", fleet(1, 4)), low: 4*m5 + 4*m5Spot, high: 8 * m5},
+		"whole nodes":             {program: weighted(10, "m5.4xlarge", 4), low: m5 + 3*m5Times4},
+		"a choice of types":       {program: weighted(5, "c5.xlarge", 1, "r5.xlarge", 1), low: m5 + 5*c5, high: m5 + 5*r5},
+		// The last node may be a heavy one, when 7 of the 8 units are there.
+		"a choice of weights": {program: weighted(8, "m5.4xlarge", 4, "r5.xlarge", 1), low: m5 + 8*m5Times4/4, high: m5 + (7+4)*r5},
+
+		"managed scaling counts its maximum once": {program: mixed.With("managedScalingPolicy", managed("Instances", 2, 10)), low: m5 + 2*c5, high: m5 + 10*r5},
+		"and minds the core's": {
+			program: mixed.With("managedScalingPolicy", managed("Instances", 2, 10).With("computeLimits.maximumCoreCapacityUnits", 3)),
+			low:     m5 + 2*c5, high: m5 + 3*r5 + 7*m5,
+		},
+		"in vCPUs": {
+			program: base.With("coreInstanceGroup.instanceType", "m5.4xlarge", "managedScalingPolicy", managed("VCPU", 32, 160)),
+			low:     m5 + 32/16*m5Times4, high: m5 + 160/16*m5Times4,
+		},
+		"in fleet units": {
+			program: weighted(8, "m5.4xlarge", 4).With("managedScalingPolicy", managed("InstanceFleetUnits", 8, 40)),
+			low:     m5 + 8/4*m5Times4, high: m5 + 40/4*m5Times4,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			preflight(t, func(s *et.Stack, cluster *et.Resource) {
+				currency := cmp.Or(c.currency, "USD")
+				previewed := cluster.Preview(c.program).Is(et.Create).Wrote().Previewed
+				assertEstimate(t, previewed, currency, c.low, max(c.low, c.high))
+				assert.Equal(t, c.excludes, strings.Trim(previewed.Text("estimatedCost.excludes"), "[]"))
+
+				// What the cloud fills in must neither change the estimate nor drop it.
+				cluster.Up(c.program).Is(et.Create)
+				assertEstimate(t, cluster.Outputs(), currency, c.low, max(c.low, c.high))
+				if c.program.Get("steps") == nil {
+					assert.Empty(t, cluster.Refresh().OK().Sent(getProducts))
+					assertEstimate(t, cluster.Outputs(), currency, c.low, max(c.low, c.high))
+				}
+			})
+		})
+	}
+}
+
+func TestThePlanShowsTheEstimate(t *testing.T) {
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		cluster.Up(base).OK().Shows("Estimate: 570.30 USD a month. EC2, EMR's fee and EBS only.")
+		// Both sides are at today's prices: 3 and 5 times 730 x (0.40 + 0.05) + 1.20 + 6.40.
+		s.Outside("aws-pricing", "SetPrice", et.Inputs{"Item": "ec2/m5", "Price": "0.40"})
+		cluster.Preview(base).Is(et.Same)
+		cluster.Up(base.With("coreInstanceGroup.instanceCount", 4)).OK().Shows("1,008.30 -> 1,680.50 USD a month")
+		// A predecessor is priced in its own region.
+		cluster.Preview(base.With("coreInstanceGroup.instanceCount", 4, "region", "eu-west-1")).Is(et.Replace).Shows("1,680.50 -> 1,848.55 USD a month")
+	})
+}
+
+func TestAPolicysMovesKeepTheEstimate(t *testing.T) {
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		cluster.Up(base.With("managedScalingPolicy", fixtures.AwsManagedScaling("Instances", 2, 10))).OK()
+		outside(s, "Autoscale", "InstanceGroupId", cluster.Outputs().Text("instanceGroupIds.core"), "InstanceCount", 7)
+		cluster.Refresh().OK()
+		assertEstimate(t, cluster.Outputs(), "USD", 3*m5, 11*m5)
+	})
+}
+
+func TestAFinishedJobCostsNothing(t *testing.T) {
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		job := base.With("keepJobFlowAliveWhenNoSteps", false, "steps", []any{step("load")})
+		s.Configure(lasting("step", time.Minute))
+		cluster.Up(job).OK()
+		time.Sleep(time.Hour)
+		cluster.Refresh().OK()
+		assert.Nil(t, cluster.Outputs().Get("estimatedCost"))
+		assert.Empty(t, cluster.Up(limited(job, 1).With("tags.team", "data")).OK().Sent(getProducts))
+		cluster.Up(limited(job, 1).With("releaseLabel", "emr-7.2.0")).Fails("spendLimit.monthly", "would cost 570.30 USD a month").Wrote()
+	})
+}
+
+func TestUnknownInputsArePricedAtApply(t *testing.T) {
+	unknown := func(value any) et.Unknown { return et.Unknown{Value: value} }
+	managed := fixtures.AwsManagedScaling("Instances", 2, 10)
+	for want, program := range map[string]et.Inputs{
+		"190.10 USD a month.*apply: the core group":                  base.With("coreInstanceGroup.instanceCount", unknown(3)),
+		"190.10 USD a month.*apply: the core group\\.":               base.With("coreInstanceGroup", unknown(group(3))),
+		"No estimate.*apply: the master group, the core group":       base.With("masterInstanceGroup.instanceType", unknown("m5.xlarge")),
+		"No estimate.*apply: the master group, the core group\\.":    base.With("releaseLabel", unknown("emr-7.1.0")),
+		"570.30 USD a month.*apply: the task groups":                 base.With("taskInstanceGroups", unknown(et.Inputs{"a": group(1)})),
+		`570.30 USD a month.*apply: task group "a"`:                  base.With("taskInstanceGroups.a", unknown(group(1))),
+		"190.10 USD a month.*apply: the core fleet":                  fleets.With("coreInstanceFleet.instanceTypeConfigs[0].instanceType", unknown("r5.xlarge")),
+		"No estimate.*apply: the nodes":                              fleets.With("masterInstanceFleet", unknown(fleet(1, 0))),
+		"190.10 USD a month.*apply: the nodes under managed scaling": base.With("managedScalingPolicy", unknown(managed)),
+	} {
+		preflight(t, func(s *et.Stack, cluster *et.Resource) {
+			preview := cluster.Preview(program).OK()
+			assert.Regexp(t, want, preview.Log)
+			assert.Empty(t, preview.Warnings, want)
+			assert.NotContains(t, preview.Log, "no price is listed")
+			cluster.Up(program).OK()
+			assert.NotNil(t, cluster.Outputs().Get("estimatedCost"), want)
+		})
+	}
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		cluster.Up(base).OK()
+		cluster.Preview(base.With("taskInstanceGroups.a", unknown(group(1)))).OK().Shows(`priced at apply: task group "a"`)
+		cluster.Preview(base.With("ec2Attributes.subnetId", unknown("subnet-2"))).OK().Shows("570.30 USD a month")
+	})
+}
+
+func TestWhatHasNoPriceIsNamed(t *testing.T) {
+	program := base.With("coreInstanceGroup.instanceType", "r5.xlarge")
+	for _, fails := range []string{"no", "yes"} {
+		for _, price := range []any{nil, "0"} {
+			preflight(t, func(s *et.Stack, cluster *et.Resource) {
+				s.Configure(core.Settings{Switches: map[string]string{"aws.noProductIsError": fails}})
+				s.Outside("aws-pricing", "SetPrice", et.Inputs{"Item": "emr/r5", "Price": price})
+				cluster.Preview(program).OK().Shows("Estimate: 190.10 USD a month", "the core group (no price is listed) is not included")
+				cluster.Up(limited(program, 9999)).Fails("spendLimit.monthly", "lists no price for the core group").Wrote()
+			})
+		}
+	}
+}
+
+func TestTwoPricesAreNone(t *testing.T) {
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		// Without the filter on capacitystatus, there is also the price of an unused reservation.
+		var filters []any
+		for field, value := range map[string]string{"instanceType": "m5.xlarge", "regionCode": "us-west-2", "tenancy": "Shared", "operatingSystem": "Linux"} {
+			filters = append(filters, et.Inputs{"Type": "TERM_MATCH", "Field": field, "Value": value})
+		}
+		several := s.Outside("aws-pricing", getProducts, et.Inputs{"ServiceCode": "AmazonEC2", "Filters": filters})["PriceList"]
+		s.Inject(core.Fault{Kind: core.EditReply, Action: getProducts, Member: "PriceList", Value: several, Times: -1})
+		cluster.Preview(base).OK().Shows("No estimate", "the core group (no price is listed)")
+	})
+}
+
+func TestUndeclaredCapacityIsNamed(t *testing.T) {
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		cluster.Up(base).OK()
+		outside(s, "AddInstanceGroups", "JobFlowId", cluster.ID(), "InstanceGroups",
+			[]any{et.Inputs{"Name": "theirs", "InstanceRole": "TASK", "InstanceType": "r5.xlarge", "InstanceCount": 5}})
+		cluster.Up(base.With("coreInstanceGroup.instanceCount", 3)).OK().Shows("570.30 -> 760.40", "capacity that the program does not declare is not included")
+	})
+}
+
+func TestGovCloudHasNoPrices(t *testing.T) {
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		program := base.With("region", "us-gov-west-1")
+		cluster.Up(limited(program, 9999)).Fails("spendLimit", "no Price List in GovCloud").Wrote()
+		assert.Empty(t, cluster.Up(program).OK().Shows("there is no estimate", "no Price List in GovCloud").Sent(getProducts))
+		assert.Nil(t, cluster.Outputs().Get("estimatedCost"))
+	})
+}
+
+func TestABadReplyIsOneWarning(t *testing.T) {
+	for says, fault := range map[string]core.Fault{
+		"AccessDeniedException": {Kind: core.Reject, Code: "AccessDeniedException", Message: "no pricing:GetProducts"},
+		"PriceList":             {Kind: core.EditReply, Member: "PriceList"},
+		"cannot be read":        {Kind: core.EditReply, Member: "PriceList", Value: []any{"<html>"}},
+		"no price came":         {Kind: core.Hang},
+		"InvalidSignature":      {Kind: core.Echo},
+	} {
+		preflight(t, func(s *et.Stack, cluster *et.Resource) {
+			s.Config["awsAssumeRoleArn"] = "arn:aws:iam::111122223333:role/deploy"
+			fault.Action, fault.Times = getProducts, -1
+			s.Inject(fault)
+			began := time.Now()
+			preview := cluster.Preview(base).OK().Shows("there is no estimate", says)
+			assert.Len(t, preview.Warnings, 1, says)
+			assert.LessOrEqual(t, time.Since(began), 10*time.Second, says)
+			session := et.Inputs(et.Map(et.List(s.Outside("sts", "ListSessions", nil)["Sessions"])[0]))
+			assert.NotContains(t, preview.Log, session.Text("SessionToken"))
+			for _, call := range preview.Calls {
+				if call.Action == getProducts {
+					assert.Equal(t, session.Text("AccessKeyId"), call.Caller)
+				}
+			}
+		})
+	}
+}
+
+func TestPricesHaveTheirOwnEndpointAndRegion(t *testing.T) {
+	for region, host := range map[string]string{"eu-west-1": "us-east-1", "cn-north-1": "cn-northwest-1"} {
+		preflight(t, func(s *et.Stack, cluster *et.Resource) {
+			s.Config = s.Config.With("awsEndpoints.pricing", "http://127.0.0.1:4600")
+			s.Serve("127.0.0.1:4600", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				assert.Contains(t, r.Header.Get("Authorization"), "/"+host+"/pricing/aws4_request")
+				fmt.Fprint(w, `{"PriceList": []}`)
+			}))
+			assert.Empty(t, cluster.Preview(base.With("region", region)).OK().Shows("no price is listed").Sent(getProducts))
+		})
+	}
+}
+
+func TestLikeClustersShareTheirQuestions(t *testing.T) {
+	count := func(clusters int) (calls map[string]int) {
+		preflight(t, func(s *et.Stack, _ *et.Resource) {
+			s.Configure(core.Settings{RateLimits: true, PageSize: 20})
+			var all []*et.Resource
+			for i := range clusters {
+				all = append(all, s.Resource(kind, fmt.Sprint("spark", i)))
+			}
+			s.Together(all, func(cluster *et.Resource) {
+				assert.Empty(t, cluster.Preview(base.With("applications", []any{"Spark"})).OK().Shows("570.30 USD").Warnings)
+			})
+			calls = map[string]int{}
+			for _, call := range s.World.Calls() {
+				calls[call.Action]++
+			}
+		})
+		return calls
+	}
+	one := count(1)
+	assert.Equal(t, 4, one[getProducts], "the instance, the fee, gp3 and gp2")
+	assert.Equal(t, one, count(50))
+}
+
+func TestManyPricesArePagedAndPaced(t *testing.T) {
+	et.Run(t, func(s *et.Stack) {
+		s.Configure(core.Settings{RateLimits: true, PageSize: 1})
+		var typesAndWeights []any
+		for _, family := range []string{"m4", "m5", "m5d", "c5", "r5", "m6g", "c6g", "r6g", "m7g"} {
+			typesAndWeights = append(typesAndWeights, family+".xlarge", 1, family+".2xlarge", 1)
+		}
+		program := weighted(2, typesAndWeights...).With(
+			"coreInstanceFleet.launchSpecifications.onDemandSpecification.allocationStrategy", "lowest-price",
+			"masterInstanceFleet.launchSpecifications.onDemandSpecification.allocationStrategy", "lowest-price")
+		cluster := s.Resource(kind, "spark")
+		assert.Greater(t, len(cluster.Up(limited(program, 9999)).OK().Sent(getProducts)), 2*18+3+1, "some calls were throttled")
+		assertEstimate(t, cluster.Outputs(), "USD", m5+2*(730*(0.13+0.03)+root+64*0.10), m5+2*(730*2*(0.30+0.07)+root+128*0.10))
+	})
+}
+
+func TestTheLimitSeesEveryWayToCostMore(t *testing.T) {
+	managed := fixtures.AwsManagedScaling("Instances", 2, 2)
+	for name, c := range map[string]struct{ before, after et.Inputs }{
+		"more nodes":      {base, base.With("coreInstanceGroup.instanceCount", 3)},
+		"a new group":     {base, base.With("taskInstanceGroups.a", group(1))},
+		"more Spot":       {fleets, fleets.With("coreInstanceFleet.targetSpotCapacity", 1)},
+		"a dearer type":   {fleets, weighted(2, "m5.xlarge", 1, "r5.xlarge", 1)},
+		"larger volumes":  {fleets, fleets.With("coreInstanceFleet.instanceTypeConfigs[0].ebsConfigs", []any{et.Inputs{"type": "gp3", "size": 900}})},
+		"auto scaling":    {scaling, scaling.With("coreInstanceGroup.autoscalingPolicy", fixtures.AwsScaling(2, 3))},
+		"managed scaling": {base.With("managedScalingPolicy", managed), base.With("managedScalingPolicy", managed.With("computeLimits.maximumCapacityUnits", 3))},
+		"an empty group of a dearer type under it": {
+			base.With("managedScalingPolicy", managed),
+			base.With("managedScalingPolicy", managed, "taskInstanceGroups.a", group(0).With("instanceType", "r5.xlarge")),
+		},
+		"a replacement": {base, base.With("masterInstanceGroup.instanceType", "r5.xlarge")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			with(t, limited(c.before, 570.30), func(s *et.Stack, cluster *et.Resource) {
+				assert.Empty(t, cluster.Preview(limited(c.after, 570.30)).OK().Calls)
+				cluster.Up(limited(c.after, 570.30)).Fails("spendLimit.monthly", "instead of 570.30 USD a month, and the limit is 570.30").Wrote()
+				cluster.Up(limited(c.after, 2000)).OK()
+			})
+		})
+	}
+}
+
+func TestTheLimitPassesWhatCostsNoMore(t *testing.T) {
+	with(t, weighted(4, "m5.xlarge", 1, "r5.xlarge", 1), func(s *et.Stack, cluster *et.Resource) {
+		assert.Empty(t, cluster.Up(limited(weighted(4, "m5.xlarge", 1), 1)).Is(et.Update).Sent(getProducts))
+		cluster.Up(limited(weighted(4, "m5.xlarge", 1, "c5.xlarge", 1), 1)).Is(et.Update).Wrote("ModifyInstanceFleet")
+		cluster.Up(weighted(5, "m5.xlarge", 1).With("spendLimit", et.Inputs{"currency": "USD", "upfront": 0})).Is(et.Update)
+		cluster.Up(weighted(6, "m5.xlarge", 1).With("spendLimit", et.Inputs{"currency": "CNY", "monthly": 9999})).Fails("spendLimit.currency", "prices are in USD").Wrote()
+		cluster.Destroy().OK()
+	})
+}
