@@ -34,8 +34,8 @@ type EstimatedCost struct {
 	MonthlyLow float64 `pulumi:"monthlyLow"`
 	// The same with the most and dearest nodes, and with Spot capacity at the on-demand price.
 	MonthlyHigh float64 `pulumi:"monthlyHigh"`
-	// What is paid for and is not in these figures. The wording may change.
-	Excludes []string `pulumi:"excludes"`
+	// What is paid for and is not in these figures, if anything. The wording may change.
+	Excludes []string `pulumi:"excludes,optional"`
 }
 
 func limitOf[A any](args A) *SpendLimit {

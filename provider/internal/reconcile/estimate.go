@@ -102,8 +102,7 @@ func (e *estimate) output(recorded *EstimatedCost) *EstimatedCost {
 	if !total.Priced || len(e.after.Unknown) > 0 {
 		return nil
 	}
-	// infer drops a nil list.
-	return &EstimatedCost{e.prices.Currency, total.Low.InexactFloat64(), total.High.InexactFloat64(), append([]string{}, e.excludes(e.after)...)}
+	return &EstimatedCost{e.prices.Currency, total.Low.InexactFloat64(), total.High.InexactFloat64(), e.excludes(e.after)}
 }
 
 func (e *estimate) excludes(bills ...price.Bill) (names []string) {
