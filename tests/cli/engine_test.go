@@ -143,7 +143,7 @@ func TestImport(t *testing.T) {
 
 				p.Run("state", "delete", "--yes", p.State("it").Text("urn"))
 				p.Program(program.With("it.options.import", id, "wrong", Resource(f.Type, f.After), "wrong.options.import", id+"x"))
-				assert.Contains(t, p.Fail("up", "--yes", "--skip-preview", "--continue-on-error"), "to import")
+				assert.Regexp(t, "to import|the import ID", p.Fail("up", "--yes", "--skip-preview", "--continue-on-error"))
 				p.Program(program)
 				p.Unchanged()
 			}))
