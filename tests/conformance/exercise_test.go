@@ -75,6 +75,13 @@ func exerciseProvider(t *testing.T, tape *recorder) {
 		"instanceName", "api", "hostName", "api-1", "privateIp", "10.0.0.9", "resourceGroupId", "rg-api", "keyName", nil, "roleName", nil,
 		"dataDisks.data.deleteWithInstance", true, "internetChargeType", "PayByTraffic",
 	))
+	hardened := fixtures.AlicloudInstance.Complete[2]
+	life(fixtures.AlicloudInstance, core.Settings{}, hardened, hardened.With(
+		"reimageInPlace", true, "systemDisk.kmsKeyId", "key-next", "systemDisk.autoSnapshotPolicyId", nil, "dataDisks.more", hardened.Get("dataDisks.data"),
+		"httpTokens", "optional", "creditSpecification", "Standard", "deploymentSetId", nil, "dedicatedHostId", "dh-2",
+		"autoReleaseTime", "2002-07-01T00:00:00Z", "secondaryPrivateIps", []any{"10.0.0.40"},
+		"ipv6Addresses", nil, "ipv6AddressCount", 2,
+	), hardened.With("systemDisk.kmsKeyId", nil, "ipv6Addresses", []any{"2001:db8::b"}))
 	plain := fixtures.AlicloudInstance.Minimal
 	life(fixtures.AlicloudInstance, core.Settings{}, plain.With("deletionProtection", true), plain.With("deletionProtection", false, "keyName", "ops"))
 	life(fixtures.AlicloudInstance, core.Settings{Switches: map[string]string{"ecs.detachPrepaidDisk": "refused"}},

@@ -34,8 +34,11 @@ func (c change) String() string {
 }
 
 // readable reports whether the input is a part of the resource that the cloud gives back. Passwords come back masked,
-// a node group's terms not at all, and a colleague's EMR steps are work of their own.
+// a node group's terms and a stopped instance's user data not at all, and a colleague's EMR steps are work of their own.
 func (c change) readable() bool {
+	if strings.HasPrefix(c.path, "userData") && c.program["desiredStatus"] == "Stopped" {
+		return false
+	}
 	return !documentedAsInert(c.place) && !strings.Contains(c.description, "never returns it") &&
 		!strings.Contains(c.path, "Password") && !strings.Contains(c.path, ".subscriptionConfig") && !within(c.path, "steps")
 }

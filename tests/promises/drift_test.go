@@ -270,6 +270,10 @@ func (c clash) isLeftAlone(t *testing.T) verdict {
 	if err != nil || c.removesTheirSubject() {
 		return void
 	}
+	if slices.Contains(writes, "ReplaceSystemDisk") && (within(c.theirs.path, "systemDisk") || within(c.theirs.path, "volumeTags")) {
+		// A reimage writes around their change by giving it to the new disk.
+		writes = append(writes, "ApplyAutoSnapshotPolicy", "TagResources", "ModifyDiskAttribute", "ModifyDiskSpec")
+	}
 	var objection error
 	v := c.stage(t, func(sc *scene) verdict {
 		// What someone who knew of the change would be shown tells whether it alters our steps.

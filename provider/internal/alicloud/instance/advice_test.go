@@ -13,6 +13,7 @@ import (
 func TestTheAdviceOfARefusalWorks(t *testing.T) {
 	renewing := base.With("renewalStatus", "AutoRenewal")
 	older := base.With("instanceType", "ecs.g6.large", "dataDisks.data", et.YAML(`{category: cloud_efficiency, size: 100}`))
+	hosted, parked, addressed := base.With("dedicatedHostId", "dh-1"), base.With("desiredStatus", "Stopped"), base.With("ipv6AddressCount", 1, "vswitchId", "vsw-2")
 	for advice, test := range map[string]struct{ from, refused, advised et.Inputs }{
 		"is not renewed. Remove it":         {base, renewing, base},
 		"set instanceChargeType to PrePaid": {base, renewing, prepaid.With("renewalStatus", "AutoRenewal")},
@@ -20,6 +21,12 @@ func TestTheAdviceOfARefusalWorks(t *testing.T) {
 			older, older.With("dataDisks.data", et.YAML(`{size: 100, burstingEnabled: true}`)),
 			older.With("dataDisks.data.burstingEnabled", true, "dataDisks.data.category", "cloud_auto"),
 		},
+		"to a shared one. Restore the value": {hosted, base, hosted},
+		"from a shared host. Convert it":     {prepaid, prepaid.With("dedicatedHostId", "dh-1"), hosted.With("instanceChargeType", "PostPaid")},
+		"Running for this update":            {parked, parked.With("dedicatedHostId", "dh-1"), hosted.With("desiredStatus", "Running")},
+		"or remove stoppedMode":              {parked, parked.With("stoppedMode", "StopCharging"), parked},
+		"set ipv6AddressCount to 0":          {addressed.With("vswitchId", "vsw-1"), addressed, addressed.With("ipv6AddressCount", 0)},
+		"List new ones in ipv6Addresses":     {addressed.With("vswitchId", "vsw-1"), addressed, addressed.With("ipv6AddressCount", nil, "ipv6Addresses", []any{"2001:db8:2::a"})},
 		"name the category": {
 			older, older.With("dataDisks.data", et.YAML(`{size: 100, performanceLevel: PL1}`)),
 			older.With("dataDisks.data.category", "cloud_essd", "dataDisks.data.performanceLevel", "PL1"),

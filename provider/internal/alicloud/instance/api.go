@@ -63,8 +63,27 @@ type liveInstance struct {
 	DeletionProtection bool    `json:"DeletionProtection"`
 	Tags               tagList `json:"Tags"`
 
+	CPU                 int                 `json:"Cpu"`
+	Memory              int                 `json:"Memory"`
+	OSName              string              `json:"OSName"`
+	OSType              string              `json:"OSType"`
+	CreditSpecification CreditSpecification `json:"CreditSpecification"`
+	Metadata            struct {
+		Endpoint MetadataEndpoint `json:"HttpEndpoint"`
+		Tokens   MetadataTokens   `json:"HttpTokens"`
+		HopLimit int              `json:"HttpPutResponseHopLimit"`
+	} `json:"MetadataOptions"`
+
+	DeploymentSetID      string `json:"DeploymentSetId"`
+	DeploymentSetGroupNo int    `json:"DeploymentSetGroupNo"`
+	AutoReleaseTime      string `json:"AutoReleaseTime"`
+	DedicatedHost        struct {
+		ID string `json:"DedicatedHostId"`
+	} `json:"DedicatedHostAttribute"`
+
 	Status         DesiredStatus `json:"Status"`
-	StoppedMode    string        `json:"StoppedMode"`
+	StoppedMode    StoppedMode   `json:"StoppedMode"`
+	StartTime      string        `json:"StartTime"`
 	CreationTime   string        `json:"CreationTime"`
 	OperationLocks struct {
 		LockReason []struct {
@@ -76,6 +95,7 @@ type liveInstance struct {
 	ExpiredTime        string       `json:"ExpiredTime"`
 	SpotStrategy       SpotStrategy `json:"SpotStrategy"`
 	SpotPriceLimit     float64      `json:"SpotPriceLimit"`
+	SpotDuration       *int         `json:"SpotDuration"`
 
 	InternetChargeType      InternetChargeType `json:"InternetChargeType"`
 	InternetMaxBandwidthOut int                `json:"InternetMaxBandwidthOut"`
@@ -83,12 +103,16 @@ type liveInstance struct {
 
 	InstanceNetworkType string `json:"InstanceNetworkType"`
 	VpcAttributes       struct {
+		VpcID            string      `json:"VpcId"`
 		VSwitchID        string      `json:"VSwitchId"`
 		PrivateIPAddress addressList `json:"PrivateIpAddress"`
 	} `json:"VpcAttributes"`
 	SecurityGroupIDs struct {
 		SecurityGroupID []string `json:"SecurityGroupId"`
 	} `json:"SecurityGroupIds"`
+	Interfaces struct {
+		Interface []liveInterface `json:"NetworkInterface"`
+	} `json:"NetworkInterfaces"`
 
 	instanceExtras
 }
@@ -147,7 +171,7 @@ func (s session) listInstances(ctx context.Context, filter alicloud.Params) ([]l
 }
 
 func (s session) instance(ctx context.Context) (liveInstance, error) {
-	found, err := s.listInstances(ctx, s.idList(alicloud.Params{"AdditionalAttributes": []string{"META_OPTIONS"}}))
+	found, err := s.listInstances(ctx, s.idList(alicloud.Params{"AdditionalAttributes": []string{"META_OPTIONS", "NETWORK_PRIMARY_ENI_IP"}}))
 	if err != nil {
 		return liveInstance{}, err
 	}

@@ -3,7 +3,6 @@ package instance
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
@@ -16,11 +15,13 @@ type setAttributes struct {
 	InstanceName, Description *string
 	DeletionProtection        *bool
 	SecurityGroupIDs          []string
+	Credits                   *CreditSpecification
 }
 
 func (a setAttributes) Writes(s session) []write {
 	set := s.ecs.Set("ModifyInstanceAttribute", s.params(alicloud.Params{
 		"InstanceName": a.InstanceName, "Description": a.Description, "DeletionProtection": a.DeletionProtection, "SecurityGroupIds": a.SecurityGroupIDs,
+		"CreditSpecification": a.Credits,
 	}))
 	if ptr.Value(a.DeletionProtection) {
 		set = alicloud.AfterConversion(set)
@@ -29,26 +30,40 @@ func (a setAttributes) Writes(s session) []write {
 }
 
 // setGuestSettings holds the new values. Nil leaves a setting alone.
-type setGuestSettings struct{ HostName, Password, UserData *string }
+type setGuestSettings struct {
+	HostName, Password *string
+	// UserData holds the two inputs for that.
+	UserData *Args
+}
 
 func (a setGuestSettings) Writes(s session) []write {
-	params := s.params(alicloud.Params{"HostName": a.HostName, "Password": a.Password, "UserData": encodeUserData(a.UserData)})
+	params := s.params(alicloud.Params{"HostName": a.HostName, "Password": a.Password})
+	if a.UserData != nil {
+		params["UserData"] = encodeUserData(a.UserData.userData())
+	}
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 		err := s.ecs.Call(ctx, "ModifyInstanceAttribute", params, nil)
 		if err == nil {
 			s.Record(func(state *State) {
-				state.Password, state.UserData = cmp.Or(a.Password, state.Password), cmp.Or(a.UserData, state.UserData)
+				if state.Password = cmp.Or(a.Password, state.Password); a.UserData != nil {
+					state.UserData, state.UserDataBase64 = a.UserData.UserData, a.UserData.UserDataBase64
+				}
 			})
 		}
 		return err
 	}}}
 }
 
-func encodeUserData(text *string) *string {
-	if text == nil {
-		return nil
-	}
-	return new(base64.StdEncoding.EncodeToString([]byte(*text)))
+// setMetadata holds all the options, since one that is left out may go back to its default.
+type setMetadata struct {
+	Endpoint MetadataEndpoint
+	Tokens   *MetadataTokens
+	HopLimit *int
+}
+
+func (a setMetadata) Writes(s session) []write {
+	params := s.params(alicloud.Params{"HttpEndpoint": a.Endpoint, "HttpTokens": a.Tokens, "HttpPutResponseHopLimit": a.HopLimit})
+	return []write{s.ecs.Set("ModifyInstanceMetadataOptions", params), s.Recording(func(state *State) { state.HTTPPutResponseHopLimit = a.HopLimit })}
 }
 
 func (s session) Subject() tags.Subject {
@@ -96,18 +111,20 @@ type move struct {
 func (a move) Writes(s session) []write {
 	params := s.params(alicloud.Params{"VSwitchId": a.VswitchID, "PrivateIpAddress": a.PrivateIP})
 	return []write{s.ecs.Transition("ModifyInstanceVpcAttribute", params, s.shows(func(i liveInstance) bool {
-		vpc := i.VpcAttributes
-		return vpc.VSwitchID == a.VswitchID && (a.PrivateIP == nil || *a.PrivateIP == ptr.Value(vpc.PrivateIPAddress.first()))
+		return i.VpcAttributes.VSwitchID == a.VswitchID && meets(ptr.Value(i.privateIP()), a.PrivateIP)
 	}))}
 }
 
-// setPower starts the instance, or shuts it down gracefully. A stopped one keeps its capacity and its public address.
-type setPower struct{ To DesiredStatus }
+// setPower starts the instance, or shuts it down gracefully.
+type setPower struct {
+	To   DesiredStatus
+	Mode StoppedMode
+}
 
 func (a setPower) Writes(s session) []write {
 	action, params, opposite := "StartInstance", alicloud.Params{}, stopKind
 	if a.To == stopped {
-		action, params["StoppedMode"], opposite = "StopInstance", "KeepCharging", startKind
+		action, params["StoppedMode"], opposite = "StopInstance", cmp.Or(a.Mode, keepCharging), startKind
 	}
 	shows := s.shows(func(i liveInstance) bool { return i.Status == a.To })
 	return []write{s.ecs.Transition(action, s.params(params), func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {

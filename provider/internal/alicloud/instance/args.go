@@ -32,6 +32,25 @@ type Args struct {
 	RoleName *string `pulumi:"roleName,optional" field:"update"`
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
 	UserData *string `pulumi:"userData,optional" field:"update"`
+	// User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that.
+	UserDataBase64 *string `pulumi:"userDataBase64,optional" field:"update,optin"`
+	// Whether the metadata service answers. A new instance defaults to `enabled`.
+	HTTPEndpoint *MetadataEndpoint `pulumi:"httpEndpoint,optional" field:"update,cloud"`
+	// Whether the metadata service demands a token. A new instance defaults to `optional`.
+	HTTPTokens *MetadataTokens `pulumi:"httpTokens,optional" field:"update,cloud"`
+	// How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect.
+	HTTPPutResponseHopLimit *int `pulumi:"httpPutResponseHopLimit,optional" field:"update,cloud,min=1,max=64"`
+	// Whether a launch or a reimage installs the Security Center's agent, which only a public image can have.
+	SecurityEnhancementStrategy *SecurityEnhancement `pulumi:"securityEnhancementStrategy,optional" field:"purchase"`
+	// Whether a burstable type may use more CPU than it has credits for, which costs extra.
+	CreditSpecification *CreditSpecification `pulumi:"creditSpecification,optional" field:"update,cloud"`
+	// The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set.
+	DeploymentSetID *string `pulumi:"deploymentSetId,optional" field:"update,optin"`
+	// The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host.
+	DedicatedHostID *string `pulumi:"dedicatedHostId,optional" field:"update,optin"`
+	// When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead.
+	// The `protect` option does not guard against that.
+	AutoReleaseTime *string `pulumi:"autoReleaseTime,optional" field:"update,optin"`
 	// Whether I/O is optimized. Only retired instance types can do without.
 	IoOptimized *IoOptimization `pulumi:"ioOptimized,optional" field:"replace,derived"`
 	// The system disk.
@@ -42,6 +61,14 @@ type Args struct {
 	// The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old
 	// instance first.
 	PrivateIP *string `pulumi:"privateIp,optional" field:"update,derived"`
+	// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+	SecondaryPrivateIPs []string `pulumi:"secondaryPrivateIps,optional" field:"update,optin,set"`
+	// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up.
+	SecondaryPrivateIPAddressCount *int `pulumi:"secondaryPrivateIpAddressCount,optional" field:"update,derived,min=0"`
+	// The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+	IPv6Addresses []string `pulumi:"ipv6Addresses,optional" field:"update,optin,set"`
+	// How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up.
+	IPv6AddressCount *int `pulumi:"ipv6AddressCount,optional" field:"update,derived,min=0,max=10"`
 	// Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset.
 	AllocatePublicIP *bool `pulumi:"allocatePublicIp,optional" field:"update"`
 	// How public traffic is paid for. A new instance defaults to `PayByTraffic`.
@@ -68,6 +95,8 @@ type Args struct {
 	SpotStrategy *SpotStrategy `pulumi:"spotStrategy,optional" field:"replace,default=NoSpot"`
 	// The highest hourly price, for `SpotWithPriceLimit`.
 	SpotPriceLimit *float64 `pulumi:"spotPriceLimit,optional" field:"replace,min=0"`
+	// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.
+	SpotDuration *int `pulumi:"spotDuration,optional" field:"replace,cloud,min=0,max=1"`
 	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not
 	// for spot instances.
 	DeletionProtection *bool `pulumi:"deletionProtection,optional" field:"update"`
@@ -78,8 +107,12 @@ type Args struct {
 	// Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as
 	// the copies of `tags` that a launch makes. Default tags are not maintained on disks.
 	VolumeTags map[string]string `pulumi:"volumeTags,optional" field:"update,optin,tags"`
-	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
+	// Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
 	DesiredStatus *DesiredStatus `pulumi:"desiredStatus,optional" field:"update,derived"`
+	// How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`,
+	// a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while
+	// the instance is stopped.
+	StoppedMode *StoppedMode `pulumi:"stoppedMode,optional" field:"update,cloud"`
 	// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which
 	// erases the disk. The `protect` option does not guard against that.
 	ReimageInPlace *bool `pulumi:"reimageInPlace,optional" field:"setting"`
@@ -98,6 +131,20 @@ type State struct {
 	Status *string `pulumi:"status,optional"`
 	// The public address, if there is one.
 	PublicIP *string `pulumi:"publicIp,optional"`
+	// The ID of the primary network interface.
+	NetworkInterfaceID *string `pulumi:"networkInterfaceId,optional"`
+	// The VPC, which follows from the vSwitch.
+	VpcID *string `pulumi:"vpcId,optional"`
+	// The number of vCPUs.
+	CPU *int `pulumi:"cpu,optional"`
+	// The memory in MiB.
+	Memory *int `pulumi:"memory,optional"`
+	// The name of the operating system.
+	OSName *string `pulumi:"osName,optional"`
+	// The kind of operating system: `linux` or `windows`.
+	OSType *string `pulumi:"osType,optional"`
+	// The instance's group in its deployment set, if it has one.
+	DeploymentSetGroupNo *int `pulumi:"deploymentSetGroupNo,optional"`
 	// The ID of the system disk.
 	SystemDiskID *string `pulumi:"systemDiskId,optional"`
 	// The ID of each data disk, by name.
@@ -106,6 +153,8 @@ type State struct {
 	UnattachedDataDisks []string `pulumi:"unattachedDataDisks,optional"`
 	// When the instance was created, in RFC 3339.
 	CreateTime *string `pulumi:"createTime,optional"`
+	// When the instance was last started, in RFC 3339.
+	StartTime *string `pulumi:"startTime,optional" field:"volatile"`
 	// When a `PrePaid` term ends, in RFC 3339.
 	ExpireTime *string `pulumi:"expireTime,optional"`
 	// What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.

@@ -29,6 +29,15 @@ const (
 	notOptimized IoOptimization = "none"
 
 	lowestLevel PerformanceLevel = "PL0"
+
+	keepCharging StoppedMode = "KeepCharging"
+	stopCharging StoppedMode = "StopCharging"
+
+	endpointEnabled  MetadataEndpoint = "enabled"
+	endpointDisabled MetadataEndpoint = "disabled"
+	tokensRequired   MetadataTokens   = "required"
+
+	unlimited CreditSpecification = "Unlimited"
 )
 
 // ChargeType is a way to pay for an instance.
@@ -93,4 +102,44 @@ type PerformanceLevel string
 // Values lists the choices.
 func (PerformanceLevel) Values() []infer.EnumValue[PerformanceLevel] {
 	return adapter.Enum(lowestLevel, "PL1", "PL2", "PL3")
+}
+
+// StoppedMode is whether a stopped instance keeps its capacity, and is charged for it.
+type StoppedMode string
+
+// Values lists the choices.
+func (StoppedMode) Values() []infer.EnumValue[StoppedMode] {
+	return adapter.Enum(keepCharging, stopCharging)
+}
+
+// MetadataEndpoint is whether the metadata service answers.
+type MetadataEndpoint string
+
+// Values lists the choices.
+func (MetadataEndpoint) Values() []infer.EnumValue[MetadataEndpoint] {
+	return adapter.Enum(endpointEnabled, endpointDisabled)
+}
+
+// MetadataTokens is whether the metadata service demands a token.
+type MetadataTokens string
+
+// Values lists the choices.
+func (MetadataTokens) Values() []infer.EnumValue[MetadataTokens] {
+	return adapter.Enum("optional", tokensRequired)
+}
+
+// CreditSpecification is what a burstable instance does when its CPU credits run out.
+type CreditSpecification string
+
+// Values lists the choices.
+func (CreditSpecification) Values() []infer.EnumValue[CreditSpecification] {
+	return adapter.Enum("Standard", unlimited)
+}
+
+// SecurityEnhancement is whether a new system gets the Security Center's agent.
+type SecurityEnhancement string
+
+// Values lists the choices.
+func (SecurityEnhancement) Values() []infer.EnumValue[SecurityEnhancement] {
+	return adapter.Enum[SecurityEnhancement]("Active", "Deactive")
 }

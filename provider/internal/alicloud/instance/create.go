@@ -22,6 +22,9 @@ func (p planner) launch() {
 	launched := p.Want.launched()
 	s := step{Text: "launch the instance", Risks: plan.Spends | plan.Irreversible.If(p.Want.prepaid()), Action: launch{launched}}
 	s.Buys = []plan.LineItem{{For: "the instance", Count: 1, Type: strings.ToLower(p.Want.InstanceType), Terms: terms}}
+	if at := p.Want.AutoReleaseTime; at != nil {
+		s.Text, s.Risks = s.Text+", which the cloud deletes at "+*at, s.Risks|plan.Erases
+	}
 	if terms == plan.Spot {
 		terms = plan.PayAsYouGo
 	}
@@ -40,11 +43,15 @@ func (p planner) launch() {
 	p.Launch(s, State{Args: launched})
 }
 
-// launched leaves renewal, deletion protection, stopping, the disks' tags and what exceeds the limits of one call to the
-// steps that follow. An instance that failed to start could not be replaced if it were protected.
+// launched leaves renewal, deletion protection, stopping, the disks' tags, secondary addresses and what exceeds the limits
+// of one call to the steps that follow. An instance that failed to start could not be replaced if it were protected.
 func (a Args) launched() Args {
 	a.RenewalStatus, a.AutoRenewPeriod, a.DeletionProtection, a.DesiredStatus = nil, nil, nil, new(running)
 	a.Tags, a.VolumeTags = tags.AtLaunch(a.Tags), nil
+	a.SecondaryPrivateIPs, a.SecondaryPrivateIPAddressCount = nil, nil
+	if len(a.IPv6Addresses) > addressesPerCall {
+		a.IPv6Addresses = a.IPv6Addresses[:addressesPerCall]
+	}
 	if out := ptr.Value(a.InternetMaxBandwidthOut); a.isWide() && out <= 2*usualBandwidth && ptr.Value(a.InternetChargeType) == payByBandwidth {
 		a.InternetMaxBandwidthOut, a.InternetMaxBandwidthIn = new(usualBandwidth), nil
 	}
@@ -69,9 +76,14 @@ func (a launch) Writes(s session) []write {
 		"InstanceName": a.InstanceName, "Description": a.Description, "Tag": tags.WithCreationTag(a.Tags, s.Tag),
 
 		"HostName": a.HostName, "Password": a.Password, "KeyPairName": a.KeyName, "RamRoleName": a.RoleName,
-		"UserData": encodeUserData(a.UserData),
+		"UserData": ptr.NonZero(encodeUserData(a.userData())), "SecurityEnhancementStrategy": a.SecurityEnhancementStrategy,
+		"HttpEndpoint": a.HTTPEndpoint, "HttpTokens": a.HTTPTokens, "HttpPutResponseHopLimit": a.HTTPPutResponseHopLimit,
+
+		"DeploymentSetId": a.DeploymentSetID, "DedicatedHostId": a.DedicatedHostID, "AutoReleaseTime": a.AutoReleaseTime,
+		"CreditSpecification": a.CreditSpecification,
 
 		"VSwitchId": a.VswitchID, "SecurityGroupIds": a.SecurityGroups, "PrivateIpAddress": a.PrivateIP,
+		"Ipv6Address": a.IPv6Addresses, "Ipv6AddressCount": ptr.NonZero(ptr.Value(a.IPv6AddressCount)),
 		"InternetChargeType":      a.InternetChargeType,
 		"InternetMaxBandwidthOut": a.InternetMaxBandwidthOut, "InternetMaxBandwidthIn": a.InternetMaxBandwidthIn,
 
@@ -81,6 +93,7 @@ func (a launch) Writes(s session) []write {
 		params["Period"], params["PeriodUnit"], params["AutoPay"] = a.Period, a.PeriodUnit, true
 	} else {
 		params["SpotStrategy"], params["SpotPriceLimit"] = a.SpotStrategy, ptr.NonZero(ptr.Value(a.SpotPriceLimit))
+		params["SpotDuration"] = a.SpotDuration
 	}
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 		var reply struct {

@@ -3,6 +3,7 @@ package instance
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -14,6 +15,8 @@ import (
 // isWindows goes by the IDs of Alibaba's own images. For any other, the cloud has the last word.
 func (a Args) isWindows() bool { return strings.HasPrefix(a.ImageID, "win") }
 
+var burstable = regexp.MustCompile(`(?i)^ecs\.t[5-9]`)
+
 // isOther reports whether a disk's category is named, and is not the given one.
 func isOther(category, than string) bool { return category != "" && !strings.EqualFold(category, than) }
 
@@ -24,6 +27,15 @@ func (a Args) withoutInert(have Args) Args {
 	}
 	if ptr.Value(a.SpotStrategy) != spotWithPriceLimit {
 		a.SpotPriceLimit = nil
+	}
+	if !a.isSpot() {
+		a.SpotDuration = nil
+	}
+	if !burstable.MatchString(cmp.Or(a.InstanceType, have.InstanceType)) {
+		a.CreditSpecification = nil
+	}
+	if ptr.Value(a.DesiredStatus) != stopped || ptr.Value(cmp.Or(a.InstanceChargeType, have.InstanceChargeType)) == prePaid {
+		a.StoppedMode = nil
 	}
 	if a.isWindows() {
 		a.KeyName = nil
@@ -61,12 +73,24 @@ func encryptionOf(encrypted *bool, key *string) (*bool, *string) {
 	return new(true), key
 }
 
-func warnOfInert(a Args, r *plan.Review) {
+func warnOfInert(a, previous Args, r *plan.Review) {
 	if a.AutoRenewPeriod != nil && ptr.Value(a.RenewalStatus) != autoRenewal && r.Known(plan.At("renewalStatus")) {
 		r.Warn("autoRenewPeriod has no effect unless the instance is PrePaid and its renewalStatus is AutoRenewal")
 	}
 	if ptr.Value(a.SpotPriceLimit) > 0 && ptr.Value(a.SpotStrategy) != spotWithPriceLimit && r.Known(plan.At("spotStrategy")) {
 		r.Warn("spotPriceLimit has no effect unless spotStrategy is SpotWithPriceLimit")
+	}
+	if a.SpotDuration != nil && !a.isSpot() && r.Known(plan.At("spotStrategy")) {
+		r.Warn("spotDuration has no effect without a spotStrategy")
+	}
+	if a.CreditSpecification != nil && !burstable.MatchString(a.InstanceType) && r.Known(plan.At("instanceType")) {
+		r.Warn("creditSpecification has no effect, since only a burstable type, such as t6, has CPU credits")
+	}
+	switch mode := ptr.Value(a.StoppedMode); {
+	case mode == stopCharging && a.prepaid():
+		r.Warn("stoppedMode has no effect on a PrePaid instance")
+	case mode != "" && mode != ptr.Value(previous.StoppedMode) && ptr.Value(a.DesiredStatus) != stopped && r.Known(plan.At("desiredStatus")):
+		r.Warn("stoppedMode has no effect until desiredStatus is Stopped") // Said once, since it is right to declare it ahead.
 	}
 	if a.isWindows() && a.KeyName != nil {
 		r.Warn("keyName has no effect on Windows, which is logged in to with the password")

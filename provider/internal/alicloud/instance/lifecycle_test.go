@@ -252,10 +252,11 @@ func TestImport(t *testing.T) {
 		id := launchOutside(s, "SystemDisk.Category", "cloud_essd", "Password", "Unknown-1", "UserData", "H4sI/w==",
 			"DataDisk", []any{et.YAML(`{Size: 20, DiskName: data, Encrypted: true}`)})
 		m := declare(s)
-		m.Import(id).OK().Wrote().Shows("is not text")
+		m.Import(id).OK().Wrote()
+		assert.Equal(t, "H4sI/w==", m.Inputs().Get("userDataBase64"))
 		assert.Equal(t, "cloud_essd", m.Inputs().Get("systemDisk.category"))
 		assert.Nil(t, m.Inputs().Get("privateIp"), "it would make a replacement delete first")
-		program := base.With("dataDisks.data.size", 20)
+		program := base.With("dataDisks.data.size", 20, "userDataBase64", "H4sI/w==")
 		m.Settled(program)
 
 		m.Up(program.With("password", "First-given-1")).Is(et.Update).Wrote().Shows("recorded as the current value and not sent")

@@ -1,12 +1,26 @@
 package instance
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
+
+// sinceFirstRelease lists the outputs that release 0.1.0 did not write, or not in full. The first update fills them in.
+var sinceFirstRelease = strings.Fields(`systemDisk dataDisks userDataBase64 httpEndpoint httpTokens httpPutResponseHopLimit
+	creditSpecification deploymentSetId dedicatedHostId autoReleaseTime spotDuration stoppedMode
+	secondaryPrivateIps secondaryPrivateIpAddressCount ipv6Addresses ipv6AddressCount
+	networkInterfaceId vpcId cpu memory osName osType startTime deploymentSetGroupNo`)
+
+// neverRead reports whether a path is that of a fixed setting of which state knows nothing, as that release left it.
+func (s State) neverRead(path plan.Path) bool {
+	return plan.At("spotDuration").Contains(path) && s.isSpot() && s.SpotDuration == nil || slices.ContainsFunc(s.disks(), func(d disk) bool {
+		return d.Encrypted == nil && plan.Paths{d.path("encrypted"), d.path("kmsKeyId"), d.path("snapshotId")}.Covers(path)
+	})
+}
 
 func (resource) Migrate(state *State, phrase string) *reconcile.JournalEntry {
 	if name, ok := strings.CutPrefix(phrase, "add data disk "); ok {

@@ -3,13 +3,11 @@ package instance
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -46,6 +44,10 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	_, creation := i.Tags.split()
 	seen.State, seen.CreationTag = i.state(), creation.Key
 	seen.State.Region = recorded.Region
+	// A reply may leave these out, and none of them can be taken away.
+	seen.State.HTTPPutResponseHopLimit = cmp.Or(seen.State.HTTPPutResponseHopLimit, recorded.HTTPPutResponseHopLimit)
+	seen.State.SpotDuration = cmp.Or(seen.State.SpotDuration, recorded.SpotDuration)
+	seen.State.NetworkInterfaceID = cmp.Or(seen.State.NetworkInterfaceID, recorded.NetworkInterfaceID)
 	if reason, lasting := i.lock(); lasting {
 		seen.Warnings = append(seen.Warnings, fmt.Sprintf("the instance is locked (%s)", reason))
 	}
@@ -54,13 +56,13 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		return seen, err
 	}
 	seen.State.RoleName = ptr.NonZero(role)
-	if err := s.observeUserData(ctx, i, &seen); err != nil {
+	if err := s.observeUserData(ctx, i, query.Declared, &seen); err != nil {
 		return seen, err
 	}
 	if err := s.observeRenewal(ctx, query, &seen); err != nil {
 		return seen, err
 	}
-	seen.State.UnmanagedSettings = append(seen.State.UnmanagedSettings, i.unmanaged()...)
+	seen.State.UnmanagedSettings = i.unmanaged()
 	if err := s.observeDisks(ctx, query, &seen); err != nil {
 		return seen, err
 	}
@@ -114,27 +116,44 @@ func (i liveInstance) state() State {
 	userTags, _ := i.Tags.split()
 	publicIP := i.PublicIPAddress.first()
 	// An instance that someone stopped in economical mode gets an address back when it starts.
-	addressed := publicIP != nil || i.StoppedMode == "StopCharging" && i.InternetMaxBandwidthOut > 0
+	addressed := publicIP != nil || i.StoppedMode == stopCharging && i.InternetMaxBandwidthOut > 0
+	nic := i.primaryInterface()
 	state := State{
 		Args: Args{
 			ImageID: i.ImageID, InstanceType: i.InstanceType, IoOptimized: new(notOptimized), AvailabilityZone: &i.ZoneID,
 			InstanceName: &i.InstanceName, Description: &i.Description, HostName: &i.HostName, KeyName: &i.KeyPairName,
 			ResourceGroupID: &i.ResourceGroupID, Tags: userTags, DeletionProtection: &i.DeletionProtection, DesiredStatus: new(running),
 
-			VswitchID: i.VpcAttributes.VSwitchID, PrivateIP: i.VpcAttributes.PrivateIPAddress.first(),
+			VswitchID: i.VpcAttributes.VSwitchID, PrivateIP: i.privateIP(),
 			SecurityGroups:   slices.Sorted(slices.Values(i.SecurityGroupIDs.SecurityGroupID)),
 			AllocatePublicIP: &addressed, InternetChargeType: &i.InternetChargeType,
 			InternetMaxBandwidthOut: &i.InternetMaxBandwidthOut,
+			SecondaryPrivateIPs:     nic.secondaryIPs(), SecondaryPrivateIPAddressCount: new(len(nic.secondaryIPs())),
+			IPv6Addresses: nic.ipv6Addresses(), IPv6AddressCount: new(len(nic.ipv6Addresses())),
+
+			HTTPEndpoint: &i.Metadata.Endpoint, HTTPTokens: &i.Metadata.Tokens, HTTPPutResponseHopLimit: ptr.NonZero(i.Metadata.HopLimit),
+			CreditSpecification: &i.CreditSpecification,
+			DeploymentSetID:     &i.DeploymentSetID, DedicatedHostID: &i.DedicatedHost.ID, AutoReleaseTime: i.releaseTime(),
 
 			InstanceChargeType: &i.InstanceChargeType, SpotStrategy: new(cmp.Or(i.SpotStrategy, noSpot)),
 		},
-		Status: new(string(i.Status)), PublicIP: publicIP, CreateTime: instant(i.CreationTime),
+		Status: new(string(i.Status)), PublicIP: publicIP, CreateTime: instant(i.CreationTime), StartTime: instant(i.StartTime),
+		NetworkInterfaceID: ptr.NonZero(nic.ID), VpcID: ptr.NonZero(i.VpcAttributes.VpcID), DeploymentSetGroupNo: ptr.NonZero(i.DeploymentSetGroupNo),
+		CPU: ptr.NonZero(i.CPU), Memory: ptr.NonZero(i.Memory), OSName: ptr.NonZero(i.OSName), OSType: ptr.NonZero(i.OSType),
 	}
 	if i.IoOptimized {
 		state.IoOptimized = new(optimized)
 	}
 	if i.Status == stopped || i.Status == "Stopping" {
 		state.DesiredStatus = new(stopped)
+	}
+	if i.StoppedMode == stopCharging && i.Status == stopped {
+		state.StoppedMode = new(stopCharging)
+	} else if i.Status == stopped {
+		state.StoppedMode = new(keepCharging)
+	}
+	if state.isSpot() {
+		state.SpotDuration = i.SpotDuration
 	}
 	if i.SpotStrategy == spotWithPriceLimit {
 		state.SpotPriceLimit = &i.SpotPriceLimit
@@ -148,34 +167,6 @@ func (i liveInstance) state() State {
 func instant(text string) *string {
 	if parsed := alicloud.ParseTime(text); !parsed.IsZero() {
 		return new(parsed.Format(time.RFC3339))
-	}
-	return nil
-}
-
-// observeUserData trusts the record unless the instance runs: new user data may not show until the next start.
-func (s session) observeUserData(ctx context.Context, i liveInstance, seen *observation) error {
-	if i.Status != running && s.Purpose != reconcile.Importing {
-		seen.State.UserData = s.State().UserData
-		if seen.State.UserData == nil && slices.Contains(s.State().UnmanagedSettings, binaryUserData) {
-			seen.State.UnmanagedSettings = []string{binaryUserData}
-		}
-		return nil
-	}
-	var reply struct {
-		UserData string `json:"UserData"`
-	}
-	if err := s.ecs.Call(ctx, "DescribeUserData", s.params(alicloud.Params{}), &reply); err != nil {
-		return err
-	}
-	data, err := base64.StdEncoding.DecodeString(reply.UserData)
-	if err != nil {
-		return fmt.Errorf("DescribeUserData: %w", err)
-	}
-	if utf8.Valid(data) {
-		seen.State.UserData = new(string(data))
-	} else {
-		seen.Warnings = append(seen.Warnings, "userData cannot express the instance's user data, which is not text")
-		seen.State.UnmanagedSettings = []string{binaryUserData}
 	}
 	return nil
 }

@@ -1,7 +1,9 @@
 package instance
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
@@ -33,17 +35,28 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	}
 	p.reviewBilling()
 	p.resendUnsettled()
+	if p.Have.CPU == nil {
+		p.Affects(sinceFirstRelease...)
+	}
 
 	// As much as possible happens while the instance is PostPaid: only then can it be protected, and no order can go unpaid.
 	p.convertTo(postPaid)
 	p.attributes()
+	p.releaseTime()
 	p.securityGroups()
 	p.role()
+	p.metadata()
+	p.deploymentSet()
 	p.dataDisks()
-	p.whileStopped(p.reimage(), p.offlineGrowth(), p.instanceType(), p.address(), p.guestSettings(), p.keyPair())
+	assignments := p.releaseAddresses()
+	p.whileStopped(p.reimage(), p.offlineGrowth(), p.instanceType(), p.address(), p.guestSettings(), p.keyPair(), p.dedicatedHost())
 	p.finishReimage()
 	p.editDisk(p.Have.systemDisk(), p.Want.systemDisk(), p.endsUp())
 	p.volumeTags()
+	for _, s := range assignments {
+		p.Add(s)
+	}
+	p.credits()
 
 	// The cloud may ask for a pause between a new type and a new bandwidth, which the instance should not spend stopped.
 	if p.Want.isWide() {
@@ -59,16 +72,21 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 // resendUnsettled allows for what an interrupted run may have sent, in case the program has taken that back. A read
 // settles the matter for most inputs, but the preview must show the steps that they may need.
 func (p planner) resendUnsettled() {
-	for _, input := range []string{"password", "userData", "internetMaxBandwidthIn"} {
+	for _, input := range []string{"password", "userData", "userDataBase64", "internetMaxBandwidthIn"} {
 		if p.Have.Journal.InDoubt(input) {
 			p.Resend(input)
 		}
 	}
-	for _, input := range []string{"hostName", "keyName", "roleName", "userData"} {
+	for _, input := range []string{"hostName", "keyName", "roleName", "userData", "userDataBase64"} {
 		if !p.Live() && p.Have.Journal.Touches(input) {
 			p.Resend(input)
 		}
 	}
+}
+
+// mayChange reports whether one of some inputs differs, or is not known yet.
+func (p planner) mayChange(inputs ...string) bool {
+	return slices.ContainsFunc(inputs, func(input string) bool { return p.Differs(input) || !p.Known(plan.At(input)) })
 }
 
 func (p planner) attributes() {
@@ -103,6 +121,40 @@ func (p planner) securityGroups() {
 func (p planner) role() {
 	set := setRole{ptr.Value(p.Have.RoleName), ptr.Value(p.Want.RoleName)}
 	p.Set("roleName", step{ID: plan.ID("set-role"), Text: attachOrDetach("RAM role", set.To), Action: set})
+}
+
+func (p planner) metadata() {
+	names, changes := p.Changed(nil, "httpEndpoint", "httpTokens", "httpPutResponseHopLimit")
+	if len(names) == 0 {
+		return
+	}
+	have, want := p.Have.Args, p.Want
+	// What reads the metadata in the old way, such as for the role's credentials, stops working.
+	tightens := want.guardsMetadata() > have.guardsMetadata() || ptr.Value(want.HTTPPutResponseHopLimit) < ptr.Value(have.HTTPPutResponseHopLimit)
+	p.Add(step{
+		ID: plan.ID("set-metadata-options"), Text: "update " + strings.Join(names, ", "), Changes: changes,
+		Risks:  plan.Interrupts.If(tightens) | plan.Unprotects.If(want.guardsMetadata() < have.guardsMetadata()),
+		Action: setMetadata{cmp.Or(ptr.Value(want.HTTPEndpoint), endpointEnabled), want.HTTPTokens, want.HTTPPutResponseHopLimit},
+	})
+}
+
+// guardsMetadata ranks the access to the metadata service: open, by token only, or none.
+func (a Args) guardsMetadata() int {
+	switch {
+	case ptr.Value(a.HTTPEndpoint) == endpointDisabled:
+		return 2
+	case ptr.Value(a.HTTPTokens) == tokensRequired:
+		return 1
+	}
+	return 0
+}
+
+// credits comes after a change of type, which may be what makes the instance burstable.
+func (p planner) credits() {
+	to := ptr.Value(p.Want.CreditSpecification)
+	p.Set("creditSpecification", step{
+		ID: plan.ID("set-credits"), Text: fmt.Sprintf("set the CPU credits to %s", to), Risks: plan.Spends.If(to == unlimited), Action: setAttributes{Credits: &to},
+	})
 }
 
 func attachOrDetach(noun, name string) string {

@@ -12,6 +12,8 @@ const convertKind plan.Kind = "convert"
 
 func (a Args) prepaid() bool { return ptr.Value(a.InstanceChargeType) == prePaid }
 
+func (a Args) isSpot() bool { return !meets(noSpot, a.SpotStrategy) }
+
 // staysPrepaid reports whether the instance is prepaid between the two conversions, where all other steps run.
 func (p planner) staysPrepaid() bool { return p.Have.prepaid() && p.Want.prepaid() }
 
@@ -51,6 +53,9 @@ func (p planner) reviewBilling() {
 	}
 	if prepaid && *p.Declared.SpotStrategy != noSpot {
 		p.Refuse(plan.At("spotStrategy"), "a PrePaid instance cannot be a spot instance (%s)", *p.Declared.SpotStrategy)
+	}
+	if p.Live() && p.Differs("spotDuration") {
+		p.Refuse(plan.At("spotDuration"), "the instance was launched with %d, and only a new one can have another", ptr.Value(p.Have.SpotDuration))
 	}
 	// The renewal that an instance merely has is not judged, since it goes with a conversion.
 	if !prepaid && p.Declared.RenewalStatus != nil && p.Want.RenewalStatus != nil {

@@ -23,25 +23,42 @@ func (p planner) whileStopped(lists ...[]step) {
 	stops := (p.isUp() || open == startKind.ID()) && (len(steps) > 0 || !p.endsUp())
 	owed := open == stopKind.ID() || p.Have.Journal.Unfinished(startKind.ID())
 	if stops {
-		s := step{ID: stopKind.ID(), Text: "stop the instance for a restart", Risks: plan.Interrupts, Action: setPower{stopped}}
-		if !p.endsUp() {
-			s.Text, s.Changes = "stop the instance", plan.Overwrite("desiredStatus")
-		}
-		p.Add(s)
+		p.stop()
+	} else if p.Have.StoppedMode != nil && p.Differs("stoppedMode") && !p.endsUp() {
+		p.Refuse(plan.At("stoppedMode"), "the instance is stopped with %s. The cloud takes a mode only with a stop, and ignores one that the "+
+			"instance does not support.\nSet desiredStatus to Running for one update, or remove stoppedMode", *p.Have.StoppedMode)
 	}
 	for _, s := range steps {
 		p.Add(s)
 	}
 	if p.endsUp() && (stops || !p.isUp() || owed) {
-		p.Add(step{ID: startKind.ID(), Text: "start the instance", Changes: plan.Overwrite("desiredStatus"), Finally: true, Action: setPower{running}})
+		p.Add(step{ID: startKind.ID(), Text: "start the instance", Changes: plan.Overwrite("desiredStatus"), Finally: true, Action: setPower{To: running}})
 		p.Want.DesiredStatus = new(running)
 	}
-	if p.Differs("desiredStatus") || !p.Known(plan.At("desiredStatus")) {
-		p.Affects("status")
+	if p.mayChange("desiredStatus") {
+		p.Affects("status", "stoppedMode")
+	}
+	if !p.Known(plan.At("desiredStatus")) && p.Declared.StoppedMode != nil || !p.Known(plan.At("stoppedMode")) {
+		p.Affects("publicIp")
 	}
 	if !p.Known(plan.At("internetMaxBandwidthOut")) || !p.isUp() && p.endsUp() && p.Have.PublicIP == nil {
 		p.Affects("publicIp")
 	}
+}
+
+func (p planner) stop() {
+	s := step{ID: stopKind.ID(), Text: "stop the instance for a restart", Risks: plan.Interrupts, Action: setPower{To: stopped}}
+	if !p.endsUp() {
+		s.Text, s.Changes = "stop the instance", append(plan.Overwrite("desiredStatus"), p.Changes("stoppedMode")...)
+	}
+	if !p.endsUp() && ptr.Value(p.Want.StoppedMode) == stopCharging {
+		s.Text, s.Action = "stop the instance and give up its capacity", setPower{stopped, stopCharging}
+		if ptr.Value(p.Have.InternetMaxBandwidthOut) > 0 {
+			s.Text, s.Risks = s.Text+" and public address", s.Risks|plan.Irreversible
+			p.Affects("publicIp")
+		}
+	}
+	p.Add(s)
 }
 
 // isUp goes by the input. The output status would show drift that an earlier update has left alone.
@@ -68,6 +85,9 @@ func openPowerStep(journal *reconcile.Journal) (open reconcile.JournalEntry) {
 }
 
 func (p planner) instanceType() []step {
+	if p.mayChange("instanceType") {
+		p.Affects("cpu", "memory", "creditSpecification")
+	}
 	from, to := strings.ToLower(p.Have.InstanceType), strings.ToLower(p.Want.InstanceType)
 	change := changeType{from, to, p.staysPrepaid()}
 	if order := p.Have.Journal.Entry(changeTypeKind.ID()); from == to && order != nil && order.Unpaid && !order.Done && order.StartedFrom != to {
@@ -100,15 +120,21 @@ func (p planner) address() []step {
 
 // guestSettings are those that the operating system learns of only when it starts.
 func (p planner) guestSettings() []step {
-	names, changes := p.Changed(nil, "hostName", "password", "userData")
+	names, changes := p.Changed(nil, "hostName", "password")
+	set := setGuestSettings{
+		HostName: reconcile.IfChanged(p.Planner, "hostName", p.Want.HostName),
+		Password: reconcile.IfChanged(p.Planner, "password", p.Want.Password),
+	}
+	if inputs, more := p.userDataChanges(); len(more) > 0 {
+		names, changes, set.UserData = append(names, inputs...), append(changes, more...), &Args{UserData: p.Want.UserData}
+		if p.Want.UserData == nil {
+			set.UserData.UserDataBase64 = p.Want.UserDataBase64
+		}
+	}
 	if len(names) == 0 {
 		return nil
 	}
-	return []step{{ID: guestSettingsKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: setGuestSettings{
-		HostName: reconcile.IfChanged(p.Planner, "hostName", p.Want.HostName),
-		Password: reconcile.IfChanged(p.Planner, "password", p.Want.Password),
-		UserData: reconcile.IfChanged(p.Planner, "userData", p.Want.UserData),
-	}}}
+	return []step{{ID: guestSettingsKind.ID(), Text: "update " + strings.Join(names, ", "), Changes: changes, Action: set}}
 }
 
 func (p planner) keyPair() []step {

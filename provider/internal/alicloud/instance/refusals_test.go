@@ -41,6 +41,16 @@ func TestRefusedWhateverExists(t *testing.T) {
 		"systemDisk.name: may hold only":                                base.With("systemDisk.name", "my disk"),
 		"dataDisks.data.description: may not start":                     oneDisk.With("dataDisks.data.description", "https://wiki"),
 		"systemDisk.category: is needed":                                base.With("systemDisk", et.YAML(`{performanceLevel: PL1, provisionedIops: 100}`)),
+		"userDataBase64: is not base64":                                 base.With("userDataBase64", "#!/bin/sh"),
+		"userDataBase64: cannot be set together":                        base.With("userDataBase64", "aGk=", "userData", "hi"),
+		"userDataBase64: may have at most 32768 bytes":                  base.With("userDataBase64", strings.Repeat("aGho", 11000)),
+		"ipv6Addresses: cannot be set together":                         base.With("ipv6Addresses", []any{"2001:db8::a"}, "ipv6AddressCount", 1),
+		`"10.0.0.3" is no IPv6 address`:                                 base.With("ipv6Addresses", []any{"10.0.0.3"}),
+		"10.0.0.3 is the primary address":                               base.With("secondaryPrivateIps", []any{"10.0.0.3"}, "privateIp", "10.0.0.3"),
+		"autoReleaseTime: must be a time with its zone":                 base.With("autoReleaseTime", "2001-01-01 12:00"),
+		"autoReleaseTime: must be at least 30 minutes":                  base.With("autoReleaseTime", "2000-01-01T00:20:00Z"),
+		"autoReleaseTime: a PrePaid instance cannot":                    prepaid.With("autoReleaseTime", "2001-01-01T00:00:00Z"),
+		"dedicatedHostId: a spot instance":                              base.With("dedicatedHostId", "dh-1", "spotStrategy", "SpotAsPriceGo"),
 		"tags.aliyun: a key may not start":                              base.With("tags.aliyun", "1"),
 	} {
 		t.Run(want, func(t *testing.T) {

@@ -41,6 +41,9 @@ func (p planner) reimage() []step {
 			p.Affects("systemDiskId")
 		}
 	}
+	if p.mayChange("imageId") {
+		p.Affects("osName", "osType")
+	}
 	if !p.reimages() {
 		if p.Live() && p.reencrypts() {
 			p.Refuse(plan.At("systemDisk"), "its encryption is not the declared one, and changes only with a new disk")
@@ -71,7 +74,7 @@ func (p planner) reimage() []step {
 			plan.Unprotects.If(ptr.Value(have.Encrypted) && !ptr.Value(want.Encrypted)),
 		Action: reimage{
 			From: p.Have.ImageID, To: p.Want.ImageID, OldDiskID: ptr.Value(p.Have.SystemDiskID), Disk: want,
-			Password: p.Want.Password, KeyPair: p.newKeyPair(), Restore: restoreDisk{have, p.Have.systemDiskTags},
+			Enhancement: p.Want.SecurityEnhancementStrategy, Password: p.Want.Password, KeyPair: p.newKeyPair(), Restore: restoreDisk{have, p.Have.systemDiskTags},
 		},
 	}}
 }
@@ -118,6 +121,7 @@ func (s session) observeSystemDisk(state *State, d liveDisk, declared Args) {
 type reimage struct {
 	From, To, OldDiskID string
 	Disk                disk
+	Enhancement         *SecurityEnhancement
 	Password            *string
 	KeyPair             setKeyPair
 	Restore             restoreDisk
@@ -126,7 +130,7 @@ type reimage struct {
 func (a reimage) Writes(s session) []write {
 	params := s.params(alicloud.Params{
 		"ImageId": a.To, "SystemDisk.Size": ptr.NonZero(a.Disk.Size), "Encrypted": ptr.NonZero(ptr.Value(a.Disk.Encrypted)), "KMSKeyId": ptr.NonZero(a.Disk.Key),
-		"Password": a.Password, "KeyPairName": ptr.NonZero(a.KeyPair.To),
+		"Password": a.Password, "KeyPairName": ptr.NonZero(a.KeyPair.To), "SecurityEnhancementStrategy": a.Enhancement,
 	})
 	arrival := func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
 		disks, err := s.attachedDisks(ctx)

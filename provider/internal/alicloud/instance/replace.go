@@ -19,17 +19,34 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 	if causes.Overlaps(plan.At("systemDisk", "category")) {
 		e.Avoid = append(e.Avoid, "The console can change a system disk's category in place; run `pulumi refresh` after that.")
 	}
-	if want.UserData != nil {
+	if want.userData() != "" {
 		e.Repeats = append(e.Repeats, "the user data")
 	}
 
-	lacks := slices.Concat(lostWithDisks(old, want.withoutInert(Args{})), old.UnmanagedSettings)
+	lacks := slices.Concat(lostWithDisks(old, want.withoutInert(Args{})), lostSettings(old.Args, want), old.UnmanagedSettings)
 	lacks.add(old.PublicIP != nil, "the public address "+ptr.Value(old.PublicIP))
 	// Release 0.1.0 recorded none of this.
 	lacks.add(old.systemDisk().Encrypted == nil && old.Journal.IsImported(),
 		"any disk encryption or other setting that the program does not declare, which this preview can name after a `pulumi refresh`")
 	e.Lacks = lacks
 	return e
+}
+
+// lostSettings names what someone has set on the instance, and the program does not declare.
+func lostSettings(old, want Args) (lacks settings) {
+	lacks.add(old.DeploymentSetID != nil && want.DeploymentSetID == nil, "the deployment set "+ptr.Value(old.DeploymentSetID))
+	lacks.add(old.DedicatedHostID != nil && want.DedicatedHostID == nil, "the dedicated host "+ptr.Value(old.DedicatedHostID))
+	lacks.add(old.AutoReleaseTime != nil && want.AutoReleaseTime == nil, "the automatic release at "+ptr.Value(old.AutoReleaseTime))
+	lacks.add(ptr.Value(old.HTTPTokens) == tokensRequired && want.HTTPTokens == nil, "required metadata tokens")
+	lacks.add(ptr.Value(old.HTTPEndpoint) == endpointDisabled && want.HTTPEndpoint == nil, "the disabled metadata service")
+	lacks.add(ptr.Value(old.CreditSpecification) == unlimited && want.CreditSpecification == nil, "unlimited CPU credits")
+	lacks.add(old.UserDataBase64 != nil && want.userData() == "", "the user data")
+	for _, f := range families {
+		addresses, _ := f.of(old)
+		list, count := f.of(want)
+		lacks.add(addresses != nil && list == nil && count == nil, "the "+f.describe(addresses))
+	}
+	return lacks
 }
 
 // lostWithDisks names what protects a disk, or fills it, and that its successor is not declared to have.

@@ -4,7 +4,6 @@ package instance
 import (
 	"context"
 	"embed"
-	"slices"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
@@ -84,18 +83,11 @@ func (resource) Classify(have State, want Args, change fields.Change) fields.Eff
 	return change.Effect
 }
 
-// neverRead reports whether a path is that of a fixed setting of which state knows nothing.
-func (s State) neverRead(path plan.Path) bool {
-	return slices.ContainsFunc(s.disks(), func(d disk) bool {
-		return d.Encrypted == nil && plan.Paths{d.path("encrypted"), d.path("kmsKeyId"), d.path("snapshotId")}.Covers(path)
-	})
-}
-
 func (resource) Advise(plan.Path) string {
 	return "To keep the disk, declare what it has, or leave this out. For a disk that has the new value, declare one under another " +
 		"name; its snapshotId can bring the data along. The old one is detached and kept once you remove it."
 }
 
 func (resource) Collides(have State, declared Args) bool {
-	return declared.PrivateIP != nil && *declared.PrivateIP == ptr.Value(have.PrivateIP)
+	return sharesAddress(have.Args, declared)
 }

@@ -5,35 +5,17 @@ import "slices"
 // The settings here are in the replies that are read anyway, and no input expresses them. State lists them, so that
 // the preview of a replacement can say what the successor will lack.
 
-const binaryUserData = "the user data that is not text"
-
 type instanceExtras struct {
-	DeploymentSetID     string `json:"DeploymentSetId"`
 	HpcClusterID        string `json:"HpcClusterId"`
-	AutoReleaseTime     string `json:"AutoReleaseTime"`
-	CreditSpecification string `json:"CreditSpecification"`
-	DedicatedHost       struct {
-		ID string `json:"DedicatedHostId"`
-	} `json:"DedicatedHostAttribute"`
 	CapacityReservation struct {
 		ID string `json:"CapacityReservationId"`
 	} `json:"EcsCapacityReservationAttr"`
 	ElasticAddress struct {
 		IPAddress string `json:"IpAddress"`
 	} `json:"EipAddress"`
-	Metadata struct {
-		Endpoint string `json:"HttpEndpoint"`
-		Tokens   string `json:"HttpTokens"`
-	} `json:"MetadataOptions"`
 	Hibernation struct {
 		Configured bool `json:"Configured"`
 	} `json:"HibernationOptions"`
-	Interfaces struct {
-		Interface []struct {
-			ID   string `json:"NetworkInterfaceId"`
-			Type string `json:"Type"`
-		} `json:"NetworkInterface"`
-	} `json:"NetworkInterfaces"`
 }
 
 type settings []string
@@ -44,19 +26,13 @@ func (s *settings) add(isSet bool, text string) {
 	}
 }
 
-func (e instanceExtras) unmanaged() (found settings) {
-	found.add(e.DeploymentSetID != "", "the deployment set "+e.DeploymentSetID)
-	found.add(e.DedicatedHost.ID != "", "the dedicated host "+e.DedicatedHost.ID)
-	found.add(e.HpcClusterID != "", "the HPC cluster "+e.HpcClusterID)
-	found.add(e.CapacityReservation.ID != "", "the capacity reservation "+e.CapacityReservation.ID)
-	found.add(e.ElasticAddress.IPAddress != "", "the elastic address "+e.ElasticAddress.IPAddress)
-	found.add(e.AutoReleaseTime != "", "the automatic release at "+e.AutoReleaseTime)
-	found.add(e.Metadata.Tokens == "required", "required metadata tokens")
-	found.add(e.Metadata.Endpoint == "disabled", "the disabled metadata service")
-	found.add(e.CreditSpecification == "Unlimited", "unlimited CPU credits")
-	found.add(e.Hibernation.Configured, "hibernation")
-	for _, nic := range e.Interfaces.Interface {
-		found.add(nic.Type != "" && nic.Type != "Primary", "the network interface "+nic.ID)
+func (i liveInstance) unmanaged() (found settings) {
+	found.add(i.HpcClusterID != "", "the HPC cluster "+i.HpcClusterID)
+	found.add(i.CapacityReservation.ID != "", "the capacity reservation "+i.CapacityReservation.ID)
+	found.add(i.ElasticAddress.IPAddress != "", "the elastic address "+i.ElasticAddress.IPAddress)
+	found.add(i.Hibernation.Configured, "hibernation")
+	for _, nic := range i.Interfaces.Interface {
+		found.add(!nic.isPrimary(), "the network interface "+nic.ID)
 	}
 	return found
 }

@@ -2,6 +2,8 @@ package instance_test
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,11 +21,28 @@ func restarting(actions ...string) []string {
 // promptBilling lets a test count writes, which a billing system that is behind would have repeated.
 var promptBilling = map[string]time.Duration{"ecs.billing": 0}
 
+// assertPromised asserts that each output which a preview gave as known, or left out, has turned out so.
+func (m machine) assertPromised(result *et.Result) {
+	m.T.Helper()
+	for _, outputs := range []et.Inputs{result.Previewed, m.Outputs()} {
+		for name := range outputs {
+			if promised := result.Previewed[name]; promised != (et.Unknown{}) && (promised != nil || slices.Contains(liveOutputs, name)) {
+				assert.Equal(m.T, m.Outputs()[name], promised, "the preview's %s", name)
+			}
+		}
+	}
+}
+
+var liveOutputs = strings.Fields(`networkInterfaceId vpcId cpu memory osName osType startTime deploymentSetGroupNo publicIp stoppedMode
+	creditSpecification httpTokens secondaryPrivateIps ipv6Addresses userDataBase64`)
+
 func TestEachChangeInPlace(t *testing.T) {
 	const attribute, network, conversion = "ModifyInstanceAttribute", "ModifyInstanceNetworkSpec", "ModifyInstanceChargeType"
 	public := base.With("internetMaxBandwidthOut", 10)
 	ssd := base.With("systemDisk.category", "cloud_essd", "dataDisks.data", et.YAML(`{category: cloud_essd, size: 500}`))
 	auto, backedUp := ssd.With("dataDisks.data.category", "cloud_auto"), base.With("systemDisk.autoSnapshotPolicyId", "sp-1")
+	const metadata, deployment, release = "ModifyInstanceMetadataOptions", "ModifyInstanceDeployment", "ModifyInstanceAutoReleaseTime"
+	guarded, doomed := base.With("httpTokens", "required"), base.With("autoReleaseTime", "2001-01-01T00:00:00Z")
 	renewing := prepaid.With("renewalStatus", "AutoRenewal")
 	for name, c := range map[string]struct {
 		from   et.Inputs
@@ -65,6 +84,23 @@ func TestEachChangeInPlace(t *testing.T) {
 		"to postpaid":         {renewing, []any{"instanceChargeType", "PostPaid", "renewalStatus", nil, "deletionProtection", true}, []string{conversion, attribute}, []any{conversion, "InstanceChargeType", "PostPaid", "Period", nil}, "refund"},
 		"renewal period":      {renewing, []any{"autoRenewPeriod", 6}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "Duration", 6}, "6 months"},
 		"no renewal":          {renewing, []any{"renewalStatus", "NotRenewal"}, []string{"ModifyInstanceAutoRenewAttribute"}, []any{"ModifyInstanceAutoRenewAttribute", "RenewalStatus", "NotRenewal"}, ""},
+		"tokens":              {base, []any{"httpTokens", "required"}, []string{metadata}, []any{metadata, "HttpTokens", "required", "HttpEndpoint", "enabled"}, "[interrupts service]"},
+		"no tokens":           {guarded, []any{"httpTokens", "optional"}, []string{metadata}, []any{metadata, "HttpTokens", "optional"}, "[lifts a protection]"},
+		"no metadata":         {guarded, []any{"httpEndpoint", "disabled"}, []string{metadata}, []any{metadata, "HttpEndpoint", "disabled"}, "[interrupts service]"},
+		"hop limit":           {guarded, []any{"httpTokens", nil, "httpPutResponseHopLimit", 2}, []string{metadata}, []any{metadata, "HttpPutResponseHopLimit", 2, "HttpTokens", "required"}, ""},
+		"deployment set":      {base, []any{"deploymentSetId", "ds-1"}, []string{deployment}, []any{deployment, "DeploymentSetId", "ds-1", "Force", nil}, "join the deployment set ds-1"},
+		"no deployment set":   {base.With("deploymentSetId", "ds-1"), []any{"deploymentSetId", nil}, []string{deployment}, []any{deployment, "DeploymentSetId", "ds-1", "RemoveFromDeploymentSet", true}, "leave"},
+		"dedicated host":      {base, []any{"dedicatedHostId", "dh-1", "hostName", "api"}, []string{"StopInstance", attribute, deployment}, []any{deployment, "DedicatedHostId", "dh-1"}, "for a restart"},
+		"release":             {base, []any{"autoReleaseTime", "2001-01-01T08:00:30+08:00"}, []string{release}, []any{release, "AutoReleaseTime", "2001-01-01T00:00:00Z"}, "[erases data]"},
+		"no release, prepaid": {doomed, []any{"autoReleaseTime", nil, "instanceChargeType", "PrePaid", "period", 1}, []string{release, conversion}, []any{release, "AutoReleaseTime", nil}, "cancel"},
+		"burstable":           {base, []any{"instanceType", "ecs.t6.xlarge", "creditSpecification", "Unlimited"}, append(restarting("ModifyInstanceSpec"), attribute), []any{attribute, "CreditSpecification", "Unlimited"}, ""},
+		"binary user data":    {base.With("userData", "a"), []any{"userData", nil, "userDataBase64", "H4sI\nAP8="}, restarting(attribute), []any{attribute, "UserData", "H4sIAP8="}, ""},
+		"no binary user data": {base.With("userDataBase64", "H4sIAP8="), []any{"userDataBase64", nil}, restarting(attribute), []any{attribute, "UserData", ""}, ""},
+		"economical stop":     {public, []any{"desiredStatus", "Stopped", "stoppedMode", "StopCharging"}, []string{"StopInstance"}, []any{"StopInstance", "StoppedMode", "StopCharging"}, "cannot be undone"},
+		"plain restart":       {public.With("stoppedMode", "StopCharging"), []any{"hostName", "api"}, restarting(attribute), []any{"StopInstance", "StoppedMode", "KeepCharging"}, ""},
+		"more addresses":      {base.With("ipv6AddressCount", 1), []any{"ipv6AddressCount", 3}, []string{"AssignIpv6Addresses"}, []any{"AssignIpv6Addresses", "Ipv6AddressCount", 2}, "(1 -> 3)"},
+		"no addresses":        {base.With("ipv6Addresses", []any{"2001:db8::a"}), []any{"ipv6Addresses", nil}, []string{"UnassignIpv6Addresses"}, []any{"UnassignIpv6Addresses", "Ipv6Address", "[2001:db8::a]"}, "[interrupts service]"},
+		"enhanced reimage":    {inPlace, []any{"imageId", "win2022_21H2_x64", "securityEnhancementStrategy", "Active"}, restarting("ReplaceSystemDisk"), []any{"ReplaceSystemDisk", "SecurityEnhancementStrategy", "Active"}, ""},
 		"system disk size":    {base, []any{"systemDisk.size", 80}, []string{"ResizeDisk"}, []any{"ResizeDisk", "NewSize", 80, "Type", "online"}, "40 -> 80 GiB"},
 		"basic disk size":     {base.With("instanceType", "ecs.g6.large", "systemDisk.category", "cloud"), []any{"systemDisk.size", 80}, restarting("ResizeDisk"), []any{"ResizeDisk", "Type", "offline"}, ""},
 		"system disk level":   {ssd, []any{"systemDisk.size", 500, "systemDisk.performanceLevel", "PL2"}, []string{"ResizeDisk", "ModifyDiskSpec"}, []any{"ModifyDiskSpec", "PerformanceLevel", "PL2"}, ""},
@@ -83,11 +119,7 @@ func TestEachChangeInPlace(t *testing.T) {
 				m.Configure(core.Settings{Durations: promptBilling})
 				edited := c.from.With(c.edit...)
 				result := m.Up(edited).Is(et.Update).Wrote(c.writes...).Carried(c.carried[0].(string), c.carried[1:]...).Shows(c.shows)
-				for name, promised := range result.Previewed {
-					if promised != (et.Unknown{}) {
-						assert.Equal(m.T, m.Outputs()[name], promised, "the preview's %s", name)
-					}
-				}
+				m.assertPromised(result)
 				m.Settled(edited)
 				assert.Equal(m.T, "false", m.secret("RestartPending"))
 			})
@@ -97,26 +129,28 @@ func TestEachChangeInPlace(t *testing.T) {
 
 func TestAllChangesShareOneRestart(t *testing.T) {
 	with(t, fixture.Before, func(m machine) {
-		assert.Equal(t, "Plan for web ("+m.ID()+`), 19 steps:
+		assert.Equal(t, "Plan for web ("+m.ID()+`), 21 steps:
   1. update description
   2. update tags (set team; remove old)
   3. update security groups (join sg-2; leave sg-1)
   4. attach the RAM role writer
-  5. grow data disk data (40 -> 500 GiB)
-  6. change data disk data to cloud_essd PL2
-  7. add data disk logs (cloud_essd, 30 GiB)
-  8. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
-  9. stop the instance for a restart
-  10. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
-  11. change the type (ecs.g7.large -> ecs.g7.xlarge)
-  12. move to vSwitch vsw-2
-  13. update password, userData
-  14. attach the key pair oncall
-  15. start the instance
-  16. update the disks' tags (set backup)
-  17. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
-  18. convert to PrePaid for 3 months
-  19. renew automatically, for 1 month at a time
+  5. update httpTokens
+  6. grow data disk data (40 -> 500 GiB)
+  7. change data disk data to cloud_essd PL2
+  8. add data disk logs (cloud_essd, 30 GiB)
+  9. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
+  10. stop the instance for a restart
+  11. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
+  12. change the type (ecs.g7.large -> ecs.g7.xlarge)
+  13. move to vSwitch vsw-2
+  14. update password, userData
+  15. attach the key pair oncall
+  16. start the instance
+  17. update the disks' tags (set backup)
+  18. assign secondary private addresses (0 -> 2)
+  19. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
+  20. convert to PrePaid for 3 months
+  21. renew automatically, for 1 month at a time
 `, marks.ReplaceAllString(m.Preview(fixture.After).Is(et.Update).Log, ""))
 		m.Up(fixture.After).Is(et.Update)
 		assert.Equal(t, "2", m.secret("Boots"))

@@ -25,6 +25,35 @@ func TestWhatAnInstanceAlreadyHasIsNotRefused(t *testing.T) {
 	}
 }
 
+func TestAnUpgradeLeavesWhatTheConsoleSet(t *testing.T) {
+	hardened := fixture.Complete[2]
+	with(t, hardened, func(m machine) {
+		program := base.With("instanceType", hardened["instanceType"], "dataDisks.data.size", 100)
+		m.asOfFirstRelease(program)
+		m.Preview(program).Is(et.Same)
+		program = program.With("description", "new", "hostName", "api")
+		result := m.Up(program).Is(et.Update).Wrote("ModifyInstanceAttribute", "StopInstance", "ModifyInstanceAttribute", "StartInstance")
+		m.assertPromised(result)
+		m.Settled(program)
+
+		m.asOfFirstRelease(program)
+		program = hardened.With("description", "new")
+		m.Up(program).Is(et.Update).Wrote()
+		m.Settled(program)
+	})
+}
+
+func TestDeclaringASpotDurationThatWasNeverRecorded(t *testing.T) {
+	spot := base.With("spotStrategy", "SpotAsPriceGo")
+	with(t, spot, func(m machine) {
+		m.asOfFirstRelease(spot)
+		m.Up(spot.With("spotDuration", 0)).Fails("spotDuration: the instance was launched with 1", "pulumi refresh").Wrote()
+		m.Up(spot.With("spotDuration", 1)).Is(et.Update).Wrote()
+		m.Up(spot.With("spotDuration", 0)).Is(et.Replace).Carried("RunInstances", "SpotDuration", 0)
+		m.Settled(spot.With("spotDuration", 0))
+	})
+}
+
 // asOfFirstRelease leaves in state only what release 0.1.0 recorded for a program.
 func (m machine) asOfFirstRelease(program et.Inputs) {
 	outputs := m.Outputs()
@@ -37,7 +66,9 @@ func (m machine) asOfFirstRelease(program et.Inputs) {
 			outputs = outputs.With(disk+"."+member, nil)
 		}
 	}
-	for _, name := range strings.Fields(`accountId unmanagedSettings volumeTags`) {
+	for _, name := range strings.Fields(`accountId unmanagedSettings volumeTags userDataBase64 httpEndpoint httpTokens httpPutResponseHopLimit
+		creditSpecification deploymentSetId dedicatedHostId autoReleaseTime spotDuration stoppedMode secondaryPrivateIps ipv6Addresses
+		secondaryPrivateIpAddressCount ipv6AddressCount networkInterfaceId vpcId cpu memory osName osType startTime deploymentSetGroupNo`) {
 		outputs = outputs.With(name, nil)
 	}
 	m.Load(m.ID(), program.With("instanceName", outputs["instanceName"]), outputs)

@@ -15,10 +15,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-const (
-	maxUserData      = 32 << 10
-	passwordSpecials = "()`~!@#$%^&*-_+=|{}[]:;'<>,.?/"
-)
+const passwordSpecials = "()`~!@#$%^&*-_+=|{}[]:;'<>,.?/"
 
 var (
 	resourceName    = regexp.MustCompile(`^[\pL\d:_.-]+$`)
@@ -29,14 +26,18 @@ var (
 
 func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	a, r := *in.Args, in.Review
-	validateText(a, r)
+	validateName(plan.At("instanceName"), ptr.Value(a.InstanceName), r)
+	validateDescription(plan.At("description"), ptr.Value(a.Description), r)
+	validateUserData(a, r)
 	validateLogin(a, r)
 	validateNetwork(a, r)
+	validateAddresses(in.Args, r)
+	validateRelease(in.Args, r)
 	validateTerms(a, r)
 	tags.Validate(a.Tags, in.Previous.Tags, r)
 	validateVolumeTags(a, in.Previous, r)
 	validateDisks(a, r)
-	warnOfInert(a, r)
+	warnOfInert(a, in.Previous, r)
 }
 
 func validateDisks(a Args, r *plan.Review) {
@@ -51,14 +52,6 @@ func validateDisks(a Args, r *plan.Review) {
 		if length := utf8.RuneCountInString(name); length < 2 || length > 128 || !resourceName.MatchString(name) {
 			r.Refuse(plan.At("dataDisks", name), "a disk's name has 2 to 128 letters, digits and :_.-")
 		}
-	}
-}
-
-func validateText(a Args, r *plan.Review) {
-	validateName(plan.At("instanceName"), ptr.Value(a.InstanceName), r)
-	validateDescription(plan.At("description"), ptr.Value(a.Description), r)
-	if size := len(ptr.Value(a.UserData)); size > maxUserData {
-		r.Refuse(plan.At("userData"), "may have at most %d bytes, not %d", maxUserData, size)
 	}
 }
 

@@ -1,0 +1,76 @@
+package alicloud_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestANewSystemDiskIsBareAndUnencrypted(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance := newInstance(c, object{"SystemDisk": object{"Category": "cloud_essd", "Encrypted": true, "AutoSnapshotPolicyId": "sp-1"}})
+		assert.Equal(t, "key-default", at(c.do("DescribeDisks", instance), "Disks.Disk.0.KMSKeyId"))
+		c.do("StopInstance", instance)
+		settle()
+		c.do("ReplaceSystemDisk", instance, object{"ImageId": "debian_12_x64"})
+		assert.Subset(t, at(c.do("DescribeDisks", instance), "Disks.Disk.0"), object{"Encrypted": false, "KMSKeyId": "", "AutoSnapshotPolicyId": ""})
+	})
+}
+
+func TestSnapshotPoliciesAddUp(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance := newInstance(c)
+		disks := object{"diskIds": at(c.do("DescribeDisks", instance), "Disks.Disk.*.DiskId")}
+		c.do("ApplyAutoSnapshotPolicy", disks, object{"autoSnapshotPolicyId": "sp-1"})
+		c.do("ApplyAutoSnapshotPolicy", disks, object{"autoSnapshotPolicyId": "sp-2"})
+		c.refuses("TooManyAutoSnapshotPolicies", "CancelAutoSnapshotPolicy", disks)
+		c.do("CancelAutoSnapshotPolicy", disks, object{"autoSnapshotPolicyId": "sp-1"})
+		assert.Equal(t, "sp-2", at(c.do("DescribeDisks", instance), "Disks.Disk.0.AutoSnapshotPolicyId"))
+	})
+}
+
+func TestOnlyAnAutoPLDiskHasIOPSAndBursting(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		disk := object{"ZoneId": "cn-hangzhou-i", "Size": 10, "DiskCategory": "cloud_auto", "ProvisionedIops": 7700}
+		c.refuses("only a cloud_auto disk", "CreateDisk", disk, object{"DiskCategory": "cloud_essd", "Size": 20})
+		c.refuses("at most 7700", "CreateDisk", disk, object{"ProvisionedIops": 7701})
+		c.do("CreateDisk", disk)
+	})
+}
+
+func TestPlacementAndRelease(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		instance, host := newInstance(c), object{"DedicatedHostId": "dh-1"}
+		c.refuses("IncorrectInstanceStatus", "ModifyInstanceDeployment", instance, host)
+		c.do("StopInstance", instance)
+		settle()
+		c.do("ModifyInstanceDeployment", instance, host)
+		settle()
+		assert.Equal(t, "Running", readInstance(c, instance, "Status"))
+
+		c.do("ModifyInstanceAutoReleaseTime", instance, object{"AutoReleaseTime": "2000-01-01T01:00:30Z"})
+		assert.Equal(t, "2000-01-01T01:00Z", readInstance(c, instance, "AutoReleaseTime"))
+		c.refuses("has a release time", "ModifyInstanceChargeType", listOf(instance), prepaidInstance)
+		c.do("ModifyInstanceAutoReleaseTime", instance, object{"AutoReleaseTime": "2000-01-01T02:00:00Z"})
+		time.Sleep(90 * time.Minute)
+		assert.NotEmpty(t, c.things())
+		time.Sleep(time.Hour)
+		assert.Empty(t, c.things())
+	})
+}
+
+func TestFurtherAddressesAreExclusiveAndListedOnRequest(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		const nic = "NetworkInterfaces.NetworkInterface.0."
+		first := newInstance(c, object{"Ipv6Address": []any{"2001:DB8::A"}})
+		second := object{"NetworkInterfaceId": readInstance(c, newInstance(c), nic+"NetworkInterfaceId"), "Ipv6Address": []any{"2001:db8::a"}}
+		assert.Nil(t, readInstance(c, first, nic+"Ipv6Sets"))
+		listed := c.do("DescribeInstances", listOf(first), object{"AdditionalAttributes": []any{"NETWORK_PRIMARY_ENI_IP"}})
+		assert.Equal(t, "2001:db8::a", at(listed, "Instances.Instance.0."+nic+"Ipv6Sets.Ipv6Set.0.Ipv6Address"))
+		c.refuses("Duplicated", "AssignIpv6Addresses", second)
+		c.refuses("does not have the address", "UnassignIpv6Addresses", second)
+		c.do("ReleaseInstance", first)
+		c.do("AssignIpv6Addresses", second)
+	})
+}
