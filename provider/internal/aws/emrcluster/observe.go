@@ -199,7 +199,9 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query 
 
 // describe fills in the outputs.
 func (s *State) describe(cluster *types.Cluster, sets map[string]liveSet) {
-	s.Arn, s.Status, s.MasterPublicDNS = cluster.ClusterArn, new(string(cluster.Status.State)), cluster.MasterPublicDnsName
+	s.Arn, s.Status = cluster.ClusterArn, new(string(cluster.Status.State))
+	// The SDKs say that there always is one, and EMR need not name the master of a cluster that has ended.
+	s.MasterPublicDNS = cmp.Or(cluster.MasterPublicDnsName, s.MasterPublicDNS)
 	s.AccountID, s.OutpostArn, s.ExtendedSupport = aws.AccountOf(cluster.ClusterArn), cluster.OutpostArn, ptr.NonZero(ptr.Value(cluster.ExtendedSupport))
 	ids, first, second := map[string]string{}, map[string]int{}, map[string]int{}
 	for key := range s.sizes() {

@@ -87,6 +87,16 @@ func TestAJobThatEndedForNoStatedReasonIsNotRunAgain(t *testing.T) {
 	})
 }
 
+func TestAJobThatHasEndedKeepsItsMastersName(t *testing.T) {
+	with(t, job, func(s *et.Stack, cluster *et.Resource) {
+		time.Sleep(time.Hour)
+		s.Inject(without("DescribeCluster", "Cluster.MasterPublicDnsName"))
+		cluster.Refresh().OK()
+		assert.Equal(t, "TERMINATED", cluster.Outputs().Text("status"))
+		assert.NotEmpty(t, cluster.Outputs().Text("masterPublicDns"))
+	})
+}
+
 func TestAMemberThatOnlyNamesIsNotNeeded(t *testing.T) {
 	for action, program := range map[string]et.Inputs{
 		"InstanceGroups": base.With("taskInstanceGroups.burst", group(1)), "InstanceFleets": fleets.With("taskInstanceFleets.burst", fleet(1, 0)),
