@@ -110,6 +110,7 @@ type API struct {
 	pacers       sync.Map
 	active, busy cache.Shared[[]types.ClusterSummary]
 	rates        cache.Answers[query, []rate]
+	offers       cache.Answers[offerKey, []string]
 }
 
 func (c *Client) api(region string) (*API, error) {

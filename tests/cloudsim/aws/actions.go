@@ -26,6 +26,7 @@ var actions = map[string]action{
 	"ListInstances":        read(listInstances, "ClusterId").limit(10, 0.5),
 
 	"ListReleaseLabels":          read(listReleaseLabels),
+	"DescribeReleaseLabel":       read(describeReleaseLabel),
 	"ListSupportedInstanceTypes": read(listSupportedInstanceTypes, "ReleaseLabel"),
 
 	"ModifyCluster":                  write(modifyCluster, "ClusterId").limit(10, 0.5),

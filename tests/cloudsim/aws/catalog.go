@@ -2,6 +2,7 @@ package aws
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -102,8 +103,8 @@ func (f instanceFamily) size(times int32) types.SupportedInstanceType {
 }
 
 func listSupportedInstanceTypes(r *request, in *emr.ListSupportedInstanceTypesInput) (object, error) {
-	if !slices.Contains(releaseLabels, *in.ReleaseLabel) {
-		return nil, invalidRequest("The supplied release label is invalid: %s.", *in.ReleaseLabel)
+	if err := checkListed(*in.ReleaseLabel); err != nil {
+		return nil, err
 	}
 	var supported []types.SupportedInstanceType
 	for _, f := range instanceFamilies {
@@ -112,4 +113,26 @@ func listSupportedInstanceTypes(r *request, in *emr.ListSupportedInstanceTypesIn
 		}
 	}
 	return page(r, "SupportedInstanceTypes", supported, oldestFirst, in.Marker, func(t types.SupportedInstanceType) any { return t })
+}
+
+func describeReleaseLabel(_ *request, in *emr.DescribeReleaseLabelInput) (object, error) {
+	label := val(in.ReleaseLabel)
+	if err := checkListed(label); err != nil {
+		return nil, err
+	}
+	var offered []types.SimplifiedApplication
+	for _, name := range slices.Sorted(maps.Keys(applications)) {
+		if hasApplication(label, name) {
+			offered = append(offered, types.SimplifiedApplication{Name: &name, Version: new(applications[name])})
+		}
+	}
+	systems := []types.OSRelease{{Label: new(listedRelease(label).amazonLinux())}}
+	return object{"ReleaseLabel": label, "Applications": offered, "AvailableOSReleases": systems}, nil
+}
+
+func checkListed(label string) error {
+	if !slices.Contains(releaseLabels, label) {
+		return invalidRequest("The supplied release label is invalid: %s.", label)
+	}
+	return nil
 }

@@ -19,12 +19,12 @@ import (
 // A month of one node, from the simulator's table: 730 hours of EC2 and of EMR's fee, a root volume of 15 GiB of gp3, and
 // the gp2 volumes that EMR adds.
 const (
-	root     = 15 * 0.08
-	m5       = 730*(0.20+0.05) + root + 64*0.10
-	m5Spot   = 730*0.05 + root + 64*0.10 // Without EC2.
-	m5Times4 = 730*4*(0.20+0.05) + root + 256*0.10
-	r5       = 730*(0.30+0.07) + root + 64*0.10
-	c5       = 730*(0.16+0.04) + root + 64*0.10
+	root   = 15 * 0.08
+	m5     = 730*(0.20+0.05) + root + 64*0.10
+	m5Spot = 730*0.05 + root + 64*0.10 // Without EC2.
+	m5x4   = 730*4*(0.20+0.05) + root + 256*0.10
+	r5     = 730*(0.30+0.07) + root + 64*0.10
+	c5     = 730*(0.16+0.04) + root + 64*0.10
 	// bare is an m5.xlarge without any volume.
 	bare = 730 * (0.20 + 0.05)
 )
@@ -79,12 +79,9 @@ func TestEstimatesEqualSumsByHand(t *testing.T) {
 		"a job, as a whole month":   {program: base.With("keepJobFlowAliveWhenNoSteps", false, "steps", []any{step("load")}), low: 3 * m5},
 
 		"a type with its own disks": {program: base.With("coreInstanceGroup.instanceType", "m5d.xlarge"), low: m5 + 2*(730*(0.24+0.06)+root)},
-		"a larger type":             {program: base.With("coreInstanceGroup.instanceType", "m5.4xlarge"), low: m5 + 2*m5Times4},
-		"metal": {
-			program: base.With("coreInstanceGroup.instanceType", "m5.metal"), low: m5 + 2*(24*bare+root), excludes: "any storage that EMR adds to m5.metal",
-		},
-		"release 6.10": {program: base.With("releaseLabel", "emr-6.10.0"), low: 3 * (bare + (15+64)*0.10)},
-		"release 5.20": {program: base.With("releaseLabel", "emr-5.20.0"), low: 3 * (bare + (10+32)*0.10)},
+		"a larger type":             {program: base.With("coreInstanceGroup.instanceType", "m5.4xlarge"), low: m5 + 2*m5x4},
+		"release 6.10":              {program: base.With("releaseLabel", "emr-6.10.0"), low: 3 * (bare + (15+64)*0.10)},
+		"release 5.20":              {program: base.With("releaseLabel", "emr-5.20.0"), low: 3 * (bare + (10+32)*0.10)},
 		"a root volume of its own": {
 			program: base.With("ebsRootVolumeSize", 50, "ebsRootVolumeIops", 4000, "ebsRootVolumeThroughput", 225),
 			low:     3 * (bare + 50*0.08 + 1000*0.005 + 100.0/1024*51.20 + 64*0.10),
@@ -107,10 +104,10 @@ func TestEstimatesEqualSumsByHand(t *testing.T) {
 		"auto scaling":      {program: scaling.With("coreInstanceGroup.autoscalingPolicy", fixtures.AwsScaling(1, 8)), low: 2 * m5, high: 9 * m5},
 
 		"a fleet in both markets": {program: fleets.With("taskInstanceFleets.burst", fleet(1, 4)), low: 4*m5 + 4*m5Spot, high: 8 * m5},
-		"whole nodes":             {program: weighted(10, "m5.4xlarge", 4), low: m5 + 3*m5Times4},
+		"whole nodes":             {program: weighted(10, "m5.4xlarge", 4), low: m5 + 3*m5x4},
 		"a choice of types":       {program: weighted(5, "c5.xlarge", 1, "r5.xlarge", 1), low: m5 + 5*c5, high: m5 + 5*r5},
 		// The last node may be a heavy one, when 7 of the 8 units are there.
-		"a choice of weights": {program: weighted(8, "m5.4xlarge", 4, "r5.xlarge", 1), low: m5 + 8*m5Times4/4, high: m5 + (7+4)*r5},
+		"a choice of weights": {program: weighted(8, "m5.4xlarge", 4, "r5.xlarge", 1), low: m5 + 8*m5x4/4, high: m5 + (7+4)*r5},
 
 		"managed scaling counts its maximum once": {program: mixed.With("managedScalingPolicy", managed("Instances", 2, 10)), low: m5 + 2*c5, high: m5 + 10*r5},
 		"and minds the core's": {
@@ -119,11 +116,11 @@ func TestEstimatesEqualSumsByHand(t *testing.T) {
 		},
 		"in vCPUs": {
 			program: base.With("coreInstanceGroup.instanceType", "m5.4xlarge", "managedScalingPolicy", managed("VCPU", 32, 160)),
-			low:     m5 + 32/16*m5Times4, high: m5 + 160/16*m5Times4,
+			low:     m5 + 32/16*m5x4, high: m5 + 160/16*m5x4,
 		},
 		"in fleet units": {
 			program: weighted(8, "m5.4xlarge", 4).With("managedScalingPolicy", managed("InstanceFleetUnits", 8, 40)),
-			low:     m5 + 8/4*m5Times4, high: m5 + 40/4*m5Times4,
+			low:     m5 + 8/4*m5x4, high: m5 + 40/4*m5x4,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -143,6 +140,14 @@ func TestEstimatesEqualSumsByHand(t *testing.T) {
 			})
 		})
 	}
+}
+
+// The simulator lists no metal type as offered, so this has a limit in place of preflight.
+func TestMetalHasAFamilyOfItsOwn(t *testing.T) {
+	with(t, limited(base.With("coreInstanceGroup.instanceType", "m5.metal"), 9999), func(_ *et.Stack, cluster *et.Resource) {
+		assertEstimate(t, cluster.Outputs(), "USD", m5+2*(24*bare+root), m5+2*(24*bare+root))
+		assert.Equal(t, "[any storage that EMR adds to m5.metal]", cluster.Outputs().Text("estimatedCost.excludes"))
+	})
 }
 
 func TestThePlanShowsTheEstimate(t *testing.T) {

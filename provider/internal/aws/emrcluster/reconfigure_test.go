@@ -123,7 +123,7 @@ func TestNewInstanceTypesMayRestartAFleetThatHasSettings(t *testing.T) {
 		})
 	}
 	with(t, fleets, func(_ *et.Stack, cluster *et.Resource) {
-		assert.Empty(t, cluster.Preview(fleets.With(more, "r5.xlarge")).Is(et.Update).Steps()[0].Risks)
+		assert.Equal(t, "spends money", cluster.Preview(fleets.With(more, "r5.xlarge")).Is(et.Update).Steps()[0].Risks)
 	})
 }
 

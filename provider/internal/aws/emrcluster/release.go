@@ -2,7 +2,6 @@ package emrcluster
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -33,7 +32,7 @@ func (r release) rootVolumeSize() int {
 }
 
 func (a Args) installs(application string) bool {
-	return slices.ContainsFunc(a.Applications, func(name string) bool { return strings.EqualFold(name, application) })
+	return containsFold(a.Applications, application)
 }
 
 // whyNotReconfigurable is empty if the cluster's settings can change while it runs.

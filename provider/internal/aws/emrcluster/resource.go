@@ -41,6 +41,7 @@ var _ interface {
 	reconcile.Protected[State]
 	reconcile.Replaceable[Args, State]
 	reconcile.Priced[Args, State, session]
+	reconcile.Preflighter[Args, State, session]
 	reconcile.Tagger[session]
 	reconcile.Retagger[session]
 	reconcile.Migrator[State]

@@ -1,0 +1,102 @@
+package emrcluster
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+// Preflight holds what the plan newly asks for against what EMR offers. What a cluster already has may be retired by now.
+func (resource) Preflight(ctx context.Context, s session, run *reconcile.Planner[Args, State, session], _ *State) error {
+	p := planner{run}
+	newTypes := p.newTypes()
+	if p.Exists && len(newTypes) == 0 || !p.Known(plan.At("releaseLabel")) {
+		return nil
+	}
+	releases, err := s.api.OfferedReleases(ctx)
+	if err != nil {
+		return err
+	}
+	release := strings.ToLower(p.Want.ReleaseLabel)
+	if !containsFold(releases, release) {
+		if !p.Exists {
+			p.Refuse(plan.At("releaseLabel"), "EMR does not offer %s in %s; getEmrReleaseLabels lists what it does", p.Want.ReleaseLabel, s.api.Region)
+		}
+		return nil
+	}
+	return cmp.Or(p.checkApplications(ctx, s.api, release), p.checkTypes(ctx, s.api, release, newTypes))
+}
+
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+func (p planner) checkApplications(ctx context.Context, api *aws.API, release string) error {
+	if p.Exists || len(p.Declared.Applications) == 0 {
+		return nil
+	}
+	offered, err := api.OfferedApplications(ctx, release)
+	if err != nil {
+		return err
+	}
+	for i, name := range p.Declared.Applications {
+		if !containsFold(offered, name) {
+			p.Refuse(plan.At("applications", i), "%s has no application %s; it has %s", release, name, strings.Join(offered, ", "))
+		}
+	}
+	return nil
+}
+
+func (p planner) checkTypes(ctx context.Context, api *aws.API, release string, asked []typeInput) error {
+	if len(asked) == 0 {
+		return nil
+	}
+	offered, err := api.OfferedTypes(ctx, release)
+	if err != nil {
+		return err
+	}
+	for _, t := range asked {
+		if !containsFold(offered, t.name) {
+			p.Refuse(t.path, "%s does not support %s in %s; getEmrInstanceTypes lists what it does", release, t.name, api.Region)
+		}
+	}
+	return nil
+}
+
+// typeInput is an input that names an instance type.
+type typeInput struct {
+	path plan.Path
+	name string
+}
+
+// newTypes returns the declared types that the plan gives to a cluster which has none of them yet.
+func (p planner) newTypes() (inputs []typeInput) {
+	groups, fleets := p.Declared.groups(), p.Declared.fleets()
+	for _, key := range inOrder(p.Declared.sizes()) {
+		if group, ok := groups[key]; ok && (key != core || p.Declared.CoreInstanceGroup.InstanceType != nil) {
+			inputs = append(inputs, typeInput{groupPath(key).At("instanceType"), group.InstanceType})
+		}
+		for i, t := range fleets[key].InstanceTypeConfigs {
+			inputs = append(inputs, typeInput{fleetPath(key).At("instanceTypeConfigs", i, "instanceType"), t.InstanceType})
+		}
+	}
+	return slices.DeleteFunc(inputs, func(t typeInput) bool {
+		return !p.Known(t.path) || p.Exists && (p.Have.usesType(t.name) || !p.Want.usesType(t.name))
+	})
+}
+
+func (a Args) usesType(name string) bool {
+	var names []string
+	for _, group := range a.groups() {
+		names = append(names, group.InstanceType)
+	}
+	for at := range a.machines() {
+		names = append(names, at.instanceType)
+	}
+	return containsFold(names, name)
+}
