@@ -88,6 +88,7 @@ func exerciseProvider(t *testing.T, tape *recorder) {
 		prepaid, prepaid.With("instanceType", "ecs.g7.xlarge", "dataDisks.data", dataDisk), prepaid)
 	record(t, tape, core.Settings{}, failures)
 	record(t, tape, core.Settings{}, lookups)
+	record(t, tape, core.Settings{}, preflights)
 	record(t, tape, core.Settings{}, func(s *et.Stack) {
 		// Only an instance that was made elsewhere can have bandwidth and no address.
 		launched := s.Outside("ecs", "CreateInstance", et.YAML(`{ImageId: ubuntu_22_04_x64, InstanceType: ecs.g7.large, VSwitchId: vsw-1,

@@ -83,8 +83,12 @@ type convert struct {
 	Unit   *PeriodUnit
 }
 
+func (a convert) params(s session) alicloud.Params {
+	return s.idList(alicloud.Params{"InstanceChargeType": a.To, "Period": a.Period, "PeriodUnit": a.Unit, "IncludeDataDisks": true, "AutoPay": true})
+}
+
 func (a convert) Writes(s session) []write {
-	params := s.idList(alicloud.Params{"InstanceChargeType": a.To, "Period": a.Period, "PeriodUnit": a.Unit, "IncludeDataDisks": true, "AutoPay": true})
+	params := a.params(s)
 	shows := s.shows(func(i liveInstance) bool { return i.InstanceChargeType == a.To })
 	return []write{s.order("ModifyInstanceChargeType", params, "", a.To == prePaid, func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
 		if a.To == prePaid && !attempt.Sent {

@@ -143,10 +143,13 @@ type setDiskSpec struct {
 	IOPS           *int
 }
 
+func (a setDiskSpec) params() alicloud.Params {
+	return alicloud.Params{"DiskCategory": ptr.NonZero(a.Category), "PerformanceLevel": ptr.NonZero(a.Level), "ProvisionedIops": a.IOPS}
+}
+
 // Writes needs no token: the cloud turns down a repeat, as a change that changes nothing.
 func (a setDiskSpec) Writes(s session) []write {
-	params := alicloud.Params{"DiskCategory": ptr.NonZero(a.Category), "PerformanceLevel": ptr.NonZero(a.Level), "ProvisionedIops": a.IOPS}
-	return []write{s.diskTransition("ModifyDiskSpec", a.Name, params, func(d liveDisk) bool {
+	return []write{s.diskTransition("ModifyDiskSpec", a.Name, a.params(), func(d liveDisk) bool {
 		return meets(d.Category, ptr.NonZero(a.Category)) && meets(d.PerformanceLevel, ptr.NonZero(a.Level)) && meets(d.ProvisionedIops, a.IOPS)
 	})}
 }

@@ -119,6 +119,7 @@ type Args struct {
 	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota.
 	// It must have been applied before the delete.
 	ForceDelete *bool `pulumi:"forceDelete,optional" field:"setting"`
+	reconcile.Limited
 }
 
 // State is what is recorded about an instance.
@@ -127,6 +128,7 @@ type State struct {
 	reconcile.Journaled
 	reconcile.Owned
 	reconcile.DefaultTagged
+	reconcile.Estimated
 	// The instance's state, such as `Running`.
 	Status *string `pulumi:"status,optional"`
 	// The public address, if there is one.

@@ -69,7 +69,7 @@ var unsuitableCategory = []string{
 
 type launch struct{ Args }
 
-func (a launch) Writes(s session) []write {
+func (a launch) params(s session) alicloud.Params {
 	params := alicloud.Params{
 		"ClientToken": s.Tag.Token, "Amount": 1, "ImageId": a.ImageID, "InstanceType": strings.ToLower(a.InstanceType),
 		"IoOptimized": a.IoOptimized, "ZoneId": a.AvailabilityZone, "ResourceGroupId": a.ResourceGroupID,
@@ -95,17 +95,28 @@ func (a launch) Writes(s session) []write {
 		params["SpotStrategy"], params["SpotPriceLimit"] = a.SpotStrategy, ptr.NonZero(ptr.Value(a.SpotPriceLimit))
 		params["SpotDuration"] = a.SpotDuration
 	}
+	return params
+}
+
+// try sends a launch, and sends it again with another category if the cloud's choice does not suit the type.
+func (a launch) try(params alicloud.Params, send func(alicloud.Params) error) error {
+	err := send(a.withDisks(params, disk{}))
+	if a.categoryToBuy(a.systemDisk()) == "" && alicloud.IsRejection(err) && alicloud.HasCode(err, unsuitableCategory...) {
+		// Only on the China site does the cloud's choice suit a type that takes nothing but ESSDs. It is this one there.
+		err = send(a.withDisks(params, disk{Category: essd, Level: lowestLevel}))
+	}
+	return err
+}
+
+func (a launch) Writes(s session) []write {
+	params := a.params(s)
 	return []write{{Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 		var reply struct {
 			Sets struct {
 				IDs []string `json:"InstanceIdSet"`
 			} `json:"InstanceIdSets"`
 		}
-		err := s.ecs.Call(ctx, "RunInstances", a.withDisks(params, disk{}), &reply)
-		if a.categoryToBuy(a.systemDisk()) == "" && alicloud.IsRejection(err) && alicloud.HasCode(err, unsuitableCategory...) {
-			// Only on the China site does the cloud's choice suit a type that takes nothing but ESSDs. It is this one there.
-			err = s.ecs.Call(ctx, "RunInstances", a.withDisks(params, disk{Category: essd, Level: lowestLevel}), &reply)
-		}
+		err := a.try(params, func(params alicloud.Params) error { return s.ecs.Call(ctx, "RunInstances", params, &reply) })
 		if err != nil {
 			return err
 		}

@@ -74,13 +74,13 @@ func (p planner) convertTo(chargeType ChargeType) {
 	if len(changes) == 0 || ptr.Value(p.Want.InstanceChargeType) != chargeType {
 		return
 	}
-	s := step{
+	s := step{ // A month of PostPaid costs more than a prepaid one.
 		ID: convertKind.Of(string(chargeType)), Text: "convert to PostPaid, with a refund out of the monthly quota",
-		Changes: changes, Risks: plan.Irreversible, Action: convert{To: chargeType},
+		Changes: changes, Risks: plan.Spends | plan.Irreversible, Action: convert{To: chargeType},
 	}
 	if chargeType == prePaid {
 		p.requirePeriod()
-		s.Text, s.Risks, s.Action = "convert to PrePaid", plan.Spends|plan.Irreversible, convert{chargeType, p.Want.Period, p.Want.PeriodUnit}
+		s.Text, s.Action = "convert to PrePaid", convert{chargeType, p.Want.Period, p.Want.PeriodUnit}
 		s.Buys = []plan.LineItem{{For: "the instance", Count: 1, Type: strings.ToLower(p.Want.InstanceType), Terms: p.terms()}}
 		for _, d := range p.Want.disks() {
 			s.Buys = append(s.Buys, p.diskItem(d, p.terms()))

@@ -32,7 +32,10 @@ func (p planner) whileStopped(lists ...[]step) {
 		p.Add(s)
 	}
 	if p.endsUp() && (stops || !p.isUp() || owed) {
-		p.Add(step{ID: startKind.ID(), Text: "start the instance", Changes: plan.Overwrite("desiredStatus"), Finally: true, Action: setPower{To: running}})
+		p.Add(step{
+			ID: startKind.ID(), Text: "start the instance", Changes: plan.Overwrite("desiredStatus"),
+			Risks: plan.Spends.If(p.Have.isIdle()), Finally: true, Action: setPower{To: running},
+		})
 		p.Want.DesiredStatus = new(running)
 	}
 	if p.mayChange("desiredStatus") {

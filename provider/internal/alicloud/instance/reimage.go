@@ -70,7 +70,7 @@ func (p planner) reimage() []step {
 	}
 	return []step{{
 		ID: reimageKind.ID(), Text: fmt.Sprintf("replace the system disk (%s)", strings.Join(causes, ", ")), Changes: append(changes, onDisk...),
-		Risks: plan.Irreversible | plan.Erases | plan.Spends.If(slices.Contains(names, "size")) |
+		Risks: plan.Irreversible | plan.Erases | plan.Spends.If(slices.Contains(names, "size") || p.Differs("imageId")) |
 			plan.Unprotects.If(ptr.Value(have.Encrypted) && !ptr.Value(want.Encrypted)),
 		Action: reimage{
 			From: p.Have.ImageID, To: p.Want.ImageID, OldDiskID: ptr.Value(p.Have.SystemDiskID), Disk: want,

@@ -33,6 +33,8 @@ var _ interface {
 	reconcile.Tagger[session]
 	reconcile.Retagger[session]
 	reconcile.Migrator[State]
+	reconcile.Priced[Args, State, session]
+	reconcile.Preflighter[Args, State, session]
 } = resource{}
 
 // New returns the resource. client is first called when the cloud is needed.
