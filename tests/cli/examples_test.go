@@ -3,11 +3,11 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
-	"testing"
-	"fmt"
 	"strings"
+	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
