@@ -24,6 +24,7 @@ var alicloudInstanceUnread = []unreadInput{
 	{"password", "password", ""},
 	{"kms_encrypted_password", "password", "decrypt the old one, and give it as a secret"},
 	{"period", "period", "with periodUnit"},
+	{"security_enhancement_strategy", "securityEnhancementStrategy", ""},
 	{"force_delete", "forceDelete", ""},
 }
 
