@@ -33,7 +33,7 @@ pulumi stack init demo --non-interactive >/dev/null
 pulumi config set-all --plaintext "clusters:alicloudEndpoint=$endpoint" --plaintext clusters:alicloudRegion=cn-hangzhou \
   --secret clusters:alicloudAccessKey=test --secret clusters:alicloudSecretKey=test
 
-say "Previewing a cluster with 2 core nodes: the plan says what will be bought"
+say "Previewing a cluster with 2 core nodes: the plan says what will be bought, without a call to the cloud"
 show pulumi preview
 
 say "Creating it"
@@ -44,7 +44,8 @@ cluster=$(pulumi stack output clusterId)
 curl --fail --silent --show-error --output /dev/null --noproxy '*' "$endpoint/_sim/outside/emr/TagResources" \
   --data '{"ResourceType": "cluster", "ResourceIds": ["'"$cluster"'"], "Tags": [{"Key": "owner", "Value": "alice"}]}'
 
-say "Previewing a scale-out to 5"
+say "Previewing a scale-out to 5, with preflight: it is priced, and sees the tag. The simulator's prices are made up"
+show pulumi config set clusters:preflight true
 show pulumi config set size 5
 show pulumi preview
 
