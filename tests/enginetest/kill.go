@@ -22,7 +22,7 @@ func (s *Stack) Kill() {
 func (s *Stack) KillAt(action string) {
 	var once sync.Once
 	s.World.Observe(func(call core.Call) {
-		if call.Action == action {
+		if call.Action == action && call.Params["DryRun"] == nil {
 			once.Do(s.Kill)
 		}
 	})
