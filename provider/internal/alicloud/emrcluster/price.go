@@ -30,14 +30,16 @@ func (resource) Monthly(s session, state State, known *plan.Review) price.Bill {
 	public := false
 	for _, name := range groupNames(state.Args, known) {
 		g := state.NodeGroups[name]
-		size := []plan.Path{groupPath(name, "autoScalingPolicy", "constraints")}
+		paths := []plan.Path{
+			groupPath(name, "autoScalingPolicy", "constraints"), groupPath(name, "spotStrategy"), groupPath(name, "ackConfig"), groupPath(name, "withPublicIp"),
+		}
 		if g.AutoScalingPolicy == nil {
-			size = append(size, groupPath(name, "nodeCount"))
+			paths = append(paths, groupPath(name, "nodeCount"))
 		}
 		switch {
-		case g.AckConfig != nil:
+		case g.AckConfig != nil && !known.Unknown.Covers(groupPath(name, "ackConfig")):
 			bill.Excludes = append(bill.Excludes, "the ACK pods of "+name)
-		case !known.Known(slices.Concat(size, nodePaths(name))...) || !known.Known(groupPath(name, "spotStrategy")):
+		case !known.Known(slices.Concat(paths, nodePaths(name))...):
 			bill.Unknown = append(bill.Unknown, groupLabel(name))
 		default:
 			bill.Add(groupLabel(name), g.options(g.bounds(), func(instanceType string) []price.Part {

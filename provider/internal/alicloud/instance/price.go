@@ -33,8 +33,9 @@ func (b *bill) knows(name string, paths ...plan.Path) bool {
 	return known
 }
 
-func (b *bill) exclude(name string, condition bool) {
-	if condition && !slices.Contains(b.Excludes, name) {
+// exclude names something without a price, if a condition on some inputs holds.
+func (b *bill) exclude(name string, condition bool, inputs ...plan.Path) {
+	if b.knows(name, inputs...) && condition && !slices.Contains(b.Excludes, name) {
 		b.Excludes = append(b.Excludes, name)
 	}
 }
@@ -54,21 +55,26 @@ func (resource) Monthly(s session, state State, known *plan.Review) price.Bill {
 	default:
 		b.addInstance(m)
 		b.addBandwidth(m)
-		b.exclude("the use of extra CPU credits", ptr.Value(a.CreditSpecification) == unlimited)
+		b.exclude("the use of extra CPU credits", ptr.Value(a.CreditSpecification) == unlimited, plan.At("creditSpecification"))
 		b.exclude("Internet traffic", ptr.Value(a.InternetMaxBandwidthOut) > 0 && a.fixedBandwidth() == 0)
 	}
 	for _, d := range b.disks() {
-		if a.prepaid() && d.Name != "" && d.Key != "" {
-			// It is pay-as-you-go if it was added after the launch, which no input tells.
-			b.addDisk(d, m, ecsprice.ForMonth(ecs, instanceType, false))
-		} else {
+		switch {
+		case !b.knowsDisk(d):
+			continue
+		case !a.prepaid() || d.Name == "":
 			b.addDisk(d, m)
+		case !b.knows(d.label(), d.path("kmsKeyId")):
+		case d.Key == "":
+			b.addDisk(d, m)
+		default: // A disk with a key is pay-as-you-go if it was added after the launch, which no input tells.
+			b.addDisk(d, m, ecsprice.ForMonth(ecs, instanceType, false))
 		}
 		if b.knows(d.label(), d.path("provisionedIops")) && d.IOPS > 0 && a.categoryToBuy(d) == autoPL {
 			b.AddFixed("the provisioned IOPS of "+d.label(), 1, ecsprice.MonthOfIOPS(ecs, d.IOPS))
 		}
-		b.exclude("disk bursting", ptr.Value(d.Bursting))
-		b.exclude("snapshot storage", d.Policy != "")
+		b.exclude("disk bursting", ptr.Value(d.Bursting), d.path("burstingEnabled"))
+		b.exclude("snapshot storage", d.Policy != "", d.path("autoSnapshotPolicyId"))
 	}
 	return b.Bill
 }
