@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/blang/semver"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/pcl"
@@ -34,7 +35,7 @@ func TestImportedCodeCompilesAndPreviewsNoChange(t *testing.T) {
 	p, program := NewProject(t, ""), et.Inputs{}
 	for _, f := range fixtures.All() {
 		for i, inputs := range f.Complete {
-			program[fmt.Sprint(f.Name, "-", i)] = Resource(f.Type, withYAMLAssets(inputs))
+			program[fmt.Sprint(f.Name, "-", i)] = Resource(f.Type, forTheCLI(inputs))
 		}
 	}
 	p.Program(program)
@@ -67,10 +68,14 @@ func TestImportedCodeCompilesAndPreviewsNoChange(t *testing.T) {
 	}
 }
 
-func withYAMLAssets(inputs et.Inputs) et.Inputs {
+// forTheCLI spells a fixture's assets as YAML does, and moves its dates from the fake clock to the real one.
+func forTheCLI(inputs et.Inputs) et.Inputs {
+	fakeNow := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	for name, value := range inputs {
 		if document, ok := value.(*asset.Asset); ok {
 			inputs = inputs.With(name, et.Inputs{"fn::stringAsset": document.Text})
+		} else if date, err := time.Parse(time.RFC3339, fmt.Sprint(value)); err == nil {
+			inputs = inputs.With(name, date.Add(time.Since(fakeNow).Truncate(time.Hour)).Format(time.RFC3339))
 		}
 	}
 	return inputs
