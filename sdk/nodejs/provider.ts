@@ -135,6 +135,7 @@ export class Provider extends pulumi.ProviderResource {
             resourceInputs["alicloudAssumeRoleArn"] = args?.alicloudAssumeRoleArn;
             resourceInputs["alicloudAssumeRoleExternalId"] = args?.alicloudAssumeRoleExternalId;
             resourceInputs["alicloudAssumeRoleSessionName"] = args?.alicloudAssumeRoleSessionName;
+            resourceInputs["alicloudDefaultTags"] = pulumi.output(args?.alicloudDefaultTags).apply(JSON.stringify);
             resourceInputs["alicloudEndpoint"] = args?.alicloudEndpoint;
             resourceInputs["alicloudEndpoints"] = pulumi.output(args?.alicloudEndpoints).apply(JSON.stringify);
             resourceInputs["alicloudProfile"] = args?.alicloudProfile;
@@ -146,6 +147,7 @@ export class Provider extends pulumi.ProviderResource {
             resourceInputs["awsAssumeRoleArn"] = args?.awsAssumeRoleArn;
             resourceInputs["awsAssumeRoleExternalId"] = args?.awsAssumeRoleExternalId;
             resourceInputs["awsAssumeRoleSessionName"] = args?.awsAssumeRoleSessionName;
+            resourceInputs["awsDefaultTags"] = pulumi.output(args?.awsDefaultTags).apply(JSON.stringify);
             resourceInputs["awsEndpoint"] = args?.awsEndpoint;
             resourceInputs["awsEndpoints"] = pulumi.output(args?.awsEndpoints).apply(JSON.stringify);
             resourceInputs["awsProfile"] = args?.awsProfile;
@@ -158,6 +160,8 @@ export class Provider extends pulumi.ProviderResource {
             resourceInputs["gcpEndpoint"] = args?.gcpEndpoint;
             resourceInputs["gcpImpersonateServiceAccount"] = args?.gcpImpersonateServiceAccount;
             resourceInputs["gcpProject"] = args?.gcpProject;
+            resourceInputs["ignoreTagKeys"] = pulumi.output(args?.ignoreTagKeys).apply(JSON.stringify);
+            resourceInputs["ignoreTagPrefixes"] = pulumi.output(args?.ignoreTagPrefixes).apply(JSON.stringify);
             resourceInputs["skipCreationTag"] = pulumi.output(args?.skipCreationTag).apply(JSON.stringify);
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
@@ -191,6 +195,10 @@ export interface ProviderArgs {
      * The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
      */
     alicloudAssumeRoleSessionName?: pulumi.Input<string | undefined>;
+    /**
+     * Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+     */
+    alicloudDefaultTags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
      * One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
      */
@@ -235,6 +243,10 @@ export interface ProviderArgs {
      * The name of that role's sessions. Unset, it is `pulumi-clusters`.
      */
     awsAssumeRoleSessionName?: pulumi.Input<string | undefined>;
+    /**
+     * Tags for every Amazon EMR cluster. A resource's own tag wins.
+     */
+    awsDefaultTags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
      * One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
      */
@@ -283,6 +295,14 @@ export interface ProviderArgs {
      * The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
      */
     gcpProject?: pulumi.Input<string | undefined>;
+    /**
+     * Tags that others set on clusters, instances and disks. They are not recorded or removed.
+     */
+    ignoreTagKeys?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
+     * Like `ignoreTagKeys`, for every key that starts with one of these.
+     */
+    ignoreTagPrefixes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
      * Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
      */

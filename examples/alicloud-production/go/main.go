@@ -85,7 +85,7 @@ func portal(ctx *pulumi.Context, shared shared) error {
 		VswitchId:      shared("vswitchId"),
 		SecurityGroups: pulumi.StringArray{shared("securityGroupId")},
 		KeyName:        shared("keyPairName"),
-		HttpTokens:     alicloud.InstanceHttpTokensRequired,
+		HttpTokens:     alicloud.InstanceMetadataTokensRequired,
 		SystemDisk: alicloud.InstanceSystemDiskArgs{
 			Category:             pulumi.String("cloud_essd"),
 			Encrypted:            pulumi.Bool(true),

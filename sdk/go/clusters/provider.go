@@ -127,6 +127,8 @@ type providerArgs struct {
 	AlicloudAssumeRoleExternalId *string `pulumi:"alicloudAssumeRoleExternalId"`
 	// The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
 	AlicloudAssumeRoleSessionName *string `pulumi:"alicloudAssumeRoleSessionName"`
+	// Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+	AlicloudDefaultTags map[string]string `pulumi:"alicloudDefaultTags"`
 	// One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AlicloudEndpoint *string `pulumi:"alicloudEndpoint"`
 	// Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
@@ -149,6 +151,8 @@ type providerArgs struct {
 	AwsAssumeRoleExternalId *string `pulumi:"awsAssumeRoleExternalId"`
 	// The name of that role's sessions. Unset, it is `pulumi-clusters`.
 	AwsAssumeRoleSessionName *string `pulumi:"awsAssumeRoleSessionName"`
+	// Tags for every Amazon EMR cluster. A resource's own tag wins.
+	AwsDefaultTags map[string]string `pulumi:"awsDefaultTags"`
 	// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AwsEndpoint *string `pulumi:"awsEndpoint"`
 	// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
@@ -173,6 +177,10 @@ type providerArgs struct {
 	GcpImpersonateServiceAccount *string `pulumi:"gcpImpersonateServiceAccount"`
 	// The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
 	GcpProject *string `pulumi:"gcpProject"`
+	// Tags that others set on clusters, instances and disks. They are not recorded or removed.
+	IgnoreTagKeys []string `pulumi:"ignoreTagKeys"`
+	// Like `ignoreTagKeys`, for every key that starts with one of these.
+	IgnoreTagPrefixes []string `pulumi:"ignoreTagPrefixes"`
 	// Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
 	SkipCreationTag *bool `pulumi:"skipCreationTag"`
 }
@@ -189,6 +197,8 @@ type ProviderArgs struct {
 	AlicloudAssumeRoleExternalId pulumi.StringPtrInput
 	// The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
 	AlicloudAssumeRoleSessionName pulumi.StringPtrInput
+	// Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+	AlicloudDefaultTags pulumi.StringMapInput
 	// One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AlicloudEndpoint pulumi.StringPtrInput
 	// Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
@@ -211,6 +221,8 @@ type ProviderArgs struct {
 	AwsAssumeRoleExternalId pulumi.StringPtrInput
 	// The name of that role's sessions. Unset, it is `pulumi-clusters`.
 	AwsAssumeRoleSessionName pulumi.StringPtrInput
+	// Tags for every Amazon EMR cluster. A resource's own tag wins.
+	AwsDefaultTags pulumi.StringMapInput
 	// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AwsEndpoint pulumi.StringPtrInput
 	// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
@@ -235,6 +247,10 @@ type ProviderArgs struct {
 	GcpImpersonateServiceAccount pulumi.StringPtrInput
 	// The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
 	GcpProject pulumi.StringPtrInput
+	// Tags that others set on clusters, instances and disks. They are not recorded or removed.
+	IgnoreTagKeys pulumi.StringArrayInput
+	// Like `ignoreTagKeys`, for every key that starts with one of these.
+	IgnoreTagPrefixes pulumi.StringArrayInput
 	// Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
 	SkipCreationTag pulumi.BoolPtrInput
 }

@@ -33,6 +33,8 @@ type Bookkeeping struct {
 	Id *string `pulumi:"id"`
 	// Whether the resource was imported, so that values which cannot be read are unknown.
 	Imported *bool `pulumi:"imported"`
+	// The inputs that an update first took charge of before it failed, each as a list of keys.
+	Managed [][]string `pulumi:"managed"`
 	// The key of the tag that identifies an unfinished creation, as long as it is on the resource.
 	Mark *string `pulumi:"mark"`
 	// Only release 0.1.0 wrote it. Its content moves to `steps`.
@@ -106,6 +108,11 @@ func (o BookkeepingOutput) Id() pulumi.StringPtrOutput {
 // Whether the resource was imported, so that values which cannot be read are unknown.
 func (o BookkeepingOutput) Imported() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *bool { return v.Imported }).(pulumi.BoolPtrOutput)
+}
+
+// The inputs that an update first took charge of before it failed, each as a list of keys.
+func (o BookkeepingOutput) Managed() pulumi.StringArrayArrayOutput {
+	return o.ApplyT(func(v Bookkeeping) [][]string { return v.Managed }).(pulumi.StringArrayArrayOutput)
 }
 
 // The key of the tag that identifies an unfinished creation, as long as it is on the resource.
@@ -249,6 +256,16 @@ func (o BookkeepingPtrOutput) Imported() pulumi.BoolPtrOutput {
 		}
 		return v.Imported
 	}).(pulumi.BoolPtrOutput)
+}
+
+// The inputs that an update first took charge of before it failed, each as a list of keys.
+func (o BookkeepingPtrOutput) Managed() pulumi.StringArrayArrayOutput {
+	return o.ApplyT(func(v *Bookkeeping) [][]string {
+		if v == nil {
+			return nil
+		}
+		return v.Managed
+	}).(pulumi.StringArrayArrayOutput)
 }
 
 // The key of the tag that identifies an unfinished creation, as long as it is on the resource.

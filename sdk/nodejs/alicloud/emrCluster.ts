@@ -53,6 +53,90 @@ import * as utilities from "../utilities";
  * export const size = etl.runningNodeCounts.apply((counts) => counts?.core);
  * ```
  *
+ * ## Example Usage
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import { alicloud, types } from "pulumi-clusters";
+ *
+ * const network = new pulumi.StackReference(`organization/network/${pulumi.getStack()}`);
+ * const shared = (name: string) => network.requireOutput(name) as pulumi.Output<string>;
+ *
+ * const images = alicloud.getImagesOutput({ owners: "system", nameRegex: "^aliyun_3_x64", mostRecent: true });
+ * const releases = alicloud.getEmrReleasesOutput({ clusterType: "DATALAKE", versionPrefix: "EMR-5" });
+ * const instanceTypes = alicloud.getInstanceTypesOutput({
+ *     availabilityZone: shared("zoneId"),
+ *     instanceTypeFamily: "ecs.g7",
+ *     cpuCoreCount: 2,
+ * });
+ *
+ * function group(role: alicloud.EmrClusterNodeGroupType, nodeCount: number): types.input.alicloud.EmrClusterNodeGroupArgs {
+ *     return {
+ *         nodeGroupType: role,
+ *         nodeCount,
+ *         instanceTypes: ["ecs.g7.xlarge"],
+ *         vswitchIds: [shared("vswitchId")],
+ *         systemDisk: { category: "cloud_essd", size: 80 },
+ *         dataDisks: [{ category: "cloud_essd", size: 80, count: 3 }],
+ *     };
+ * }
+ *
+ * const etl = new alicloud.EmrCluster(
+ *     "etl",
+ *     {
+ *         clusterType: "DATALAKE",
+ *         releaseVersion: releases.ids[0],
+ *         applications: ["HADOOP-COMMON", "HDFS", "YARN"],
+ *         nodeAttributes: {
+ *             vpcId: shared("vpcId"),
+ *             zoneId: shared("zoneId"),
+ *             securityGroupId: shared("securityGroupId"),
+ *             keyPairName: shared("keyPairName"),
+ *             dataDiskEncrypted: true,
+ *             dataDiskKmsKeyId: shared("kmsKeyId"),
+ *         },
+ *         nodeGroups: {
+ *             master: group("MASTER", 1),
+ *             core: group("CORE", new pulumi.Config().getNumber("size") ?? 2),
+ *         },
+ *     },
+ *     // The look-up picks the first release. A newer one would otherwise replace the cluster.
+ *     { ignoreChanges: ["releaseVersion"] },
+ * );
+ *
+ * const portal = new alicloud.Instance(
+ *     "portal",
+ *     {
+ *         imageId: images.ids[0],
+ *         instanceType: instanceTypes.ids[0],
+ *         vswitchId: shared("vswitchId"),
+ *         securityGroups: [shared("securityGroupId")],
+ *         keyName: shared("keyPairName"),
+ *         httpTokens: "required",
+ *         systemDisk: {
+ *             category: "cloud_essd",
+ *             encrypted: true,
+ *             kmsKeyId: shared("kmsKeyId"),
+ *             autoSnapshotPolicyId: shared("snapshotPolicyId"),
+ *         },
+ *         tags: { role: "portal" },
+ *         volumeTags: { team: "data" },
+ *     },
+ *     { ignoreChanges: ["imageId", "instanceType"] },
+ * );
+ *
+ * new alicloud.SlbAttachment("backends", {
+ *     loadBalancerId: shared("loadBalancerId"),
+ *     serverGroupId: shared("serverGroupId"),
+ *     port: 8080,
+ *     instanceIds: [portal.id],
+ * });
+ *
+ * export const masters = etl.masterNodes;
+ * export const tags = etl.tagsAll;
+ * export const size = etl.runningNodeCounts.apply((counts) => counts?.core);
+ * ```
+ *
  * ## Rules
  *
  * These are refused at preview, all together, and again at apply before anything is written:
@@ -65,7 +149,7 @@ import * as utilities from "../utilities";
  * - Converting a group that has no nodes or keeps a scaling policy.
  * - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
  * - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
- * - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
+ * - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal and an addition: add the new group, move the work there, then empty and remove the old one. A group that cannot shrink keeps its name.
  *
  * A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
  *
@@ -74,6 +158,8 @@ import * as utilities from "../utilities";
  * The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
  *
  * A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
+ *
+ * `masterNodes` gives the addresses of the MASTER group; `getEmrNodes` gives those of any other. State from release 0.1.0 gains it at the next refresh or update. Without the permission `emr:ListNodes` it stays as it was, with a warning.
  *
  * A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
  *
@@ -96,7 +182,8 @@ import * as utilities from "../utilities";
  * - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
  * - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
  * - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
- * - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+ * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+ * - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
  *
  * The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
  */
@@ -164,7 +251,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * The name: a letter or Chinese character, followed by those, digits and `:_.-`.
      */
-    declare public readonly clusterName: pulumi.Output<string | undefined>;
+    declare public readonly clusterName: pulumi.Output<string>;
     /**
      * What the cluster is for.
      */
@@ -172,7 +259,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * When the cluster was created, in RFC 3339.
      */
-    declare public /*out*/ readonly createTime: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly createTime: pulumi.Output<string>;
     /**
      * Whether deleting or replacing the cluster is refused. It is switched on once the cluster runs.
      */
@@ -180,7 +267,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * Whether there is one master or, for high availability, three or more.
      */
-    declare public readonly deployMode: pulumi.Output<enums.alicloud.EmrClusterDeployMode | undefined>;
+    declare public readonly deployMode: pulumi.Output<enums.alicloud.EmrClusterDeployMode>;
     /**
      * A description.
      */
@@ -196,7 +283,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * Every installed application, including the components that EMR adds.
      */
-    declare public /*out*/ readonly installedApplications: pulumi.Output<string[] | undefined>;
+    declare public /*out*/ readonly installedApplications: pulumi.Output<string[]>;
     /**
      * The instance types of each group, by name, in the order in which EMR lists them.
      */
@@ -206,25 +293,29 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly logCollectStrategy: pulumi.Output<outputs.alicloud.EmrClusterLogCollectStrategy | undefined>;
     /**
+     * The nodes of the MASTER group, sorted by name.
+     */
+    declare public /*out*/ readonly masterNodes: pulumi.Output<outputs.alicloud.EmrClusterMasterNode[] | undefined>;
+    /**
      * The network, login and encryption of all nodes.
      */
     declare public readonly nodeAttributes: pulumi.Output<outputs.alicloud.EmrClusterNodeAttributes>;
     /**
      * The ID of each node group, by name.
      */
-    declare public /*out*/ readonly nodeGroupIds: pulumi.Output<{[key: string]: string} | undefined>;
+    declare public /*out*/ readonly nodeGroupIds: pulumi.Output<{[key: string]: string}>;
     /**
-     * The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster.
+     * The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster.
      */
     declare public readonly nodeGroups: pulumi.Output<{[key: string]: outputs.alicloud.EmrClusterNodeGroup}>;
     /**
      * How the cluster is paid for. It can only change to `Subscription`, and never back.
      */
-    declare public readonly paymentType: pulumi.Output<enums.alicloud.EmrClusterPaymentType | undefined>;
+    declare public readonly paymentType: pulumi.Output<enums.alicloud.EmrClusterPaymentType>;
     /**
      * The region. A new cluster defaults to the provider's.
      */
-    declare public readonly region: pulumi.Output<string | undefined>;
+    declare public readonly region: pulumi.Output<string>;
     /**
      * The EMR release, such as `EMR-5.16.0`.
      */
@@ -236,15 +327,15 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * The number of running nodes in each group, by name.
      */
-    declare public /*out*/ readonly runningNodeCounts: pulumi.Output<{[key: string]: number} | undefined>;
+    declare public /*out*/ readonly runningNodeCounts: pulumi.Output<{[key: string]: number}>;
     /**
      * Whether the cluster uses Kerberos.
      */
-    declare public readonly securityMode: pulumi.Output<enums.alicloud.EmrClusterSecurityMode | undefined>;
+    declare public readonly securityMode: pulumi.Output<enums.alicloud.EmrClusterSecurityMode>;
     /**
      * The cluster's state, such as `RUNNING`.
      */
-    declare public /*out*/ readonly status: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly status: pulumi.Output<string>;
     /**
      * The terms and renewal of a subscription. Groups inherit them unless they set their own.
      */
@@ -253,6 +344,10 @@ export class EmrCluster extends pulumi.CustomResource {
      * Tags, as many as the account's quota allows. The cloud's own are left alone.
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
+    /**
+     * The tags with the provider's default ones, and without the ignored ones.
+     */
+    declare public /*out*/ readonly tagsAll: pulumi.Output<{[key: string]: string} | undefined>;
     /**
      * The groups that others have added, by name. Declaring one takes it over.
      */
@@ -310,9 +405,11 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["installedApplications"] = undefined /*out*/;
             resourceInputs["listedInstanceTypes"] = undefined /*out*/;
+            resourceInputs["masterNodes"] = undefined /*out*/;
             resourceInputs["nodeGroupIds"] = undefined /*out*/;
             resourceInputs["runningNodeCounts"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
+            resourceInputs["tagsAll"] = undefined /*out*/;
             resourceInputs["undeclaredNodeGroups"] = undefined /*out*/;
         } else {
             resourceInputs["accountId"] = undefined /*out*/;
@@ -332,6 +429,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["installedApplications"] = undefined /*out*/;
             resourceInputs["listedInstanceTypes"] = undefined /*out*/;
             resourceInputs["logCollectStrategy"] = undefined /*out*/;
+            resourceInputs["masterNodes"] = undefined /*out*/;
             resourceInputs["nodeAttributes"] = undefined /*out*/;
             resourceInputs["nodeGroupIds"] = undefined /*out*/;
             resourceInputs["nodeGroups"] = undefined /*out*/;
@@ -344,6 +442,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["subscriptionConfig"] = undefined /*out*/;
             resourceInputs["tags"] = undefined /*out*/;
+            resourceInputs["tagsAll"] = undefined /*out*/;
             resourceInputs["undeclaredNodeGroups"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
@@ -400,7 +499,7 @@ export interface EmrClusterArgs {
      */
     nodeAttributes: pulumi.Input<inputs.alicloud.EmrClusterNodeAttributesArgs>;
     /**
-     * The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
+     * The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
      */
     nodeGroups: pulumi.Input<{[key: string]: pulumi.Input<inputs.alicloud.EmrClusterNodeGroupArgs>}>;
     /**

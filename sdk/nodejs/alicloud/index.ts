@@ -10,6 +10,36 @@ export type EmrCluster = import("./emrCluster").EmrCluster;
 export const EmrCluster: typeof import("./emrCluster").EmrCluster = null as any;
 utilities.lazyLoad(exports, ["EmrCluster"], () => require("./emrCluster"));
 
+export { GetEmrClustersArgs, GetEmrClustersResult, GetEmrClustersOutputArgs } from "./getEmrClusters";
+export const getEmrClusters: typeof import("./getEmrClusters").getEmrClusters = null as any;
+export const getEmrClustersOutput: typeof import("./getEmrClusters").getEmrClustersOutput = null as any;
+utilities.lazyLoad(exports, ["getEmrClusters","getEmrClustersOutput"], () => require("./getEmrClusters"));
+
+export { GetEmrNodesArgs, GetEmrNodesResult, GetEmrNodesOutputArgs } from "./getEmrNodes";
+export const getEmrNodes: typeof import("./getEmrNodes").getEmrNodes = null as any;
+export const getEmrNodesOutput: typeof import("./getEmrNodes").getEmrNodesOutput = null as any;
+utilities.lazyLoad(exports, ["getEmrNodes","getEmrNodesOutput"], () => require("./getEmrNodes"));
+
+export { GetEmrReleasesArgs, GetEmrReleasesResult, GetEmrReleasesOutputArgs } from "./getEmrReleases";
+export const getEmrReleases: typeof import("./getEmrReleases").getEmrReleases = null as any;
+export const getEmrReleasesOutput: typeof import("./getEmrReleases").getEmrReleasesOutput = null as any;
+utilities.lazyLoad(exports, ["getEmrReleases","getEmrReleasesOutput"], () => require("./getEmrReleases"));
+
+export { GetImagesArgs, GetImagesResult, GetImagesOutputArgs } from "./getImages";
+export const getImages: typeof import("./getImages").getImages = null as any;
+export const getImagesOutput: typeof import("./getImages").getImagesOutput = null as any;
+utilities.lazyLoad(exports, ["getImages","getImagesOutput"], () => require("./getImages"));
+
+export { GetInstanceTypesArgs, GetInstanceTypesResult, GetInstanceTypesOutputArgs } from "./getInstanceTypes";
+export const getInstanceTypes: typeof import("./getInstanceTypes").getInstanceTypes = null as any;
+export const getInstanceTypesOutput: typeof import("./getInstanceTypes").getInstanceTypesOutput = null as any;
+utilities.lazyLoad(exports, ["getInstanceTypes","getInstanceTypesOutput"], () => require("./getInstanceTypes"));
+
+export { GetZonesArgs, GetZonesResult, GetZonesOutputArgs } from "./getZones";
+export const getZones: typeof import("./getZones").getZones = null as any;
+export const getZonesOutput: typeof import("./getZones").getZonesOutput = null as any;
+utilities.lazyLoad(exports, ["getZones","getZonesOutput"], () => require("./getZones"));
+
 export { InstanceArgs } from "./instance";
 export type Instance = import("./instance").Instance;
 export const Instance: typeof import("./instance").Instance = null as any;

@@ -14,6 +14,90 @@ import * as utilities from "../utilities";
  *
  * ```typescript
  * import * as pulumi from "@pulumi/pulumi";
+ * import { alicloud, types } from "pulumi-clusters";
+ *
+ * const network = new pulumi.StackReference(`organization/network/${pulumi.getStack()}`);
+ * const shared = (name: string) => network.requireOutput(name) as pulumi.Output<string>;
+ *
+ * const images = alicloud.getImagesOutput({ owners: "system", nameRegex: "^aliyun_3_x64", mostRecent: true });
+ * const releases = alicloud.getEmrReleasesOutput({ clusterType: "DATALAKE", versionPrefix: "EMR-5" });
+ * const instanceTypes = alicloud.getInstanceTypesOutput({
+ *     availabilityZone: shared("zoneId"),
+ *     instanceTypeFamily: "ecs.g7",
+ *     cpuCoreCount: 2,
+ * });
+ *
+ * function group(role: alicloud.EmrClusterNodeGroupType, nodeCount: number): types.input.alicloud.EmrClusterNodeGroupArgs {
+ *     return {
+ *         nodeGroupType: role,
+ *         nodeCount,
+ *         instanceTypes: ["ecs.g7.xlarge"],
+ *         vswitchIds: [shared("vswitchId")],
+ *         systemDisk: { category: "cloud_essd", size: 80 },
+ *         dataDisks: [{ category: "cloud_essd", size: 80, count: 3 }],
+ *     };
+ * }
+ *
+ * const etl = new alicloud.EmrCluster(
+ *     "etl",
+ *     {
+ *         clusterType: "DATALAKE",
+ *         releaseVersion: releases.ids[0],
+ *         applications: ["HADOOP-COMMON", "HDFS", "YARN"],
+ *         nodeAttributes: {
+ *             vpcId: shared("vpcId"),
+ *             zoneId: shared("zoneId"),
+ *             securityGroupId: shared("securityGroupId"),
+ *             keyPairName: shared("keyPairName"),
+ *             dataDiskEncrypted: true,
+ *             dataDiskKmsKeyId: shared("kmsKeyId"),
+ *         },
+ *         nodeGroups: {
+ *             master: group("MASTER", 1),
+ *             core: group("CORE", new pulumi.Config().getNumber("size") ?? 2),
+ *         },
+ *     },
+ *     // The look-up picks the first release. A newer one would otherwise replace the cluster.
+ *     { ignoreChanges: ["releaseVersion"] },
+ * );
+ *
+ * const portal = new alicloud.Instance(
+ *     "portal",
+ *     {
+ *         imageId: images.ids[0],
+ *         instanceType: instanceTypes.ids[0],
+ *         vswitchId: shared("vswitchId"),
+ *         securityGroups: [shared("securityGroupId")],
+ *         keyName: shared("keyPairName"),
+ *         httpTokens: "required",
+ *         systemDisk: {
+ *             category: "cloud_essd",
+ *             encrypted: true,
+ *             kmsKeyId: shared("kmsKeyId"),
+ *             autoSnapshotPolicyId: shared("snapshotPolicyId"),
+ *         },
+ *         tags: { role: "portal" },
+ *         volumeTags: { team: "data" },
+ *     },
+ *     { ignoreChanges: ["imageId", "instanceType"] },
+ * );
+ *
+ * new alicloud.SlbAttachment("backends", {
+ *     loadBalancerId: shared("loadBalancerId"),
+ *     serverGroupId: shared("serverGroupId"),
+ *     port: 8080,
+ *     instanceIds: [portal.id],
+ * });
+ *
+ * export const masters = etl.masterNodes;
+ * export const tags = etl.tagsAll;
+ * export const size = etl.runningNodeCounts.apply((counts) => counts?.core);
+ * ```
+ *
+ * ## Example Usage
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
  * import { alicloud } from "pulumi-clusters";
  *
  * const config = new pulumi.Config();
@@ -50,20 +134,32 @@ import * as utilities from "../utilities";
  * - Buying or converting to `PrePaid` without a `period`.
  * - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
  * - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
- * - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+ * - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, or provisioned IOPS or bursting for one that is no `cloud_auto`, if the program names no category.
+ * - Changing an existing data disk's `encrypted`, `kmsKeyId` or `snapshotId`. Declare a disk under another name instead.
+ * - `autoReleaseTime` on a `PrePaid` instance, or a new one that is less than 30 minutes away.
+ * - A dedicated host for a spot instance; leaving one; moving to one while `desiredStatus` is `Stopped`, or from a shared host while `PrePaid`.
+ * - A new `stoppedMode` for an instance that stays stopped.
+ * - A new `vswitchId` while the instance keeps a secondary or IPv6 address.
+ * - A list of addresses together with its count; `userData` together with `userDataBase64`.
  * - A name, host name, password or tag that breaks the cloud's rules.
  *
- * These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+ * These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, provisioned IOPS or bursting beside another than `cloud_auto`, `kmsKeyId` beside `encrypted: false`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, `spotDuration` without a spot strategy, `creditSpecification` for a type that is not burstable, `stoppedMode` on a `PrePaid` instance or without `desiredStatus: Stopped`, and `keyName` on Windows.
  *
  * Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
  *
  * Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
  *
- * A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
+ * A new type, dedicated host, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data. Moving the same bytes between `userData` and `userDataBase64` restarts nothing.
  *
- * A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+ * A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare, as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first.
  *
- * A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
+ * With `reimageInPlace`, those changes erase and replace only the system disk. The new one gets the password and the key pair, and the old one's encryption, key, name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If a permission for one of the last six is missing, a warning names what the disk lacks.
+ *
+ * A disk that comes unencrypted although the program asks for encryption is an error, and the instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
+ *
+ * `volumeTags` manages its own keys on the system disk and the disks in `dataDisks`, later ones included. All other tags on them stay, such as the copies of `tags` that a launch makes.
+ *
+ * A data disk's key is its name, so a rename detaches one disk and buys another. The exception is a disk that goes by its ID: if that entry gives way to one with the same size, category, encryption and snapshot, the disk is given the new name. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
  *
  * A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
  *
@@ -75,7 +171,7 @@ import * as utilities from "../utilities";
  *
  * ## Import
  *
- * The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
+ * The ID is `<instance ID>` or `<region>/<instance ID>`. Every data disk is imported: under its name, or under its ID if it has none of its own. `volumeTags` gets the tags that all disks share and the instance does not have. User data that is not text goes into `userDataBase64`. Secondary and IPv6 addresses come as lists; swap those for counts unless a replacement is to keep them, for which it must delete first. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
  *
  * ```sh
  * pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -86,10 +182,14 @@ import * as utilities from "../utilities";
  * - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
  * - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
  * - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
- * - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
+ * - To change metadata options, placement, the release time and further addresses: `ecs:ModifyInstanceMetadataOptions`, `ecs:ModifyInstanceDeployment`, `ecs:ModifyInstanceAutoReleaseTime`, `ecs:AssignPrivateIpAddresses`, `ecs:UnassignPrivateIpAddresses`, `ecs:AssignIpv6Addresses`, `ecs:UnassignIpv6Addresses`.
+ * - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`, and `ecs:TagResources` on the disks.
+ * - For snapshot policies: `ecs:ApplyAutoSnapshotPolicy`, `ecs:CancelAutoSnapshotPolicy`.
  * - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
  * - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
  * - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+ * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+ * - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
  */
 export class Instance extends pulumi.CustomResource {
     /**
@@ -137,41 +237,65 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly allocatePublicIp: pulumi.Output<boolean | undefined>;
     /**
+     * When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that.
+     */
+    declare public readonly autoReleaseTime: pulumi.Output<string | undefined>;
+    /**
      * The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60.
      */
     declare public readonly autoRenewPeriod: pulumi.Output<number | undefined>;
     /**
      * The zone, which must be that of the vSwitch.
      */
-    declare public readonly availabilityZone: pulumi.Output<string | undefined>;
+    declare public readonly availabilityZone: pulumi.Output<string>;
     /**
      * The provider's journal of unfinished work. Programs should not depend on it.
      */
     declare public /*out*/ readonly bookkeeping: pulumi.Output<outputs.Bookkeeping | undefined>;
     /**
+     * The number of vCPUs.
+     */
+    declare public /*out*/ readonly cpu: pulumi.Output<number | undefined>;
+    /**
      * When the instance was created, in RFC 3339.
      */
-    declare public /*out*/ readonly createTime: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly createTime: pulumi.Output<string>;
+    /**
+     * Whether a burstable type may use more CPU than it has credits for, which costs extra.
+     */
+    declare public readonly creditSpecification: pulumi.Output<enums.alicloud.InstanceCreditSpecification | undefined>;
     /**
      * The ID of each data disk, by name.
      */
     declare public /*out*/ readonly dataDiskIds: pulumi.Output<{[key: string]: string} | undefined>;
     /**
-     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
+     * The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
      */
     declare public readonly dataDisks: pulumi.Output<{[key: string]: outputs.alicloud.InstanceDataDisk} | undefined>;
+    /**
+     * The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host.
+     */
+    declare public readonly dedicatedHostId: pulumi.Output<string | undefined>;
     /**
      * Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
      */
     declare public readonly deletionProtection: pulumi.Output<boolean | undefined>;
     /**
+     * The instance's group in its deployment set, if it has one.
+     */
+    declare public /*out*/ readonly deploymentSetGroupNo: pulumi.Output<number | undefined>;
+    /**
+     * The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set.
+     */
+    declare public readonly deploymentSetId: pulumi.Output<string | undefined>;
+    /**
      * A description, which may not start with `http://` or `https://`.
      */
     declare public readonly description: pulumi.Output<string | undefined>;
     /**
-     * Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
+     * Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
      */
-    declare public readonly desiredStatus: pulumi.Output<enums.alicloud.InstanceDesiredStatus | undefined>;
+    declare public readonly desiredStatus: pulumi.Output<enums.alicloud.InstanceDesiredStatus>;
     /**
      * When a `PrePaid` term ends, in RFC 3339.
      */
@@ -183,7 +307,19 @@ export class Instance extends pulumi.CustomResource {
     /**
      * The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it.
      */
-    declare public readonly hostName: pulumi.Output<string | undefined>;
+    declare public readonly hostName: pulumi.Output<string>;
+    /**
+     * Whether the metadata service answers. A new instance defaults to `enabled`.
+     */
+    declare public readonly httpEndpoint: pulumi.Output<enums.alicloud.InstanceMetadataEndpoint | undefined>;
+    /**
+     * How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect.
+     */
+    declare public readonly httpPutResponseHopLimit: pulumi.Output<number | undefined>;
+    /**
+     * Whether the metadata service demands a token. A new instance defaults to `optional`.
+     */
+    declare public readonly httpTokens: pulumi.Output<enums.alicloud.InstanceMetadataTokens | undefined>;
     /**
      * The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance.
      */
@@ -191,11 +327,11 @@ export class Instance extends pulumi.CustomResource {
     /**
      * How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota.
      */
-    declare public readonly instanceChargeType: pulumi.Output<enums.alicloud.InstanceChargeType | undefined>;
+    declare public readonly instanceChargeType: pulumi.Output<enums.alicloud.InstanceChargeType>;
     /**
      * The name: letters, digits and `:_.-`.
      */
-    declare public readonly instanceName: pulumi.Output<string | undefined>;
+    declare public readonly instanceName: pulumi.Output<string>;
     /**
      * The type, such as `ecs.g7.large`. A running instance is restarted to change it.
      */
@@ -217,9 +353,33 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly ioOptimized: pulumi.Output<enums.alicloud.InstanceIoOptimization | undefined>;
     /**
+     * How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up.
+     */
+    declare public readonly ipv6AddressCount: pulumi.Output<number | undefined>;
+    /**
+     * The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+     */
+    declare public readonly ipv6Addresses: pulumi.Output<string[] | undefined>;
+    /**
      * The key pair for logging in to Linux. A running instance is restarted to change it.
      */
     declare public readonly keyName: pulumi.Output<string | undefined>;
+    /**
+     * The memory in MiB.
+     */
+    declare public /*out*/ readonly memory: pulumi.Output<number | undefined>;
+    /**
+     * The ID of the primary network interface.
+     */
+    declare public /*out*/ readonly networkInterfaceId: pulumi.Output<string | undefined>;
+    /**
+     * The name of the operating system.
+     */
+    declare public /*out*/ readonly osName: pulumi.Output<string | undefined>;
+    /**
+     * The kind of operating system: `linux` or `windows`.
+     */
+    declare public /*out*/ readonly osType: pulumi.Output<string | undefined>;
     /**
      * The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it.
      */
@@ -235,7 +395,7 @@ export class Instance extends pulumi.CustomResource {
     /**
      * The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old instance first.
      */
-    declare public readonly privateIp: pulumi.Output<string | undefined>;
+    declare public readonly privateIp: pulumi.Output<string>;
     /**
      * The public address, if there is one.
      */
@@ -243,9 +403,9 @@ export class Instance extends pulumi.CustomResource {
     /**
      * The region. A new instance defaults to the provider's.
      */
-    declare public readonly region: pulumi.Output<string | undefined>;
+    declare public readonly region: pulumi.Output<string>;
     /**
-     * Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that.
+     * Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that.
      */
     declare public readonly reimageInPlace: pulumi.Output<boolean | undefined>;
     /**
@@ -261,9 +421,25 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly roleName: pulumi.Output<string | undefined>;
     /**
+     * How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up.
+     */
+    declare public readonly secondaryPrivateIpAddressCount: pulumi.Output<number | undefined>;
+    /**
+     * The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+     */
+    declare public readonly secondaryPrivateIps: pulumi.Output<string[] | undefined>;
+    /**
+     * Whether a launch or a reimage installs the Security Center's agent, which only a public image can have.
+     */
+    declare public readonly securityEnhancementStrategy: pulumi.Output<enums.alicloud.InstanceSecurityEnhancement | undefined>;
+    /**
      * The IDs of the security groups.
      */
     declare public readonly securityGroups: pulumi.Output<string[]>;
+    /**
+     * The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.
+     */
+    declare public readonly spotDuration: pulumi.Output<number | undefined>;
     /**
      * The highest hourly price, for `SpotWithPriceLimit`.
      */
@@ -271,11 +447,19 @@ export class Instance extends pulumi.CustomResource {
     /**
      * Whether a `PostPaid` instance is a spot instance, and how it bids.
      */
-    declare public readonly spotStrategy: pulumi.Output<enums.alicloud.InstanceSpotStrategy | undefined>;
+    declare public readonly spotStrategy: pulumi.Output<enums.alicloud.InstanceSpotStrategy>;
+    /**
+     * When the instance was last started, in RFC 3339.
+     */
+    declare public /*out*/ readonly startTime: pulumi.Output<string | undefined>;
     /**
      * The instance's state, such as `Running`.
      */
-    declare public /*out*/ readonly status: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly status: pulumi.Output<string>;
+    /**
+     * How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped.
+     */
+    declare public readonly stoppedMode: pulumi.Output<enums.alicloud.InstanceStoppedMode | undefined>;
     /**
      * The system disk.
      */
@@ -289,6 +473,10 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
     /**
+     * The tags with the provider's default ones, and without the ignored ones.
+     */
+    declare public /*out*/ readonly tagsAll: pulumi.Output<{[key: string]: string} | undefined>;
+    /**
      * The names of the data disks that an interrupted update has bought and not yet attached.
      */
     declare public /*out*/ readonly unattachedDataDisks: pulumi.Output<string[] | undefined>;
@@ -300,6 +488,18 @@ export class Instance extends pulumi.CustomResource {
      * User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
      */
     declare public readonly userData: pulumi.Output<string | undefined>;
+    /**
+     * User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that.
+     */
+    declare public readonly userDataBase64: pulumi.Output<string | undefined>;
+    /**
+     * Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks.
+     */
+    declare public readonly volumeTags: pulumi.Output<{[key: string]: string} | undefined>;
+    /**
+     * The VPC, which follows from the vSwitch.
+     */
+    declare public /*out*/ readonly vpcId: pulumi.Output<string | undefined>;
     /**
      * The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC.
      */
@@ -329,14 +529,21 @@ export class Instance extends pulumi.CustomResource {
                 throw new Error("Missing required property 'vswitchId'");
             }
             resourceInputs["allocatePublicIp"] = args?.allocatePublicIp;
+            resourceInputs["autoReleaseTime"] = args?.autoReleaseTime;
             resourceInputs["autoRenewPeriod"] = args?.autoRenewPeriod;
             resourceInputs["availabilityZone"] = args?.availabilityZone;
+            resourceInputs["creditSpecification"] = args?.creditSpecification;
             resourceInputs["dataDisks"] = args?.dataDisks;
+            resourceInputs["dedicatedHostId"] = args?.dedicatedHostId;
             resourceInputs["deletionProtection"] = args?.deletionProtection;
+            resourceInputs["deploymentSetId"] = args?.deploymentSetId;
             resourceInputs["description"] = args?.description;
             resourceInputs["desiredStatus"] = args?.desiredStatus;
             resourceInputs["forceDelete"] = args?.forceDelete;
             resourceInputs["hostName"] = args?.hostName;
+            resourceInputs["httpEndpoint"] = args?.httpEndpoint;
+            resourceInputs["httpPutResponseHopLimit"] = args?.httpPutResponseHopLimit;
+            resourceInputs["httpTokens"] = args?.httpTokens;
             resourceInputs["imageId"] = args?.imageId;
             resourceInputs["instanceChargeType"] = args?.instanceChargeType;
             resourceInputs["instanceName"] = args?.instanceName;
@@ -345,6 +552,8 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["internetMaxBandwidthIn"] = args?.internetMaxBandwidthIn;
             resourceInputs["internetMaxBandwidthOut"] = args?.internetMaxBandwidthOut;
             resourceInputs["ioOptimized"] = args?.ioOptimized;
+            resourceInputs["ipv6AddressCount"] = args?.ipv6AddressCount;
+            resourceInputs["ipv6Addresses"] = args?.ipv6Addresses;
             resourceInputs["keyName"] = args?.keyName;
             resourceInputs["password"] = args?.password ? pulumi.secret(args.password) : undefined;
             resourceInputs["period"] = args?.period;
@@ -355,38 +564,63 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["renewalStatus"] = args?.renewalStatus;
             resourceInputs["resourceGroupId"] = args?.resourceGroupId;
             resourceInputs["roleName"] = args?.roleName;
+            resourceInputs["secondaryPrivateIpAddressCount"] = args?.secondaryPrivateIpAddressCount;
+            resourceInputs["secondaryPrivateIps"] = args?.secondaryPrivateIps;
+            resourceInputs["securityEnhancementStrategy"] = args?.securityEnhancementStrategy;
             resourceInputs["securityGroups"] = args?.securityGroups;
+            resourceInputs["spotDuration"] = args?.spotDuration;
             resourceInputs["spotPriceLimit"] = args?.spotPriceLimit;
             resourceInputs["spotStrategy"] = args?.spotStrategy;
+            resourceInputs["stoppedMode"] = args?.stoppedMode;
             resourceInputs["systemDisk"] = args?.systemDisk;
             resourceInputs["tags"] = args?.tags;
             resourceInputs["userData"] = args?.userData;
+            resourceInputs["userDataBase64"] = args?.userDataBase64;
+            resourceInputs["volumeTags"] = args?.volumeTags;
             resourceInputs["vswitchId"] = args?.vswitchId;
             resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
+            resourceInputs["cpu"] = undefined /*out*/;
             resourceInputs["createTime"] = undefined /*out*/;
             resourceInputs["dataDiskIds"] = undefined /*out*/;
+            resourceInputs["deploymentSetGroupNo"] = undefined /*out*/;
             resourceInputs["expireTime"] = undefined /*out*/;
+            resourceInputs["memory"] = undefined /*out*/;
+            resourceInputs["networkInterfaceId"] = undefined /*out*/;
+            resourceInputs["osName"] = undefined /*out*/;
+            resourceInputs["osType"] = undefined /*out*/;
             resourceInputs["publicIp"] = undefined /*out*/;
+            resourceInputs["startTime"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["systemDiskId"] = undefined /*out*/;
+            resourceInputs["tagsAll"] = undefined /*out*/;
             resourceInputs["unattachedDataDisks"] = undefined /*out*/;
             resourceInputs["unmanagedSettings"] = undefined /*out*/;
+            resourceInputs["vpcId"] = undefined /*out*/;
         } else {
             resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["allocatePublicIp"] = undefined /*out*/;
+            resourceInputs["autoReleaseTime"] = undefined /*out*/;
             resourceInputs["autoRenewPeriod"] = undefined /*out*/;
             resourceInputs["availabilityZone"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
+            resourceInputs["cpu"] = undefined /*out*/;
             resourceInputs["createTime"] = undefined /*out*/;
+            resourceInputs["creditSpecification"] = undefined /*out*/;
             resourceInputs["dataDiskIds"] = undefined /*out*/;
             resourceInputs["dataDisks"] = undefined /*out*/;
+            resourceInputs["dedicatedHostId"] = undefined /*out*/;
             resourceInputs["deletionProtection"] = undefined /*out*/;
+            resourceInputs["deploymentSetGroupNo"] = undefined /*out*/;
+            resourceInputs["deploymentSetId"] = undefined /*out*/;
             resourceInputs["description"] = undefined /*out*/;
             resourceInputs["desiredStatus"] = undefined /*out*/;
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["forceDelete"] = undefined /*out*/;
             resourceInputs["hostName"] = undefined /*out*/;
+            resourceInputs["httpEndpoint"] = undefined /*out*/;
+            resourceInputs["httpPutResponseHopLimit"] = undefined /*out*/;
+            resourceInputs["httpTokens"] = undefined /*out*/;
             resourceInputs["imageId"] = undefined /*out*/;
             resourceInputs["instanceChargeType"] = undefined /*out*/;
             resourceInputs["instanceName"] = undefined /*out*/;
@@ -395,7 +629,13 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["internetMaxBandwidthIn"] = undefined /*out*/;
             resourceInputs["internetMaxBandwidthOut"] = undefined /*out*/;
             resourceInputs["ioOptimized"] = undefined /*out*/;
+            resourceInputs["ipv6AddressCount"] = undefined /*out*/;
+            resourceInputs["ipv6Addresses"] = undefined /*out*/;
             resourceInputs["keyName"] = undefined /*out*/;
+            resourceInputs["memory"] = undefined /*out*/;
+            resourceInputs["networkInterfaceId"] = undefined /*out*/;
+            resourceInputs["osName"] = undefined /*out*/;
+            resourceInputs["osType"] = undefined /*out*/;
             resourceInputs["password"] = undefined /*out*/;
             resourceInputs["period"] = undefined /*out*/;
             resourceInputs["periodUnit"] = undefined /*out*/;
@@ -406,16 +646,26 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["renewalStatus"] = undefined /*out*/;
             resourceInputs["resourceGroupId"] = undefined /*out*/;
             resourceInputs["roleName"] = undefined /*out*/;
+            resourceInputs["secondaryPrivateIpAddressCount"] = undefined /*out*/;
+            resourceInputs["secondaryPrivateIps"] = undefined /*out*/;
+            resourceInputs["securityEnhancementStrategy"] = undefined /*out*/;
             resourceInputs["securityGroups"] = undefined /*out*/;
+            resourceInputs["spotDuration"] = undefined /*out*/;
             resourceInputs["spotPriceLimit"] = undefined /*out*/;
             resourceInputs["spotStrategy"] = undefined /*out*/;
+            resourceInputs["startTime"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
+            resourceInputs["stoppedMode"] = undefined /*out*/;
             resourceInputs["systemDisk"] = undefined /*out*/;
             resourceInputs["systemDiskId"] = undefined /*out*/;
             resourceInputs["tags"] = undefined /*out*/;
+            resourceInputs["tagsAll"] = undefined /*out*/;
             resourceInputs["unattachedDataDisks"] = undefined /*out*/;
             resourceInputs["unmanagedSettings"] = undefined /*out*/;
             resourceInputs["userData"] = undefined /*out*/;
+            resourceInputs["userDataBase64"] = undefined /*out*/;
+            resourceInputs["volumeTags"] = undefined /*out*/;
+            resourceInputs["vpcId"] = undefined /*out*/;
             resourceInputs["vswitchId"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
@@ -434,6 +684,10 @@ export interface InstanceArgs {
      */
     allocatePublicIp?: pulumi.Input<boolean | undefined>;
     /**
+     * When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+     */
+    autoReleaseTime?: pulumi.Input<string | undefined>;
+    /**
      * The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
      */
     autoRenewPeriod?: pulumi.Input<number | undefined>;
@@ -442,19 +696,31 @@ export interface InstanceArgs {
      */
     availabilityZone?: pulumi.Input<string | undefined>;
     /**
-     * The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+     * Whether a burstable type may use more CPU than it has credits for, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+     */
+    creditSpecification?: pulumi.Input<enums.alicloud.InstanceCreditSpecification | undefined>;
+    /**
+     * The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place, unless the member says otherwise.
      */
     dataDisks?: pulumi.Input<{[key: string]: pulumi.Input<inputs.alicloud.InstanceDataDiskArgs>} | undefined>;
+    /**
+     * The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+     */
+    dedicatedHostId?: pulumi.Input<string | undefined>;
     /**
      * Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
      */
     deletionProtection?: pulumi.Input<boolean | undefined>;
     /**
+     * The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+     */
+    deploymentSetId?: pulumi.Input<string | undefined>;
+    /**
      * A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
+     * Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs. If unset, the current value is kept. Changing it takes effect in place.
      */
     desiredStatus?: pulumi.Input<enums.alicloud.InstanceDesiredStatus | undefined>;
     /**
@@ -465,6 +731,18 @@ export interface InstanceArgs {
      * The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it. Length: 2 to 64. If unset, the current value is kept. Changing it takes effect in place.
      */
     hostName?: pulumi.Input<string | undefined>;
+    /**
+     * Whether the metadata service answers. A new instance defaults to `enabled`. If unset, the current value is kept. Changing it takes effect in place.
+     */
+    httpEndpoint?: pulumi.Input<enums.alicloud.InstanceMetadataEndpoint | undefined>;
+    /**
+     * How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect. Range: 1 to 64. If unset, the current value is kept. Changing it takes effect in place.
+     */
+    httpPutResponseHopLimit?: pulumi.Input<number | undefined>;
+    /**
+     * Whether the metadata service demands a token. A new instance defaults to `optional`. If unset, the current value is kept. Changing it takes effect in place.
+     */
+    httpTokens?: pulumi.Input<enums.alicloud.InstanceMetadataTokens | undefined>;
     /**
      * The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance. Changing it replaces the instance.
      */
@@ -498,6 +776,14 @@ export interface InstanceArgs {
      */
     ioOptimized?: pulumi.Input<enums.alicloud.InstanceIoOptimization | undefined>;
     /**
+     * How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up. Range: 0 to 10. If unset, the current value is kept. Changing it takes effect in place.
+     */
+    ipv6AddressCount?: pulumi.Input<number | undefined>;
+    /**
+     * The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+     */
+    ipv6Addresses?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
      * The key pair for logging in to Linux. A running instance is restarted to change it. Changing it takes effect in place.
      */
     keyName?: pulumi.Input<string | undefined>;
@@ -522,7 +808,7 @@ export interface InstanceArgs {
      */
     region?: pulumi.Input<string | undefined>;
     /**
-     * Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
+     * Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
      */
     reimageInPlace?: pulumi.Input<boolean | undefined>;
     /**
@@ -538,9 +824,25 @@ export interface InstanceArgs {
      */
     roleName?: pulumi.Input<string | undefined>;
     /**
+     * How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+     */
+    secondaryPrivateIpAddressCount?: pulumi.Input<number | undefined>;
+    /**
+     * The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+     */
+    secondaryPrivateIps?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
+     * Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
+     */
+    securityEnhancementStrategy?: pulumi.Input<enums.alicloud.InstanceSecurityEnhancement | undefined>;
+    /**
      * The IDs of the security groups. Order does not matter. Changing it takes effect in place.
      */
     securityGroups: pulumi.Input<pulumi.Input<string>[]>;
+    /**
+     * The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
+     */
+    spotDuration?: pulumi.Input<number | undefined>;
     /**
      * The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
      */
@@ -549,6 +851,10 @@ export interface InstanceArgs {
      * Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
      */
     spotStrategy?: pulumi.Input<enums.alicloud.InstanceSpotStrategy | undefined>;
+    /**
+     * How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
+     */
+    stoppedMode?: pulumi.Input<enums.alicloud.InstanceStoppedMode | undefined>;
     /**
      * The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
      */
@@ -561,6 +867,14 @@ export interface InstanceArgs {
      * User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
      */
     userData?: pulumi.Input<string | undefined>;
+    /**
+     * User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+     */
+    userDataBase64?: pulumi.Input<string | undefined>;
+    /**
+     * Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+     */
+    volumeTags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
      * The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC. Changing it takes effect in place.
      */

@@ -8,7 +8,91 @@ import * as enums from "../types/enums";
 import * as utilities from "../utilities";
 
 /**
- * Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB).
+ * Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB), or on one port of one of its virtual server groups.
+ *
+ * ## Example Usage
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import { alicloud, types } from "pulumi-clusters";
+ *
+ * const network = new pulumi.StackReference(`organization/network/${pulumi.getStack()}`);
+ * const shared = (name: string) => network.requireOutput(name) as pulumi.Output<string>;
+ *
+ * const images = alicloud.getImagesOutput({ owners: "system", nameRegex: "^aliyun_3_x64", mostRecent: true });
+ * const releases = alicloud.getEmrReleasesOutput({ clusterType: "DATALAKE", versionPrefix: "EMR-5" });
+ * const instanceTypes = alicloud.getInstanceTypesOutput({
+ *     availabilityZone: shared("zoneId"),
+ *     instanceTypeFamily: "ecs.g7",
+ *     cpuCoreCount: 2,
+ * });
+ *
+ * function group(role: alicloud.EmrClusterNodeGroupType, nodeCount: number): types.input.alicloud.EmrClusterNodeGroupArgs {
+ *     return {
+ *         nodeGroupType: role,
+ *         nodeCount,
+ *         instanceTypes: ["ecs.g7.xlarge"],
+ *         vswitchIds: [shared("vswitchId")],
+ *         systemDisk: { category: "cloud_essd", size: 80 },
+ *         dataDisks: [{ category: "cloud_essd", size: 80, count: 3 }],
+ *     };
+ * }
+ *
+ * const etl = new alicloud.EmrCluster(
+ *     "etl",
+ *     {
+ *         clusterType: "DATALAKE",
+ *         releaseVersion: releases.ids[0],
+ *         applications: ["HADOOP-COMMON", "HDFS", "YARN"],
+ *         nodeAttributes: {
+ *             vpcId: shared("vpcId"),
+ *             zoneId: shared("zoneId"),
+ *             securityGroupId: shared("securityGroupId"),
+ *             keyPairName: shared("keyPairName"),
+ *             dataDiskEncrypted: true,
+ *             dataDiskKmsKeyId: shared("kmsKeyId"),
+ *         },
+ *         nodeGroups: {
+ *             master: group("MASTER", 1),
+ *             core: group("CORE", new pulumi.Config().getNumber("size") ?? 2),
+ *         },
+ *     },
+ *     // The look-up picks the first release. A newer one would otherwise replace the cluster.
+ *     { ignoreChanges: ["releaseVersion"] },
+ * );
+ *
+ * const portal = new alicloud.Instance(
+ *     "portal",
+ *     {
+ *         imageId: images.ids[0],
+ *         instanceType: instanceTypes.ids[0],
+ *         vswitchId: shared("vswitchId"),
+ *         securityGroups: [shared("securityGroupId")],
+ *         keyName: shared("keyPairName"),
+ *         httpTokens: "required",
+ *         systemDisk: {
+ *             category: "cloud_essd",
+ *             encrypted: true,
+ *             kmsKeyId: shared("kmsKeyId"),
+ *             autoSnapshotPolicyId: shared("snapshotPolicyId"),
+ *         },
+ *         tags: { role: "portal" },
+ *         volumeTags: { team: "data" },
+ *     },
+ *     { ignoreChanges: ["imageId", "instanceType"] },
+ * );
+ *
+ * new alicloud.SlbAttachment("backends", {
+ *     loadBalancerId: shared("loadBalancerId"),
+ *     serverGroupId: shared("serverGroupId"),
+ *     port: 8080,
+ *     instanceIds: [portal.id],
+ * });
+ *
+ * export const masters = etl.masterNodes;
+ * export const tags = etl.tagsAll;
+ * export const size = etl.runningNodeCounts.apply((counts) => counts?.core);
+ * ```
  *
  * ## Example Usage
  *
@@ -45,27 +129,47 @@ import * as utilities from "../utilities";
  *
  * ## Rules
  *
- * An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+ * An attachment owns only the servers that it names, so several can share a group. It adds servers before it removes any, raises weights before it lowers any, sends 20 servers to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once.
  *
- * The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+ * `serverGroupId` and `port` go together, and the group must exist on `loadBalancerId`. A member of such a group is a server and a port, so the same server on another port is left alone; use an attachment for each port. Changing either input attaches the servers at the new place before it detaches them from the old.
+ *
+ * `weights` overrides `weight` for the servers that it names. An entry for a server that is not in `instanceIds` is refused, or draws a warning if the server has been removed since. Where the IDs are other resources' outputs, build the whole map in an `apply`; the preview then leaves the weights to the update.
+ *
+ * A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
+ *
+ * The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+ *
+ * Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
  *
  * If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
  *
- * With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
+ * With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
  *
  * ## Import
  *
- * The ID is `<balancer ID>` for all of its servers, or `<balancer ID>:<server ID>,<server ID>` for some. Either may start with `<region>/`. Imported servers keep their descriptions. If they differ in type or weight, the attachment gets the commonest, and a warning names the rest.
+ * | ID | Imports |
+ * |---|---|
+ * | `<balancer ID>` | All servers of the default group |
+ * | `<balancer ID>:<server ID>,<server ID>` | Some of them |
+ * | `<server group ID>:<port>` | All members of a virtual server group on that port |
+ * | `<server group ID>:<server ID>,<server ID>:<port>` | Some of them. With one server, this is Terraform's ID |
+ *
+ * Each may start with `<region>/`. Imported servers keep their descriptions. Their commonest weight becomes `weight`, and the others go into `weights`. If they differ in type, the attachment gets the commonest, and a warning names the rest.
  *
  * ```sh
  * pulumi import clusters:alicloud:SlbAttachment backends cn-hangzhou/lb-1a2b3c4d
  * pulumi import clusters:alicloud:SlbAttachment canary lb-1a2b3c4d:i-5e6f,i-7a8b
+ * pulumi import clusters:alicloud:SlbAttachment api rsp-9c0d1e2f:8080
  * ```
  *
  * ## Permissions
  *
- * - To read: `slb:DescribeLoadBalancerAttribute`.
- * - To create, update and delete: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+ * - To read the default group, and for `deleteProtectionValidation`: `slb:DescribeLoadBalancerAttribute`.
+ * - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+ * - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
+ * - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+ * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+ * - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
  */
 export class SlbAttachment extends pulumi.CustomResource {
     /**
@@ -121,7 +225,7 @@ export class SlbAttachment extends pulumi.CustomResource {
      */
     declare public readonly deleteProtectionValidation: pulumi.Output<boolean | undefined>;
     /**
-     * The servers to attach, which must be running. The balancer's other servers are left alone.
+     * The servers to attach, which must be running. The group's other members are left alone.
      */
     declare public readonly instanceIds: pulumi.Output<string[]>;
     /**
@@ -133,25 +237,37 @@ export class SlbAttachment extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly ownerTokens: pulumi.Output<string[] | undefined>;
     /**
+     * The port on which the servers take the traffic. A virtual server group needs one, and the default group has none.
+     */
+    declare public readonly port: pulumi.Output<number | undefined>;
+    /**
      * The balancer's region. A new attachment defaults to the provider's.
      */
-    declare public readonly region: pulumi.Output<string | undefined>;
+    declare public readonly region: pulumi.Output<string>;
+    /**
+     * The virtual server group of that balancer to attach to. If unset, the servers go into its default group.
+     */
+    declare public readonly serverGroupId: pulumi.Output<string | undefined>;
     /**
      * What the IDs stand for.
      */
-    declare public readonly serverType: pulumi.Output<enums.alicloud.SlbAttachmentServerType | undefined>;
+    declare public readonly serverType: pulumi.Output<enums.alicloud.SlbAttachmentServerType>;
     /**
      * The declared servers that a refresh has found to be another attachment's. The next update takes them back.
      */
     declare public /*out*/ readonly takenOverIds: pulumi.Output<string[] | undefined>;
     /**
-     * Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
+     * Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
      */
     declare public /*out*/ readonly unevenWeights: pulumi.Output<boolean | undefined>;
     /**
      * Each server's share of the traffic. At 0 it gets none.
      */
-    declare public readonly weight: pulumi.Output<number | undefined>;
+    declare public readonly weight: pulumi.Output<number>;
+    /**
+     * The weights, from 0 to 100, of single servers, by their IDs. They override `weight`.
+     */
+    declare public readonly weights: pulumi.Output<{[key: string]: number} | undefined>;
 
     /**
      * Create a SlbAttachment resource with the given unique name, arguments, and options.
@@ -173,9 +289,12 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["deleteProtectionValidation"] = args?.deleteProtectionValidation;
             resourceInputs["instanceIds"] = args?.instanceIds;
             resourceInputs["loadBalancerId"] = args?.loadBalancerId;
+            resourceInputs["port"] = args?.port;
             resourceInputs["region"] = args?.region;
+            resourceInputs["serverGroupId"] = args?.serverGroupId;
             resourceInputs["serverType"] = args?.serverType;
             resourceInputs["weight"] = args?.weight;
+            resourceInputs["weights"] = args?.weights;
             resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["backendServers"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
@@ -190,11 +309,14 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["instanceIds"] = undefined /*out*/;
             resourceInputs["loadBalancerId"] = undefined /*out*/;
             resourceInputs["ownerTokens"] = undefined /*out*/;
+            resourceInputs["port"] = undefined /*out*/;
             resourceInputs["region"] = undefined /*out*/;
+            resourceInputs["serverGroupId"] = undefined /*out*/;
             resourceInputs["serverType"] = undefined /*out*/;
             resourceInputs["takenOverIds"] = undefined /*out*/;
             resourceInputs["unevenWeights"] = undefined /*out*/;
             resourceInputs["weight"] = undefined /*out*/;
+            resourceInputs["weights"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
         super(SlbAttachment.__pulumiType, name, resourceInputs, opts);
@@ -210,7 +332,7 @@ export interface SlbAttachmentArgs {
      */
     deleteProtectionValidation?: pulumi.Input<boolean | undefined>;
     /**
-     * The servers to attach, which must be running. The balancer's other servers are left alone. Order does not matter. Changing it takes effect in place.
+     * The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
      */
     instanceIds: pulumi.Input<pulumi.Input<string>[]>;
     /**
@@ -218,9 +340,17 @@ export interface SlbAttachmentArgs {
      */
     loadBalancerId: pulumi.Input<string>;
     /**
+     * The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
+     */
+    port?: pulumi.Input<number | undefined>;
+    /**
      * The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
      */
     region?: pulumi.Input<string | undefined>;
+    /**
+     * The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
+     */
+    serverGroupId?: pulumi.Input<string | undefined>;
     /**
      * What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
      */
@@ -229,4 +359,8 @@ export interface SlbAttachmentArgs {
      * Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
      */
     weight?: pulumi.Input<number | undefined>;
+    /**
+     * The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
+     */
+    weights?: pulumi.Input<{[key: string]: pulumi.Input<number>} | undefined>;
 }

@@ -38,6 +38,62 @@ import * as utilities from "../utilities";
  * export const size = spark.runningInstanceCounts.apply((counts) => counts?.core);
  * ```
  *
+ * ## Example Usage
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import { aws } from "pulumi-clusters";
+ *
+ * const network = new pulumi.StackReference(`organization/network/${pulumi.getStack()}`);
+ * const shared = (name: string) => network.requireOutput(name) as pulumi.Output<string>;
+ *
+ * const releases = aws.getEmrReleaseLabelsOutput({ prefix: "emr-7", application: "spark" });
+ *
+ * const encryption = new aws.EmrSecurityConfiguration("encryption", {
+ *     configuration: pulumi.jsonStringify({
+ *         EncryptionConfiguration: {
+ *             EnableInTransitEncryption: false,
+ *             EnableAtRestEncryption: true,
+ *             AtRestEncryptionConfiguration: {
+ *                 LocalDiskEncryptionConfiguration: {
+ *                     EncryptionKeyProviderType: "AwsKms",
+ *                     AwsKmsKey: shared("kmsKeyArn"),
+ *                     EnableEbsEncryption: true,
+ *                 },
+ *             },
+ *         },
+ *         InstanceMetadataServiceConfiguration: { MinimumInstanceMetadataServiceVersion: 2 },
+ *     }),
+ * });
+ *
+ * const spark = new aws.EmrCluster(
+ *     "spark",
+ *     {
+ *         releaseLabel: releases.releaseLabels[0],
+ *         applications: ["Spark"],
+ *         securityConfiguration: encryption.name,
+ *         serviceRole: shared("serviceRole"),
+ *         ec2Attributes: { instanceProfile: shared("instanceProfile"), subnetId: shared("subnetId") },
+ *         masterInstanceGroup: { instanceType: "m5.xlarge" },
+ *         coreInstanceGroup: { instanceCount: new pulumi.Config().getNumber("size") ?? 2 },
+ *         steps: [
+ *             {
+ *                 name: "smoke-test",
+ *                 actionOnFailure: "CONTINUE",
+ *                 hadoopJarStep: { jar: "command-runner.jar", args: ["spark-example", "SparkPi", "10"] },
+ *             },
+ *         ],
+ *         waitForSteps: true,
+ *     },
+ *     // The look-up picks the first release. A newer one would otherwise replace the cluster.
+ *     { ignoreChanges: ["releaseLabel"] },
+ * );
+ *
+ * export const master = spark.masterPublicDns;
+ * export const tags = spark.tagsAll;
+ * export const size = spark.runningInstanceCounts.apply((counts) => counts?.core);
+ * ```
+ *
  * ## Rules
  *
  * Counts, fleet targets and instance types, task groups, tags, flags, policies, new steps and application settings change in place. Anything else replaces the cluster, and the preview warns that its data will be lost. A task group, task fleet or step never replaces it.
@@ -62,11 +118,22 @@ import * as utilities from "../utilities";
  *
  * Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
  *
+ * A launch returns no step IDs, so `stepIds` takes them from that history. While one is missing, each read makes a call to look for it among the newest 50 other steps. If the call fails or is denied, the output goes without.
+ *
+ * With `waitForSteps`, a create or an update ends by waiting for the steps that it has submitted. The default timeout is two hours.
+ *
+ * | If | Then |
+ * |---|---|
+ * | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. Later updates and refreshes warn, at one call for every ten steps, until the step is removed from the program. To try again, declare it under a new name |
+ * | Its failure terminates the cluster | The same, and the cluster stays in state as one that has ended after its last step. Without `waitForSteps` it is gone, and is launched again |
+ * | The wait times out or is interrupted | The steps run on, and the next update waits for them. Turning the flag off gives that up |
+ * | The flag is turned on later | Earlier steps are not waited for, and those that have failed are warned of |
+ *
  * Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
  *
  * ## Import
  *
- * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+ * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
  *
  * ```sh
  * pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -77,6 +144,8 @@ import * as utilities from "../utilities";
  * - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
  * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
  * - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+ * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+ * - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
  *
  * AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
  */
@@ -122,7 +191,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly accountId: pulumi.Output<string | undefined>;
     /**
-     * JSON text that selects further features. Formatting and key order do not matter.
+     * Selects further features.
      */
     declare public readonly additionalInfo: pulumi.Output<string | undefined>;
     /**
@@ -132,7 +201,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * The cluster's ARN.
      */
-    declare public /*out*/ readonly arn: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly arn: pulumi.Output<string>;
     /**
      * Ends the cluster when it has been idle. After a refresh, the next update launches a new one.
      */
@@ -141,6 +210,10 @@ export class EmrCluster extends pulumi.CustomResource {
      * The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
      */
     declare public readonly autoscalingRole: pulumi.Output<string | undefined>;
+    /**
+     * The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+     */
+    declare public /*out*/ readonly awaitedSteps: pulumi.Output<string[] | undefined>;
     /**
      * The provider's journal of unfinished work. Programs should not depend on it.
      */
@@ -204,7 +277,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * Whether the cluster stays when it has no step left. One that ends after its last step stays in state, and is not launched again.
      */
-    declare public readonly keepJobFlowAliveWhenNoSteps: pulumi.Output<boolean | undefined>;
+    declare public readonly keepJobFlowAliveWhenNoSteps: pulumi.Output<boolean>;
     /**
      * The realm and passwords, for a security configuration that enables Kerberos.
      */
@@ -240,7 +313,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * The DNS name of the master node. It is a private one in a private subnet.
      */
-    declare public /*out*/ readonly masterPublicDns: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly masterPublicDns: pulumi.Output<string>;
     /**
      * Which logs go to CloudWatch and to S3.
      */
@@ -248,7 +321,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * The name, which need not be unique.
      */
-    declare public readonly name: pulumi.Output<string | undefined>;
+    declare public readonly name: pulumi.Output<string>;
     /**
      * The release of Amazon Linux. It excludes `customAmiId`.
      */
@@ -272,7 +345,7 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * The region. A new cluster defaults to the provider's.
      */
-    declare public readonly region: pulumi.Output<string | undefined>;
+    declare public readonly region: pulumi.Output<string>;
     /**
      * The EMR release, such as `emr-7.1.0`.
      */
@@ -304,23 +377,31 @@ export class EmrCluster extends pulumi.CustomResource {
     /**
      * The cluster's state, such as `WAITING`.
      */
-    declare public /*out*/ readonly status: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly status: pulumi.Output<string>;
     /**
      * How many steps may run at the same time.
      */
-    declare public readonly stepConcurrencyLevel: pulumi.Output<number | undefined>;
+    declare public readonly stepConcurrencyLevel: pulumi.Output<number>;
     /**
      * The runtime role of steps that are submitted from now on.
      */
     declare public readonly stepExecutionRoleArn: pulumi.Output<string | undefined>;
     /**
-     * Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish.
+     * The ID of each declared step, under its name.
+     */
+    declare public /*out*/ readonly stepIds: pulumi.Output<{[key: string]: string} | undefined>;
+    /**
+     * Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone.
      */
     declare public readonly steps: pulumi.Output<outputs.aws.EmrClusterStep[] | undefined>;
     /**
      * Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
+    /**
+     * The tags with the provider's default ones, and without the ignored ones.
+     */
+    declare public /*out*/ readonly tagsAll: pulumi.Output<{[key: string]: string} | undefined>;
     /**
      * The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again.
      */
@@ -349,6 +430,10 @@ export class EmrCluster extends pulumi.CustomResource {
      * Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster.
      */
     declare public readonly visibleToAllUsers: pulumi.Output<boolean | undefined>;
+    /**
+     * Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+     */
+    declare public readonly waitForSteps: pulumi.Output<boolean | undefined>;
 
     /**
      * Create a EmrCluster resource with the given unique name, arguments, and options.
@@ -411,8 +496,10 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["terminationProtection"] = args?.terminationProtection;
             resourceInputs["unhealthyNodeReplacement"] = args?.unhealthyNodeReplacement;
             resourceInputs["visibleToAllUsers"] = args?.visibleToAllUsers;
+            resourceInputs["waitForSteps"] = args?.waitForSteps;
             resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["arn"] = undefined /*out*/;
+            resourceInputs["awaitedSteps"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["defaultReplicationFactor"] = undefined /*out*/;
             resourceInputs["extendedSupport"] = undefined /*out*/;
@@ -426,6 +513,8 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["provisionedSpotCapacities"] = undefined /*out*/;
             resourceInputs["runningInstanceCounts"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
+            resourceInputs["stepIds"] = undefined /*out*/;
+            resourceInputs["tagsAll"] = undefined /*out*/;
             resourceInputs["undeclaredInstanceFleets"] = undefined /*out*/;
             resourceInputs["undeclaredInstanceGroups"] = undefined /*out*/;
         } else {
@@ -435,6 +524,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["arn"] = undefined /*out*/;
             resourceInputs["autoTerminationPolicy"] = undefined /*out*/;
             resourceInputs["autoscalingRole"] = undefined /*out*/;
+            resourceInputs["awaitedSteps"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["bootstrapActions"] = undefined /*out*/;
             resourceInputs["configurations"] = undefined /*out*/;
@@ -478,8 +568,10 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["stepConcurrencyLevel"] = undefined /*out*/;
             resourceInputs["stepExecutionRoleArn"] = undefined /*out*/;
+            resourceInputs["stepIds"] = undefined /*out*/;
             resourceInputs["steps"] = undefined /*out*/;
             resourceInputs["tags"] = undefined /*out*/;
+            resourceInputs["tagsAll"] = undefined /*out*/;
             resourceInputs["taskInstanceFleets"] = undefined /*out*/;
             resourceInputs["taskInstanceGroups"] = undefined /*out*/;
             resourceInputs["terminationProtection"] = undefined /*out*/;
@@ -487,6 +579,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["undeclaredInstanceGroups"] = undefined /*out*/;
             resourceInputs["unhealthyNodeReplacement"] = undefined /*out*/;
             resourceInputs["visibleToAllUsers"] = undefined /*out*/;
+            resourceInputs["waitForSteps"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
         super(EmrCluster.__pulumiType, name, resourceInputs, opts);
@@ -498,7 +591,7 @@ export class EmrCluster extends pulumi.CustomResource {
  */
 export interface EmrClusterArgs {
     /**
-     * JSON text that selects further features. Formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
+     * Selects further features. It is JSON text, whose formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
      */
     additionalInfo?: pulumi.Input<string | undefined>;
     /**
@@ -634,7 +727,7 @@ export interface EmrClusterArgs {
      */
     stepExecutionRoleArn?: pulumi.Input<string | undefined>;
     /**
-     * Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
+     * Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
      */
     steps?: pulumi.Input<pulumi.Input<inputs.aws.EmrClusterStepArgs>[] | undefined>;
     /**
@@ -661,4 +754,8 @@ export interface EmrClusterArgs {
      * Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
      */
     visibleToAllUsers?: pulumi.Input<boolean | undefined>;
+    /**
+     * Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+     */
+    waitForSteps?: pulumi.Input<boolean | undefined>;
 }

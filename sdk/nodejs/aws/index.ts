@@ -10,6 +10,26 @@ export type EmrCluster = import("./emrCluster").EmrCluster;
 export const EmrCluster: typeof import("./emrCluster").EmrCluster = null as any;
 utilities.lazyLoad(exports, ["EmrCluster"], () => require("./emrCluster"));
 
+export { EmrSecurityConfigurationArgs } from "./emrSecurityConfiguration";
+export type EmrSecurityConfiguration = import("./emrSecurityConfiguration").EmrSecurityConfiguration;
+export const EmrSecurityConfiguration: typeof import("./emrSecurityConfiguration").EmrSecurityConfiguration = null as any;
+utilities.lazyLoad(exports, ["EmrSecurityConfiguration"], () => require("./emrSecurityConfiguration"));
+
+export { GetEmrClustersArgs, GetEmrClustersResult, GetEmrClustersOutputArgs } from "./getEmrClusters";
+export const getEmrClusters: typeof import("./getEmrClusters").getEmrClusters = null as any;
+export const getEmrClustersOutput: typeof import("./getEmrClusters").getEmrClustersOutput = null as any;
+utilities.lazyLoad(exports, ["getEmrClusters","getEmrClustersOutput"], () => require("./getEmrClusters"));
+
+export { GetEmrInstanceTypesArgs, GetEmrInstanceTypesResult, GetEmrInstanceTypesOutputArgs } from "./getEmrInstanceTypes";
+export const getEmrInstanceTypes: typeof import("./getEmrInstanceTypes").getEmrInstanceTypes = null as any;
+export const getEmrInstanceTypesOutput: typeof import("./getEmrInstanceTypes").getEmrInstanceTypesOutput = null as any;
+utilities.lazyLoad(exports, ["getEmrInstanceTypes","getEmrInstanceTypesOutput"], () => require("./getEmrInstanceTypes"));
+
+export { GetEmrReleaseLabelsArgs, GetEmrReleaseLabelsResult, GetEmrReleaseLabelsOutputArgs } from "./getEmrReleaseLabels";
+export const getEmrReleaseLabels: typeof import("./getEmrReleaseLabels").getEmrReleaseLabels = null as any;
+export const getEmrReleaseLabelsOutput: typeof import("./getEmrReleaseLabels").getEmrReleaseLabelsOutput = null as any;
+utilities.lazyLoad(exports, ["getEmrReleaseLabels","getEmrReleaseLabelsOutput"], () => require("./getEmrReleaseLabels"));
+
 
 // Export enums:
 export * from "../types/enums/aws";
@@ -20,6 +40,8 @@ const _module = {
         switch (type) {
             case "clusters:aws:EmrCluster":
                 return new EmrCluster(name, <any>undefined, { urn })
+            case "clusters:aws:EmrSecurityConfiguration":
+                return new EmrSecurityConfiguration(name, <any>undefined, { urn })
             default:
                 throw new Error(`unknown resource type ${type}`);
         }

@@ -63,6 +63,17 @@ Object.defineProperty(exports, "alicloudAssumeRoleSessionName", {
 });
 
 /**
+ * Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+ */
+export declare const alicloudDefaultTags: {[key: string]: string} | undefined;
+Object.defineProperty(exports, "alicloudDefaultTags", {
+    get() {
+        return __config.getObject<{[key: string]: string}>("alicloudDefaultTags");
+    },
+    enumerable: true,
+});
+
+/**
  * One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
  */
 export declare const alicloudEndpoint: string | undefined;
@@ -179,6 +190,17 @@ export declare const awsAssumeRoleSessionName: string | undefined;
 Object.defineProperty(exports, "awsAssumeRoleSessionName", {
     get() {
         return __config.get("awsAssumeRoleSessionName");
+    },
+    enumerable: true,
+});
+
+/**
+ * Tags for every Amazon EMR cluster. A resource's own tag wins.
+ */
+export declare const awsDefaultTags: {[key: string]: string} | undefined;
+Object.defineProperty(exports, "awsDefaultTags", {
+    get() {
+        return __config.getObject<{[key: string]: string}>("awsDefaultTags");
     },
     enumerable: true,
 });
@@ -311,6 +333,28 @@ export declare const gcpProject: string | undefined;
 Object.defineProperty(exports, "gcpProject", {
     get() {
         return __config.get("gcpProject");
+    },
+    enumerable: true,
+});
+
+/**
+ * Tags that others set on clusters, instances and disks. They are not recorded or removed.
+ */
+export declare const ignoreTagKeys: string[] | undefined;
+Object.defineProperty(exports, "ignoreTagKeys", {
+    get() {
+        return __config.getObject<string[]>("ignoreTagKeys");
+    },
+    enumerable: true,
+});
+
+/**
+ * Like `ignoreTagKeys`, for every key that starts with one of these.
+ */
+export declare const ignoreTagPrefixes: string[] | undefined;
+Object.defineProperty(exports, "ignoreTagPrefixes", {
+    get() {
+        return __config.getObject<string[]>("ignoreTagPrefixes");
     },
     enumerable: true,
 });

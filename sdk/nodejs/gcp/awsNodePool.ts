@@ -150,7 +150,7 @@ export class AwsNodePool extends pulumi.CustomResource {
     /**
      * When the pool was created, in RFC 3339.
      */
-    declare public /*out*/ readonly createTime: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly createTime: pulumi.Output<string>;
     /**
      * All annotations of the pool, whoever set them.
      */
@@ -162,7 +162,7 @@ export class AwsNodePool extends pulumi.CustomResource {
     /**
      * A token that changes whenever the pool does.
      */
-    declare public /*out*/ readonly etag: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly etag: pulumi.Output<string>;
     /**
      * Lets a delete succeed although Google fails to remove something, which may leave resources behind in AWS. It must have been applied before the delete.
      */
@@ -190,7 +190,7 @@ export class AwsNodePool extends pulumi.CustomResource {
     /**
      * The name: lower-case letters, digits and hyphens.
      */
-    declare public readonly name: pulumi.Output<string | undefined>;
+    declare public readonly name: pulumi.Output<string>;
     /**
      * Only release 0.1.0 wrote it. Its content moves to `bookkeeping`.
      *
@@ -200,19 +200,19 @@ export class AwsNodePool extends pulumi.CustomResource {
     /**
      * The Google Cloud project. A new pool defaults to the one in the path of `cluster`, or else to the provider's.
      */
-    declare public readonly project: pulumi.Output<string | undefined>;
+    declare public readonly project: pulumi.Output<string>;
     /**
      * The number of the project.
      */
-    declare public /*out*/ readonly projectNumber: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly projectNumber: pulumi.Output<string>;
     /**
      * Whether a change is under way.
      */
-    declare public /*out*/ readonly reconciling: pulumi.Output<boolean | undefined>;
+    declare public /*out*/ readonly reconciling: pulumi.Output<boolean>;
     /**
      * The lifecycle state: `PROVISIONING`, `RUNNING`, `RECONCILING`, `STOPPING`, `ERROR` or `DEGRADED`.
      */
-    declare public /*out*/ readonly status: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly status: pulumi.Output<string>;
     /**
      * The AWS subnet of the nodes.
      */
@@ -220,7 +220,7 @@ export class AwsNodePool extends pulumi.CustomResource {
     /**
      * An identifier that no other pool has, even under the same name.
      */
-    declare public /*out*/ readonly uid: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly uid: pulumi.Output<string>;
     /**
      * How nodes are rolled.
      */
@@ -228,7 +228,7 @@ export class AwsNodePool extends pulumi.CustomResource {
     /**
      * When the pool last changed, in RFC 3339.
      */
-    declare public /*out*/ readonly updateTime: pulumi.Output<string | undefined>;
+    declare public /*out*/ readonly updateTime: pulumi.Output<string>;
 
     /**
      * Create a AwsNodePool resource with the given unique name, arguments, and options.

@@ -10,6 +10,11 @@ export type AwsNodePool = import("./awsNodePool").AwsNodePool;
 export const AwsNodePool: typeof import("./awsNodePool").AwsNodePool = null as any;
 utilities.lazyLoad(exports, ["AwsNodePool"], () => require("./awsNodePool"));
 
+export { GetAwsVersionsArgs, GetAwsVersionsResult, GetAwsVersionsOutputArgs } from "./getAwsVersions";
+export const getAwsVersions: typeof import("./getAwsVersions").getAwsVersions = null as any;
+export const getAwsVersionsOutput: typeof import("./getAwsVersions").getAwsVersionsOutput = null as any;
+utilities.lazyLoad(exports, ["getAwsVersions","getAwsVersionsOutput"], () => require("./getAwsVersions"));
+
 
 // Export enums:
 export * from "../types/enums/gcp";

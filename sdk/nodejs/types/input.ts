@@ -706,7 +706,15 @@ export namespace alicloud {
      */
     export interface InstanceDataDiskArgs {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+         * The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        autoSnapshotPolicyId?: pulumi.Input<string | undefined>;
+        /**
+         * Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        burstingEnabled?: pulumi.Input<boolean | undefined>;
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
          */
         category?: pulumi.Input<string | undefined>;
         /**
@@ -714,13 +722,33 @@ export namespace alicloud {
          */
         deleteWithInstance?: pulumi.Input<boolean | undefined>;
         /**
+         * A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        description?: pulumi.Input<string | undefined>;
+        /**
+         * Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+         */
+        encrypted?: pulumi.Input<boolean | undefined>;
+        /**
+         * The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+         */
+        kmsKeyId?: pulumi.Input<string | undefined>;
+        /**
          * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
          */
         performanceLevel?: pulumi.Input<enums.alicloud.InstancePerformanceLevel | undefined>;
         /**
+         * The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        provisionedIops?: pulumi.Input<number | undefined>;
+        /**
          * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
          */
         size: pulumi.Input<number>;
+        /**
+         * The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
+         */
+        snapshotId?: pulumi.Input<string | undefined>;
     }
 
     /**
@@ -728,13 +756,41 @@ export namespace alicloud {
      */
     export interface InstanceSystemDiskArgs {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+         * The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        autoSnapshotPolicyId?: pulumi.Input<string | undefined>;
+        /**
+         * Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        burstingEnabled?: pulumi.Input<boolean | undefined>;
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
          */
         category?: pulumi.Input<string | undefined>;
+        /**
+         * A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        description?: pulumi.Input<string | undefined>;
+        /**
+         * Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+         */
+        encrypted?: pulumi.Input<boolean | undefined>;
+        /**
+         * The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+         */
+        kmsKeyId?: pulumi.Input<string | undefined>;
+        /**
+         * The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        name?: pulumi.Input<string | undefined>;
         /**
          * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
          */
         performanceLevel?: pulumi.Input<enums.alicloud.InstancePerformanceLevel | undefined>;
+        /**
+         * The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        provisionedIops?: pulumi.Input<number | undefined>;
         /**
          * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
          */
@@ -1547,6 +1603,7 @@ export namespace aws {
          */
         name: pulumi.Input<string>;
     }
+
 }
 
 export namespace gcp {
@@ -1807,4 +1864,5 @@ export namespace gcp {
          */
         surgeSettings?: pulumi.Input<inputs.gcp.AwsNodePoolSurgeSettingsArgs | undefined>;
     }
+
 }

@@ -45,6 +45,10 @@ export interface Bookkeeping {
      */
     imported?: boolean;
     /**
+     * The inputs that an update first took charge of before it failed, each as a list of keys.
+     */
+    managed?: string[][];
+    /**
      * The key of the tag that identifies an unfinished creation, as long as it is on the resource.
      */
     mark?: string;
@@ -363,6 +367,28 @@ export namespace alicloud {
          * The applications to collect from, or `all`. Order does not matter. Changing it takes effect in place.
          */
         open?: string[];
+    }
+
+    /**
+     * A master of a cluster, with its addresses.
+     */
+    export interface EmrClusterMasterNode {
+        /**
+         * Its name in the cluster.
+         */
+        name: string;
+        /**
+         * The ID of its ECS instance.
+         */
+        nodeId: string;
+        /**
+         * Its address in the VPC.
+         */
+        privateIp: string;
+        /**
+         * Its public address, if it has one.
+         */
+        publicIp?: string;
     }
 
     /**
@@ -836,11 +862,267 @@ export namespace alicloud {
     }
 
     /**
+     * The summary of a cluster.
+     */
+    export interface GetEmrClustersCluster {
+        /**
+         * The ID.
+         */
+        clusterId: string;
+        /**
+         * The name, which need not be unique.
+         */
+        clusterName: string;
+        /**
+         * The state, such as `RUNNING`.
+         */
+        clusterState: string;
+        /**
+         * The type, such as `DATALAKE`.
+         */
+        clusterType: string;
+        /**
+         * When it was created, in RFC 3339.
+         */
+        createTime: string;
+        /**
+         * When it ended.
+         */
+        endTime?: string;
+        /**
+         * When its subscription ends.
+         */
+        expireTime?: string;
+        /**
+         * `PayAsYouGo` or `Subscription`.
+         */
+        paymentType: string;
+        /**
+         * The release.
+         */
+        releaseVersion: string;
+        /**
+         * The resource group.
+         */
+        resourceGroupId?: string;
+        /**
+         * The tags, without Alibaba's own and the creation tag.
+         */
+        tags: {[key: string]: string};
+    }
+
+    /**
+     * A node of a cluster.
+     */
+    export interface GetEmrNodesInstance {
+        /**
+         * The ID of the node, which is that of its ECS instance.
+         */
+        instanceId: string;
+        /**
+         * The name.
+         */
+        instanceName: string;
+        /**
+         * The state, such as `Running`.
+         */
+        instanceState: string;
+        /**
+         * The instance type.
+         */
+        instanceType?: string;
+        /**
+         * The ID of its group.
+         */
+        nodeGroupId: string;
+        /**
+         * The name of its group.
+         */
+        nodeGroupName: string;
+        /**
+         * The role of its group, such as `MASTER`.
+         */
+        nodeGroupType: string;
+        /**
+         * The private address, which a node that is starting may lack.
+         */
+        privateIp?: string;
+        /**
+         * The public address, if it has one.
+         */
+        publicIp?: string;
+        /**
+         * The zone.
+         */
+        zoneId?: string;
+    }
+
+    /**
+     * A release of EMR.
+     */
+    export interface GetEmrReleasesRelease {
+        /**
+         * The version, for a cluster's `releaseVersion`.
+         */
+        releaseVersion: string;
+        /**
+         * The series that it belongs to.
+         */
+        series?: string;
+    }
+
+    /**
+     * An image that an instance can be launched from.
+     */
+    export interface GetImagesImage {
+        /**
+         * The kind of processor, such as `x86_64`.
+         */
+        architecture: string;
+        /**
+         * When it was made, in RFC 3339.
+         */
+        creationTime: string;
+        /**
+         * The description.
+         */
+        description?: string;
+        /**
+         * The ID, for an instance's `imageId`.
+         */
+        id: string;
+        /**
+         * The image family.
+         */
+        imageFamily?: string;
+        /**
+         * Whose it is: `system`, `self`, `others` or `marketplace`.
+         */
+        imageOwnerAlias?: string;
+        /**
+         * The name.
+         */
+        name: string;
+        /**
+         * The operating system's name in English.
+         */
+        osNameEn?: string;
+        /**
+         * `linux` or `windows`.
+         */
+        osType: string;
+        /**
+         * The distribution, such as `Ubuntu`.
+         */
+        platform?: string;
+        /**
+         * The size in GiB, which is the least that a system disk can have.
+         */
+        size: number;
+        /**
+         * The tags, without Alibaba's own.
+         */
+        tags: {[key: string]: string};
+    }
+
+    /**
+     * The GPUs of an instance type.
+     */
+    export interface GetInstanceTypesGpu {
+        /**
+         * How many there are.
+         */
+        amount: number;
+        /**
+         * The model.
+         */
+        category?: string;
+    }
+
+    /**
+     * A kind of machine that is in stock.
+     */
+    export interface GetInstanceTypesInstanceType {
+        /**
+         * The zones that have it in stock, by ID. With `availabilityZone`, only that one.
+         */
+        availabilityZones: string[];
+        /**
+         * `X86` or `ARM`.
+         */
+        cpuArchitecture?: string;
+        /**
+         * The number of vCPUs.
+         */
+        cpuCoreCount: number;
+        /**
+         * The family, such as `ecs.g7`.
+         */
+        family: string;
+        /**
+         * The GPUs, if it has any.
+         */
+        gpu?: outputs.alicloud.GetInstanceTypesGpu;
+        /**
+         * The ID, such as `ecs.g7.large`.
+         */
+        id: string;
+        /**
+         * The local disks, if it has any.
+         */
+        localStorage?: outputs.alicloud.GetInstanceTypesLocalStorage;
+        /**
+         * The memory, in GiB.
+         */
+        memorySize: number;
+    }
+
+    /**
+     * The local disks of an instance type.
+     */
+    export interface GetInstanceTypesLocalStorage {
+        /**
+         * How many there are.
+         */
+        amount: number;
+        /**
+         * The size of each, in GiB.
+         */
+        capacity: number;
+        /**
+         * The category, such as `local_ssd_pro`.
+         */
+        category?: string;
+    }
+
+    /**
+     * An availability zone.
+     */
+    export interface GetZonesZone {
+        /**
+         * The ID, such as `cn-hangzhou-i`.
+         */
+        id: string;
+        /**
+         * The name in English.
+         */
+        localName: string;
+    }
+
+    /**
      * A further disk of an instance.
      */
     export interface InstanceDataDisk {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+         * The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        autoSnapshotPolicyId?: string;
+        /**
+         * Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        burstingEnabled?: boolean;
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
          */
         category?: string;
         /**
@@ -848,13 +1130,33 @@ export namespace alicloud {
          */
         deleteWithInstance?: boolean;
         /**
+         * A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        description?: string;
+        /**
+         * Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+         */
+        encrypted?: boolean;
+        /**
+         * The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+         */
+        kmsKeyId?: string;
+        /**
          * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
          */
         performanceLevel?: enums.alicloud.InstancePerformanceLevel;
         /**
+         * The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        provisionedIops?: number;
+        /**
          * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
          */
         size: number;
+        /**
+         * The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
+         */
+        snapshotId?: string;
     }
 
     /**
@@ -862,13 +1164,41 @@ export namespace alicloud {
      */
     export interface InstanceSystemDisk {
         /**
-         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+         * The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        autoSnapshotPolicyId?: string;
+        /**
+         * Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        burstingEnabled?: boolean;
+        /**
+         * The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
          */
         category?: string;
+        /**
+         * A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        description?: string;
+        /**
+         * Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+         */
+        encrypted?: boolean;
+        /**
+         * The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+         */
+        kmsKeyId?: string;
+        /**
+         * The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+         */
+        name?: string;
         /**
          * The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
          */
         performanceLevel?: enums.alicloud.InstancePerformanceLevel;
+        /**
+         * The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+         */
+        provisionedIops?: number;
         /**
          * The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
          */
@@ -1700,6 +2030,86 @@ export namespace aws {
         name: string;
     }
 
+    /**
+     * A cluster as EMR lists it.
+     */
+    export interface GetEmrClustersCluster {
+        /**
+         * The ARN.
+         */
+        arn?: string;
+        /**
+         * The ID, with which `EmrCluster.get` reads the rest.
+         */
+        clusterId: string;
+        /**
+         * When it was created, in RFC 3339 form.
+         */
+        creationDate: string;
+        /**
+         * When it ended, if it has.
+         */
+        endDate?: string;
+        /**
+         * The name, which need not be unique.
+         */
+        name: string;
+        /**
+         * The Outpost that it runs on, if any.
+         */
+        outpostArn?: string;
+        /**
+         * The state, such as `WAITING`.
+         */
+        status: string;
+    }
+
+    /**
+     * A kind of machine that a release supports.
+     */
+    export interface GetEmrInstanceTypesInstanceType {
+        /**
+         * The kind of processor, such as `X86_64` or `AARCH64`.
+         */
+        architecture: string;
+        /**
+         * Whether it can be EBS-optimized.
+         */
+        ebsOptimizedAvailable: boolean;
+        /**
+         * Whether it is EBS-optimized unasked.
+         */
+        ebsOptimizedByDefault: boolean;
+        /**
+         * Whether it has no storage but EBS.
+         */
+        ebsStorageOnly: boolean;
+        /**
+         * EMR's name for its purpose and generation.
+         */
+        instanceFamilyId?: string;
+        /**
+         * The memory that is available to EMR, in GB.
+         */
+        memoryGb: number;
+        /**
+         * The number of its own disks.
+         */
+        numberOfDisks: number;
+        /**
+         * The size of its own disks together, in GB.
+         */
+        storageGb: number;
+        /**
+         * The name, such as `m5.xlarge`.
+         */
+        type: string;
+        /**
+         * The number of vCPUs.
+         */
+        vcpu: number;
+    }
+
 }
 
 export namespace gcp {
@@ -1981,6 +2391,32 @@ export namespace gcp {
          * How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
          */
         surgeSettings?: outputs.gcp.AwsNodePoolSurgeSettings;
+    }
+
+    /**
+     * A Kubernetes version of GKE on AWS.
+     */
+    export interface GetAwsVersionsVersion {
+        /**
+         * Whether a cluster can be created with it. An upgrade to it may succeed even if not.
+         */
+        enabled: boolean;
+        /**
+         * Whether it no longer gets security fixes.
+         */
+        endOfLife: boolean;
+        /**
+         * The day on which its life ended, or is expected to.
+         */
+        endOfLifeDate?: string;
+        /**
+         * The day on which it was released, as `2025-01-31`.
+         */
+        releaseDate?: string;
+        /**
+         * The name, for a pool's `kubernetesVersion`.
+         */
+        version: string;
     }
 
 }

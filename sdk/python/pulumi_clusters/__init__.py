@@ -43,7 +43,8 @@ _utilities.register(
   "mod": "aws",
   "fqn": "pulumi_clusters.aws",
   "classes": {
-   "clusters:aws:EmrCluster": "EmrCluster"
+   "clusters:aws:EmrCluster": "EmrCluster",
+   "clusters:aws:EmrSecurityConfiguration": "EmrSecurityConfiguration"
   }
  },
  {

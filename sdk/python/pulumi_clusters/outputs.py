@@ -58,6 +58,7 @@ class Bookkeeping(dict):
                  format: Optional[_builtins.int] = None,
                  id: Optional[_builtins.str] = None,
                  imported: Optional[_builtins.bool] = None,
+                 managed: Optional[Sequence[Sequence[_builtins.str]]] = None,
                  mark: Optional[_builtins.str] = None,
                  pending: Optional[Sequence['outputs.PendingStep']] = None,
                  read_back: Optional[_builtins.bool] = None,
@@ -76,6 +77,7 @@ class Bookkeeping(dict):
         :param _builtins.int format: The version of the state's format. Release 0.1.0 wrote none.
         :param _builtins.str id: The resource's ID, which the engine does not pass on before every kind of replacement.
         :param _builtins.bool imported: Whether the resource was imported, so that values which cannot be read are unknown.
+        :param Sequence[Sequence[_builtins.str]] managed: The inputs that an update first took charge of before it failed, each as a list of keys.
         :param _builtins.str mark: The key of the tag that identifies an unfinished creation, as long as it is on the resource.
         :param Sequence['PendingStep'] pending: Only release 0.1.0 wrote it. Its content moves to `steps`.
         :param _builtins.bool read_back: Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
@@ -100,6 +102,8 @@ class Bookkeeping(dict):
             pulumi.set(__self__, "id", id)
         if imported is not None:
             pulumi.set(__self__, "imported", imported)
+        if managed is not None:
+            pulumi.set(__self__, "managed", managed)
         if mark is not None:
             pulumi.set(__self__, "mark", mark)
         if pending is not None:
@@ -179,6 +183,14 @@ class Bookkeeping(dict):
         Whether the resource was imported, so that values which cannot be read are unknown.
         """
         return pulumi.get(self, "imported")
+
+    @_builtins.property
+    @pulumi.getter
+    def managed(self) -> Optional[Sequence[Sequence[_builtins.str]]]:
+        """
+        The inputs that an update first took charge of before it failed, each as a list of keys.
+        """
+        return pulumi.get(self, "managed")
 
     @_builtins.property
     @pulumi.getter

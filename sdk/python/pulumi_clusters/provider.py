@@ -24,6 +24,7 @@ class ProviderArgs:
                  alicloud_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_default_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_profile: pulumi.Input[Optional[_builtins.str]] = None,
@@ -35,6 +36,7 @@ class ProviderArgs:
                  aws_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_default_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_profile: pulumi.Input[Optional[_builtins.str]] = None,
@@ -47,6 +49,8 @@ class ProviderArgs:
                  gcp_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_impersonate_service_account: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
+                 ignore_tag_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 ignore_tag_prefixes: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None):
         """
         The set of arguments for constructing a Provider resource.
@@ -56,6 +60,7 @@ class ProviderArgs:
         :param pulumi.Input[_builtins.str] alicloud_assume_role_arn: A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
         :param pulumi.Input[_builtins.str] alicloud_assume_role_external_id: The external ID that the RAM role asks for.
         :param pulumi.Input[_builtins.str] alicloud_assume_role_session_name: The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] alicloud_default_tags: Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
         :param pulumi.Input[_builtins.str] alicloud_endpoint: One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] alicloud_endpoints: Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
         :param pulumi.Input[_builtins.str] alicloud_profile: A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
@@ -67,6 +72,7 @@ class ProviderArgs:
         :param pulumi.Input[_builtins.str] aws_assume_role_arn: An IAM role to assume with those credentials.
         :param pulumi.Input[_builtins.str] aws_assume_role_external_id: The external ID that `awsAssumeRoleArn` asks for.
         :param pulumi.Input[_builtins.str] aws_assume_role_session_name: The name of that role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_default_tags: Tags for every Amazon EMR cluster. A resource's own tag wins.
         :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
         :param pulumi.Input[_builtins.str] aws_profile: A profile in the shared AWS configuration.
@@ -79,6 +85,8 @@ class ProviderArgs:
         :param pulumi.Input[_builtins.str] gcp_endpoint: The address of the GKE Multi-Cloud API, instead of the regional one. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[_builtins.str] gcp_impersonate_service_account: A service account to impersonate with those credentials.
         :param pulumi.Input[_builtins.str] gcp_project: The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_keys: Tags that others set on clusters, instances and disks. They are not recorded or removed.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_prefixes: Like `ignoreTagKeys`, for every key that starts with one of these.
         :param pulumi.Input[_builtins.bool] skip_creation_tag: Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
         """
         if alicloud_access_key is not None:
@@ -91,6 +99,8 @@ class ProviderArgs:
             pulumi.set(__self__, "alicloud_assume_role_external_id", alicloud_assume_role_external_id)
         if alicloud_assume_role_session_name is not None:
             pulumi.set(__self__, "alicloud_assume_role_session_name", alicloud_assume_role_session_name)
+        if alicloud_default_tags is not None:
+            pulumi.set(__self__, "alicloud_default_tags", alicloud_default_tags)
         if alicloud_endpoint is not None:
             pulumi.set(__self__, "alicloud_endpoint", alicloud_endpoint)
         if alicloud_endpoints is not None:
@@ -113,6 +123,8 @@ class ProviderArgs:
             pulumi.set(__self__, "aws_assume_role_external_id", aws_assume_role_external_id)
         if aws_assume_role_session_name is not None:
             pulumi.set(__self__, "aws_assume_role_session_name", aws_assume_role_session_name)
+        if aws_default_tags is not None:
+            pulumi.set(__self__, "aws_default_tags", aws_default_tags)
         if aws_endpoint is not None:
             pulumi.set(__self__, "aws_endpoint", aws_endpoint)
         if aws_endpoints is not None:
@@ -137,6 +149,10 @@ class ProviderArgs:
             pulumi.set(__self__, "gcp_impersonate_service_account", gcp_impersonate_service_account)
         if gcp_project is not None:
             pulumi.set(__self__, "gcp_project", gcp_project)
+        if ignore_tag_keys is not None:
+            pulumi.set(__self__, "ignore_tag_keys", ignore_tag_keys)
+        if ignore_tag_prefixes is not None:
+            pulumi.set(__self__, "ignore_tag_prefixes", ignore_tag_prefixes)
         if skip_creation_tag is not None:
             pulumi.set(__self__, "skip_creation_tag", skip_creation_tag)
 
@@ -199,6 +215,18 @@ class ProviderArgs:
     @alicloud_assume_role_session_name.setter
     def alicloud_assume_role_session_name(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "alicloud_assume_role_session_name", value)
+
+    @_builtins.property
+    @pulumi.getter(name="alicloudDefaultTags")
+    def alicloud_default_tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+        """
+        return pulumi.get(self, "alicloud_default_tags")
+
+    @alicloud_default_tags.setter
+    def alicloud_default_tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "alicloud_default_tags", value)
 
     @_builtins.property
     @pulumi.getter(name="alicloudEndpoint")
@@ -331,6 +359,18 @@ class ProviderArgs:
     @aws_assume_role_session_name.setter
     def aws_assume_role_session_name(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "aws_assume_role_session_name", value)
+
+    @_builtins.property
+    @pulumi.getter(name="awsDefaultTags")
+    def aws_default_tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags for every Amazon EMR cluster. A resource's own tag wins.
+        """
+        return pulumi.get(self, "aws_default_tags")
+
+    @aws_default_tags.setter
+    def aws_default_tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "aws_default_tags", value)
 
     @_builtins.property
     @pulumi.getter(name="awsEndpoint")
@@ -477,6 +517,30 @@ class ProviderArgs:
         pulumi.set(self, "gcp_project", value)
 
     @_builtins.property
+    @pulumi.getter(name="ignoreTagKeys")
+    def ignore_tag_keys(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        Tags that others set on clusters, instances and disks. They are not recorded or removed.
+        """
+        return pulumi.get(self, "ignore_tag_keys")
+
+    @ignore_tag_keys.setter
+    def ignore_tag_keys(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "ignore_tag_keys", value)
+
+    @_builtins.property
+    @pulumi.getter(name="ignoreTagPrefixes")
+    def ignore_tag_prefixes(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        Like `ignoreTagKeys`, for every key that starts with one of these.
+        """
+        return pulumi.get(self, "ignore_tag_prefixes")
+
+    @ignore_tag_prefixes.setter
+    def ignore_tag_prefixes(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "ignore_tag_prefixes", value)
+
+    @_builtins.property
     @pulumi.getter(name="skipCreationTag")
     def skip_creation_tag(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
@@ -500,6 +564,7 @@ class Provider(pulumi.ProviderResource):
                  alicloud_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_default_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_profile: pulumi.Input[Optional[_builtins.str]] = None,
@@ -511,6 +576,7 @@ class Provider(pulumi.ProviderResource):
                  aws_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_default_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_profile: pulumi.Input[Optional[_builtins.str]] = None,
@@ -523,6 +589,8 @@ class Provider(pulumi.ProviderResource):
                  gcp_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_impersonate_service_account: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
+                 ignore_tag_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 ignore_tag_prefixes: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         """
@@ -535,6 +603,7 @@ class Provider(pulumi.ProviderResource):
         :param pulumi.Input[_builtins.str] alicloud_assume_role_arn: A RAM role to assume with those credentials. Unset, `ALICLOUD_ASSUME_ROLE_ARN` applies.
         :param pulumi.Input[_builtins.str] alicloud_assume_role_external_id: The external ID that the RAM role asks for.
         :param pulumi.Input[_builtins.str] alicloud_assume_role_session_name: The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] alicloud_default_tags: Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
         :param pulumi.Input[_builtins.str] alicloud_endpoint: One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] alicloud_endpoints: Addresses by product: `ecs`, `emr`, `slb` and `sts`. Each is written like `alicloudEndpoint`.
         :param pulumi.Input[_builtins.str] alicloud_profile: A profile in `~/.aliyun/config.json` or `~/.alibabacloud/credentials`.
@@ -546,6 +615,7 @@ class Provider(pulumi.ProviderResource):
         :param pulumi.Input[_builtins.str] aws_assume_role_arn: An IAM role to assume with those credentials.
         :param pulumi.Input[_builtins.str] aws_assume_role_external_id: The external ID that `awsAssumeRoleArn` asks for.
         :param pulumi.Input[_builtins.str] aws_assume_role_session_name: The name of that role's sessions. Unset, it is `pulumi-clusters`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_default_tags: Tags for every Amazon EMR cluster. A resource's own tag wins.
         :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
         :param pulumi.Input[_builtins.str] aws_profile: A profile in the shared AWS configuration.
@@ -558,6 +628,8 @@ class Provider(pulumi.ProviderResource):
         :param pulumi.Input[_builtins.str] gcp_endpoint: The address of the GKE Multi-Cloud API, instead of the regional one. Traffic uses TLS unless it starts with `http://`.
         :param pulumi.Input[_builtins.str] gcp_impersonate_service_account: A service account to impersonate with those credentials.
         :param pulumi.Input[_builtins.str] gcp_project: The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_keys: Tags that others set on clusters, instances and disks. They are not recorded or removed.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_prefixes: Like `ignoreTagKeys`, for every key that starts with one of these.
         :param pulumi.Input[_builtins.bool] skip_creation_tag: Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
         """
         ...
@@ -589,6 +661,7 @@ class Provider(pulumi.ProviderResource):
                  alicloud_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 alicloud_default_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  alicloud_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  alicloud_profile: pulumi.Input[Optional[_builtins.str]] = None,
@@ -600,6 +673,7 @@ class Provider(pulumi.ProviderResource):
                  aws_assume_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_external_id: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_assume_role_session_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 aws_default_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  aws_endpoints: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  aws_profile: pulumi.Input[Optional[_builtins.str]] = None,
@@ -612,6 +686,8 @@ class Provider(pulumi.ProviderResource):
                  gcp_endpoint: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_impersonate_service_account: pulumi.Input[Optional[_builtins.str]] = None,
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
+                 ignore_tag_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 ignore_tag_prefixes: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
@@ -627,6 +703,7 @@ class Provider(pulumi.ProviderResource):
             __props__.__dict__["alicloud_assume_role_arn"] = alicloud_assume_role_arn
             __props__.__dict__["alicloud_assume_role_external_id"] = alicloud_assume_role_external_id
             __props__.__dict__["alicloud_assume_role_session_name"] = alicloud_assume_role_session_name
+            __props__.__dict__["alicloud_default_tags"] = pulumi.Output.from_input(alicloud_default_tags).apply(pulumi.runtime.to_json) if alicloud_default_tags is not None else None
             __props__.__dict__["alicloud_endpoint"] = alicloud_endpoint
             __props__.__dict__["alicloud_endpoints"] = pulumi.Output.from_input(alicloud_endpoints).apply(pulumi.runtime.to_json) if alicloud_endpoints is not None else None
             __props__.__dict__["alicloud_profile"] = alicloud_profile
@@ -638,6 +715,7 @@ class Provider(pulumi.ProviderResource):
             __props__.__dict__["aws_assume_role_arn"] = aws_assume_role_arn
             __props__.__dict__["aws_assume_role_external_id"] = aws_assume_role_external_id
             __props__.__dict__["aws_assume_role_session_name"] = aws_assume_role_session_name
+            __props__.__dict__["aws_default_tags"] = pulumi.Output.from_input(aws_default_tags).apply(pulumi.runtime.to_json) if aws_default_tags is not None else None
             __props__.__dict__["aws_endpoint"] = aws_endpoint
             __props__.__dict__["aws_endpoints"] = pulumi.Output.from_input(aws_endpoints).apply(pulumi.runtime.to_json) if aws_endpoints is not None else None
             __props__.__dict__["aws_profile"] = aws_profile
@@ -650,6 +728,8 @@ class Provider(pulumi.ProviderResource):
             __props__.__dict__["gcp_endpoint"] = gcp_endpoint
             __props__.__dict__["gcp_impersonate_service_account"] = gcp_impersonate_service_account
             __props__.__dict__["gcp_project"] = gcp_project
+            __props__.__dict__["ignore_tag_keys"] = pulumi.Output.from_input(ignore_tag_keys).apply(pulumi.runtime.to_json) if ignore_tag_keys is not None else None
+            __props__.__dict__["ignore_tag_prefixes"] = pulumi.Output.from_input(ignore_tag_prefixes).apply(pulumi.runtime.to_json) if ignore_tag_prefixes is not None else None
             __props__.__dict__["skip_creation_tag"] = pulumi.Output.from_input(skip_creation_tag).apply(pulumi.runtime.to_json) if skip_creation_tag is not None else None
         secret_opts = pulumi.ResourceOptions(additional_secret_outputs=["alicloudAccessKey", "alicloudSecretKey", "alicloudSecurityToken", "awsAccessKey", "awsSecretKey", "awsToken", "gcpAccessToken", "gcpCredentials"])
         opts = pulumi.ResourceOptions.merge(opts, secret_opts)

@@ -75,6 +75,121 @@ import (
 //
 // ```
 //
+// ## Example Usage
+// ```go
+// // An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.
+// package main
+//
+// import (
+//
+//	"cmp"
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
+//
+//	"github.com/pulumi-clusters/pulumi-clusters/sdk/go/clusters/alicloud"
+//
+// )
+//
+// // shared gives an output of the network's stack.
+// type shared func(name string) pulumi.StringOutput
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			network, err := pulumi.NewStackReference(ctx, "organization/network/"+ctx.Stack(), nil)
+//			if err != nil {
+//				return err
+//			}
+//			output := func(name string) pulumi.StringOutput { return network.GetStringOutput(pulumi.String(name)) }
+//			if err := cluster(ctx, output); err != nil {
+//				return err
+//			}
+//			return portal(ctx, output)
+//		})
+//	}
+//
+//	func cluster(ctx *pulumi.Context, shared shared) error {
+//		releases := alicloud.GetEmrReleasesOutput(ctx, alicloud.GetEmrReleasesOutputArgs{
+//			ClusterType: alicloud.GetEmrReleasesClusterTypeDatalake, VersionPrefix: pulumi.String("EMR-5"),
+//		})
+//		group := func(role alicloud.EmrClusterNodeGroupType, nodeCount int) alicloud.EmrClusterNodeGroupArgs {
+//			return alicloud.EmrClusterNodeGroupArgs{
+//				NodeGroupType: role,
+//				NodeCount:     pulumi.Int(nodeCount),
+//				InstanceTypes: pulumi.StringArray{pulumi.String("ecs.g7.xlarge")},
+//				VswitchIds:    pulumi.StringArray{shared("vswitchId")},
+//				SystemDisk:    alicloud.EmrClusterSystemDiskArgs{Category: pulumi.String("cloud_essd"), Size: pulumi.Int(80)},
+//				DataDisks: alicloud.EmrClusterDataDiskArray{
+//					alicloud.EmrClusterDataDiskArgs{Category: pulumi.String("cloud_essd"), Size: pulumi.Int(80), Count: pulumi.Int(3)},
+//				},
+//			}
+//		}
+//
+//		// The look-up picks the first release. A newer one would otherwise replace the cluster.
+//		pinned := pulumi.IgnoreChanges([]string{"releaseVersion"})
+//		etl, err := alicloud.NewEmrCluster(ctx, "etl", &alicloud.EmrClusterArgs{
+//			ClusterType:    alicloud.EmrClusterClusterTypeDatalake,
+//			ReleaseVersion: releases.Ids().Index(pulumi.Int(0)),
+//			Applications:   pulumi.ToStringArray([]string{"HADOOP-COMMON", "HDFS", "YARN"}),
+//			NodeAttributes: alicloud.EmrClusterNodeAttributesArgs{
+//				VpcId:             shared("vpcId"),
+//				ZoneId:            shared("zoneId"),
+//				SecurityGroupId:   shared("securityGroupId"),
+//				KeyPairName:       shared("keyPairName"),
+//				DataDiskEncrypted: pulumi.Bool(true),
+//				DataDiskKmsKeyId:  shared("kmsKeyId"),
+//			},
+//			NodeGroups: alicloud.EmrClusterNodeGroupMap{
+//				"master": group(alicloud.EmrClusterNodeGroupTypeMaster, 1),
+//				"core":   group(alicloud.EmrClusterNodeGroupTypeCore, cmp.Or(config.GetInt(ctx, "size"), 2)),
+//			},
+//		}, pinned)
+//		if err != nil {
+//			return err
+//		}
+//		ctx.Export("masters", etl.MasterNodes)
+//		ctx.Export("tags", etl.TagsAll)
+//		ctx.Export("size", etl.RunningNodeCounts.MapIndex(pulumi.String("core")))
+//		return nil
+//	}
+//
+//	func portal(ctx *pulumi.Context, shared shared) error {
+//		images := alicloud.GetImagesOutput(ctx, alicloud.GetImagesOutputArgs{
+//			Owners: alicloud.GetImagesOwnerSystem, NameRegex: pulumi.String("^aliyun_3_x64"), MostRecent: pulumi.Bool(true),
+//		})
+//		types := alicloud.GetInstanceTypesOutput(ctx, alicloud.GetInstanceTypesOutputArgs{
+//			AvailabilityZone: shared("zoneId"), InstanceTypeFamily: pulumi.String("ecs.g7"), CpuCoreCount: pulumi.Int(2),
+//		})
+//		server, err := alicloud.NewInstance(ctx, "portal", &alicloud.InstanceArgs{
+//			ImageId:        images.Ids().Index(pulumi.Int(0)),
+//			InstanceType:   types.Ids().Index(pulumi.Int(0)),
+//			VswitchId:      shared("vswitchId"),
+//			SecurityGroups: pulumi.StringArray{shared("securityGroupId")},
+//			KeyName:        shared("keyPairName"),
+//			HttpTokens:     alicloud.InstanceHttpTokensRequired,
+//			SystemDisk: alicloud.InstanceSystemDiskArgs{
+//				Category:             pulumi.String("cloud_essd"),
+//				Encrypted:            pulumi.Bool(true),
+//				KmsKeyId:             shared("kmsKeyId"),
+//				AutoSnapshotPolicyId: shared("snapshotPolicyId"),
+//			},
+//			Tags:       pulumi.StringMap{"role": pulumi.String("portal")},
+//			VolumeTags: pulumi.StringMap{"team": pulumi.String("data")},
+//		}, pulumi.IgnoreChanges([]string{"imageId", "instanceType"}))
+//		if err != nil {
+//			return err
+//		}
+//		_, err = alicloud.NewSlbAttachment(ctx, "backends", &alicloud.SlbAttachmentArgs{
+//			LoadBalancerId: shared("loadBalancerId"),
+//			ServerGroupId:  shared("serverGroupId"),
+//			Port:           pulumi.Int(8080),
+//			InstanceIds:    pulumi.StringArray{server.ID()},
+//		})
+//		return err
+//	}
+//
+// ```
+//
 // ## Rules
 //
 // These are refused at preview, all together, and again at apply before anything is written:
@@ -87,7 +202,7 @@ import (
 // - Converting a group that has no nodes or keeps a scaling policy.
 // - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
 // - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
-// - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
+// - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal and an addition: add the new group, move the work there, then empty and remove the old one. A group that cannot shrink keeps its name.
 //
 // A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
 //
@@ -96,6 +211,8 @@ import (
 // The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
 //
 // A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
+//
+// `masterNodes` gives the addresses of the MASTER group; `getEmrNodes` gives those of any other. State from release 0.1.0 gains it at the next refresh or update. Without the permission `emr:ListNodes` it stays as it was, with a warning.
 //
 // A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 //
@@ -118,7 +235,8 @@ import (
 // - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
 // - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
 // - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
-// - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+// - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+// - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 //
 // The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
 type EmrCluster struct {
@@ -158,11 +276,13 @@ type EmrCluster struct {
 	ListedInstanceTypes pulumi.StringArrayMapOutput `pulumi:"listedInstanceTypes"`
 	// Which applications' logs are collected.
 	LogCollectStrategy EmrClusterLogCollectStrategyPtrOutput `pulumi:"logCollectStrategy"`
+	// The nodes of the MASTER group, sorted by name.
+	MasterNodes EmrClusterMasterNodeArrayOutput `pulumi:"masterNodes"`
 	// The network, login and encryption of all nodes.
 	NodeAttributes EmrClusterNodeAttributesOutput `pulumi:"nodeAttributes"`
 	// The ID of each node group, by name.
 	NodeGroupIds pulumi.StringMapOutput `pulumi:"nodeGroupIds"`
-	// The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster.
+	// The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster.
 	NodeGroups EmrClusterNodeGroupMapOutput `pulumi:"nodeGroups"`
 	// How the cluster is paid for. It can only change to `Subscription`, and never back.
 	PaymentType EmrClusterPaymentTypePtrOutput `pulumi:"paymentType"`
@@ -182,6 +302,8 @@ type EmrCluster struct {
 	SubscriptionConfig EmrClusterSubscriptionConfigPtrOutput `pulumi:"subscriptionConfig"`
 	// Tags, as many as the account's quota allows. The cloud's own are left alone.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
+	// The tags with the provider's default ones, and without the ignored ones.
+	TagsAll pulumi.StringMapOutput `pulumi:"tagsAll"`
 	// The groups that others have added, by name. Declaring one takes it over.
 	UndeclaredNodeGroups EmrClusterNodeGroupMapOutput `pulumi:"undeclaredNodeGroups"`
 }
@@ -269,7 +391,7 @@ type emrClusterArgs struct {
 	LogCollectStrategy *EmrClusterLogCollectStrategy `pulumi:"logCollectStrategy"`
 	// The network, login and encryption of all nodes. Changing it replaces the cluster.
 	NodeAttributes EmrClusterNodeAttributes `pulumi:"nodeAttributes"`
-	// The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
+	// The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
 	NodeGroups map[string]EmrClusterNodeGroup `pulumi:"nodeGroups"`
 	// How the cluster is paid for. It can only change to `Subscription`, and never back. Defaults to `PayAsYouGo`. Changing it takes effect in place.
 	PaymentType *EmrClusterPaymentType `pulumi:"paymentType"`
@@ -311,7 +433,7 @@ type EmrClusterArgs struct {
 	LogCollectStrategy EmrClusterLogCollectStrategyPtrInput
 	// The network, login and encryption of all nodes. Changing it replaces the cluster.
 	NodeAttributes EmrClusterNodeAttributesInput
-	// The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
+	// The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
 	NodeGroups EmrClusterNodeGroupMapInput
 	// How the cluster is paid for. It can only change to `Subscription`, and never back. Defaults to `PayAsYouGo`. Changing it takes effect in place.
 	PaymentType EmrClusterPaymentTypePtrInput
@@ -451,6 +573,11 @@ func (o EmrClusterOutput) LogCollectStrategy() EmrClusterLogCollectStrategyPtrOu
 	return o.ApplyT(func(v *EmrCluster) EmrClusterLogCollectStrategyPtrOutput { return v.LogCollectStrategy }).(EmrClusterLogCollectStrategyPtrOutput)
 }
 
+// The nodes of the MASTER group, sorted by name.
+func (o EmrClusterOutput) MasterNodes() EmrClusterMasterNodeArrayOutput {
+	return o.ApplyT(func(v *EmrCluster) EmrClusterMasterNodeArrayOutput { return v.MasterNodes }).(EmrClusterMasterNodeArrayOutput)
+}
+
 // The network, login and encryption of all nodes.
 func (o EmrClusterOutput) NodeAttributes() EmrClusterNodeAttributesOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterNodeAttributesOutput { return v.NodeAttributes }).(EmrClusterNodeAttributesOutput)
@@ -461,7 +588,7 @@ func (o EmrClusterOutput) NodeGroupIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.NodeGroupIds }).(pulumi.StringMapOutput)
 }
 
-// The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster.
+// The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster.
 func (o EmrClusterOutput) NodeGroups() EmrClusterNodeGroupMapOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterNodeGroupMapOutput { return v.NodeGroups }).(EmrClusterNodeGroupMapOutput)
 }
@@ -509,6 +636,11 @@ func (o EmrClusterOutput) SubscriptionConfig() EmrClusterSubscriptionConfigPtrOu
 // Tags, as many as the account's quota allows. The cloud's own are left alone.
 func (o EmrClusterOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+// The tags with the provider's default ones, and without the ignored ones.
+func (o EmrClusterOutput) TagsAll() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.TagsAll }).(pulumi.StringMapOutput)
 }
 
 // The groups that others have added, by name. Declaring one takes it over.

@@ -17,6 +17,121 @@ import (
 //
 // ## Example Usage
 // ```go
+// // An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.
+// package main
+//
+// import (
+//
+//	"cmp"
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
+//
+//	"github.com/pulumi-clusters/pulumi-clusters/sdk/go/clusters/alicloud"
+//
+// )
+//
+// // shared gives an output of the network's stack.
+// type shared func(name string) pulumi.StringOutput
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			network, err := pulumi.NewStackReference(ctx, "organization/network/"+ctx.Stack(), nil)
+//			if err != nil {
+//				return err
+//			}
+//			output := func(name string) pulumi.StringOutput { return network.GetStringOutput(pulumi.String(name)) }
+//			if err := cluster(ctx, output); err != nil {
+//				return err
+//			}
+//			return portal(ctx, output)
+//		})
+//	}
+//
+//	func cluster(ctx *pulumi.Context, shared shared) error {
+//		releases := alicloud.GetEmrReleasesOutput(ctx, alicloud.GetEmrReleasesOutputArgs{
+//			ClusterType: alicloud.GetEmrReleasesClusterTypeDatalake, VersionPrefix: pulumi.String("EMR-5"),
+//		})
+//		group := func(role alicloud.EmrClusterNodeGroupType, nodeCount int) alicloud.EmrClusterNodeGroupArgs {
+//			return alicloud.EmrClusterNodeGroupArgs{
+//				NodeGroupType: role,
+//				NodeCount:     pulumi.Int(nodeCount),
+//				InstanceTypes: pulumi.StringArray{pulumi.String("ecs.g7.xlarge")},
+//				VswitchIds:    pulumi.StringArray{shared("vswitchId")},
+//				SystemDisk:    alicloud.EmrClusterSystemDiskArgs{Category: pulumi.String("cloud_essd"), Size: pulumi.Int(80)},
+//				DataDisks: alicloud.EmrClusterDataDiskArray{
+//					alicloud.EmrClusterDataDiskArgs{Category: pulumi.String("cloud_essd"), Size: pulumi.Int(80), Count: pulumi.Int(3)},
+//				},
+//			}
+//		}
+//
+//		// The look-up picks the first release. A newer one would otherwise replace the cluster.
+//		pinned := pulumi.IgnoreChanges([]string{"releaseVersion"})
+//		etl, err := alicloud.NewEmrCluster(ctx, "etl", &alicloud.EmrClusterArgs{
+//			ClusterType:    alicloud.EmrClusterClusterTypeDatalake,
+//			ReleaseVersion: releases.Ids().Index(pulumi.Int(0)),
+//			Applications:   pulumi.ToStringArray([]string{"HADOOP-COMMON", "HDFS", "YARN"}),
+//			NodeAttributes: alicloud.EmrClusterNodeAttributesArgs{
+//				VpcId:             shared("vpcId"),
+//				ZoneId:            shared("zoneId"),
+//				SecurityGroupId:   shared("securityGroupId"),
+//				KeyPairName:       shared("keyPairName"),
+//				DataDiskEncrypted: pulumi.Bool(true),
+//				DataDiskKmsKeyId:  shared("kmsKeyId"),
+//			},
+//			NodeGroups: alicloud.EmrClusterNodeGroupMap{
+//				"master": group(alicloud.EmrClusterNodeGroupTypeMaster, 1),
+//				"core":   group(alicloud.EmrClusterNodeGroupTypeCore, cmp.Or(config.GetInt(ctx, "size"), 2)),
+//			},
+//		}, pinned)
+//		if err != nil {
+//			return err
+//		}
+//		ctx.Export("masters", etl.MasterNodes)
+//		ctx.Export("tags", etl.TagsAll)
+//		ctx.Export("size", etl.RunningNodeCounts.MapIndex(pulumi.String("core")))
+//		return nil
+//	}
+//
+//	func portal(ctx *pulumi.Context, shared shared) error {
+//		images := alicloud.GetImagesOutput(ctx, alicloud.GetImagesOutputArgs{
+//			Owners: alicloud.GetImagesOwnerSystem, NameRegex: pulumi.String("^aliyun_3_x64"), MostRecent: pulumi.Bool(true),
+//		})
+//		types := alicloud.GetInstanceTypesOutput(ctx, alicloud.GetInstanceTypesOutputArgs{
+//			AvailabilityZone: shared("zoneId"), InstanceTypeFamily: pulumi.String("ecs.g7"), CpuCoreCount: pulumi.Int(2),
+//		})
+//		server, err := alicloud.NewInstance(ctx, "portal", &alicloud.InstanceArgs{
+//			ImageId:        images.Ids().Index(pulumi.Int(0)),
+//			InstanceType:   types.Ids().Index(pulumi.Int(0)),
+//			VswitchId:      shared("vswitchId"),
+//			SecurityGroups: pulumi.StringArray{shared("securityGroupId")},
+//			KeyName:        shared("keyPairName"),
+//			HttpTokens:     alicloud.InstanceHttpTokensRequired,
+//			SystemDisk: alicloud.InstanceSystemDiskArgs{
+//				Category:             pulumi.String("cloud_essd"),
+//				Encrypted:            pulumi.Bool(true),
+//				KmsKeyId:             shared("kmsKeyId"),
+//				AutoSnapshotPolicyId: shared("snapshotPolicyId"),
+//			},
+//			Tags:       pulumi.StringMap{"role": pulumi.String("portal")},
+//			VolumeTags: pulumi.StringMap{"team": pulumi.String("data")},
+//		}, pulumi.IgnoreChanges([]string{"imageId", "instanceType"}))
+//		if err != nil {
+//			return err
+//		}
+//		_, err = alicloud.NewSlbAttachment(ctx, "backends", &alicloud.SlbAttachmentArgs{
+//			LoadBalancerId: shared("loadBalancerId"),
+//			ServerGroupId:  shared("serverGroupId"),
+//			Port:           pulumi.Int(8080),
+//			InstanceIds:    pulumi.StringArray{server.ID()},
+//		})
+//		return err
+//	}
+//
+// ```
+//
+// ## Example Usage
+// ```go
 // // ECS instances behind a load balancer.
 // package main
 //
@@ -79,20 +194,32 @@ import (
 // - Buying or converting to `PrePaid` without a `period`.
 // - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
 // - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
-// - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+// - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, or provisioned IOPS or bursting for one that is no `cloud_auto`, if the program names no category.
+// - Changing an existing data disk's `encrypted`, `kmsKeyId` or `snapshotId`. Declare a disk under another name instead.
+// - `autoReleaseTime` on a `PrePaid` instance, or a new one that is less than 30 minutes away.
+// - A dedicated host for a spot instance; leaving one; moving to one while `desiredStatus` is `Stopped`, or from a shared host while `PrePaid`.
+// - A new `stoppedMode` for an instance that stays stopped.
+// - A new `vswitchId` while the instance keeps a secondary or IPv6 address.
+// - A list of addresses together with its count; `userData` together with `userDataBase64`.
 // - A name, host name, password or tag that breaks the cloud's rules.
 //
-// These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+// These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, provisioned IOPS or bursting beside another than `cloud_auto`, `kmsKeyId` beside `encrypted: false`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, `spotDuration` without a spot strategy, `creditSpecification` for a type that is not burstable, `stoppedMode` on a `PrePaid` instance or without `desiredStatus: Stopped`, and `keyName` on Windows.
 //
 // Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
 //
 // Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
 //
-// A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
+// A new type, dedicated host, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data. Moving the same bytes between `userData` and `userDataBase64` restarts nothing.
 //
-// A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+// A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare, as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first.
 //
-// A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
+// With `reimageInPlace`, those changes erase and replace only the system disk. The new one gets the password and the key pair, and the old one's encryption, key, name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If a permission for one of the last six is missing, a warning names what the disk lacks.
+//
+// A disk that comes unencrypted although the program asks for encryption is an error, and the instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
+//
+// `volumeTags` manages its own keys on the system disk and the disks in `dataDisks`, later ones included. All other tags on them stay, such as the copies of `tags` that a launch makes.
+//
+// A data disk's key is its name, so a rename detaches one disk and buys another. The exception is a disk that goes by its ID: if that entry gives way to one with the same size, category, encryption and snapshot, the disk is given the new name. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
 //
 // A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
 //
@@ -104,7 +231,7 @@ import (
 //
 // ## Import
 //
-// The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
+// The ID is `<instance ID>` or `<region>/<instance ID>`. Every data disk is imported: under its name, or under its ID if it has none of its own. `volumeTags` gets the tags that all disks share and the instance does not have. User data that is not text goes into `userDataBase64`. Secondary and IPv6 addresses come as lists; swap those for counts unless a replacement is to keep them, for which it must delete first. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
 //
 // ```sh
 // pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -115,10 +242,14 @@ import (
 // - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
 // - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
 // - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
-// - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
+// - To change metadata options, placement, the release time and further addresses: `ecs:ModifyInstanceMetadataOptions`, `ecs:ModifyInstanceDeployment`, `ecs:ModifyInstanceAutoReleaseTime`, `ecs:AssignPrivateIpAddresses`, `ecs:UnassignPrivateIpAddresses`, `ecs:AssignIpv6Addresses`, `ecs:UnassignIpv6Addresses`.
+// - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`, and `ecs:TagResources` on the disks.
+// - For snapshot policies: `ecs:ApplyAutoSnapshotPolicy`, `ecs:CancelAutoSnapshotPolicy`.
 // - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
 // - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
 // - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+// - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+// - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 type Instance struct {
 	pulumi.CustomResourceState
 
@@ -126,23 +257,35 @@ type Instance struct {
 	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
 	// Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset.
 	AllocatePublicIp pulumi.BoolPtrOutput `pulumi:"allocatePublicIp"`
+	// When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that.
+	AutoReleaseTime pulumi.StringPtrOutput `pulumi:"autoReleaseTime"`
 	// The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60.
 	AutoRenewPeriod pulumi.IntPtrOutput `pulumi:"autoRenewPeriod"`
 	// The zone, which must be that of the vSwitch.
 	AvailabilityZone pulumi.StringPtrOutput `pulumi:"availabilityZone"`
 	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
+	// The number of vCPUs.
+	Cpu pulumi.IntPtrOutput `pulumi:"cpu"`
 	// When the instance was created, in RFC 3339.
 	CreateTime pulumi.StringPtrOutput `pulumi:"createTime"`
+	// Whether a burstable type may use more CPU than it has credits for, which costs extra.
+	CreditSpecification InstanceCreditSpecificationPtrOutput `pulumi:"creditSpecification"`
 	// The ID of each data disk, by name.
 	DataDiskIds pulumi.StringMapOutput `pulumi:"dataDiskIds"`
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
+	// The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
 	DataDisks InstanceDataDiskMapOutput `pulumi:"dataDisks"`
+	// The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host.
+	DedicatedHostId pulumi.StringPtrOutput `pulumi:"dedicatedHostId"`
 	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
 	DeletionProtection pulumi.BoolPtrOutput `pulumi:"deletionProtection"`
+	// The instance's group in its deployment set, if it has one.
+	DeploymentSetGroupNo pulumi.IntPtrOutput `pulumi:"deploymentSetGroupNo"`
+	// The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set.
+	DeploymentSetId pulumi.StringPtrOutput `pulumi:"deploymentSetId"`
 	// A description, which may not start with `http://` or `https://`.
 	Description pulumi.StringPtrOutput `pulumi:"description"`
-	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
+	// Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
 	DesiredStatus InstanceDesiredStatusPtrOutput `pulumi:"desiredStatus"`
 	// When a `PrePaid` term ends, in RFC 3339.
 	ExpireTime pulumi.StringPtrOutput `pulumi:"expireTime"`
@@ -150,6 +293,12 @@ type Instance struct {
 	ForceDelete pulumi.BoolPtrOutput `pulumi:"forceDelete"`
 	// The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it.
 	HostName pulumi.StringPtrOutput `pulumi:"hostName"`
+	// Whether the metadata service answers. A new instance defaults to `enabled`.
+	HttpEndpoint InstanceMetadataEndpointPtrOutput `pulumi:"httpEndpoint"`
+	// How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect.
+	HttpPutResponseHopLimit pulumi.IntPtrOutput `pulumi:"httpPutResponseHopLimit"`
+	// Whether the metadata service demands a token. A new instance defaults to `optional`.
+	HttpTokens InstanceMetadataTokensPtrOutput `pulumi:"httpTokens"`
 	// The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance.
 	ImageId pulumi.StringOutput `pulumi:"imageId"`
 	// How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota.
@@ -166,8 +315,20 @@ type Instance struct {
 	InternetMaxBandwidthOut pulumi.IntPtrOutput `pulumi:"internetMaxBandwidthOut"`
 	// Whether I/O is optimized. Only retired instance types can do without.
 	IoOptimized InstanceIoOptimizationPtrOutput `pulumi:"ioOptimized"`
+	// How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up.
+	Ipv6AddressCount pulumi.IntPtrOutput `pulumi:"ipv6AddressCount"`
+	// The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+	Ipv6Addresses pulumi.StringArrayOutput `pulumi:"ipv6Addresses"`
 	// The key pair for logging in to Linux. A running instance is restarted to change it.
 	KeyName pulumi.StringPtrOutput `pulumi:"keyName"`
+	// The memory in MiB.
+	Memory pulumi.IntPtrOutput `pulumi:"memory"`
+	// The ID of the primary network interface.
+	NetworkInterfaceId pulumi.StringPtrOutput `pulumi:"networkInterfaceId"`
+	// The name of the operating system.
+	OsName pulumi.StringPtrOutput `pulumi:"osName"`
+	// The kind of operating system: `linux` or `windows`.
+	OsType pulumi.StringPtrOutput `pulumi:"osType"`
 	// The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it.
 	Password pulumi.StringPtrOutput `pulumi:"password"`
 	// The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months.
@@ -180,7 +341,7 @@ type Instance struct {
 	PublicIp pulumi.StringPtrOutput `pulumi:"publicIp"`
 	// The region. A new instance defaults to the provider's.
 	Region pulumi.StringPtrOutput `pulumi:"region"`
-	// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that.
+	// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that.
 	ReimageInPlace pulumi.BoolPtrOutput `pulumi:"reimageInPlace"`
 	// What happens when a `PrePaid` term ends.
 	RenewalStatus InstanceRenewalStatusPtrOutput `pulumi:"renewalStatus"`
@@ -188,26 +349,46 @@ type Instance struct {
 	ResourceGroupId pulumi.StringPtrOutput `pulumi:"resourceGroupId"`
 	// The RAM role.
 	RoleName pulumi.StringPtrOutput `pulumi:"roleName"`
+	// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up.
+	SecondaryPrivateIpAddressCount pulumi.IntPtrOutput `pulumi:"secondaryPrivateIpAddressCount"`
+	// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+	SecondaryPrivateIps pulumi.StringArrayOutput `pulumi:"secondaryPrivateIps"`
+	// Whether a launch or a reimage installs the Security Center's agent, which only a public image can have.
+	SecurityEnhancementStrategy InstanceSecurityEnhancementPtrOutput `pulumi:"securityEnhancementStrategy"`
 	// The IDs of the security groups.
 	SecurityGroups pulumi.StringArrayOutput `pulumi:"securityGroups"`
+	// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.
+	SpotDuration pulumi.IntPtrOutput `pulumi:"spotDuration"`
 	// The highest hourly price, for `SpotWithPriceLimit`.
 	SpotPriceLimit pulumi.Float64PtrOutput `pulumi:"spotPriceLimit"`
 	// Whether a `PostPaid` instance is a spot instance, and how it bids.
 	SpotStrategy InstanceSpotStrategyPtrOutput `pulumi:"spotStrategy"`
+	// When the instance was last started, in RFC 3339.
+	StartTime pulumi.StringPtrOutput `pulumi:"startTime"`
 	// The instance's state, such as `Running`.
 	Status pulumi.StringPtrOutput `pulumi:"status"`
+	// How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped.
+	StoppedMode InstanceStoppedModePtrOutput `pulumi:"stoppedMode"`
 	// The system disk.
 	SystemDisk InstanceSystemDiskPtrOutput `pulumi:"systemDisk"`
 	// The ID of the system disk.
 	SystemDiskId pulumi.StringPtrOutput `pulumi:"systemDiskId"`
 	// Tags. The cloud's own are left alone.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
+	// The tags with the provider's default ones, and without the ignored ones.
+	TagsAll pulumi.StringMapOutput `pulumi:"tagsAll"`
 	// The names of the data disks that an interrupted update has bought and not yet attached.
 	UnattachedDataDisks pulumi.StringArrayOutput `pulumi:"unattachedDataDisks"`
 	// What the instance has that no input expresses, and that a replacement would therefore lack. The wording may change.
 	UnmanagedSettings pulumi.StringArrayOutput `pulumi:"unmanagedSettings"`
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
 	UserData pulumi.StringPtrOutput `pulumi:"userData"`
+	// User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that.
+	UserDataBase64 pulumi.StringPtrOutput `pulumi:"userDataBase64"`
+	// Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks.
+	VolumeTags pulumi.StringMapOutput `pulumi:"volumeTags"`
+	// The VPC, which follows from the vSwitch.
+	VpcId pulumi.StringPtrOutput `pulumi:"vpcId"`
 	// The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC.
 	VswitchId pulumi.StringOutput `pulumi:"vswitchId"`
 }
@@ -279,22 +460,36 @@ func InstanceExists(ctx *pulumi.Context,
 type instanceArgs struct {
 	// Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
 	AllocatePublicIp *bool `pulumi:"allocatePublicIp"`
+	// When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	AutoReleaseTime *string `pulumi:"autoReleaseTime"`
 	// The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
 	AutoRenewPeriod *int `pulumi:"autoRenewPeriod"`
 	// The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
 	AvailabilityZone *string `pulumi:"availabilityZone"`
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+	// Whether a burstable type may use more CPU than it has credits for, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+	CreditSpecification *InstanceCreditSpecification `pulumi:"creditSpecification"`
+	// The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place, unless the member says otherwise.
 	DataDisks map[string]InstanceDataDisk `pulumi:"dataDisks"`
+	// The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	DedicatedHostId *string `pulumi:"dedicatedHostId"`
 	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
 	DeletionProtection *bool `pulumi:"deletionProtection"`
+	// The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	DeploymentSetId *string `pulumi:"deploymentSetId"`
 	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
 	Description *string `pulumi:"description"`
-	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
+	// Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs. If unset, the current value is kept. Changing it takes effect in place.
 	DesiredStatus *InstanceDesiredStatus `pulumi:"desiredStatus"`
 	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota. It must have been applied before the delete. Changing it is recorded and calls nothing.
 	ForceDelete *bool `pulumi:"forceDelete"`
 	// The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it. Length: 2 to 64. If unset, the current value is kept. Changing it takes effect in place.
 	HostName *string `pulumi:"hostName"`
+	// Whether the metadata service answers. A new instance defaults to `enabled`. If unset, the current value is kept. Changing it takes effect in place.
+	HttpEndpoint *InstanceMetadataEndpoint `pulumi:"httpEndpoint"`
+	// How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect. Range: 1 to 64. If unset, the current value is kept. Changing it takes effect in place.
+	HttpPutResponseHopLimit *int `pulumi:"httpPutResponseHopLimit"`
+	// Whether the metadata service demands a token. A new instance defaults to `optional`. If unset, the current value is kept. Changing it takes effect in place.
+	HttpTokens *InstanceMetadataTokens `pulumi:"httpTokens"`
 	// The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance. Changing it replaces the instance.
 	ImageId string `pulumi:"imageId"`
 	// How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota. If unset, the current value is kept. Changing it takes effect in place.
@@ -311,6 +506,10 @@ type instanceArgs struct {
 	InternetMaxBandwidthOut *int `pulumi:"internetMaxBandwidthOut"`
 	// Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
 	IoOptimized *InstanceIoOptimization `pulumi:"ioOptimized"`
+	// How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up. Range: 0 to 10. If unset, the current value is kept. Changing it takes effect in place.
+	Ipv6AddressCount *int `pulumi:"ipv6AddressCount"`
+	// The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+	Ipv6Addresses []string `pulumi:"ipv6Addresses"`
 	// The key pair for logging in to Linux. A running instance is restarted to change it. Changing it takes effect in place.
 	KeyName *string `pulumi:"keyName"`
 	// The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
@@ -323,7 +522,7 @@ type instanceArgs struct {
 	PrivateIp *string `pulumi:"privateIp"`
 	// The region. A new instance defaults to the provider's. If unset, the current value is kept. Changing it replaces the instance.
 	Region *string `pulumi:"region"`
-	// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
+	// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
 	ReimageInPlace *bool `pulumi:"reimageInPlace"`
 	// What happens when a `PrePaid` term ends. If unset, the current value is kept. Changing it takes effect in place.
 	RenewalStatus *InstanceRenewalStatus `pulumi:"renewalStatus"`
@@ -331,18 +530,32 @@ type instanceArgs struct {
 	ResourceGroupId *string `pulumi:"resourceGroupId"`
 	// The RAM role. Changing it takes effect in place.
 	RoleName *string `pulumi:"roleName"`
+	// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+	SecondaryPrivateIpAddressCount *int `pulumi:"secondaryPrivateIpAddressCount"`
+	// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+	SecondaryPrivateIps []string `pulumi:"secondaryPrivateIps"`
+	// Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
+	SecurityEnhancementStrategy *InstanceSecurityEnhancement `pulumi:"securityEnhancementStrategy"`
 	// The IDs of the security groups. Order does not matter. Changing it takes effect in place.
 	SecurityGroups []string `pulumi:"securityGroups"`
+	// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
+	SpotDuration *int `pulumi:"spotDuration"`
 	// The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
 	SpotPriceLimit *float64 `pulumi:"spotPriceLimit"`
 	// Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
 	SpotStrategy *InstanceSpotStrategy `pulumi:"spotStrategy"`
+	// How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
+	StoppedMode *InstanceStoppedMode `pulumi:"stoppedMode"`
 	// The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SystemDisk *InstanceSystemDisk `pulumi:"systemDisk"`
 	// Tags. The cloud's own are left alone. Changing it takes effect in place.
 	Tags map[string]string `pulumi:"tags"`
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
 	UserData *string `pulumi:"userData"`
+	// User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	UserDataBase64 *string `pulumi:"userDataBase64"`
+	// Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	VolumeTags map[string]string `pulumi:"volumeTags"`
 	// The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC. Changing it takes effect in place.
 	VswitchId string `pulumi:"vswitchId"`
 }
@@ -351,22 +564,36 @@ type instanceArgs struct {
 type InstanceArgs struct {
 	// Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
 	AllocatePublicIp pulumi.BoolPtrInput
+	// When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	AutoReleaseTime pulumi.StringPtrInput
 	// The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
 	AutoRenewPeriod pulumi.IntPtrInput
 	// The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
 	AvailabilityZone pulumi.StringPtrInput
-	// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+	// Whether a burstable type may use more CPU than it has credits for, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+	CreditSpecification InstanceCreditSpecificationPtrInput
+	// The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place, unless the member says otherwise.
 	DataDisks InstanceDataDiskMapInput
+	// The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	DedicatedHostId pulumi.StringPtrInput
 	// Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
 	DeletionProtection pulumi.BoolPtrInput
+	// The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	DeploymentSetId pulumi.StringPtrInput
 	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
 	Description pulumi.StringPtrInput
-	// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
+	// Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs. If unset, the current value is kept. Changing it takes effect in place.
 	DesiredStatus InstanceDesiredStatusPtrInput
 	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota. It must have been applied before the delete. Changing it is recorded and calls nothing.
 	ForceDelete pulumi.BoolPtrInput
 	// The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it. Length: 2 to 64. If unset, the current value is kept. Changing it takes effect in place.
 	HostName pulumi.StringPtrInput
+	// Whether the metadata service answers. A new instance defaults to `enabled`. If unset, the current value is kept. Changing it takes effect in place.
+	HttpEndpoint InstanceMetadataEndpointPtrInput
+	// How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect. Range: 1 to 64. If unset, the current value is kept. Changing it takes effect in place.
+	HttpPutResponseHopLimit pulumi.IntPtrInput
+	// Whether the metadata service demands a token. A new instance defaults to `optional`. If unset, the current value is kept. Changing it takes effect in place.
+	HttpTokens InstanceMetadataTokensPtrInput
 	// The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance. Changing it replaces the instance.
 	ImageId pulumi.StringInput
 	// How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota. If unset, the current value is kept. Changing it takes effect in place.
@@ -383,6 +610,10 @@ type InstanceArgs struct {
 	InternetMaxBandwidthOut pulumi.IntPtrInput
 	// Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
 	IoOptimized InstanceIoOptimizationPtrInput
+	// How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up. Range: 0 to 10. If unset, the current value is kept. Changing it takes effect in place.
+	Ipv6AddressCount pulumi.IntPtrInput
+	// The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+	Ipv6Addresses pulumi.StringArrayInput
 	// The key pair for logging in to Linux. A running instance is restarted to change it. Changing it takes effect in place.
 	KeyName pulumi.StringPtrInput
 	// The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
@@ -395,7 +626,7 @@ type InstanceArgs struct {
 	PrivateIp pulumi.StringPtrInput
 	// The region. A new instance defaults to the provider's. If unset, the current value is kept. Changing it replaces the instance.
 	Region pulumi.StringPtrInput
-	// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
+	// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
 	ReimageInPlace pulumi.BoolPtrInput
 	// What happens when a `PrePaid` term ends. If unset, the current value is kept. Changing it takes effect in place.
 	RenewalStatus InstanceRenewalStatusPtrInput
@@ -403,18 +634,32 @@ type InstanceArgs struct {
 	ResourceGroupId pulumi.StringPtrInput
 	// The RAM role. Changing it takes effect in place.
 	RoleName pulumi.StringPtrInput
+	// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+	SecondaryPrivateIpAddressCount pulumi.IntPtrInput
+	// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+	SecondaryPrivateIps pulumi.StringArrayInput
+	// Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
+	SecurityEnhancementStrategy InstanceSecurityEnhancementPtrInput
 	// The IDs of the security groups. Order does not matter. Changing it takes effect in place.
 	SecurityGroups pulumi.StringArrayInput
+	// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
+	SpotDuration pulumi.IntPtrInput
 	// The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
 	SpotPriceLimit pulumi.Float64PtrInput
 	// Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
 	SpotStrategy InstanceSpotStrategyPtrInput
+	// How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
+	StoppedMode InstanceStoppedModePtrInput
 	// The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SystemDisk InstanceSystemDiskPtrInput
 	// Tags. The cloud's own are left alone. Changing it takes effect in place.
 	Tags pulumi.StringMapInput
 	// User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
 	UserData pulumi.StringPtrInput
+	// User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	UserDataBase64 pulumi.StringPtrInput
+	// Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	VolumeTags pulumi.StringMapInput
 	// The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC. Changing it takes effect in place.
 	VswitchId pulumi.StringInput
 }
@@ -466,6 +711,11 @@ func (o InstanceOutput) AllocatePublicIp() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.BoolPtrOutput { return v.AllocatePublicIp }).(pulumi.BoolPtrOutput)
 }
 
+// When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that.
+func (o InstanceOutput) AutoReleaseTime() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.AutoReleaseTime }).(pulumi.StringPtrOutput)
+}
+
 // The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60.
 func (o InstanceOutput) AutoRenewPeriod() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.AutoRenewPeriod }).(pulumi.IntPtrOutput)
@@ -481,9 +731,19 @@ func (o InstanceOutput) Bookkeeping() clusters.BookkeepingPtrOutput {
 	return o.ApplyT(func(v *Instance) clusters.BookkeepingPtrOutput { return v.Bookkeeping }).(clusters.BookkeepingPtrOutput)
 }
 
+// The number of vCPUs.
+func (o InstanceOutput) Cpu() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.Cpu }).(pulumi.IntPtrOutput)
+}
+
 // When the instance was created, in RFC 3339.
 func (o InstanceOutput) CreateTime() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.CreateTime }).(pulumi.StringPtrOutput)
+}
+
+// Whether a burstable type may use more CPU than it has credits for, which costs extra.
+func (o InstanceOutput) CreditSpecification() InstanceCreditSpecificationPtrOutput {
+	return o.ApplyT(func(v *Instance) InstanceCreditSpecificationPtrOutput { return v.CreditSpecification }).(InstanceCreditSpecificationPtrOutput)
 }
 
 // The ID of each data disk, by name.
@@ -491,9 +751,14 @@ func (o InstanceOutput) DataDiskIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringMapOutput { return v.DataDiskIds }).(pulumi.StringMapOutput)
 }
 
-// The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
+// The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
 func (o InstanceOutput) DataDisks() InstanceDataDiskMapOutput {
 	return o.ApplyT(func(v *Instance) InstanceDataDiskMapOutput { return v.DataDisks }).(InstanceDataDiskMapOutput)
+}
+
+// The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host.
+func (o InstanceOutput) DedicatedHostId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.DedicatedHostId }).(pulumi.StringPtrOutput)
 }
 
 // Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
@@ -501,12 +766,22 @@ func (o InstanceOutput) DeletionProtection() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.BoolPtrOutput { return v.DeletionProtection }).(pulumi.BoolPtrOutput)
 }
 
+// The instance's group in its deployment set, if it has one.
+func (o InstanceOutput) DeploymentSetGroupNo() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.DeploymentSetGroupNo }).(pulumi.IntPtrOutput)
+}
+
+// The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set.
+func (o InstanceOutput) DeploymentSetId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.DeploymentSetId }).(pulumi.StringPtrOutput)
+}
+
 // A description, which may not start with `http://` or `https://`.
 func (o InstanceOutput) Description() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.Description }).(pulumi.StringPtrOutput)
 }
 
-// Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
+// Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
 func (o InstanceOutput) DesiredStatus() InstanceDesiredStatusPtrOutput {
 	return o.ApplyT(func(v *Instance) InstanceDesiredStatusPtrOutput { return v.DesiredStatus }).(InstanceDesiredStatusPtrOutput)
 }
@@ -524,6 +799,21 @@ func (o InstanceOutput) ForceDelete() pulumi.BoolPtrOutput {
 // The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it.
 func (o InstanceOutput) HostName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.HostName }).(pulumi.StringPtrOutput)
+}
+
+// Whether the metadata service answers. A new instance defaults to `enabled`.
+func (o InstanceOutput) HttpEndpoint() InstanceMetadataEndpointPtrOutput {
+	return o.ApplyT(func(v *Instance) InstanceMetadataEndpointPtrOutput { return v.HttpEndpoint }).(InstanceMetadataEndpointPtrOutput)
+}
+
+// How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect.
+func (o InstanceOutput) HttpPutResponseHopLimit() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.HttpPutResponseHopLimit }).(pulumi.IntPtrOutput)
+}
+
+// Whether the metadata service demands a token. A new instance defaults to `optional`.
+func (o InstanceOutput) HttpTokens() InstanceMetadataTokensPtrOutput {
+	return o.ApplyT(func(v *Instance) InstanceMetadataTokensPtrOutput { return v.HttpTokens }).(InstanceMetadataTokensPtrOutput)
 }
 
 // The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance.
@@ -566,9 +856,39 @@ func (o InstanceOutput) IoOptimized() InstanceIoOptimizationPtrOutput {
 	return o.ApplyT(func(v *Instance) InstanceIoOptimizationPtrOutput { return v.IoOptimized }).(InstanceIoOptimizationPtrOutput)
 }
 
+// How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up.
+func (o InstanceOutput) Ipv6AddressCount() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.Ipv6AddressCount }).(pulumi.IntPtrOutput)
+}
+
+// The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+func (o InstanceOutput) Ipv6Addresses() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.Ipv6Addresses }).(pulumi.StringArrayOutput)
+}
+
 // The key pair for logging in to Linux. A running instance is restarted to change it.
 func (o InstanceOutput) KeyName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.KeyName }).(pulumi.StringPtrOutput)
+}
+
+// The memory in MiB.
+func (o InstanceOutput) Memory() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.Memory }).(pulumi.IntPtrOutput)
+}
+
+// The ID of the primary network interface.
+func (o InstanceOutput) NetworkInterfaceId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.NetworkInterfaceId }).(pulumi.StringPtrOutput)
+}
+
+// The name of the operating system.
+func (o InstanceOutput) OsName() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.OsName }).(pulumi.StringPtrOutput)
+}
+
+// The kind of operating system: `linux` or `windows`.
+func (o InstanceOutput) OsType() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.OsType }).(pulumi.StringPtrOutput)
 }
 
 // The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it.
@@ -601,7 +921,7 @@ func (o InstanceOutput) Region() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.Region }).(pulumi.StringPtrOutput)
 }
 
-// Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that.
+// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that.
 func (o InstanceOutput) ReimageInPlace() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.BoolPtrOutput { return v.ReimageInPlace }).(pulumi.BoolPtrOutput)
 }
@@ -621,9 +941,29 @@ func (o InstanceOutput) RoleName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.RoleName }).(pulumi.StringPtrOutput)
 }
 
+// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up.
+func (o InstanceOutput) SecondaryPrivateIpAddressCount() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.SecondaryPrivateIpAddressCount }).(pulumi.IntPtrOutput)
+}
+
+// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+func (o InstanceOutput) SecondaryPrivateIps() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.SecondaryPrivateIps }).(pulumi.StringArrayOutput)
+}
+
+// Whether a launch or a reimage installs the Security Center's agent, which only a public image can have.
+func (o InstanceOutput) SecurityEnhancementStrategy() InstanceSecurityEnhancementPtrOutput {
+	return o.ApplyT(func(v *Instance) InstanceSecurityEnhancementPtrOutput { return v.SecurityEnhancementStrategy }).(InstanceSecurityEnhancementPtrOutput)
+}
+
 // The IDs of the security groups.
 func (o InstanceOutput) SecurityGroups() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.SecurityGroups }).(pulumi.StringArrayOutput)
+}
+
+// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.
+func (o InstanceOutput) SpotDuration() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.IntPtrOutput { return v.SpotDuration }).(pulumi.IntPtrOutput)
 }
 
 // The highest hourly price, for `SpotWithPriceLimit`.
@@ -636,9 +976,19 @@ func (o InstanceOutput) SpotStrategy() InstanceSpotStrategyPtrOutput {
 	return o.ApplyT(func(v *Instance) InstanceSpotStrategyPtrOutput { return v.SpotStrategy }).(InstanceSpotStrategyPtrOutput)
 }
 
+// When the instance was last started, in RFC 3339.
+func (o InstanceOutput) StartTime() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.StartTime }).(pulumi.StringPtrOutput)
+}
+
 // The instance's state, such as `Running`.
 func (o InstanceOutput) Status() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.Status }).(pulumi.StringPtrOutput)
+}
+
+// How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped.
+func (o InstanceOutput) StoppedMode() InstanceStoppedModePtrOutput {
+	return o.ApplyT(func(v *Instance) InstanceStoppedModePtrOutput { return v.StoppedMode }).(InstanceStoppedModePtrOutput)
 }
 
 // The system disk.
@@ -656,6 +1006,11 @@ func (o InstanceOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
 }
 
+// The tags with the provider's default ones, and without the ignored ones.
+func (o InstanceOutput) TagsAll() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringMapOutput { return v.TagsAll }).(pulumi.StringMapOutput)
+}
+
 // The names of the data disks that an interrupted update has bought and not yet attached.
 func (o InstanceOutput) UnattachedDataDisks() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.UnattachedDataDisks }).(pulumi.StringArrayOutput)
@@ -669,6 +1024,21 @@ func (o InstanceOutput) UnmanagedSettings() pulumi.StringArrayOutput {
 // User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
 func (o InstanceOutput) UserData() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.UserData }).(pulumi.StringPtrOutput)
+}
+
+// User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that.
+func (o InstanceOutput) UserDataBase64() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.UserDataBase64 }).(pulumi.StringPtrOutput)
+}
+
+// Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks.
+func (o InstanceOutput) VolumeTags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringMapOutput { return v.VolumeTags }).(pulumi.StringMapOutput)
+}
+
+// The VPC, which follows from the vSwitch.
+func (o InstanceOutput) VpcId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.VpcId }).(pulumi.StringPtrOutput)
 }
 
 // The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC.

@@ -3751,6 +3751,2939 @@ func (in *emrClusterTriggerTypePtr) ToEmrClusterTriggerTypePtrOutputWithContext(
 	return pulumi.ToOutputWithContext(ctx, in).(EmrClusterTriggerTypePtrOutput)
 }
 
+// A stage in the life of a cluster.
+type GetEmrClustersClusterState string
+
+const (
+	GetEmrClustersClusterStateStarting             = GetEmrClustersClusterState("STARTING")
+	GetEmrClustersClusterStateBootstrapping        = GetEmrClustersClusterState("BOOTSTRAPPING")
+	GetEmrClustersClusterStateRunning              = GetEmrClustersClusterState("RUNNING")
+	GetEmrClustersClusterStateStartFailed          = GetEmrClustersClusterState("START_FAILED")
+	GetEmrClustersClusterStateTerminating          = GetEmrClustersClusterState("TERMINATING")
+	GetEmrClustersClusterStateTerminated           = GetEmrClustersClusterState("TERMINATED")
+	GetEmrClustersClusterStateTerminatedWithErrors = GetEmrClustersClusterState("TERMINATED_WITH_ERRORS")
+	GetEmrClustersClusterStateTerminateFailed      = GetEmrClustersClusterState("TERMINATE_FAILED")
+)
+
+func (GetEmrClustersClusterState) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStateOutput() GetEmrClustersClusterStateOutput {
+	return pulumi.ToOutput(e).(GetEmrClustersClusterStateOutput)
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStateOutputWithContext(ctx context.Context) GetEmrClustersClusterStateOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrClustersClusterStateOutput)
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return e.ToGetEmrClustersClusterStatePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return GetEmrClustersClusterState(e).ToGetEmrClustersClusterStateOutputWithContext(ctx).ToGetEmrClustersClusterStatePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrClustersClusterState) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersClusterState) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersClusterState) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersClusterState) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrClustersClusterStateOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterStateOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStateOutput() GetEmrClustersClusterStateOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStateOutputWithContext(ctx context.Context) GetEmrClustersClusterStateOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return o.ToGetEmrClustersClusterStatePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrClustersClusterState) *GetEmrClustersClusterState {
+		return &v
+	}).(GetEmrClustersClusterStatePtrOutput)
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersClusterState) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersClusterState) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrClustersClusterStatePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterStatePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) Elem() GetEmrClustersClusterStateOutput {
+	return o.ApplyT(func(v *GetEmrClustersClusterState) GetEmrClustersClusterState {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrClustersClusterState
+		return ret
+	}).(GetEmrClustersClusterStateOutput)
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrClustersClusterState) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrClustersClusterStateInput is an input type that accepts values of the GetEmrClustersClusterState enum
+// A concrete instance of `GetEmrClustersClusterStateInput` can be one of the following:
+//
+//	GetEmrClustersClusterStateStarting
+//	GetEmrClustersClusterStateBootstrapping
+//	GetEmrClustersClusterStateRunning
+//	GetEmrClustersClusterStateStartFailed
+//	GetEmrClustersClusterStateTerminating
+//	GetEmrClustersClusterStateTerminated
+//	GetEmrClustersClusterStateTerminatedWithErrors
+//	GetEmrClustersClusterStateTerminateFailed
+type GetEmrClustersClusterStateInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterStateOutput() GetEmrClustersClusterStateOutput
+	ToGetEmrClustersClusterStateOutputWithContext(context.Context) GetEmrClustersClusterStateOutput
+}
+
+var getEmrClustersClusterStatePtrType = reflect.TypeOf((**GetEmrClustersClusterState)(nil)).Elem()
+
+type GetEmrClustersClusterStatePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput
+	ToGetEmrClustersClusterStatePtrOutputWithContext(context.Context) GetEmrClustersClusterStatePtrOutput
+}
+
+type getEmrClustersClusterStatePtr string
+
+func GetEmrClustersClusterStatePtr(v string) GetEmrClustersClusterStatePtrInput {
+	return (*getEmrClustersClusterStatePtr)(&v)
+}
+
+func (*getEmrClustersClusterStatePtr) ElementType() reflect.Type {
+	return getEmrClustersClusterStatePtrType
+}
+
+func (in *getEmrClustersClusterStatePtr) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrClustersClusterStatePtrOutput)
+}
+
+func (in *getEmrClustersClusterStatePtr) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrClustersClusterStatePtrOutput)
+}
+
+// GetEmrClustersClusterStateArrayInput is an input type that accepts GetEmrClustersClusterStateArray and GetEmrClustersClusterStateArrayOutput values.
+// You can construct a concrete instance of `GetEmrClustersClusterStateArrayInput` via:
+//
+//	GetEmrClustersClusterStateArray{ GetEmrClustersClusterStateArgs{...} }
+type GetEmrClustersClusterStateArrayInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterStateArrayOutput() GetEmrClustersClusterStateArrayOutput
+	ToGetEmrClustersClusterStateArrayOutputWithContext(context.Context) GetEmrClustersClusterStateArrayOutput
+}
+
+type GetEmrClustersClusterStateArray []GetEmrClustersClusterState
+
+func (GetEmrClustersClusterStateArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (i GetEmrClustersClusterStateArray) ToGetEmrClustersClusterStateArrayOutput() GetEmrClustersClusterStateArrayOutput {
+	return i.ToGetEmrClustersClusterStateArrayOutputWithContext(context.Background())
+}
+
+func (i GetEmrClustersClusterStateArray) ToGetEmrClustersClusterStateArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterStateArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetEmrClustersClusterStateArrayOutput)
+}
+
+type GetEmrClustersClusterStateArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterStateArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterStateArrayOutput) ToGetEmrClustersClusterStateArrayOutput() GetEmrClustersClusterStateArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateArrayOutput) ToGetEmrClustersClusterStateArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterStateArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateArrayOutput) Index(i pulumi.IntInput) GetEmrClustersClusterStateOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrClustersClusterState {
+		return vs[0].([]GetEmrClustersClusterState)[vs[1].(int)]
+	}).(GetEmrClustersClusterStateOutput)
+}
+
+// The purpose of a cluster.
+type GetEmrClustersClusterType string
+
+const (
+	GetEmrClustersClusterTypeDatalake    = GetEmrClustersClusterType("DATALAKE")
+	GetEmrClustersClusterTypeOlap        = GetEmrClustersClusterType("OLAP")
+	GetEmrClustersClusterTypeDataflow    = GetEmrClustersClusterType("DATAFLOW")
+	GetEmrClustersClusterTypeDataserving = GetEmrClustersClusterType("DATASERVING")
+	GetEmrClustersClusterTypeCustom      = GetEmrClustersClusterType("CUSTOM")
+	GetEmrClustersClusterTypeHadoop      = GetEmrClustersClusterType("HADOOP")
+)
+
+func (GetEmrClustersClusterType) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersClusterType)(nil)).Elem()
+}
+
+func (e GetEmrClustersClusterType) ToGetEmrClustersClusterTypeOutput() GetEmrClustersClusterTypeOutput {
+	return pulumi.ToOutput(e).(GetEmrClustersClusterTypeOutput)
+}
+
+func (e GetEmrClustersClusterType) ToGetEmrClustersClusterTypeOutputWithContext(ctx context.Context) GetEmrClustersClusterTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrClustersClusterTypeOutput)
+}
+
+func (e GetEmrClustersClusterType) ToGetEmrClustersClusterTypePtrOutput() GetEmrClustersClusterTypePtrOutput {
+	return e.ToGetEmrClustersClusterTypePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersClusterType) ToGetEmrClustersClusterTypePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterTypePtrOutput {
+	return GetEmrClustersClusterType(e).ToGetEmrClustersClusterTypeOutputWithContext(ctx).ToGetEmrClustersClusterTypePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrClustersClusterType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersClusterType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersClusterType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersClusterType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrClustersClusterTypeOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersClusterType)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToGetEmrClustersClusterTypeOutput() GetEmrClustersClusterTypeOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToGetEmrClustersClusterTypeOutputWithContext(ctx context.Context) GetEmrClustersClusterTypeOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToGetEmrClustersClusterTypePtrOutput() GetEmrClustersClusterTypePtrOutput {
+	return o.ToGetEmrClustersClusterTypePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToGetEmrClustersClusterTypePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrClustersClusterType) *GetEmrClustersClusterType {
+		return &v
+	}).(GetEmrClustersClusterTypePtrOutput)
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersClusterType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersClusterType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrClustersClusterTypePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrClustersClusterType)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterTypePtrOutput) ToGetEmrClustersClusterTypePtrOutput() GetEmrClustersClusterTypePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterTypePtrOutput) ToGetEmrClustersClusterTypePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterTypePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterTypePtrOutput) Elem() GetEmrClustersClusterTypeOutput {
+	return o.ApplyT(func(v *GetEmrClustersClusterType) GetEmrClustersClusterType {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrClustersClusterType
+		return ret
+	}).(GetEmrClustersClusterTypeOutput)
+}
+
+func (o GetEmrClustersClusterTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrClustersClusterType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrClustersClusterTypeInput is an input type that accepts values of the GetEmrClustersClusterType enum
+// A concrete instance of `GetEmrClustersClusterTypeInput` can be one of the following:
+//
+//	GetEmrClustersClusterTypeDatalake
+//	GetEmrClustersClusterTypeOlap
+//	GetEmrClustersClusterTypeDataflow
+//	GetEmrClustersClusterTypeDataserving
+//	GetEmrClustersClusterTypeCustom
+//	GetEmrClustersClusterTypeHadoop
+type GetEmrClustersClusterTypeInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterTypeOutput() GetEmrClustersClusterTypeOutput
+	ToGetEmrClustersClusterTypeOutputWithContext(context.Context) GetEmrClustersClusterTypeOutput
+}
+
+var getEmrClustersClusterTypePtrType = reflect.TypeOf((**GetEmrClustersClusterType)(nil)).Elem()
+
+type GetEmrClustersClusterTypePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterTypePtrOutput() GetEmrClustersClusterTypePtrOutput
+	ToGetEmrClustersClusterTypePtrOutputWithContext(context.Context) GetEmrClustersClusterTypePtrOutput
+}
+
+type getEmrClustersClusterTypePtr string
+
+func GetEmrClustersClusterTypePtr(v string) GetEmrClustersClusterTypePtrInput {
+	return (*getEmrClustersClusterTypePtr)(&v)
+}
+
+func (*getEmrClustersClusterTypePtr) ElementType() reflect.Type {
+	return getEmrClustersClusterTypePtrType
+}
+
+func (in *getEmrClustersClusterTypePtr) ToGetEmrClustersClusterTypePtrOutput() GetEmrClustersClusterTypePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrClustersClusterTypePtrOutput)
+}
+
+func (in *getEmrClustersClusterTypePtr) ToGetEmrClustersClusterTypePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrClustersClusterTypePtrOutput)
+}
+
+// GetEmrClustersClusterTypeArrayInput is an input type that accepts GetEmrClustersClusterTypeArray and GetEmrClustersClusterTypeArrayOutput values.
+// You can construct a concrete instance of `GetEmrClustersClusterTypeArrayInput` via:
+//
+//	GetEmrClustersClusterTypeArray{ GetEmrClustersClusterTypeArgs{...} }
+type GetEmrClustersClusterTypeArrayInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterTypeArrayOutput() GetEmrClustersClusterTypeArrayOutput
+	ToGetEmrClustersClusterTypeArrayOutputWithContext(context.Context) GetEmrClustersClusterTypeArrayOutput
+}
+
+type GetEmrClustersClusterTypeArray []GetEmrClustersClusterType
+
+func (GetEmrClustersClusterTypeArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersClusterType)(nil)).Elem()
+}
+
+func (i GetEmrClustersClusterTypeArray) ToGetEmrClustersClusterTypeArrayOutput() GetEmrClustersClusterTypeArrayOutput {
+	return i.ToGetEmrClustersClusterTypeArrayOutputWithContext(context.Background())
+}
+
+func (i GetEmrClustersClusterTypeArray) ToGetEmrClustersClusterTypeArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterTypeArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetEmrClustersClusterTypeArrayOutput)
+}
+
+type GetEmrClustersClusterTypeArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterTypeArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersClusterType)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterTypeArrayOutput) ToGetEmrClustersClusterTypeArrayOutput() GetEmrClustersClusterTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterTypeArrayOutput) ToGetEmrClustersClusterTypeArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterTypeArrayOutput) Index(i pulumi.IntInput) GetEmrClustersClusterTypeOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrClustersClusterType {
+		return vs[0].([]GetEmrClustersClusterType)[vs[1].(int)]
+	}).(GetEmrClustersClusterTypeOutput)
+}
+
+// A way to pay for a cluster.
+type GetEmrClustersPaymentType string
+
+const (
+	GetEmrClustersPaymentTypePayAsYouGo   = GetEmrClustersPaymentType("PayAsYouGo")
+	GetEmrClustersPaymentTypeSubscription = GetEmrClustersPaymentType("Subscription")
+)
+
+func (GetEmrClustersPaymentType) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersPaymentType)(nil)).Elem()
+}
+
+func (e GetEmrClustersPaymentType) ToGetEmrClustersPaymentTypeOutput() GetEmrClustersPaymentTypeOutput {
+	return pulumi.ToOutput(e).(GetEmrClustersPaymentTypeOutput)
+}
+
+func (e GetEmrClustersPaymentType) ToGetEmrClustersPaymentTypeOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrClustersPaymentTypeOutput)
+}
+
+func (e GetEmrClustersPaymentType) ToGetEmrClustersPaymentTypePtrOutput() GetEmrClustersPaymentTypePtrOutput {
+	return e.ToGetEmrClustersPaymentTypePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersPaymentType) ToGetEmrClustersPaymentTypePtrOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypePtrOutput {
+	return GetEmrClustersPaymentType(e).ToGetEmrClustersPaymentTypeOutputWithContext(ctx).ToGetEmrClustersPaymentTypePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrClustersPaymentType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersPaymentType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersPaymentType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersPaymentType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrClustersPaymentTypeOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersPaymentTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersPaymentType)(nil)).Elem()
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToGetEmrClustersPaymentTypeOutput() GetEmrClustersPaymentTypeOutput {
+	return o
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToGetEmrClustersPaymentTypeOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypeOutput {
+	return o
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToGetEmrClustersPaymentTypePtrOutput() GetEmrClustersPaymentTypePtrOutput {
+	return o.ToGetEmrClustersPaymentTypePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToGetEmrClustersPaymentTypePtrOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrClustersPaymentType) *GetEmrClustersPaymentType {
+		return &v
+	}).(GetEmrClustersPaymentTypePtrOutput)
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersPaymentType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersPaymentTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersPaymentType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrClustersPaymentTypePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersPaymentTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrClustersPaymentType)(nil)).Elem()
+}
+
+func (o GetEmrClustersPaymentTypePtrOutput) ToGetEmrClustersPaymentTypePtrOutput() GetEmrClustersPaymentTypePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersPaymentTypePtrOutput) ToGetEmrClustersPaymentTypePtrOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersPaymentTypePtrOutput) Elem() GetEmrClustersPaymentTypeOutput {
+	return o.ApplyT(func(v *GetEmrClustersPaymentType) GetEmrClustersPaymentType {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrClustersPaymentType
+		return ret
+	}).(GetEmrClustersPaymentTypeOutput)
+}
+
+func (o GetEmrClustersPaymentTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersPaymentTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrClustersPaymentType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrClustersPaymentTypeInput is an input type that accepts values of the GetEmrClustersPaymentType enum
+// A concrete instance of `GetEmrClustersPaymentTypeInput` can be one of the following:
+//
+//	GetEmrClustersPaymentTypePayAsYouGo
+//	GetEmrClustersPaymentTypeSubscription
+type GetEmrClustersPaymentTypeInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersPaymentTypeOutput() GetEmrClustersPaymentTypeOutput
+	ToGetEmrClustersPaymentTypeOutputWithContext(context.Context) GetEmrClustersPaymentTypeOutput
+}
+
+var getEmrClustersPaymentTypePtrType = reflect.TypeOf((**GetEmrClustersPaymentType)(nil)).Elem()
+
+type GetEmrClustersPaymentTypePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersPaymentTypePtrOutput() GetEmrClustersPaymentTypePtrOutput
+	ToGetEmrClustersPaymentTypePtrOutputWithContext(context.Context) GetEmrClustersPaymentTypePtrOutput
+}
+
+type getEmrClustersPaymentTypePtr string
+
+func GetEmrClustersPaymentTypePtr(v string) GetEmrClustersPaymentTypePtrInput {
+	return (*getEmrClustersPaymentTypePtr)(&v)
+}
+
+func (*getEmrClustersPaymentTypePtr) ElementType() reflect.Type {
+	return getEmrClustersPaymentTypePtrType
+}
+
+func (in *getEmrClustersPaymentTypePtr) ToGetEmrClustersPaymentTypePtrOutput() GetEmrClustersPaymentTypePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrClustersPaymentTypePtrOutput)
+}
+
+func (in *getEmrClustersPaymentTypePtr) ToGetEmrClustersPaymentTypePtrOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrClustersPaymentTypePtrOutput)
+}
+
+// GetEmrClustersPaymentTypeArrayInput is an input type that accepts GetEmrClustersPaymentTypeArray and GetEmrClustersPaymentTypeArrayOutput values.
+// You can construct a concrete instance of `GetEmrClustersPaymentTypeArrayInput` via:
+//
+//	GetEmrClustersPaymentTypeArray{ GetEmrClustersPaymentTypeArgs{...} }
+type GetEmrClustersPaymentTypeArrayInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersPaymentTypeArrayOutput() GetEmrClustersPaymentTypeArrayOutput
+	ToGetEmrClustersPaymentTypeArrayOutputWithContext(context.Context) GetEmrClustersPaymentTypeArrayOutput
+}
+
+type GetEmrClustersPaymentTypeArray []GetEmrClustersPaymentType
+
+func (GetEmrClustersPaymentTypeArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersPaymentType)(nil)).Elem()
+}
+
+func (i GetEmrClustersPaymentTypeArray) ToGetEmrClustersPaymentTypeArrayOutput() GetEmrClustersPaymentTypeArrayOutput {
+	return i.ToGetEmrClustersPaymentTypeArrayOutputWithContext(context.Background())
+}
+
+func (i GetEmrClustersPaymentTypeArray) ToGetEmrClustersPaymentTypeArrayOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypeArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetEmrClustersPaymentTypeArrayOutput)
+}
+
+type GetEmrClustersPaymentTypeArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersPaymentTypeArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersPaymentType)(nil)).Elem()
+}
+
+func (o GetEmrClustersPaymentTypeArrayOutput) ToGetEmrClustersPaymentTypeArrayOutput() GetEmrClustersPaymentTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersPaymentTypeArrayOutput) ToGetEmrClustersPaymentTypeArrayOutputWithContext(ctx context.Context) GetEmrClustersPaymentTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersPaymentTypeArrayOutput) Index(i pulumi.IntInput) GetEmrClustersPaymentTypeOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrClustersPaymentType {
+		return vs[0].([]GetEmrClustersPaymentType)[vs[1].(int)]
+	}).(GetEmrClustersPaymentTypeOutput)
+}
+
+// A stage in the life of a node.
+type GetEmrNodesInstanceState string
+
+const (
+	GetEmrNodesInstanceStatePending  = GetEmrNodesInstanceState("Pending")
+	GetEmrNodesInstanceStateStarting = GetEmrNodesInstanceState("Starting")
+	GetEmrNodesInstanceStateRunning  = GetEmrNodesInstanceState("Running")
+	GetEmrNodesInstanceStateStopping = GetEmrNodesInstanceState("Stopping")
+	GetEmrNodesInstanceStateStopped  = GetEmrNodesInstanceState("Stopped")
+)
+
+func (GetEmrNodesInstanceState) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrNodesInstanceState)(nil)).Elem()
+}
+
+func (e GetEmrNodesInstanceState) ToGetEmrNodesInstanceStateOutput() GetEmrNodesInstanceStateOutput {
+	return pulumi.ToOutput(e).(GetEmrNodesInstanceStateOutput)
+}
+
+func (e GetEmrNodesInstanceState) ToGetEmrNodesInstanceStateOutputWithContext(ctx context.Context) GetEmrNodesInstanceStateOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrNodesInstanceStateOutput)
+}
+
+func (e GetEmrNodesInstanceState) ToGetEmrNodesInstanceStatePtrOutput() GetEmrNodesInstanceStatePtrOutput {
+	return e.ToGetEmrNodesInstanceStatePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrNodesInstanceState) ToGetEmrNodesInstanceStatePtrOutputWithContext(ctx context.Context) GetEmrNodesInstanceStatePtrOutput {
+	return GetEmrNodesInstanceState(e).ToGetEmrNodesInstanceStateOutputWithContext(ctx).ToGetEmrNodesInstanceStatePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrNodesInstanceState) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrNodesInstanceState) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrNodesInstanceState) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrNodesInstanceState) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrNodesInstanceStateOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesInstanceStateOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrNodesInstanceState)(nil)).Elem()
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToGetEmrNodesInstanceStateOutput() GetEmrNodesInstanceStateOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToGetEmrNodesInstanceStateOutputWithContext(ctx context.Context) GetEmrNodesInstanceStateOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToGetEmrNodesInstanceStatePtrOutput() GetEmrNodesInstanceStatePtrOutput {
+	return o.ToGetEmrNodesInstanceStatePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToGetEmrNodesInstanceStatePtrOutputWithContext(ctx context.Context) GetEmrNodesInstanceStatePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrNodesInstanceState) *GetEmrNodesInstanceState {
+		return &v
+	}).(GetEmrNodesInstanceStatePtrOutput)
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrNodesInstanceState) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesInstanceStateOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrNodesInstanceState) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrNodesInstanceStatePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesInstanceStatePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrNodesInstanceState)(nil)).Elem()
+}
+
+func (o GetEmrNodesInstanceStatePtrOutput) ToGetEmrNodesInstanceStatePtrOutput() GetEmrNodesInstanceStatePtrOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceStatePtrOutput) ToGetEmrNodesInstanceStatePtrOutputWithContext(ctx context.Context) GetEmrNodesInstanceStatePtrOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceStatePtrOutput) Elem() GetEmrNodesInstanceStateOutput {
+	return o.ApplyT(func(v *GetEmrNodesInstanceState) GetEmrNodesInstanceState {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrNodesInstanceState
+		return ret
+	}).(GetEmrNodesInstanceStateOutput)
+}
+
+func (o GetEmrNodesInstanceStatePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesInstanceStatePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrNodesInstanceState) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrNodesInstanceStateInput is an input type that accepts values of the GetEmrNodesInstanceState enum
+// A concrete instance of `GetEmrNodesInstanceStateInput` can be one of the following:
+//
+//	GetEmrNodesInstanceStatePending
+//	GetEmrNodesInstanceStateStarting
+//	GetEmrNodesInstanceStateRunning
+//	GetEmrNodesInstanceStateStopping
+//	GetEmrNodesInstanceStateStopped
+type GetEmrNodesInstanceStateInput interface {
+	pulumi.Input
+
+	ToGetEmrNodesInstanceStateOutput() GetEmrNodesInstanceStateOutput
+	ToGetEmrNodesInstanceStateOutputWithContext(context.Context) GetEmrNodesInstanceStateOutput
+}
+
+var getEmrNodesInstanceStatePtrType = reflect.TypeOf((**GetEmrNodesInstanceState)(nil)).Elem()
+
+type GetEmrNodesInstanceStatePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrNodesInstanceStatePtrOutput() GetEmrNodesInstanceStatePtrOutput
+	ToGetEmrNodesInstanceStatePtrOutputWithContext(context.Context) GetEmrNodesInstanceStatePtrOutput
+}
+
+type getEmrNodesInstanceStatePtr string
+
+func GetEmrNodesInstanceStatePtr(v string) GetEmrNodesInstanceStatePtrInput {
+	return (*getEmrNodesInstanceStatePtr)(&v)
+}
+
+func (*getEmrNodesInstanceStatePtr) ElementType() reflect.Type {
+	return getEmrNodesInstanceStatePtrType
+}
+
+func (in *getEmrNodesInstanceStatePtr) ToGetEmrNodesInstanceStatePtrOutput() GetEmrNodesInstanceStatePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrNodesInstanceStatePtrOutput)
+}
+
+func (in *getEmrNodesInstanceStatePtr) ToGetEmrNodesInstanceStatePtrOutputWithContext(ctx context.Context) GetEmrNodesInstanceStatePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrNodesInstanceStatePtrOutput)
+}
+
+// GetEmrNodesInstanceStateArrayInput is an input type that accepts GetEmrNodesInstanceStateArray and GetEmrNodesInstanceStateArrayOutput values.
+// You can construct a concrete instance of `GetEmrNodesInstanceStateArrayInput` via:
+//
+//	GetEmrNodesInstanceStateArray{ GetEmrNodesInstanceStateArgs{...} }
+type GetEmrNodesInstanceStateArrayInput interface {
+	pulumi.Input
+
+	ToGetEmrNodesInstanceStateArrayOutput() GetEmrNodesInstanceStateArrayOutput
+	ToGetEmrNodesInstanceStateArrayOutputWithContext(context.Context) GetEmrNodesInstanceStateArrayOutput
+}
+
+type GetEmrNodesInstanceStateArray []GetEmrNodesInstanceState
+
+func (GetEmrNodesInstanceStateArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrNodesInstanceState)(nil)).Elem()
+}
+
+func (i GetEmrNodesInstanceStateArray) ToGetEmrNodesInstanceStateArrayOutput() GetEmrNodesInstanceStateArrayOutput {
+	return i.ToGetEmrNodesInstanceStateArrayOutputWithContext(context.Background())
+}
+
+func (i GetEmrNodesInstanceStateArray) ToGetEmrNodesInstanceStateArrayOutputWithContext(ctx context.Context) GetEmrNodesInstanceStateArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetEmrNodesInstanceStateArrayOutput)
+}
+
+type GetEmrNodesInstanceStateArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesInstanceStateArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrNodesInstanceState)(nil)).Elem()
+}
+
+func (o GetEmrNodesInstanceStateArrayOutput) ToGetEmrNodesInstanceStateArrayOutput() GetEmrNodesInstanceStateArrayOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceStateArrayOutput) ToGetEmrNodesInstanceStateArrayOutputWithContext(ctx context.Context) GetEmrNodesInstanceStateArrayOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceStateArrayOutput) Index(i pulumi.IntInput) GetEmrNodesInstanceStateOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrNodesInstanceState {
+		return vs[0].([]GetEmrNodesInstanceState)[vs[1].(int)]
+	}).(GetEmrNodesInstanceStateOutput)
+}
+
+// The role of a group.
+type GetEmrNodesNodeGroupType string
+
+const (
+	GetEmrNodesNodeGroupTypeMaster       = GetEmrNodesNodeGroupType("MASTER")
+	GetEmrNodesNodeGroupTypeMasterExtend = GetEmrNodesNodeGroupType("MASTER-EXTEND")
+	GetEmrNodesNodeGroupTypeCore         = GetEmrNodesNodeGroupType("CORE")
+	GetEmrNodesNodeGroupTypeTask         = GetEmrNodesNodeGroupType("TASK")
+	GetEmrNodesNodeGroupTypeGateway      = GetEmrNodesNodeGroupType("GATEWAY")
+)
+
+func (GetEmrNodesNodeGroupType) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrNodesNodeGroupType)(nil)).Elem()
+}
+
+func (e GetEmrNodesNodeGroupType) ToGetEmrNodesNodeGroupTypeOutput() GetEmrNodesNodeGroupTypeOutput {
+	return pulumi.ToOutput(e).(GetEmrNodesNodeGroupTypeOutput)
+}
+
+func (e GetEmrNodesNodeGroupType) ToGetEmrNodesNodeGroupTypeOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrNodesNodeGroupTypeOutput)
+}
+
+func (e GetEmrNodesNodeGroupType) ToGetEmrNodesNodeGroupTypePtrOutput() GetEmrNodesNodeGroupTypePtrOutput {
+	return e.ToGetEmrNodesNodeGroupTypePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrNodesNodeGroupType) ToGetEmrNodesNodeGroupTypePtrOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypePtrOutput {
+	return GetEmrNodesNodeGroupType(e).ToGetEmrNodesNodeGroupTypeOutputWithContext(ctx).ToGetEmrNodesNodeGroupTypePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrNodesNodeGroupType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrNodesNodeGroupType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrNodesNodeGroupType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrNodesNodeGroupType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrNodesNodeGroupTypeOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesNodeGroupTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrNodesNodeGroupType)(nil)).Elem()
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToGetEmrNodesNodeGroupTypeOutput() GetEmrNodesNodeGroupTypeOutput {
+	return o
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToGetEmrNodesNodeGroupTypeOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypeOutput {
+	return o
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToGetEmrNodesNodeGroupTypePtrOutput() GetEmrNodesNodeGroupTypePtrOutput {
+	return o.ToGetEmrNodesNodeGroupTypePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToGetEmrNodesNodeGroupTypePtrOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrNodesNodeGroupType) *GetEmrNodesNodeGroupType {
+		return &v
+	}).(GetEmrNodesNodeGroupTypePtrOutput)
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrNodesNodeGroupType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesNodeGroupTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrNodesNodeGroupType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrNodesNodeGroupTypePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesNodeGroupTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrNodesNodeGroupType)(nil)).Elem()
+}
+
+func (o GetEmrNodesNodeGroupTypePtrOutput) ToGetEmrNodesNodeGroupTypePtrOutput() GetEmrNodesNodeGroupTypePtrOutput {
+	return o
+}
+
+func (o GetEmrNodesNodeGroupTypePtrOutput) ToGetEmrNodesNodeGroupTypePtrOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypePtrOutput {
+	return o
+}
+
+func (o GetEmrNodesNodeGroupTypePtrOutput) Elem() GetEmrNodesNodeGroupTypeOutput {
+	return o.ApplyT(func(v *GetEmrNodesNodeGroupType) GetEmrNodesNodeGroupType {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrNodesNodeGroupType
+		return ret
+	}).(GetEmrNodesNodeGroupTypeOutput)
+}
+
+func (o GetEmrNodesNodeGroupTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrNodesNodeGroupTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrNodesNodeGroupType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrNodesNodeGroupTypeInput is an input type that accepts values of the GetEmrNodesNodeGroupType enum
+// A concrete instance of `GetEmrNodesNodeGroupTypeInput` can be one of the following:
+//
+//	GetEmrNodesNodeGroupTypeMaster
+//	GetEmrNodesNodeGroupTypeMasterExtend
+//	GetEmrNodesNodeGroupTypeCore
+//	GetEmrNodesNodeGroupTypeTask
+//	GetEmrNodesNodeGroupTypeGateway
+type GetEmrNodesNodeGroupTypeInput interface {
+	pulumi.Input
+
+	ToGetEmrNodesNodeGroupTypeOutput() GetEmrNodesNodeGroupTypeOutput
+	ToGetEmrNodesNodeGroupTypeOutputWithContext(context.Context) GetEmrNodesNodeGroupTypeOutput
+}
+
+var getEmrNodesNodeGroupTypePtrType = reflect.TypeOf((**GetEmrNodesNodeGroupType)(nil)).Elem()
+
+type GetEmrNodesNodeGroupTypePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrNodesNodeGroupTypePtrOutput() GetEmrNodesNodeGroupTypePtrOutput
+	ToGetEmrNodesNodeGroupTypePtrOutputWithContext(context.Context) GetEmrNodesNodeGroupTypePtrOutput
+}
+
+type getEmrNodesNodeGroupTypePtr string
+
+func GetEmrNodesNodeGroupTypePtr(v string) GetEmrNodesNodeGroupTypePtrInput {
+	return (*getEmrNodesNodeGroupTypePtr)(&v)
+}
+
+func (*getEmrNodesNodeGroupTypePtr) ElementType() reflect.Type {
+	return getEmrNodesNodeGroupTypePtrType
+}
+
+func (in *getEmrNodesNodeGroupTypePtr) ToGetEmrNodesNodeGroupTypePtrOutput() GetEmrNodesNodeGroupTypePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrNodesNodeGroupTypePtrOutput)
+}
+
+func (in *getEmrNodesNodeGroupTypePtr) ToGetEmrNodesNodeGroupTypePtrOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrNodesNodeGroupTypePtrOutput)
+}
+
+// GetEmrNodesNodeGroupTypeArrayInput is an input type that accepts GetEmrNodesNodeGroupTypeArray and GetEmrNodesNodeGroupTypeArrayOutput values.
+// You can construct a concrete instance of `GetEmrNodesNodeGroupTypeArrayInput` via:
+//
+//	GetEmrNodesNodeGroupTypeArray{ GetEmrNodesNodeGroupTypeArgs{...} }
+type GetEmrNodesNodeGroupTypeArrayInput interface {
+	pulumi.Input
+
+	ToGetEmrNodesNodeGroupTypeArrayOutput() GetEmrNodesNodeGroupTypeArrayOutput
+	ToGetEmrNodesNodeGroupTypeArrayOutputWithContext(context.Context) GetEmrNodesNodeGroupTypeArrayOutput
+}
+
+type GetEmrNodesNodeGroupTypeArray []GetEmrNodesNodeGroupType
+
+func (GetEmrNodesNodeGroupTypeArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrNodesNodeGroupType)(nil)).Elem()
+}
+
+func (i GetEmrNodesNodeGroupTypeArray) ToGetEmrNodesNodeGroupTypeArrayOutput() GetEmrNodesNodeGroupTypeArrayOutput {
+	return i.ToGetEmrNodesNodeGroupTypeArrayOutputWithContext(context.Background())
+}
+
+func (i GetEmrNodesNodeGroupTypeArray) ToGetEmrNodesNodeGroupTypeArrayOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypeArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetEmrNodesNodeGroupTypeArrayOutput)
+}
+
+type GetEmrNodesNodeGroupTypeArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesNodeGroupTypeArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrNodesNodeGroupType)(nil)).Elem()
+}
+
+func (o GetEmrNodesNodeGroupTypeArrayOutput) ToGetEmrNodesNodeGroupTypeArrayOutput() GetEmrNodesNodeGroupTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrNodesNodeGroupTypeArrayOutput) ToGetEmrNodesNodeGroupTypeArrayOutputWithContext(ctx context.Context) GetEmrNodesNodeGroupTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrNodesNodeGroupTypeArrayOutput) Index(i pulumi.IntInput) GetEmrNodesNodeGroupTypeOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrNodesNodeGroupType {
+		return vs[0].([]GetEmrNodesNodeGroupType)[vs[1].(int)]
+	}).(GetEmrNodesNodeGroupTypeOutput)
+}
+
+// The purpose of a cluster.
+type GetEmrReleasesClusterType string
+
+const (
+	GetEmrReleasesClusterTypeDatalake    = GetEmrReleasesClusterType("DATALAKE")
+	GetEmrReleasesClusterTypeOlap        = GetEmrReleasesClusterType("OLAP")
+	GetEmrReleasesClusterTypeDataflow    = GetEmrReleasesClusterType("DATAFLOW")
+	GetEmrReleasesClusterTypeDataserving = GetEmrReleasesClusterType("DATASERVING")
+	GetEmrReleasesClusterTypeCustom      = GetEmrReleasesClusterType("CUSTOM")
+	GetEmrReleasesClusterTypeHadoop      = GetEmrReleasesClusterType("HADOOP")
+)
+
+func (GetEmrReleasesClusterType) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrReleasesClusterType)(nil)).Elem()
+}
+
+func (e GetEmrReleasesClusterType) ToGetEmrReleasesClusterTypeOutput() GetEmrReleasesClusterTypeOutput {
+	return pulumi.ToOutput(e).(GetEmrReleasesClusterTypeOutput)
+}
+
+func (e GetEmrReleasesClusterType) ToGetEmrReleasesClusterTypeOutputWithContext(ctx context.Context) GetEmrReleasesClusterTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrReleasesClusterTypeOutput)
+}
+
+func (e GetEmrReleasesClusterType) ToGetEmrReleasesClusterTypePtrOutput() GetEmrReleasesClusterTypePtrOutput {
+	return e.ToGetEmrReleasesClusterTypePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrReleasesClusterType) ToGetEmrReleasesClusterTypePtrOutputWithContext(ctx context.Context) GetEmrReleasesClusterTypePtrOutput {
+	return GetEmrReleasesClusterType(e).ToGetEmrReleasesClusterTypeOutputWithContext(ctx).ToGetEmrReleasesClusterTypePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrReleasesClusterType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrReleasesClusterType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrReleasesClusterType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrReleasesClusterType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrReleasesClusterTypeOutput struct{ *pulumi.OutputState }
+
+func (GetEmrReleasesClusterTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrReleasesClusterType)(nil)).Elem()
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToGetEmrReleasesClusterTypeOutput() GetEmrReleasesClusterTypeOutput {
+	return o
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToGetEmrReleasesClusterTypeOutputWithContext(ctx context.Context) GetEmrReleasesClusterTypeOutput {
+	return o
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToGetEmrReleasesClusterTypePtrOutput() GetEmrReleasesClusterTypePtrOutput {
+	return o.ToGetEmrReleasesClusterTypePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToGetEmrReleasesClusterTypePtrOutputWithContext(ctx context.Context) GetEmrReleasesClusterTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrReleasesClusterType) *GetEmrReleasesClusterType {
+		return &v
+	}).(GetEmrReleasesClusterTypePtrOutput)
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrReleasesClusterType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrReleasesClusterTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrReleasesClusterType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrReleasesClusterTypePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrReleasesClusterTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrReleasesClusterType)(nil)).Elem()
+}
+
+func (o GetEmrReleasesClusterTypePtrOutput) ToGetEmrReleasesClusterTypePtrOutput() GetEmrReleasesClusterTypePtrOutput {
+	return o
+}
+
+func (o GetEmrReleasesClusterTypePtrOutput) ToGetEmrReleasesClusterTypePtrOutputWithContext(ctx context.Context) GetEmrReleasesClusterTypePtrOutput {
+	return o
+}
+
+func (o GetEmrReleasesClusterTypePtrOutput) Elem() GetEmrReleasesClusterTypeOutput {
+	return o.ApplyT(func(v *GetEmrReleasesClusterType) GetEmrReleasesClusterType {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrReleasesClusterType
+		return ret
+	}).(GetEmrReleasesClusterTypeOutput)
+}
+
+func (o GetEmrReleasesClusterTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrReleasesClusterTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrReleasesClusterType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrReleasesClusterTypeInput is an input type that accepts values of the GetEmrReleasesClusterType enum
+// A concrete instance of `GetEmrReleasesClusterTypeInput` can be one of the following:
+//
+//	GetEmrReleasesClusterTypeDatalake
+//	GetEmrReleasesClusterTypeOlap
+//	GetEmrReleasesClusterTypeDataflow
+//	GetEmrReleasesClusterTypeDataserving
+//	GetEmrReleasesClusterTypeCustom
+//	GetEmrReleasesClusterTypeHadoop
+type GetEmrReleasesClusterTypeInput interface {
+	pulumi.Input
+
+	ToGetEmrReleasesClusterTypeOutput() GetEmrReleasesClusterTypeOutput
+	ToGetEmrReleasesClusterTypeOutputWithContext(context.Context) GetEmrReleasesClusterTypeOutput
+}
+
+var getEmrReleasesClusterTypePtrType = reflect.TypeOf((**GetEmrReleasesClusterType)(nil)).Elem()
+
+type GetEmrReleasesClusterTypePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrReleasesClusterTypePtrOutput() GetEmrReleasesClusterTypePtrOutput
+	ToGetEmrReleasesClusterTypePtrOutputWithContext(context.Context) GetEmrReleasesClusterTypePtrOutput
+}
+
+type getEmrReleasesClusterTypePtr string
+
+func GetEmrReleasesClusterTypePtr(v string) GetEmrReleasesClusterTypePtrInput {
+	return (*getEmrReleasesClusterTypePtr)(&v)
+}
+
+func (*getEmrReleasesClusterTypePtr) ElementType() reflect.Type {
+	return getEmrReleasesClusterTypePtrType
+}
+
+func (in *getEmrReleasesClusterTypePtr) ToGetEmrReleasesClusterTypePtrOutput() GetEmrReleasesClusterTypePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrReleasesClusterTypePtrOutput)
+}
+
+func (in *getEmrReleasesClusterTypePtr) ToGetEmrReleasesClusterTypePtrOutputWithContext(ctx context.Context) GetEmrReleasesClusterTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrReleasesClusterTypePtrOutput)
+}
+
+// The kind of processor that an image is built for.
+type GetImagesArchitecture string
+
+const (
+	GetImagesArchitectureX8664 = GetImagesArchitecture("x86_64")
+	GetImagesArchitectureArm64 = GetImagesArchitecture("arm64")
+	GetImagesArchitectureI386  = GetImagesArchitecture("i386")
+)
+
+func (GetImagesArchitecture) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetImagesArchitecture)(nil)).Elem()
+}
+
+func (e GetImagesArchitecture) ToGetImagesArchitectureOutput() GetImagesArchitectureOutput {
+	return pulumi.ToOutput(e).(GetImagesArchitectureOutput)
+}
+
+func (e GetImagesArchitecture) ToGetImagesArchitectureOutputWithContext(ctx context.Context) GetImagesArchitectureOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetImagesArchitectureOutput)
+}
+
+func (e GetImagesArchitecture) ToGetImagesArchitecturePtrOutput() GetImagesArchitecturePtrOutput {
+	return e.ToGetImagesArchitecturePtrOutputWithContext(context.Background())
+}
+
+func (e GetImagesArchitecture) ToGetImagesArchitecturePtrOutputWithContext(ctx context.Context) GetImagesArchitecturePtrOutput {
+	return GetImagesArchitecture(e).ToGetImagesArchitectureOutputWithContext(ctx).ToGetImagesArchitecturePtrOutputWithContext(ctx)
+}
+
+func (e GetImagesArchitecture) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetImagesArchitecture) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetImagesArchitecture) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetImagesArchitecture) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetImagesArchitectureOutput struct{ *pulumi.OutputState }
+
+func (GetImagesArchitectureOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetImagesArchitecture)(nil)).Elem()
+}
+
+func (o GetImagesArchitectureOutput) ToGetImagesArchitectureOutput() GetImagesArchitectureOutput {
+	return o
+}
+
+func (o GetImagesArchitectureOutput) ToGetImagesArchitectureOutputWithContext(ctx context.Context) GetImagesArchitectureOutput {
+	return o
+}
+
+func (o GetImagesArchitectureOutput) ToGetImagesArchitecturePtrOutput() GetImagesArchitecturePtrOutput {
+	return o.ToGetImagesArchitecturePtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesArchitectureOutput) ToGetImagesArchitecturePtrOutputWithContext(ctx context.Context) GetImagesArchitecturePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetImagesArchitecture) *GetImagesArchitecture {
+		return &v
+	}).(GetImagesArchitecturePtrOutput)
+}
+
+func (o GetImagesArchitectureOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetImagesArchitectureOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetImagesArchitecture) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetImagesArchitectureOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesArchitectureOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetImagesArchitecture) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetImagesArchitecturePtrOutput struct{ *pulumi.OutputState }
+
+func (GetImagesArchitecturePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetImagesArchitecture)(nil)).Elem()
+}
+
+func (o GetImagesArchitecturePtrOutput) ToGetImagesArchitecturePtrOutput() GetImagesArchitecturePtrOutput {
+	return o
+}
+
+func (o GetImagesArchitecturePtrOutput) ToGetImagesArchitecturePtrOutputWithContext(ctx context.Context) GetImagesArchitecturePtrOutput {
+	return o
+}
+
+func (o GetImagesArchitecturePtrOutput) Elem() GetImagesArchitectureOutput {
+	return o.ApplyT(func(v *GetImagesArchitecture) GetImagesArchitecture {
+		if v != nil {
+			return *v
+		}
+		var ret GetImagesArchitecture
+		return ret
+	}).(GetImagesArchitectureOutput)
+}
+
+func (o GetImagesArchitecturePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesArchitecturePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetImagesArchitecture) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetImagesArchitectureInput is an input type that accepts values of the GetImagesArchitecture enum
+// A concrete instance of `GetImagesArchitectureInput` can be one of the following:
+//
+//	GetImagesArchitectureX8664
+//	GetImagesArchitectureArm64
+//	GetImagesArchitectureI386
+type GetImagesArchitectureInput interface {
+	pulumi.Input
+
+	ToGetImagesArchitectureOutput() GetImagesArchitectureOutput
+	ToGetImagesArchitectureOutputWithContext(context.Context) GetImagesArchitectureOutput
+}
+
+var getImagesArchitecturePtrType = reflect.TypeOf((**GetImagesArchitecture)(nil)).Elem()
+
+type GetImagesArchitecturePtrInput interface {
+	pulumi.Input
+
+	ToGetImagesArchitecturePtrOutput() GetImagesArchitecturePtrOutput
+	ToGetImagesArchitecturePtrOutputWithContext(context.Context) GetImagesArchitecturePtrOutput
+}
+
+type getImagesArchitecturePtr string
+
+func GetImagesArchitecturePtr(v string) GetImagesArchitecturePtrInput {
+	return (*getImagesArchitecturePtr)(&v)
+}
+
+func (*getImagesArchitecturePtr) ElementType() reflect.Type {
+	return getImagesArchitecturePtrType
+}
+
+func (in *getImagesArchitecturePtr) ToGetImagesArchitecturePtrOutput() GetImagesArchitecturePtrOutput {
+	return pulumi.ToOutput(in).(GetImagesArchitecturePtrOutput)
+}
+
+func (in *getImagesArchitecturePtr) ToGetImagesArchitecturePtrOutputWithContext(ctx context.Context) GetImagesArchitecturePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetImagesArchitecturePtrOutput)
+}
+
+// A kind of operating system.
+type GetImagesOsType string
+
+const (
+	GetImagesOsTypeLinux   = GetImagesOsType("linux")
+	GetImagesOsTypeWindows = GetImagesOsType("windows")
+)
+
+func (GetImagesOsType) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetImagesOsType)(nil)).Elem()
+}
+
+func (e GetImagesOsType) ToGetImagesOsTypeOutput() GetImagesOsTypeOutput {
+	return pulumi.ToOutput(e).(GetImagesOsTypeOutput)
+}
+
+func (e GetImagesOsType) ToGetImagesOsTypeOutputWithContext(ctx context.Context) GetImagesOsTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetImagesOsTypeOutput)
+}
+
+func (e GetImagesOsType) ToGetImagesOsTypePtrOutput() GetImagesOsTypePtrOutput {
+	return e.ToGetImagesOsTypePtrOutputWithContext(context.Background())
+}
+
+func (e GetImagesOsType) ToGetImagesOsTypePtrOutputWithContext(ctx context.Context) GetImagesOsTypePtrOutput {
+	return GetImagesOsType(e).ToGetImagesOsTypeOutputWithContext(ctx).ToGetImagesOsTypePtrOutputWithContext(ctx)
+}
+
+func (e GetImagesOsType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetImagesOsType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetImagesOsType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetImagesOsType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetImagesOsTypeOutput struct{ *pulumi.OutputState }
+
+func (GetImagesOsTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetImagesOsType)(nil)).Elem()
+}
+
+func (o GetImagesOsTypeOutput) ToGetImagesOsTypeOutput() GetImagesOsTypeOutput {
+	return o
+}
+
+func (o GetImagesOsTypeOutput) ToGetImagesOsTypeOutputWithContext(ctx context.Context) GetImagesOsTypeOutput {
+	return o
+}
+
+func (o GetImagesOsTypeOutput) ToGetImagesOsTypePtrOutput() GetImagesOsTypePtrOutput {
+	return o.ToGetImagesOsTypePtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesOsTypeOutput) ToGetImagesOsTypePtrOutputWithContext(ctx context.Context) GetImagesOsTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetImagesOsType) *GetImagesOsType {
+		return &v
+	}).(GetImagesOsTypePtrOutput)
+}
+
+func (o GetImagesOsTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetImagesOsTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetImagesOsType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetImagesOsTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesOsTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetImagesOsType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetImagesOsTypePtrOutput struct{ *pulumi.OutputState }
+
+func (GetImagesOsTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetImagesOsType)(nil)).Elem()
+}
+
+func (o GetImagesOsTypePtrOutput) ToGetImagesOsTypePtrOutput() GetImagesOsTypePtrOutput {
+	return o
+}
+
+func (o GetImagesOsTypePtrOutput) ToGetImagesOsTypePtrOutputWithContext(ctx context.Context) GetImagesOsTypePtrOutput {
+	return o
+}
+
+func (o GetImagesOsTypePtrOutput) Elem() GetImagesOsTypeOutput {
+	return o.ApplyT(func(v *GetImagesOsType) GetImagesOsType {
+		if v != nil {
+			return *v
+		}
+		var ret GetImagesOsType
+		return ret
+	}).(GetImagesOsTypeOutput)
+}
+
+func (o GetImagesOsTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesOsTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetImagesOsType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetImagesOsTypeInput is an input type that accepts values of the GetImagesOsType enum
+// A concrete instance of `GetImagesOsTypeInput` can be one of the following:
+//
+//	GetImagesOsTypeLinux
+//	GetImagesOsTypeWindows
+type GetImagesOsTypeInput interface {
+	pulumi.Input
+
+	ToGetImagesOsTypeOutput() GetImagesOsTypeOutput
+	ToGetImagesOsTypeOutputWithContext(context.Context) GetImagesOsTypeOutput
+}
+
+var getImagesOsTypePtrType = reflect.TypeOf((**GetImagesOsType)(nil)).Elem()
+
+type GetImagesOsTypePtrInput interface {
+	pulumi.Input
+
+	ToGetImagesOsTypePtrOutput() GetImagesOsTypePtrOutput
+	ToGetImagesOsTypePtrOutputWithContext(context.Context) GetImagesOsTypePtrOutput
+}
+
+type getImagesOsTypePtr string
+
+func GetImagesOsTypePtr(v string) GetImagesOsTypePtrInput {
+	return (*getImagesOsTypePtr)(&v)
+}
+
+func (*getImagesOsTypePtr) ElementType() reflect.Type {
+	return getImagesOsTypePtrType
+}
+
+func (in *getImagesOsTypePtr) ToGetImagesOsTypePtrOutput() GetImagesOsTypePtrOutput {
+	return pulumi.ToOutput(in).(GetImagesOsTypePtrOutput)
+}
+
+func (in *getImagesOsTypePtr) ToGetImagesOsTypePtrOutputWithContext(ctx context.Context) GetImagesOsTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetImagesOsTypePtrOutput)
+}
+
+// The source of an image: Alibaba, the account itself, an account that has shared it, or the marketplace.
+type GetImagesOwner string
+
+const (
+	GetImagesOwnerSystem      = GetImagesOwner("system")
+	GetImagesOwnerSelf        = GetImagesOwner("self")
+	GetImagesOwnerOthers      = GetImagesOwner("others")
+	GetImagesOwnerMarketplace = GetImagesOwner("marketplace")
+)
+
+func (GetImagesOwner) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetImagesOwner)(nil)).Elem()
+}
+
+func (e GetImagesOwner) ToGetImagesOwnerOutput() GetImagesOwnerOutput {
+	return pulumi.ToOutput(e).(GetImagesOwnerOutput)
+}
+
+func (e GetImagesOwner) ToGetImagesOwnerOutputWithContext(ctx context.Context) GetImagesOwnerOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetImagesOwnerOutput)
+}
+
+func (e GetImagesOwner) ToGetImagesOwnerPtrOutput() GetImagesOwnerPtrOutput {
+	return e.ToGetImagesOwnerPtrOutputWithContext(context.Background())
+}
+
+func (e GetImagesOwner) ToGetImagesOwnerPtrOutputWithContext(ctx context.Context) GetImagesOwnerPtrOutput {
+	return GetImagesOwner(e).ToGetImagesOwnerOutputWithContext(ctx).ToGetImagesOwnerPtrOutputWithContext(ctx)
+}
+
+func (e GetImagesOwner) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetImagesOwner) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetImagesOwner) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetImagesOwner) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetImagesOwnerOutput struct{ *pulumi.OutputState }
+
+func (GetImagesOwnerOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetImagesOwner)(nil)).Elem()
+}
+
+func (o GetImagesOwnerOutput) ToGetImagesOwnerOutput() GetImagesOwnerOutput {
+	return o
+}
+
+func (o GetImagesOwnerOutput) ToGetImagesOwnerOutputWithContext(ctx context.Context) GetImagesOwnerOutput {
+	return o
+}
+
+func (o GetImagesOwnerOutput) ToGetImagesOwnerPtrOutput() GetImagesOwnerPtrOutput {
+	return o.ToGetImagesOwnerPtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesOwnerOutput) ToGetImagesOwnerPtrOutputWithContext(ctx context.Context) GetImagesOwnerPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetImagesOwner) *GetImagesOwner {
+		return &v
+	}).(GetImagesOwnerPtrOutput)
+}
+
+func (o GetImagesOwnerOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetImagesOwnerOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetImagesOwner) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetImagesOwnerOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesOwnerOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetImagesOwner) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetImagesOwnerPtrOutput struct{ *pulumi.OutputState }
+
+func (GetImagesOwnerPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetImagesOwner)(nil)).Elem()
+}
+
+func (o GetImagesOwnerPtrOutput) ToGetImagesOwnerPtrOutput() GetImagesOwnerPtrOutput {
+	return o
+}
+
+func (o GetImagesOwnerPtrOutput) ToGetImagesOwnerPtrOutputWithContext(ctx context.Context) GetImagesOwnerPtrOutput {
+	return o
+}
+
+func (o GetImagesOwnerPtrOutput) Elem() GetImagesOwnerOutput {
+	return o.ApplyT(func(v *GetImagesOwner) GetImagesOwner {
+		if v != nil {
+			return *v
+		}
+		var ret GetImagesOwner
+		return ret
+	}).(GetImagesOwnerOutput)
+}
+
+func (o GetImagesOwnerPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetImagesOwnerPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetImagesOwner) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetImagesOwnerInput is an input type that accepts values of the GetImagesOwner enum
+// A concrete instance of `GetImagesOwnerInput` can be one of the following:
+//
+//	GetImagesOwnerSystem
+//	GetImagesOwnerSelf
+//	GetImagesOwnerOthers
+//	GetImagesOwnerMarketplace
+type GetImagesOwnerInput interface {
+	pulumi.Input
+
+	ToGetImagesOwnerOutput() GetImagesOwnerOutput
+	ToGetImagesOwnerOutputWithContext(context.Context) GetImagesOwnerOutput
+}
+
+var getImagesOwnerPtrType = reflect.TypeOf((**GetImagesOwner)(nil)).Elem()
+
+type GetImagesOwnerPtrInput interface {
+	pulumi.Input
+
+	ToGetImagesOwnerPtrOutput() GetImagesOwnerPtrOutput
+	ToGetImagesOwnerPtrOutputWithContext(context.Context) GetImagesOwnerPtrOutput
+}
+
+type getImagesOwnerPtr string
+
+func GetImagesOwnerPtr(v string) GetImagesOwnerPtrInput {
+	return (*getImagesOwnerPtr)(&v)
+}
+
+func (*getImagesOwnerPtr) ElementType() reflect.Type {
+	return getImagesOwnerPtrType
+}
+
+func (in *getImagesOwnerPtr) ToGetImagesOwnerPtrOutput() GetImagesOwnerPtrOutput {
+	return pulumi.ToOutput(in).(GetImagesOwnerPtrOutput)
+}
+
+func (in *getImagesOwnerPtr) ToGetImagesOwnerPtrOutputWithContext(ctx context.Context) GetImagesOwnerPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetImagesOwnerPtrOutput)
+}
+
+// A way to pay for an instance.
+type GetInstanceTypesChargeType string
+
+const (
+	GetInstanceTypesChargeTypePostPaid = GetInstanceTypesChargeType("PostPaid")
+	GetInstanceTypesChargeTypePrePaid  = GetInstanceTypesChargeType("PrePaid")
+)
+
+func (GetInstanceTypesChargeType) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesChargeType)(nil)).Elem()
+}
+
+func (e GetInstanceTypesChargeType) ToGetInstanceTypesChargeTypeOutput() GetInstanceTypesChargeTypeOutput {
+	return pulumi.ToOutput(e).(GetInstanceTypesChargeTypeOutput)
+}
+
+func (e GetInstanceTypesChargeType) ToGetInstanceTypesChargeTypeOutputWithContext(ctx context.Context) GetInstanceTypesChargeTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetInstanceTypesChargeTypeOutput)
+}
+
+func (e GetInstanceTypesChargeType) ToGetInstanceTypesChargeTypePtrOutput() GetInstanceTypesChargeTypePtrOutput {
+	return e.ToGetInstanceTypesChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesChargeType) ToGetInstanceTypesChargeTypePtrOutputWithContext(ctx context.Context) GetInstanceTypesChargeTypePtrOutput {
+	return GetInstanceTypesChargeType(e).ToGetInstanceTypesChargeTypeOutputWithContext(ctx).ToGetInstanceTypesChargeTypePtrOutputWithContext(ctx)
+}
+
+func (e GetInstanceTypesChargeType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesChargeType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesChargeType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesChargeType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetInstanceTypesChargeTypeOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesChargeTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesChargeType)(nil)).Elem()
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToGetInstanceTypesChargeTypeOutput() GetInstanceTypesChargeTypeOutput {
+	return o
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToGetInstanceTypesChargeTypeOutputWithContext(ctx context.Context) GetInstanceTypesChargeTypeOutput {
+	return o
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToGetInstanceTypesChargeTypePtrOutput() GetInstanceTypesChargeTypePtrOutput {
+	return o.ToGetInstanceTypesChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToGetInstanceTypesChargeTypePtrOutputWithContext(ctx context.Context) GetInstanceTypesChargeTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetInstanceTypesChargeType) *GetInstanceTypesChargeType {
+		return &v
+	}).(GetInstanceTypesChargeTypePtrOutput)
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesChargeType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesChargeTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesChargeType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetInstanceTypesChargeTypePtrOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesChargeTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetInstanceTypesChargeType)(nil)).Elem()
+}
+
+func (o GetInstanceTypesChargeTypePtrOutput) ToGetInstanceTypesChargeTypePtrOutput() GetInstanceTypesChargeTypePtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesChargeTypePtrOutput) ToGetInstanceTypesChargeTypePtrOutputWithContext(ctx context.Context) GetInstanceTypesChargeTypePtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesChargeTypePtrOutput) Elem() GetInstanceTypesChargeTypeOutput {
+	return o.ApplyT(func(v *GetInstanceTypesChargeType) GetInstanceTypesChargeType {
+		if v != nil {
+			return *v
+		}
+		var ret GetInstanceTypesChargeType
+		return ret
+	}).(GetInstanceTypesChargeTypeOutput)
+}
+
+func (o GetInstanceTypesChargeTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesChargeTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetInstanceTypesChargeType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetInstanceTypesChargeTypeInput is an input type that accepts values of the GetInstanceTypesChargeType enum
+// A concrete instance of `GetInstanceTypesChargeTypeInput` can be one of the following:
+//
+//	GetInstanceTypesChargeTypePostPaid
+//	GetInstanceTypesChargeTypePrePaid
+type GetInstanceTypesChargeTypeInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesChargeTypeOutput() GetInstanceTypesChargeTypeOutput
+	ToGetInstanceTypesChargeTypeOutputWithContext(context.Context) GetInstanceTypesChargeTypeOutput
+}
+
+var getInstanceTypesChargeTypePtrType = reflect.TypeOf((**GetInstanceTypesChargeType)(nil)).Elem()
+
+type GetInstanceTypesChargeTypePtrInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesChargeTypePtrOutput() GetInstanceTypesChargeTypePtrOutput
+	ToGetInstanceTypesChargeTypePtrOutputWithContext(context.Context) GetInstanceTypesChargeTypePtrOutput
+}
+
+type getInstanceTypesChargeTypePtr string
+
+func GetInstanceTypesChargeTypePtr(v string) GetInstanceTypesChargeTypePtrInput {
+	return (*getInstanceTypesChargeTypePtr)(&v)
+}
+
+func (*getInstanceTypesChargeTypePtr) ElementType() reflect.Type {
+	return getInstanceTypesChargeTypePtrType
+}
+
+func (in *getInstanceTypesChargeTypePtr) ToGetInstanceTypesChargeTypePtrOutput() GetInstanceTypesChargeTypePtrOutput {
+	return pulumi.ToOutput(in).(GetInstanceTypesChargeTypePtrOutput)
+}
+
+func (in *getInstanceTypesChargeTypePtr) ToGetInstanceTypesChargeTypePtrOutputWithContext(ctx context.Context) GetInstanceTypesChargeTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetInstanceTypesChargeTypePtrOutput)
+}
+
+// The size by which instance types are sorted first.
+type GetInstanceTypesOrder string
+
+const (
+	GetInstanceTypesOrderCpu    = GetInstanceTypesOrder("CPU")
+	GetInstanceTypesOrderMemory = GetInstanceTypesOrder("Memory")
+)
+
+func (GetInstanceTypesOrder) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesOrder)(nil)).Elem()
+}
+
+func (e GetInstanceTypesOrder) ToGetInstanceTypesOrderOutput() GetInstanceTypesOrderOutput {
+	return pulumi.ToOutput(e).(GetInstanceTypesOrderOutput)
+}
+
+func (e GetInstanceTypesOrder) ToGetInstanceTypesOrderOutputWithContext(ctx context.Context) GetInstanceTypesOrderOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetInstanceTypesOrderOutput)
+}
+
+func (e GetInstanceTypesOrder) ToGetInstanceTypesOrderPtrOutput() GetInstanceTypesOrderPtrOutput {
+	return e.ToGetInstanceTypesOrderPtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesOrder) ToGetInstanceTypesOrderPtrOutputWithContext(ctx context.Context) GetInstanceTypesOrderPtrOutput {
+	return GetInstanceTypesOrder(e).ToGetInstanceTypesOrderOutputWithContext(ctx).ToGetInstanceTypesOrderPtrOutputWithContext(ctx)
+}
+
+func (e GetInstanceTypesOrder) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesOrder) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesOrder) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesOrder) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetInstanceTypesOrderOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesOrderOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesOrder)(nil)).Elem()
+}
+
+func (o GetInstanceTypesOrderOutput) ToGetInstanceTypesOrderOutput() GetInstanceTypesOrderOutput {
+	return o
+}
+
+func (o GetInstanceTypesOrderOutput) ToGetInstanceTypesOrderOutputWithContext(ctx context.Context) GetInstanceTypesOrderOutput {
+	return o
+}
+
+func (o GetInstanceTypesOrderOutput) ToGetInstanceTypesOrderPtrOutput() GetInstanceTypesOrderPtrOutput {
+	return o.ToGetInstanceTypesOrderPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesOrderOutput) ToGetInstanceTypesOrderPtrOutputWithContext(ctx context.Context) GetInstanceTypesOrderPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetInstanceTypesOrder) *GetInstanceTypesOrder {
+		return &v
+	}).(GetInstanceTypesOrderPtrOutput)
+}
+
+func (o GetInstanceTypesOrderOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesOrderOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesOrder) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetInstanceTypesOrderOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesOrderOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesOrder) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetInstanceTypesOrderPtrOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesOrderPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetInstanceTypesOrder)(nil)).Elem()
+}
+
+func (o GetInstanceTypesOrderPtrOutput) ToGetInstanceTypesOrderPtrOutput() GetInstanceTypesOrderPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesOrderPtrOutput) ToGetInstanceTypesOrderPtrOutputWithContext(ctx context.Context) GetInstanceTypesOrderPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesOrderPtrOutput) Elem() GetInstanceTypesOrderOutput {
+	return o.ApplyT(func(v *GetInstanceTypesOrder) GetInstanceTypesOrder {
+		if v != nil {
+			return *v
+		}
+		var ret GetInstanceTypesOrder
+		return ret
+	}).(GetInstanceTypesOrderOutput)
+}
+
+func (o GetInstanceTypesOrderPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesOrderPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetInstanceTypesOrder) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetInstanceTypesOrderInput is an input type that accepts values of the GetInstanceTypesOrder enum
+// A concrete instance of `GetInstanceTypesOrderInput` can be one of the following:
+//
+//	GetInstanceTypesOrderCpu
+//	GetInstanceTypesOrderMemory
+type GetInstanceTypesOrderInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesOrderOutput() GetInstanceTypesOrderOutput
+	ToGetInstanceTypesOrderOutputWithContext(context.Context) GetInstanceTypesOrderOutput
+}
+
+var getInstanceTypesOrderPtrType = reflect.TypeOf((**GetInstanceTypesOrder)(nil)).Elem()
+
+type GetInstanceTypesOrderPtrInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesOrderPtrOutput() GetInstanceTypesOrderPtrOutput
+	ToGetInstanceTypesOrderPtrOutputWithContext(context.Context) GetInstanceTypesOrderPtrOutput
+}
+
+type getInstanceTypesOrderPtr string
+
+func GetInstanceTypesOrderPtr(v string) GetInstanceTypesOrderPtrInput {
+	return (*getInstanceTypesOrderPtr)(&v)
+}
+
+func (*getInstanceTypesOrderPtr) ElementType() reflect.Type {
+	return getInstanceTypesOrderPtrType
+}
+
+func (in *getInstanceTypesOrderPtr) ToGetInstanceTypesOrderPtrOutput() GetInstanceTypesOrderPtrOutput {
+	return pulumi.ToOutput(in).(GetInstanceTypesOrderPtrOutput)
+}
+
+func (in *getInstanceTypesOrderPtr) ToGetInstanceTypesOrderPtrOutputWithContext(ctx context.Context) GetInstanceTypesOrderPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetInstanceTypesOrderPtrOutput)
+}
+
+// The kind of processor that an instance type has.
+type GetInstanceTypesProcessor string
+
+const (
+	GetInstanceTypesProcessorX86 = GetInstanceTypesProcessor("X86")
+	GetInstanceTypesProcessorArm = GetInstanceTypesProcessor("ARM")
+)
+
+func (GetInstanceTypesProcessor) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesProcessor)(nil)).Elem()
+}
+
+func (e GetInstanceTypesProcessor) ToGetInstanceTypesProcessorOutput() GetInstanceTypesProcessorOutput {
+	return pulumi.ToOutput(e).(GetInstanceTypesProcessorOutput)
+}
+
+func (e GetInstanceTypesProcessor) ToGetInstanceTypesProcessorOutputWithContext(ctx context.Context) GetInstanceTypesProcessorOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetInstanceTypesProcessorOutput)
+}
+
+func (e GetInstanceTypesProcessor) ToGetInstanceTypesProcessorPtrOutput() GetInstanceTypesProcessorPtrOutput {
+	return e.ToGetInstanceTypesProcessorPtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesProcessor) ToGetInstanceTypesProcessorPtrOutputWithContext(ctx context.Context) GetInstanceTypesProcessorPtrOutput {
+	return GetInstanceTypesProcessor(e).ToGetInstanceTypesProcessorOutputWithContext(ctx).ToGetInstanceTypesProcessorPtrOutputWithContext(ctx)
+}
+
+func (e GetInstanceTypesProcessor) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesProcessor) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesProcessor) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesProcessor) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetInstanceTypesProcessorOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesProcessorOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesProcessor)(nil)).Elem()
+}
+
+func (o GetInstanceTypesProcessorOutput) ToGetInstanceTypesProcessorOutput() GetInstanceTypesProcessorOutput {
+	return o
+}
+
+func (o GetInstanceTypesProcessorOutput) ToGetInstanceTypesProcessorOutputWithContext(ctx context.Context) GetInstanceTypesProcessorOutput {
+	return o
+}
+
+func (o GetInstanceTypesProcessorOutput) ToGetInstanceTypesProcessorPtrOutput() GetInstanceTypesProcessorPtrOutput {
+	return o.ToGetInstanceTypesProcessorPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesProcessorOutput) ToGetInstanceTypesProcessorPtrOutputWithContext(ctx context.Context) GetInstanceTypesProcessorPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetInstanceTypesProcessor) *GetInstanceTypesProcessor {
+		return &v
+	}).(GetInstanceTypesProcessorPtrOutput)
+}
+
+func (o GetInstanceTypesProcessorOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesProcessorOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesProcessor) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetInstanceTypesProcessorOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesProcessorOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesProcessor) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetInstanceTypesProcessorPtrOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesProcessorPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetInstanceTypesProcessor)(nil)).Elem()
+}
+
+func (o GetInstanceTypesProcessorPtrOutput) ToGetInstanceTypesProcessorPtrOutput() GetInstanceTypesProcessorPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesProcessorPtrOutput) ToGetInstanceTypesProcessorPtrOutputWithContext(ctx context.Context) GetInstanceTypesProcessorPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesProcessorPtrOutput) Elem() GetInstanceTypesProcessorOutput {
+	return o.ApplyT(func(v *GetInstanceTypesProcessor) GetInstanceTypesProcessor {
+		if v != nil {
+			return *v
+		}
+		var ret GetInstanceTypesProcessor
+		return ret
+	}).(GetInstanceTypesProcessorOutput)
+}
+
+func (o GetInstanceTypesProcessorPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesProcessorPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetInstanceTypesProcessor) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetInstanceTypesProcessorInput is an input type that accepts values of the GetInstanceTypesProcessor enum
+// A concrete instance of `GetInstanceTypesProcessorInput` can be one of the following:
+//
+//	GetInstanceTypesProcessorX86
+//	GetInstanceTypesProcessorArm
+type GetInstanceTypesProcessorInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesProcessorOutput() GetInstanceTypesProcessorOutput
+	ToGetInstanceTypesProcessorOutputWithContext(context.Context) GetInstanceTypesProcessorOutput
+}
+
+var getInstanceTypesProcessorPtrType = reflect.TypeOf((**GetInstanceTypesProcessor)(nil)).Elem()
+
+type GetInstanceTypesProcessorPtrInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesProcessorPtrOutput() GetInstanceTypesProcessorPtrOutput
+	ToGetInstanceTypesProcessorPtrOutputWithContext(context.Context) GetInstanceTypesProcessorPtrOutput
+}
+
+type getInstanceTypesProcessorPtr string
+
+func GetInstanceTypesProcessorPtr(v string) GetInstanceTypesProcessorPtrInput {
+	return (*getInstanceTypesProcessorPtr)(&v)
+}
+
+func (*getInstanceTypesProcessorPtr) ElementType() reflect.Type {
+	return getInstanceTypesProcessorPtrType
+}
+
+func (in *getInstanceTypesProcessorPtr) ToGetInstanceTypesProcessorPtrOutput() GetInstanceTypesProcessorPtrOutput {
+	return pulumi.ToOutput(in).(GetInstanceTypesProcessorPtrOutput)
+}
+
+func (in *getInstanceTypesProcessorPtr) ToGetInstanceTypesProcessorPtrOutputWithContext(ctx context.Context) GetInstanceTypesProcessorPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetInstanceTypesProcessorPtrOutput)
+}
+
+// A way to bid for spare capacity.
+type GetInstanceTypesSpotStrategy string
+
+const (
+	GetInstanceTypesSpotStrategyNoSpot             = GetInstanceTypesSpotStrategy("NoSpot")
+	GetInstanceTypesSpotStrategySpotWithPriceLimit = GetInstanceTypesSpotStrategy("SpotWithPriceLimit")
+	GetInstanceTypesSpotStrategySpotAsPriceGo      = GetInstanceTypesSpotStrategy("SpotAsPriceGo")
+)
+
+func (GetInstanceTypesSpotStrategy) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesSpotStrategy)(nil)).Elem()
+}
+
+func (e GetInstanceTypesSpotStrategy) ToGetInstanceTypesSpotStrategyOutput() GetInstanceTypesSpotStrategyOutput {
+	return pulumi.ToOutput(e).(GetInstanceTypesSpotStrategyOutput)
+}
+
+func (e GetInstanceTypesSpotStrategy) ToGetInstanceTypesSpotStrategyOutputWithContext(ctx context.Context) GetInstanceTypesSpotStrategyOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetInstanceTypesSpotStrategyOutput)
+}
+
+func (e GetInstanceTypesSpotStrategy) ToGetInstanceTypesSpotStrategyPtrOutput() GetInstanceTypesSpotStrategyPtrOutput {
+	return e.ToGetInstanceTypesSpotStrategyPtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesSpotStrategy) ToGetInstanceTypesSpotStrategyPtrOutputWithContext(ctx context.Context) GetInstanceTypesSpotStrategyPtrOutput {
+	return GetInstanceTypesSpotStrategy(e).ToGetInstanceTypesSpotStrategyOutputWithContext(ctx).ToGetInstanceTypesSpotStrategyPtrOutputWithContext(ctx)
+}
+
+func (e GetInstanceTypesSpotStrategy) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesSpotStrategy) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetInstanceTypesSpotStrategy) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetInstanceTypesSpotStrategy) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetInstanceTypesSpotStrategyOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesSpotStrategyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesSpotStrategy)(nil)).Elem()
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToGetInstanceTypesSpotStrategyOutput() GetInstanceTypesSpotStrategyOutput {
+	return o
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToGetInstanceTypesSpotStrategyOutputWithContext(ctx context.Context) GetInstanceTypesSpotStrategyOutput {
+	return o
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToGetInstanceTypesSpotStrategyPtrOutput() GetInstanceTypesSpotStrategyPtrOutput {
+	return o.ToGetInstanceTypesSpotStrategyPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToGetInstanceTypesSpotStrategyPtrOutputWithContext(ctx context.Context) GetInstanceTypesSpotStrategyPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetInstanceTypesSpotStrategy) *GetInstanceTypesSpotStrategy {
+		return &v
+	}).(GetInstanceTypesSpotStrategyPtrOutput)
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesSpotStrategy) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesSpotStrategyOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetInstanceTypesSpotStrategy) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetInstanceTypesSpotStrategyPtrOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesSpotStrategyPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetInstanceTypesSpotStrategy)(nil)).Elem()
+}
+
+func (o GetInstanceTypesSpotStrategyPtrOutput) ToGetInstanceTypesSpotStrategyPtrOutput() GetInstanceTypesSpotStrategyPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesSpotStrategyPtrOutput) ToGetInstanceTypesSpotStrategyPtrOutputWithContext(ctx context.Context) GetInstanceTypesSpotStrategyPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesSpotStrategyPtrOutput) Elem() GetInstanceTypesSpotStrategyOutput {
+	return o.ApplyT(func(v *GetInstanceTypesSpotStrategy) GetInstanceTypesSpotStrategy {
+		if v != nil {
+			return *v
+		}
+		var ret GetInstanceTypesSpotStrategy
+		return ret
+	}).(GetInstanceTypesSpotStrategyOutput)
+}
+
+func (o GetInstanceTypesSpotStrategyPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetInstanceTypesSpotStrategyPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetInstanceTypesSpotStrategy) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetInstanceTypesSpotStrategyInput is an input type that accepts values of the GetInstanceTypesSpotStrategy enum
+// A concrete instance of `GetInstanceTypesSpotStrategyInput` can be one of the following:
+//
+//	GetInstanceTypesSpotStrategyNoSpot
+//	GetInstanceTypesSpotStrategySpotWithPriceLimit
+//	GetInstanceTypesSpotStrategySpotAsPriceGo
+type GetInstanceTypesSpotStrategyInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesSpotStrategyOutput() GetInstanceTypesSpotStrategyOutput
+	ToGetInstanceTypesSpotStrategyOutputWithContext(context.Context) GetInstanceTypesSpotStrategyOutput
+}
+
+var getInstanceTypesSpotStrategyPtrType = reflect.TypeOf((**GetInstanceTypesSpotStrategy)(nil)).Elem()
+
+type GetInstanceTypesSpotStrategyPtrInput interface {
+	pulumi.Input
+
+	ToGetInstanceTypesSpotStrategyPtrOutput() GetInstanceTypesSpotStrategyPtrOutput
+	ToGetInstanceTypesSpotStrategyPtrOutputWithContext(context.Context) GetInstanceTypesSpotStrategyPtrOutput
+}
+
+type getInstanceTypesSpotStrategyPtr string
+
+func GetInstanceTypesSpotStrategyPtr(v string) GetInstanceTypesSpotStrategyPtrInput {
+	return (*getInstanceTypesSpotStrategyPtr)(&v)
+}
+
+func (*getInstanceTypesSpotStrategyPtr) ElementType() reflect.Type {
+	return getInstanceTypesSpotStrategyPtrType
+}
+
+func (in *getInstanceTypesSpotStrategyPtr) ToGetInstanceTypesSpotStrategyPtrOutput() GetInstanceTypesSpotStrategyPtrOutput {
+	return pulumi.ToOutput(in).(GetInstanceTypesSpotStrategyPtrOutput)
+}
+
+func (in *getInstanceTypesSpotStrategyPtr) ToGetInstanceTypesSpotStrategyPtrOutputWithContext(ctx context.Context) GetInstanceTypesSpotStrategyPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetInstanceTypesSpotStrategyPtrOutput)
+}
+
+// A way to pay for an instance.
+type GetZonesChargeType string
+
+const (
+	GetZonesChargeTypePostPaid = GetZonesChargeType("PostPaid")
+	GetZonesChargeTypePrePaid  = GetZonesChargeType("PrePaid")
+)
+
+func (GetZonesChargeType) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetZonesChargeType)(nil)).Elem()
+}
+
+func (e GetZonesChargeType) ToGetZonesChargeTypeOutput() GetZonesChargeTypeOutput {
+	return pulumi.ToOutput(e).(GetZonesChargeTypeOutput)
+}
+
+func (e GetZonesChargeType) ToGetZonesChargeTypeOutputWithContext(ctx context.Context) GetZonesChargeTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetZonesChargeTypeOutput)
+}
+
+func (e GetZonesChargeType) ToGetZonesChargeTypePtrOutput() GetZonesChargeTypePtrOutput {
+	return e.ToGetZonesChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (e GetZonesChargeType) ToGetZonesChargeTypePtrOutputWithContext(ctx context.Context) GetZonesChargeTypePtrOutput {
+	return GetZonesChargeType(e).ToGetZonesChargeTypeOutputWithContext(ctx).ToGetZonesChargeTypePtrOutputWithContext(ctx)
+}
+
+func (e GetZonesChargeType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetZonesChargeType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetZonesChargeType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetZonesChargeType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetZonesChargeTypeOutput struct{ *pulumi.OutputState }
+
+func (GetZonesChargeTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetZonesChargeType)(nil)).Elem()
+}
+
+func (o GetZonesChargeTypeOutput) ToGetZonesChargeTypeOutput() GetZonesChargeTypeOutput {
+	return o
+}
+
+func (o GetZonesChargeTypeOutput) ToGetZonesChargeTypeOutputWithContext(ctx context.Context) GetZonesChargeTypeOutput {
+	return o
+}
+
+func (o GetZonesChargeTypeOutput) ToGetZonesChargeTypePtrOutput() GetZonesChargeTypePtrOutput {
+	return o.ToGetZonesChargeTypePtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesChargeTypeOutput) ToGetZonesChargeTypePtrOutputWithContext(ctx context.Context) GetZonesChargeTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetZonesChargeType) *GetZonesChargeType {
+		return &v
+	}).(GetZonesChargeTypePtrOutput)
+}
+
+func (o GetZonesChargeTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetZonesChargeTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetZonesChargeType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetZonesChargeTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesChargeTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetZonesChargeType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetZonesChargeTypePtrOutput struct{ *pulumi.OutputState }
+
+func (GetZonesChargeTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetZonesChargeType)(nil)).Elem()
+}
+
+func (o GetZonesChargeTypePtrOutput) ToGetZonesChargeTypePtrOutput() GetZonesChargeTypePtrOutput {
+	return o
+}
+
+func (o GetZonesChargeTypePtrOutput) ToGetZonesChargeTypePtrOutputWithContext(ctx context.Context) GetZonesChargeTypePtrOutput {
+	return o
+}
+
+func (o GetZonesChargeTypePtrOutput) Elem() GetZonesChargeTypeOutput {
+	return o.ApplyT(func(v *GetZonesChargeType) GetZonesChargeType {
+		if v != nil {
+			return *v
+		}
+		var ret GetZonesChargeType
+		return ret
+	}).(GetZonesChargeTypeOutput)
+}
+
+func (o GetZonesChargeTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesChargeTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetZonesChargeType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetZonesChargeTypeInput is an input type that accepts values of the GetZonesChargeType enum
+// A concrete instance of `GetZonesChargeTypeInput` can be one of the following:
+//
+//	GetZonesChargeTypePostPaid
+//	GetZonesChargeTypePrePaid
+type GetZonesChargeTypeInput interface {
+	pulumi.Input
+
+	ToGetZonesChargeTypeOutput() GetZonesChargeTypeOutput
+	ToGetZonesChargeTypeOutputWithContext(context.Context) GetZonesChargeTypeOutput
+}
+
+var getZonesChargeTypePtrType = reflect.TypeOf((**GetZonesChargeType)(nil)).Elem()
+
+type GetZonesChargeTypePtrInput interface {
+	pulumi.Input
+
+	ToGetZonesChargeTypePtrOutput() GetZonesChargeTypePtrOutput
+	ToGetZonesChargeTypePtrOutputWithContext(context.Context) GetZonesChargeTypePtrOutput
+}
+
+type getZonesChargeTypePtr string
+
+func GetZonesChargeTypePtr(v string) GetZonesChargeTypePtrInput {
+	return (*getZonesChargeTypePtr)(&v)
+}
+
+func (*getZonesChargeTypePtr) ElementType() reflect.Type {
+	return getZonesChargeTypePtrType
+}
+
+func (in *getZonesChargeTypePtr) ToGetZonesChargeTypePtrOutput() GetZonesChargeTypePtrOutput {
+	return pulumi.ToOutput(in).(GetZonesChargeTypePtrOutput)
+}
+
+func (in *getZonesChargeTypePtr) ToGetZonesChargeTypePtrOutputWithContext(ctx context.Context) GetZonesChargeTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetZonesChargeTypePtrOutput)
+}
+
+// Something that can be created in a zone.
+type GetZonesResourceKind string
+
+const (
+	GetZonesResourceKindInstance = GetZonesResourceKind("Instance")
+	GetZonesResourceKindDisk     = GetZonesResourceKind("Disk")
+	GetZonesResourceKindVSwitch  = GetZonesResourceKind("VSwitch")
+)
+
+func (GetZonesResourceKind) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetZonesResourceKind)(nil)).Elem()
+}
+
+func (e GetZonesResourceKind) ToGetZonesResourceKindOutput() GetZonesResourceKindOutput {
+	return pulumi.ToOutput(e).(GetZonesResourceKindOutput)
+}
+
+func (e GetZonesResourceKind) ToGetZonesResourceKindOutputWithContext(ctx context.Context) GetZonesResourceKindOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetZonesResourceKindOutput)
+}
+
+func (e GetZonesResourceKind) ToGetZonesResourceKindPtrOutput() GetZonesResourceKindPtrOutput {
+	return e.ToGetZonesResourceKindPtrOutputWithContext(context.Background())
+}
+
+func (e GetZonesResourceKind) ToGetZonesResourceKindPtrOutputWithContext(ctx context.Context) GetZonesResourceKindPtrOutput {
+	return GetZonesResourceKind(e).ToGetZonesResourceKindOutputWithContext(ctx).ToGetZonesResourceKindPtrOutputWithContext(ctx)
+}
+
+func (e GetZonesResourceKind) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetZonesResourceKind) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetZonesResourceKind) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetZonesResourceKind) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetZonesResourceKindOutput struct{ *pulumi.OutputState }
+
+func (GetZonesResourceKindOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetZonesResourceKind)(nil)).Elem()
+}
+
+func (o GetZonesResourceKindOutput) ToGetZonesResourceKindOutput() GetZonesResourceKindOutput {
+	return o
+}
+
+func (o GetZonesResourceKindOutput) ToGetZonesResourceKindOutputWithContext(ctx context.Context) GetZonesResourceKindOutput {
+	return o
+}
+
+func (o GetZonesResourceKindOutput) ToGetZonesResourceKindPtrOutput() GetZonesResourceKindPtrOutput {
+	return o.ToGetZonesResourceKindPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesResourceKindOutput) ToGetZonesResourceKindPtrOutputWithContext(ctx context.Context) GetZonesResourceKindPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetZonesResourceKind) *GetZonesResourceKind {
+		return &v
+	}).(GetZonesResourceKindPtrOutput)
+}
+
+func (o GetZonesResourceKindOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetZonesResourceKindOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetZonesResourceKind) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetZonesResourceKindOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesResourceKindOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetZonesResourceKind) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetZonesResourceKindPtrOutput struct{ *pulumi.OutputState }
+
+func (GetZonesResourceKindPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetZonesResourceKind)(nil)).Elem()
+}
+
+func (o GetZonesResourceKindPtrOutput) ToGetZonesResourceKindPtrOutput() GetZonesResourceKindPtrOutput {
+	return o
+}
+
+func (o GetZonesResourceKindPtrOutput) ToGetZonesResourceKindPtrOutputWithContext(ctx context.Context) GetZonesResourceKindPtrOutput {
+	return o
+}
+
+func (o GetZonesResourceKindPtrOutput) Elem() GetZonesResourceKindOutput {
+	return o.ApplyT(func(v *GetZonesResourceKind) GetZonesResourceKind {
+		if v != nil {
+			return *v
+		}
+		var ret GetZonesResourceKind
+		return ret
+	}).(GetZonesResourceKindOutput)
+}
+
+func (o GetZonesResourceKindPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesResourceKindPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetZonesResourceKind) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetZonesResourceKindInput is an input type that accepts values of the GetZonesResourceKind enum
+// A concrete instance of `GetZonesResourceKindInput` can be one of the following:
+//
+//	GetZonesResourceKindInstance
+//	GetZonesResourceKindDisk
+//	GetZonesResourceKindVSwitch
+type GetZonesResourceKindInput interface {
+	pulumi.Input
+
+	ToGetZonesResourceKindOutput() GetZonesResourceKindOutput
+	ToGetZonesResourceKindOutputWithContext(context.Context) GetZonesResourceKindOutput
+}
+
+var getZonesResourceKindPtrType = reflect.TypeOf((**GetZonesResourceKind)(nil)).Elem()
+
+type GetZonesResourceKindPtrInput interface {
+	pulumi.Input
+
+	ToGetZonesResourceKindPtrOutput() GetZonesResourceKindPtrOutput
+	ToGetZonesResourceKindPtrOutputWithContext(context.Context) GetZonesResourceKindPtrOutput
+}
+
+type getZonesResourceKindPtr string
+
+func GetZonesResourceKindPtr(v string) GetZonesResourceKindPtrInput {
+	return (*getZonesResourceKindPtr)(&v)
+}
+
+func (*getZonesResourceKindPtr) ElementType() reflect.Type {
+	return getZonesResourceKindPtrType
+}
+
+func (in *getZonesResourceKindPtr) ToGetZonesResourceKindPtrOutput() GetZonesResourceKindPtrOutput {
+	return pulumi.ToOutput(in).(GetZonesResourceKindPtrOutput)
+}
+
+func (in *getZonesResourceKindPtr) ToGetZonesResourceKindPtrOutputWithContext(ctx context.Context) GetZonesResourceKindPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetZonesResourceKindPtrOutput)
+}
+
+// A way to bid for spare capacity.
+type GetZonesSpotStrategy string
+
+const (
+	GetZonesSpotStrategyNoSpot             = GetZonesSpotStrategy("NoSpot")
+	GetZonesSpotStrategySpotWithPriceLimit = GetZonesSpotStrategy("SpotWithPriceLimit")
+	GetZonesSpotStrategySpotAsPriceGo      = GetZonesSpotStrategy("SpotAsPriceGo")
+)
+
+func (GetZonesSpotStrategy) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetZonesSpotStrategy)(nil)).Elem()
+}
+
+func (e GetZonesSpotStrategy) ToGetZonesSpotStrategyOutput() GetZonesSpotStrategyOutput {
+	return pulumi.ToOutput(e).(GetZonesSpotStrategyOutput)
+}
+
+func (e GetZonesSpotStrategy) ToGetZonesSpotStrategyOutputWithContext(ctx context.Context) GetZonesSpotStrategyOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetZonesSpotStrategyOutput)
+}
+
+func (e GetZonesSpotStrategy) ToGetZonesSpotStrategyPtrOutput() GetZonesSpotStrategyPtrOutput {
+	return e.ToGetZonesSpotStrategyPtrOutputWithContext(context.Background())
+}
+
+func (e GetZonesSpotStrategy) ToGetZonesSpotStrategyPtrOutputWithContext(ctx context.Context) GetZonesSpotStrategyPtrOutput {
+	return GetZonesSpotStrategy(e).ToGetZonesSpotStrategyOutputWithContext(ctx).ToGetZonesSpotStrategyPtrOutputWithContext(ctx)
+}
+
+func (e GetZonesSpotStrategy) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetZonesSpotStrategy) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetZonesSpotStrategy) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetZonesSpotStrategy) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetZonesSpotStrategyOutput struct{ *pulumi.OutputState }
+
+func (GetZonesSpotStrategyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetZonesSpotStrategy)(nil)).Elem()
+}
+
+func (o GetZonesSpotStrategyOutput) ToGetZonesSpotStrategyOutput() GetZonesSpotStrategyOutput {
+	return o
+}
+
+func (o GetZonesSpotStrategyOutput) ToGetZonesSpotStrategyOutputWithContext(ctx context.Context) GetZonesSpotStrategyOutput {
+	return o
+}
+
+func (o GetZonesSpotStrategyOutput) ToGetZonesSpotStrategyPtrOutput() GetZonesSpotStrategyPtrOutput {
+	return o.ToGetZonesSpotStrategyPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesSpotStrategyOutput) ToGetZonesSpotStrategyPtrOutputWithContext(ctx context.Context) GetZonesSpotStrategyPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetZonesSpotStrategy) *GetZonesSpotStrategy {
+		return &v
+	}).(GetZonesSpotStrategyPtrOutput)
+}
+
+func (o GetZonesSpotStrategyOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetZonesSpotStrategyOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetZonesSpotStrategy) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetZonesSpotStrategyOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesSpotStrategyOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetZonesSpotStrategy) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetZonesSpotStrategyPtrOutput struct{ *pulumi.OutputState }
+
+func (GetZonesSpotStrategyPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetZonesSpotStrategy)(nil)).Elem()
+}
+
+func (o GetZonesSpotStrategyPtrOutput) ToGetZonesSpotStrategyPtrOutput() GetZonesSpotStrategyPtrOutput {
+	return o
+}
+
+func (o GetZonesSpotStrategyPtrOutput) ToGetZonesSpotStrategyPtrOutputWithContext(ctx context.Context) GetZonesSpotStrategyPtrOutput {
+	return o
+}
+
+func (o GetZonesSpotStrategyPtrOutput) Elem() GetZonesSpotStrategyOutput {
+	return o.ApplyT(func(v *GetZonesSpotStrategy) GetZonesSpotStrategy {
+		if v != nil {
+			return *v
+		}
+		var ret GetZonesSpotStrategy
+		return ret
+	}).(GetZonesSpotStrategyOutput)
+}
+
+func (o GetZonesSpotStrategyPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetZonesSpotStrategyPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetZonesSpotStrategy) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetZonesSpotStrategyInput is an input type that accepts values of the GetZonesSpotStrategy enum
+// A concrete instance of `GetZonesSpotStrategyInput` can be one of the following:
+//
+//	GetZonesSpotStrategyNoSpot
+//	GetZonesSpotStrategySpotWithPriceLimit
+//	GetZonesSpotStrategySpotAsPriceGo
+type GetZonesSpotStrategyInput interface {
+	pulumi.Input
+
+	ToGetZonesSpotStrategyOutput() GetZonesSpotStrategyOutput
+	ToGetZonesSpotStrategyOutputWithContext(context.Context) GetZonesSpotStrategyOutput
+}
+
+var getZonesSpotStrategyPtrType = reflect.TypeOf((**GetZonesSpotStrategy)(nil)).Elem()
+
+type GetZonesSpotStrategyPtrInput interface {
+	pulumi.Input
+
+	ToGetZonesSpotStrategyPtrOutput() GetZonesSpotStrategyPtrOutput
+	ToGetZonesSpotStrategyPtrOutputWithContext(context.Context) GetZonesSpotStrategyPtrOutput
+}
+
+type getZonesSpotStrategyPtr string
+
+func GetZonesSpotStrategyPtr(v string) GetZonesSpotStrategyPtrInput {
+	return (*getZonesSpotStrategyPtr)(&v)
+}
+
+func (*getZonesSpotStrategyPtr) ElementType() reflect.Type {
+	return getZonesSpotStrategyPtrType
+}
+
+func (in *getZonesSpotStrategyPtr) ToGetZonesSpotStrategyPtrOutput() GetZonesSpotStrategyPtrOutput {
+	return pulumi.ToOutput(in).(GetZonesSpotStrategyPtrOutput)
+}
+
+func (in *getZonesSpotStrategyPtr) ToGetZonesSpotStrategyPtrOutputWithContext(ctx context.Context) GetZonesSpotStrategyPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetZonesSpotStrategyPtrOutput)
+}
+
 // A way to pay for an instance.
 type InstanceChargeType string
 
@@ -3915,6 +6848,172 @@ func (in *instanceChargeTypePtr) ToInstanceChargeTypePtrOutput() InstanceChargeT
 
 func (in *instanceChargeTypePtr) ToInstanceChargeTypePtrOutputWithContext(ctx context.Context) InstanceChargeTypePtrOutput {
 	return pulumi.ToOutputWithContext(ctx, in).(InstanceChargeTypePtrOutput)
+}
+
+// What a burstable instance does when its CPU credits run out.
+type InstanceCreditSpecification string
+
+const (
+	InstanceCreditSpecificationStandard  = InstanceCreditSpecification("Standard")
+	InstanceCreditSpecificationUnlimited = InstanceCreditSpecification("Unlimited")
+)
+
+func (InstanceCreditSpecification) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceCreditSpecification)(nil)).Elem()
+}
+
+func (e InstanceCreditSpecification) ToInstanceCreditSpecificationOutput() InstanceCreditSpecificationOutput {
+	return pulumi.ToOutput(e).(InstanceCreditSpecificationOutput)
+}
+
+func (e InstanceCreditSpecification) ToInstanceCreditSpecificationOutputWithContext(ctx context.Context) InstanceCreditSpecificationOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceCreditSpecificationOutput)
+}
+
+func (e InstanceCreditSpecification) ToInstanceCreditSpecificationPtrOutput() InstanceCreditSpecificationPtrOutput {
+	return e.ToInstanceCreditSpecificationPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceCreditSpecification) ToInstanceCreditSpecificationPtrOutputWithContext(ctx context.Context) InstanceCreditSpecificationPtrOutput {
+	return InstanceCreditSpecification(e).ToInstanceCreditSpecificationOutputWithContext(ctx).ToInstanceCreditSpecificationPtrOutputWithContext(ctx)
+}
+
+func (e InstanceCreditSpecification) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceCreditSpecification) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceCreditSpecification) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceCreditSpecification) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceCreditSpecificationOutput struct{ *pulumi.OutputState }
+
+func (InstanceCreditSpecificationOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceCreditSpecification)(nil)).Elem()
+}
+
+func (o InstanceCreditSpecificationOutput) ToInstanceCreditSpecificationOutput() InstanceCreditSpecificationOutput {
+	return o
+}
+
+func (o InstanceCreditSpecificationOutput) ToInstanceCreditSpecificationOutputWithContext(ctx context.Context) InstanceCreditSpecificationOutput {
+	return o
+}
+
+func (o InstanceCreditSpecificationOutput) ToInstanceCreditSpecificationPtrOutput() InstanceCreditSpecificationPtrOutput {
+	return o.ToInstanceCreditSpecificationPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceCreditSpecificationOutput) ToInstanceCreditSpecificationPtrOutputWithContext(ctx context.Context) InstanceCreditSpecificationPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceCreditSpecification) *InstanceCreditSpecification {
+		return &v
+	}).(InstanceCreditSpecificationPtrOutput)
+}
+
+func (o InstanceCreditSpecificationOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceCreditSpecificationOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceCreditSpecification) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceCreditSpecificationOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceCreditSpecificationOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceCreditSpecification) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceCreditSpecificationPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceCreditSpecificationPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceCreditSpecification)(nil)).Elem()
+}
+
+func (o InstanceCreditSpecificationPtrOutput) ToInstanceCreditSpecificationPtrOutput() InstanceCreditSpecificationPtrOutput {
+	return o
+}
+
+func (o InstanceCreditSpecificationPtrOutput) ToInstanceCreditSpecificationPtrOutputWithContext(ctx context.Context) InstanceCreditSpecificationPtrOutput {
+	return o
+}
+
+func (o InstanceCreditSpecificationPtrOutput) Elem() InstanceCreditSpecificationOutput {
+	return o.ApplyT(func(v *InstanceCreditSpecification) InstanceCreditSpecification {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceCreditSpecification
+		return ret
+	}).(InstanceCreditSpecificationOutput)
+}
+
+func (o InstanceCreditSpecificationPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceCreditSpecificationPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceCreditSpecification) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceCreditSpecificationInput is an input type that accepts values of the InstanceCreditSpecification enum
+// A concrete instance of `InstanceCreditSpecificationInput` can be one of the following:
+//
+//	InstanceCreditSpecificationStandard
+//	InstanceCreditSpecificationUnlimited
+type InstanceCreditSpecificationInput interface {
+	pulumi.Input
+
+	ToInstanceCreditSpecificationOutput() InstanceCreditSpecificationOutput
+	ToInstanceCreditSpecificationOutputWithContext(context.Context) InstanceCreditSpecificationOutput
+}
+
+var instanceCreditSpecificationPtrType = reflect.TypeOf((**InstanceCreditSpecification)(nil)).Elem()
+
+type InstanceCreditSpecificationPtrInput interface {
+	pulumi.Input
+
+	ToInstanceCreditSpecificationPtrOutput() InstanceCreditSpecificationPtrOutput
+	ToInstanceCreditSpecificationPtrOutputWithContext(context.Context) InstanceCreditSpecificationPtrOutput
+}
+
+type instanceCreditSpecificationPtr string
+
+func InstanceCreditSpecificationPtr(v string) InstanceCreditSpecificationPtrInput {
+	return (*instanceCreditSpecificationPtr)(&v)
+}
+
+func (*instanceCreditSpecificationPtr) ElementType() reflect.Type {
+	return instanceCreditSpecificationPtrType
+}
+
+func (in *instanceCreditSpecificationPtr) ToInstanceCreditSpecificationPtrOutput() InstanceCreditSpecificationPtrOutput {
+	return pulumi.ToOutput(in).(InstanceCreditSpecificationPtrOutput)
+}
+
+func (in *instanceCreditSpecificationPtr) ToInstanceCreditSpecificationPtrOutputWithContext(ctx context.Context) InstanceCreditSpecificationPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceCreditSpecificationPtrOutput)
 }
 
 // A state in which an instance can be kept.
@@ -4413,6 +7512,338 @@ func (in *instanceIoOptimizationPtr) ToInstanceIoOptimizationPtrOutput() Instanc
 
 func (in *instanceIoOptimizationPtr) ToInstanceIoOptimizationPtrOutputWithContext(ctx context.Context) InstanceIoOptimizationPtrOutput {
 	return pulumi.ToOutputWithContext(ctx, in).(InstanceIoOptimizationPtrOutput)
+}
+
+// Whether the metadata service answers.
+type InstanceMetadataEndpoint string
+
+const (
+	InstanceMetadataEndpointEnabled  = InstanceMetadataEndpoint("enabled")
+	InstanceMetadataEndpointDisabled = InstanceMetadataEndpoint("disabled")
+)
+
+func (InstanceMetadataEndpoint) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceMetadataEndpoint)(nil)).Elem()
+}
+
+func (e InstanceMetadataEndpoint) ToInstanceMetadataEndpointOutput() InstanceMetadataEndpointOutput {
+	return pulumi.ToOutput(e).(InstanceMetadataEndpointOutput)
+}
+
+func (e InstanceMetadataEndpoint) ToInstanceMetadataEndpointOutputWithContext(ctx context.Context) InstanceMetadataEndpointOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceMetadataEndpointOutput)
+}
+
+func (e InstanceMetadataEndpoint) ToInstanceMetadataEndpointPtrOutput() InstanceMetadataEndpointPtrOutput {
+	return e.ToInstanceMetadataEndpointPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceMetadataEndpoint) ToInstanceMetadataEndpointPtrOutputWithContext(ctx context.Context) InstanceMetadataEndpointPtrOutput {
+	return InstanceMetadataEndpoint(e).ToInstanceMetadataEndpointOutputWithContext(ctx).ToInstanceMetadataEndpointPtrOutputWithContext(ctx)
+}
+
+func (e InstanceMetadataEndpoint) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceMetadataEndpoint) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceMetadataEndpoint) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceMetadataEndpoint) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceMetadataEndpointOutput struct{ *pulumi.OutputState }
+
+func (InstanceMetadataEndpointOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceMetadataEndpoint)(nil)).Elem()
+}
+
+func (o InstanceMetadataEndpointOutput) ToInstanceMetadataEndpointOutput() InstanceMetadataEndpointOutput {
+	return o
+}
+
+func (o InstanceMetadataEndpointOutput) ToInstanceMetadataEndpointOutputWithContext(ctx context.Context) InstanceMetadataEndpointOutput {
+	return o
+}
+
+func (o InstanceMetadataEndpointOutput) ToInstanceMetadataEndpointPtrOutput() InstanceMetadataEndpointPtrOutput {
+	return o.ToInstanceMetadataEndpointPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataEndpointOutput) ToInstanceMetadataEndpointPtrOutputWithContext(ctx context.Context) InstanceMetadataEndpointPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceMetadataEndpoint) *InstanceMetadataEndpoint {
+		return &v
+	}).(InstanceMetadataEndpointPtrOutput)
+}
+
+func (o InstanceMetadataEndpointOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataEndpointOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceMetadataEndpoint) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceMetadataEndpointOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataEndpointOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceMetadataEndpoint) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceMetadataEndpointPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceMetadataEndpointPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceMetadataEndpoint)(nil)).Elem()
+}
+
+func (o InstanceMetadataEndpointPtrOutput) ToInstanceMetadataEndpointPtrOutput() InstanceMetadataEndpointPtrOutput {
+	return o
+}
+
+func (o InstanceMetadataEndpointPtrOutput) ToInstanceMetadataEndpointPtrOutputWithContext(ctx context.Context) InstanceMetadataEndpointPtrOutput {
+	return o
+}
+
+func (o InstanceMetadataEndpointPtrOutput) Elem() InstanceMetadataEndpointOutput {
+	return o.ApplyT(func(v *InstanceMetadataEndpoint) InstanceMetadataEndpoint {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceMetadataEndpoint
+		return ret
+	}).(InstanceMetadataEndpointOutput)
+}
+
+func (o InstanceMetadataEndpointPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataEndpointPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceMetadataEndpoint) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceMetadataEndpointInput is an input type that accepts values of the InstanceMetadataEndpoint enum
+// A concrete instance of `InstanceMetadataEndpointInput` can be one of the following:
+//
+//	InstanceMetadataEndpointEnabled
+//	InstanceMetadataEndpointDisabled
+type InstanceMetadataEndpointInput interface {
+	pulumi.Input
+
+	ToInstanceMetadataEndpointOutput() InstanceMetadataEndpointOutput
+	ToInstanceMetadataEndpointOutputWithContext(context.Context) InstanceMetadataEndpointOutput
+}
+
+var instanceMetadataEndpointPtrType = reflect.TypeOf((**InstanceMetadataEndpoint)(nil)).Elem()
+
+type InstanceMetadataEndpointPtrInput interface {
+	pulumi.Input
+
+	ToInstanceMetadataEndpointPtrOutput() InstanceMetadataEndpointPtrOutput
+	ToInstanceMetadataEndpointPtrOutputWithContext(context.Context) InstanceMetadataEndpointPtrOutput
+}
+
+type instanceMetadataEndpointPtr string
+
+func InstanceMetadataEndpointPtr(v string) InstanceMetadataEndpointPtrInput {
+	return (*instanceMetadataEndpointPtr)(&v)
+}
+
+func (*instanceMetadataEndpointPtr) ElementType() reflect.Type {
+	return instanceMetadataEndpointPtrType
+}
+
+func (in *instanceMetadataEndpointPtr) ToInstanceMetadataEndpointPtrOutput() InstanceMetadataEndpointPtrOutput {
+	return pulumi.ToOutput(in).(InstanceMetadataEndpointPtrOutput)
+}
+
+func (in *instanceMetadataEndpointPtr) ToInstanceMetadataEndpointPtrOutputWithContext(ctx context.Context) InstanceMetadataEndpointPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceMetadataEndpointPtrOutput)
+}
+
+// Whether the metadata service demands a token.
+type InstanceMetadataTokens string
+
+const (
+	InstanceMetadataTokensOptional = InstanceMetadataTokens("optional")
+	InstanceMetadataTokensRequired = InstanceMetadataTokens("required")
+)
+
+func (InstanceMetadataTokens) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceMetadataTokens)(nil)).Elem()
+}
+
+func (e InstanceMetadataTokens) ToInstanceMetadataTokensOutput() InstanceMetadataTokensOutput {
+	return pulumi.ToOutput(e).(InstanceMetadataTokensOutput)
+}
+
+func (e InstanceMetadataTokens) ToInstanceMetadataTokensOutputWithContext(ctx context.Context) InstanceMetadataTokensOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceMetadataTokensOutput)
+}
+
+func (e InstanceMetadataTokens) ToInstanceMetadataTokensPtrOutput() InstanceMetadataTokensPtrOutput {
+	return e.ToInstanceMetadataTokensPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceMetadataTokens) ToInstanceMetadataTokensPtrOutputWithContext(ctx context.Context) InstanceMetadataTokensPtrOutput {
+	return InstanceMetadataTokens(e).ToInstanceMetadataTokensOutputWithContext(ctx).ToInstanceMetadataTokensPtrOutputWithContext(ctx)
+}
+
+func (e InstanceMetadataTokens) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceMetadataTokens) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceMetadataTokens) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceMetadataTokens) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceMetadataTokensOutput struct{ *pulumi.OutputState }
+
+func (InstanceMetadataTokensOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceMetadataTokens)(nil)).Elem()
+}
+
+func (o InstanceMetadataTokensOutput) ToInstanceMetadataTokensOutput() InstanceMetadataTokensOutput {
+	return o
+}
+
+func (o InstanceMetadataTokensOutput) ToInstanceMetadataTokensOutputWithContext(ctx context.Context) InstanceMetadataTokensOutput {
+	return o
+}
+
+func (o InstanceMetadataTokensOutput) ToInstanceMetadataTokensPtrOutput() InstanceMetadataTokensPtrOutput {
+	return o.ToInstanceMetadataTokensPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataTokensOutput) ToInstanceMetadataTokensPtrOutputWithContext(ctx context.Context) InstanceMetadataTokensPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceMetadataTokens) *InstanceMetadataTokens {
+		return &v
+	}).(InstanceMetadataTokensPtrOutput)
+}
+
+func (o InstanceMetadataTokensOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataTokensOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceMetadataTokens) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceMetadataTokensOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataTokensOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceMetadataTokens) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceMetadataTokensPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceMetadataTokensPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceMetadataTokens)(nil)).Elem()
+}
+
+func (o InstanceMetadataTokensPtrOutput) ToInstanceMetadataTokensPtrOutput() InstanceMetadataTokensPtrOutput {
+	return o
+}
+
+func (o InstanceMetadataTokensPtrOutput) ToInstanceMetadataTokensPtrOutputWithContext(ctx context.Context) InstanceMetadataTokensPtrOutput {
+	return o
+}
+
+func (o InstanceMetadataTokensPtrOutput) Elem() InstanceMetadataTokensOutput {
+	return o.ApplyT(func(v *InstanceMetadataTokens) InstanceMetadataTokens {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceMetadataTokens
+		return ret
+	}).(InstanceMetadataTokensOutput)
+}
+
+func (o InstanceMetadataTokensPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceMetadataTokensPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceMetadataTokens) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceMetadataTokensInput is an input type that accepts values of the InstanceMetadataTokens enum
+// A concrete instance of `InstanceMetadataTokensInput` can be one of the following:
+//
+//	InstanceMetadataTokensOptional
+//	InstanceMetadataTokensRequired
+type InstanceMetadataTokensInput interface {
+	pulumi.Input
+
+	ToInstanceMetadataTokensOutput() InstanceMetadataTokensOutput
+	ToInstanceMetadataTokensOutputWithContext(context.Context) InstanceMetadataTokensOutput
+}
+
+var instanceMetadataTokensPtrType = reflect.TypeOf((**InstanceMetadataTokens)(nil)).Elem()
+
+type InstanceMetadataTokensPtrInput interface {
+	pulumi.Input
+
+	ToInstanceMetadataTokensPtrOutput() InstanceMetadataTokensPtrOutput
+	ToInstanceMetadataTokensPtrOutputWithContext(context.Context) InstanceMetadataTokensPtrOutput
+}
+
+type instanceMetadataTokensPtr string
+
+func InstanceMetadataTokensPtr(v string) InstanceMetadataTokensPtrInput {
+	return (*instanceMetadataTokensPtr)(&v)
+}
+
+func (*instanceMetadataTokensPtr) ElementType() reflect.Type {
+	return instanceMetadataTokensPtrType
+}
+
+func (in *instanceMetadataTokensPtr) ToInstanceMetadataTokensPtrOutput() InstanceMetadataTokensPtrOutput {
+	return pulumi.ToOutput(in).(InstanceMetadataTokensPtrOutput)
+}
+
+func (in *instanceMetadataTokensPtr) ToInstanceMetadataTokensPtrOutputWithContext(ctx context.Context) InstanceMetadataTokensPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceMetadataTokensPtrOutput)
 }
 
 // The speed of an ESSD.
@@ -4919,6 +8350,172 @@ func (in *instanceRenewalStatusPtr) ToInstanceRenewalStatusPtrOutputWithContext(
 	return pulumi.ToOutputWithContext(ctx, in).(InstanceRenewalStatusPtrOutput)
 }
 
+// Whether a new system gets the Security Center's agent.
+type InstanceSecurityEnhancement string
+
+const (
+	InstanceSecurityEnhancementActive   = InstanceSecurityEnhancement("Active")
+	InstanceSecurityEnhancementDeactive = InstanceSecurityEnhancement("Deactive")
+)
+
+func (InstanceSecurityEnhancement) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceSecurityEnhancement)(nil)).Elem()
+}
+
+func (e InstanceSecurityEnhancement) ToInstanceSecurityEnhancementOutput() InstanceSecurityEnhancementOutput {
+	return pulumi.ToOutput(e).(InstanceSecurityEnhancementOutput)
+}
+
+func (e InstanceSecurityEnhancement) ToInstanceSecurityEnhancementOutputWithContext(ctx context.Context) InstanceSecurityEnhancementOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceSecurityEnhancementOutput)
+}
+
+func (e InstanceSecurityEnhancement) ToInstanceSecurityEnhancementPtrOutput() InstanceSecurityEnhancementPtrOutput {
+	return e.ToInstanceSecurityEnhancementPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceSecurityEnhancement) ToInstanceSecurityEnhancementPtrOutputWithContext(ctx context.Context) InstanceSecurityEnhancementPtrOutput {
+	return InstanceSecurityEnhancement(e).ToInstanceSecurityEnhancementOutputWithContext(ctx).ToInstanceSecurityEnhancementPtrOutputWithContext(ctx)
+}
+
+func (e InstanceSecurityEnhancement) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceSecurityEnhancement) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceSecurityEnhancement) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceSecurityEnhancement) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceSecurityEnhancementOutput struct{ *pulumi.OutputState }
+
+func (InstanceSecurityEnhancementOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceSecurityEnhancement)(nil)).Elem()
+}
+
+func (o InstanceSecurityEnhancementOutput) ToInstanceSecurityEnhancementOutput() InstanceSecurityEnhancementOutput {
+	return o
+}
+
+func (o InstanceSecurityEnhancementOutput) ToInstanceSecurityEnhancementOutputWithContext(ctx context.Context) InstanceSecurityEnhancementOutput {
+	return o
+}
+
+func (o InstanceSecurityEnhancementOutput) ToInstanceSecurityEnhancementPtrOutput() InstanceSecurityEnhancementPtrOutput {
+	return o.ToInstanceSecurityEnhancementPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceSecurityEnhancementOutput) ToInstanceSecurityEnhancementPtrOutputWithContext(ctx context.Context) InstanceSecurityEnhancementPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceSecurityEnhancement) *InstanceSecurityEnhancement {
+		return &v
+	}).(InstanceSecurityEnhancementPtrOutput)
+}
+
+func (o InstanceSecurityEnhancementOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceSecurityEnhancementOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceSecurityEnhancement) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceSecurityEnhancementOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceSecurityEnhancementOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceSecurityEnhancement) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceSecurityEnhancementPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceSecurityEnhancementPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceSecurityEnhancement)(nil)).Elem()
+}
+
+func (o InstanceSecurityEnhancementPtrOutput) ToInstanceSecurityEnhancementPtrOutput() InstanceSecurityEnhancementPtrOutput {
+	return o
+}
+
+func (o InstanceSecurityEnhancementPtrOutput) ToInstanceSecurityEnhancementPtrOutputWithContext(ctx context.Context) InstanceSecurityEnhancementPtrOutput {
+	return o
+}
+
+func (o InstanceSecurityEnhancementPtrOutput) Elem() InstanceSecurityEnhancementOutput {
+	return o.ApplyT(func(v *InstanceSecurityEnhancement) InstanceSecurityEnhancement {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceSecurityEnhancement
+		return ret
+	}).(InstanceSecurityEnhancementOutput)
+}
+
+func (o InstanceSecurityEnhancementPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceSecurityEnhancementPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceSecurityEnhancement) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceSecurityEnhancementInput is an input type that accepts values of the InstanceSecurityEnhancement enum
+// A concrete instance of `InstanceSecurityEnhancementInput` can be one of the following:
+//
+//	InstanceSecurityEnhancementActive
+//	InstanceSecurityEnhancementDeactive
+type InstanceSecurityEnhancementInput interface {
+	pulumi.Input
+
+	ToInstanceSecurityEnhancementOutput() InstanceSecurityEnhancementOutput
+	ToInstanceSecurityEnhancementOutputWithContext(context.Context) InstanceSecurityEnhancementOutput
+}
+
+var instanceSecurityEnhancementPtrType = reflect.TypeOf((**InstanceSecurityEnhancement)(nil)).Elem()
+
+type InstanceSecurityEnhancementPtrInput interface {
+	pulumi.Input
+
+	ToInstanceSecurityEnhancementPtrOutput() InstanceSecurityEnhancementPtrOutput
+	ToInstanceSecurityEnhancementPtrOutputWithContext(context.Context) InstanceSecurityEnhancementPtrOutput
+}
+
+type instanceSecurityEnhancementPtr string
+
+func InstanceSecurityEnhancementPtr(v string) InstanceSecurityEnhancementPtrInput {
+	return (*instanceSecurityEnhancementPtr)(&v)
+}
+
+func (*instanceSecurityEnhancementPtr) ElementType() reflect.Type {
+	return instanceSecurityEnhancementPtrType
+}
+
+func (in *instanceSecurityEnhancementPtr) ToInstanceSecurityEnhancementPtrOutput() InstanceSecurityEnhancementPtrOutput {
+	return pulumi.ToOutput(in).(InstanceSecurityEnhancementPtrOutput)
+}
+
+func (in *instanceSecurityEnhancementPtr) ToInstanceSecurityEnhancementPtrOutputWithContext(ctx context.Context) InstanceSecurityEnhancementPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceSecurityEnhancementPtrOutput)
+}
+
 // A way to bid for spare capacity.
 type InstanceSpotStrategy string
 
@@ -5085,6 +8682,172 @@ func (in *instanceSpotStrategyPtr) ToInstanceSpotStrategyPtrOutput() InstanceSpo
 
 func (in *instanceSpotStrategyPtr) ToInstanceSpotStrategyPtrOutputWithContext(ctx context.Context) InstanceSpotStrategyPtrOutput {
 	return pulumi.ToOutputWithContext(ctx, in).(InstanceSpotStrategyPtrOutput)
+}
+
+// Whether a stopped instance keeps its capacity, and is charged for it.
+type InstanceStoppedMode string
+
+const (
+	InstanceStoppedModeKeepCharging = InstanceStoppedMode("KeepCharging")
+	InstanceStoppedModeStopCharging = InstanceStoppedMode("StopCharging")
+)
+
+func (InstanceStoppedMode) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceStoppedMode)(nil)).Elem()
+}
+
+func (e InstanceStoppedMode) ToInstanceStoppedModeOutput() InstanceStoppedModeOutput {
+	return pulumi.ToOutput(e).(InstanceStoppedModeOutput)
+}
+
+func (e InstanceStoppedMode) ToInstanceStoppedModeOutputWithContext(ctx context.Context) InstanceStoppedModeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(InstanceStoppedModeOutput)
+}
+
+func (e InstanceStoppedMode) ToInstanceStoppedModePtrOutput() InstanceStoppedModePtrOutput {
+	return e.ToInstanceStoppedModePtrOutputWithContext(context.Background())
+}
+
+func (e InstanceStoppedMode) ToInstanceStoppedModePtrOutputWithContext(ctx context.Context) InstanceStoppedModePtrOutput {
+	return InstanceStoppedMode(e).ToInstanceStoppedModeOutputWithContext(ctx).ToInstanceStoppedModePtrOutputWithContext(ctx)
+}
+
+func (e InstanceStoppedMode) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceStoppedMode) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e InstanceStoppedMode) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e InstanceStoppedMode) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type InstanceStoppedModeOutput struct{ *pulumi.OutputState }
+
+func (InstanceStoppedModeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceStoppedMode)(nil)).Elem()
+}
+
+func (o InstanceStoppedModeOutput) ToInstanceStoppedModeOutput() InstanceStoppedModeOutput {
+	return o
+}
+
+func (o InstanceStoppedModeOutput) ToInstanceStoppedModeOutputWithContext(ctx context.Context) InstanceStoppedModeOutput {
+	return o
+}
+
+func (o InstanceStoppedModeOutput) ToInstanceStoppedModePtrOutput() InstanceStoppedModePtrOutput {
+	return o.ToInstanceStoppedModePtrOutputWithContext(context.Background())
+}
+
+func (o InstanceStoppedModeOutput) ToInstanceStoppedModePtrOutputWithContext(ctx context.Context) InstanceStoppedModePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceStoppedMode) *InstanceStoppedMode {
+		return &v
+	}).(InstanceStoppedModePtrOutput)
+}
+
+func (o InstanceStoppedModeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o InstanceStoppedModeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceStoppedMode) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o InstanceStoppedModeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceStoppedModeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e InstanceStoppedMode) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type InstanceStoppedModePtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceStoppedModePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceStoppedMode)(nil)).Elem()
+}
+
+func (o InstanceStoppedModePtrOutput) ToInstanceStoppedModePtrOutput() InstanceStoppedModePtrOutput {
+	return o
+}
+
+func (o InstanceStoppedModePtrOutput) ToInstanceStoppedModePtrOutputWithContext(ctx context.Context) InstanceStoppedModePtrOutput {
+	return o
+}
+
+func (o InstanceStoppedModePtrOutput) Elem() InstanceStoppedModeOutput {
+	return o.ApplyT(func(v *InstanceStoppedMode) InstanceStoppedMode {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceStoppedMode
+		return ret
+	}).(InstanceStoppedModeOutput)
+}
+
+func (o InstanceStoppedModePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceStoppedModePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *InstanceStoppedMode) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// InstanceStoppedModeInput is an input type that accepts values of the InstanceStoppedMode enum
+// A concrete instance of `InstanceStoppedModeInput` can be one of the following:
+//
+//	InstanceStoppedModeKeepCharging
+//	InstanceStoppedModeStopCharging
+type InstanceStoppedModeInput interface {
+	pulumi.Input
+
+	ToInstanceStoppedModeOutput() InstanceStoppedModeOutput
+	ToInstanceStoppedModeOutputWithContext(context.Context) InstanceStoppedModeOutput
+}
+
+var instanceStoppedModePtrType = reflect.TypeOf((**InstanceStoppedMode)(nil)).Elem()
+
+type InstanceStoppedModePtrInput interface {
+	pulumi.Input
+
+	ToInstanceStoppedModePtrOutput() InstanceStoppedModePtrOutput
+	ToInstanceStoppedModePtrOutputWithContext(context.Context) InstanceStoppedModePtrOutput
+}
+
+type instanceStoppedModePtr string
+
+func InstanceStoppedModePtr(v string) InstanceStoppedModePtrInput {
+	return (*instanceStoppedModePtr)(&v)
+}
+
+func (*instanceStoppedModePtr) ElementType() reflect.Type {
+	return instanceStoppedModePtrType
+}
+
+func (in *instanceStoppedModePtr) ToInstanceStoppedModePtrOutput() InstanceStoppedModePtrOutput {
+	return pulumi.ToOutput(in).(InstanceStoppedModePtrOutput)
+}
+
+func (in *instanceStoppedModePtr) ToInstanceStoppedModePtrOutputWithContext(ctx context.Context) InstanceStoppedModePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(InstanceStoppedModePtrOutput)
 }
 
 // A kind of server: an ECS instance, a network interface or a container instance.
@@ -5301,22 +9064,69 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterStatisticsPtrInput)(nil)).Elem(), EmrClusterStatistics("MAX"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterTriggerTypeInput)(nil)).Elem(), EmrClusterTriggerType("TIME_TRIGGER"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterTriggerTypePtrInput)(nil)).Elem(), EmrClusterTriggerType("TIME_TRIGGER"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterStateInput)(nil)).Elem(), GetEmrClustersClusterState("STARTING"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterStatePtrInput)(nil)).Elem(), GetEmrClustersClusterState("STARTING"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterStateArrayInput)(nil)).Elem(), GetEmrClustersClusterStateArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterTypeInput)(nil)).Elem(), GetEmrClustersClusterType("DATALAKE"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterTypePtrInput)(nil)).Elem(), GetEmrClustersClusterType("DATALAKE"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterTypeArrayInput)(nil)).Elem(), GetEmrClustersClusterTypeArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersPaymentTypeInput)(nil)).Elem(), GetEmrClustersPaymentType("PayAsYouGo"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersPaymentTypePtrInput)(nil)).Elem(), GetEmrClustersPaymentType("PayAsYouGo"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersPaymentTypeArrayInput)(nil)).Elem(), GetEmrClustersPaymentTypeArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrNodesInstanceStateInput)(nil)).Elem(), GetEmrNodesInstanceState("Pending"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrNodesInstanceStatePtrInput)(nil)).Elem(), GetEmrNodesInstanceState("Pending"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrNodesInstanceStateArrayInput)(nil)).Elem(), GetEmrNodesInstanceStateArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrNodesNodeGroupTypeInput)(nil)).Elem(), GetEmrNodesNodeGroupType("MASTER"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrNodesNodeGroupTypePtrInput)(nil)).Elem(), GetEmrNodesNodeGroupType("MASTER"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrNodesNodeGroupTypeArrayInput)(nil)).Elem(), GetEmrNodesNodeGroupTypeArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrReleasesClusterTypeInput)(nil)).Elem(), GetEmrReleasesClusterType("DATALAKE"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrReleasesClusterTypePtrInput)(nil)).Elem(), GetEmrReleasesClusterType("DATALAKE"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetImagesArchitectureInput)(nil)).Elem(), GetImagesArchitecture("x86_64"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetImagesArchitecturePtrInput)(nil)).Elem(), GetImagesArchitecture("x86_64"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetImagesOsTypeInput)(nil)).Elem(), GetImagesOsType("linux"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetImagesOsTypePtrInput)(nil)).Elem(), GetImagesOsType("linux"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetImagesOwnerInput)(nil)).Elem(), GetImagesOwner("system"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetImagesOwnerPtrInput)(nil)).Elem(), GetImagesOwner("system"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesChargeTypeInput)(nil)).Elem(), GetInstanceTypesChargeType("PostPaid"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesChargeTypePtrInput)(nil)).Elem(), GetInstanceTypesChargeType("PostPaid"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesOrderInput)(nil)).Elem(), GetInstanceTypesOrder("CPU"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesOrderPtrInput)(nil)).Elem(), GetInstanceTypesOrder("CPU"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesProcessorInput)(nil)).Elem(), GetInstanceTypesProcessor("X86"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesProcessorPtrInput)(nil)).Elem(), GetInstanceTypesProcessor("X86"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesSpotStrategyInput)(nil)).Elem(), GetInstanceTypesSpotStrategy("NoSpot"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetInstanceTypesSpotStrategyPtrInput)(nil)).Elem(), GetInstanceTypesSpotStrategy("NoSpot"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetZonesChargeTypeInput)(nil)).Elem(), GetZonesChargeType("PostPaid"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetZonesChargeTypePtrInput)(nil)).Elem(), GetZonesChargeType("PostPaid"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetZonesResourceKindInput)(nil)).Elem(), GetZonesResourceKind("Instance"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetZonesResourceKindPtrInput)(nil)).Elem(), GetZonesResourceKind("Instance"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetZonesSpotStrategyInput)(nil)).Elem(), GetZonesSpotStrategy("NoSpot"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetZonesSpotStrategyPtrInput)(nil)).Elem(), GetZonesSpotStrategy("NoSpot"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceChargeTypeInput)(nil)).Elem(), InstanceChargeType("PostPaid"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceChargeTypePtrInput)(nil)).Elem(), InstanceChargeType("PostPaid"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceCreditSpecificationInput)(nil)).Elem(), InstanceCreditSpecification("Standard"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceCreditSpecificationPtrInput)(nil)).Elem(), InstanceCreditSpecification("Standard"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDesiredStatusInput)(nil)).Elem(), InstanceDesiredStatus("Running"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDesiredStatusPtrInput)(nil)).Elem(), InstanceDesiredStatus("Running"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceInternetChargeTypeInput)(nil)).Elem(), InstanceInternetChargeType("PayByTraffic"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceInternetChargeTypePtrInput)(nil)).Elem(), InstanceInternetChargeType("PayByTraffic"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceIoOptimizationInput)(nil)).Elem(), InstanceIoOptimization("optimized"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceIoOptimizationPtrInput)(nil)).Elem(), InstanceIoOptimization("optimized"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceMetadataEndpointInput)(nil)).Elem(), InstanceMetadataEndpoint("enabled"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceMetadataEndpointPtrInput)(nil)).Elem(), InstanceMetadataEndpoint("enabled"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceMetadataTokensInput)(nil)).Elem(), InstanceMetadataTokens("optional"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceMetadataTokensPtrInput)(nil)).Elem(), InstanceMetadataTokens("optional"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstancePerformanceLevelInput)(nil)).Elem(), InstancePerformanceLevel("PL0"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstancePerformanceLevelPtrInput)(nil)).Elem(), InstancePerformanceLevel("PL0"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstancePeriodUnitInput)(nil)).Elem(), InstancePeriodUnit("Week"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstancePeriodUnitPtrInput)(nil)).Elem(), InstancePeriodUnit("Week"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceRenewalStatusInput)(nil)).Elem(), InstanceRenewalStatus("AutoRenewal"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceRenewalStatusPtrInput)(nil)).Elem(), InstanceRenewalStatus("AutoRenewal"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSecurityEnhancementInput)(nil)).Elem(), InstanceSecurityEnhancement("Active"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSecurityEnhancementPtrInput)(nil)).Elem(), InstanceSecurityEnhancement("Active"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSpotStrategyInput)(nil)).Elem(), InstanceSpotStrategy("NoSpot"))
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSpotStrategyPtrInput)(nil)).Elem(), InstanceSpotStrategy("NoSpot"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceStoppedModeInput)(nil)).Elem(), InstanceStoppedMode("KeepCharging"))
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceStoppedModePtrInput)(nil)).Elem(), InstanceStoppedMode("KeepCharging"))
 	pulumi.RegisterInputType(reflect.TypeOf((*SlbAttachmentServerTypeInput)(nil)).Elem(), SlbAttachmentServerType("ecs"))
 	pulumi.RegisterInputType(reflect.TypeOf((*SlbAttachmentServerTypePtrInput)(nil)).Elem(), SlbAttachmentServerType("ecs"))
 	pulumi.RegisterOutputType(EmrClusterActivityTypeOutput{})
@@ -5364,22 +9174,69 @@ func init() {
 	pulumi.RegisterOutputType(EmrClusterStatisticsPtrOutput{})
 	pulumi.RegisterOutputType(EmrClusterTriggerTypeOutput{})
 	pulumi.RegisterOutputType(EmrClusterTriggerTypePtrOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterStateOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterStatePtrOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterStateArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterTypeOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterTypePtrOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterTypeArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersPaymentTypeOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersPaymentTypePtrOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersPaymentTypeArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesInstanceStateOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesInstanceStatePtrOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesInstanceStateArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesNodeGroupTypeOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesNodeGroupTypePtrOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesNodeGroupTypeArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrReleasesClusterTypeOutput{})
+	pulumi.RegisterOutputType(GetEmrReleasesClusterTypePtrOutput{})
+	pulumi.RegisterOutputType(GetImagesArchitectureOutput{})
+	pulumi.RegisterOutputType(GetImagesArchitecturePtrOutput{})
+	pulumi.RegisterOutputType(GetImagesOsTypeOutput{})
+	pulumi.RegisterOutputType(GetImagesOsTypePtrOutput{})
+	pulumi.RegisterOutputType(GetImagesOwnerOutput{})
+	pulumi.RegisterOutputType(GetImagesOwnerPtrOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesChargeTypeOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesChargeTypePtrOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesOrderOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesOrderPtrOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesProcessorOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesProcessorPtrOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesSpotStrategyOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesSpotStrategyPtrOutput{})
+	pulumi.RegisterOutputType(GetZonesChargeTypeOutput{})
+	pulumi.RegisterOutputType(GetZonesChargeTypePtrOutput{})
+	pulumi.RegisterOutputType(GetZonesResourceKindOutput{})
+	pulumi.RegisterOutputType(GetZonesResourceKindPtrOutput{})
+	pulumi.RegisterOutputType(GetZonesSpotStrategyOutput{})
+	pulumi.RegisterOutputType(GetZonesSpotStrategyPtrOutput{})
 	pulumi.RegisterOutputType(InstanceChargeTypeOutput{})
 	pulumi.RegisterOutputType(InstanceChargeTypePtrOutput{})
+	pulumi.RegisterOutputType(InstanceCreditSpecificationOutput{})
+	pulumi.RegisterOutputType(InstanceCreditSpecificationPtrOutput{})
 	pulumi.RegisterOutputType(InstanceDesiredStatusOutput{})
 	pulumi.RegisterOutputType(InstanceDesiredStatusPtrOutput{})
 	pulumi.RegisterOutputType(InstanceInternetChargeTypeOutput{})
 	pulumi.RegisterOutputType(InstanceInternetChargeTypePtrOutput{})
 	pulumi.RegisterOutputType(InstanceIoOptimizationOutput{})
 	pulumi.RegisterOutputType(InstanceIoOptimizationPtrOutput{})
+	pulumi.RegisterOutputType(InstanceMetadataEndpointOutput{})
+	pulumi.RegisterOutputType(InstanceMetadataEndpointPtrOutput{})
+	pulumi.RegisterOutputType(InstanceMetadataTokensOutput{})
+	pulumi.RegisterOutputType(InstanceMetadataTokensPtrOutput{})
 	pulumi.RegisterOutputType(InstancePerformanceLevelOutput{})
 	pulumi.RegisterOutputType(InstancePerformanceLevelPtrOutput{})
 	pulumi.RegisterOutputType(InstancePeriodUnitOutput{})
 	pulumi.RegisterOutputType(InstancePeriodUnitPtrOutput{})
 	pulumi.RegisterOutputType(InstanceRenewalStatusOutput{})
 	pulumi.RegisterOutputType(InstanceRenewalStatusPtrOutput{})
+	pulumi.RegisterOutputType(InstanceSecurityEnhancementOutput{})
+	pulumi.RegisterOutputType(InstanceSecurityEnhancementPtrOutput{})
 	pulumi.RegisterOutputType(InstanceSpotStrategyOutput{})
 	pulumi.RegisterOutputType(InstanceSpotStrategyPtrOutput{})
+	pulumi.RegisterOutputType(InstanceStoppedModeOutput{})
+	pulumi.RegisterOutputType(InstanceStoppedModePtrOutput{})
 	pulumi.RegisterOutputType(SlbAttachmentServerTypeOutput{})
 	pulumi.RegisterOutputType(SlbAttachmentServerTypePtrOutput{})
 }

@@ -1497,6 +1497,73 @@ func (o EmrClusterLogCollectStrategyPtrOutput) Open() pulumi.StringArrayOutput {
 	}).(pulumi.StringArrayOutput)
 }
 
+// A master of a cluster, with its addresses.
+type EmrClusterMasterNode struct {
+	// Its name in the cluster.
+	Name string `pulumi:"name"`
+	// The ID of its ECS instance.
+	NodeId string `pulumi:"nodeId"`
+	// Its address in the VPC.
+	PrivateIp string `pulumi:"privateIp"`
+	// Its public address, if it has one.
+	PublicIp *string `pulumi:"publicIp"`
+}
+
+// A master of a cluster, with its addresses.
+type EmrClusterMasterNodeOutput struct{ *pulumi.OutputState }
+
+func (EmrClusterMasterNodeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*EmrClusterMasterNode)(nil)).Elem()
+}
+
+func (o EmrClusterMasterNodeOutput) ToEmrClusterMasterNodeOutput() EmrClusterMasterNodeOutput {
+	return o
+}
+
+func (o EmrClusterMasterNodeOutput) ToEmrClusterMasterNodeOutputWithContext(ctx context.Context) EmrClusterMasterNodeOutput {
+	return o
+}
+
+// Its name in the cluster.
+func (o EmrClusterMasterNodeOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v EmrClusterMasterNode) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of its ECS instance.
+func (o EmrClusterMasterNodeOutput) NodeId() pulumi.StringOutput {
+	return o.ApplyT(func(v EmrClusterMasterNode) string { return v.NodeId }).(pulumi.StringOutput)
+}
+
+// Its address in the VPC.
+func (o EmrClusterMasterNodeOutput) PrivateIp() pulumi.StringOutput {
+	return o.ApplyT(func(v EmrClusterMasterNode) string { return v.PrivateIp }).(pulumi.StringOutput)
+}
+
+// Its public address, if it has one.
+func (o EmrClusterMasterNodeOutput) PublicIp() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v EmrClusterMasterNode) *string { return v.PublicIp }).(pulumi.StringPtrOutput)
+}
+
+type EmrClusterMasterNodeArrayOutput struct{ *pulumi.OutputState }
+
+func (EmrClusterMasterNodeArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]EmrClusterMasterNode)(nil)).Elem()
+}
+
+func (o EmrClusterMasterNodeArrayOutput) ToEmrClusterMasterNodeArrayOutput() EmrClusterMasterNodeArrayOutput {
+	return o
+}
+
+func (o EmrClusterMasterNodeArrayOutput) ToEmrClusterMasterNodeArrayOutputWithContext(ctx context.Context) EmrClusterMasterNodeArrayOutput {
+	return o
+}
+
+func (o EmrClusterMasterNodeArrayOutput) Index(i pulumi.IntInput) EmrClusterMasterNodeOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) EmrClusterMasterNode {
+		return vs[0].([]EmrClusterMasterNode)[vs[1].(int)]
+	}).(EmrClusterMasterNodeOutput)
+}
+
 // A test of one metric.
 type EmrClusterMetricCondition struct {
 	// How the result is compared with the threshold. Changing it takes effect in place.
@@ -4222,16 +4289,750 @@ func (o EmrClusterVolumeMountArrayOutput) Index(i pulumi.IntInput) EmrClusterVol
 	}).(EmrClusterVolumeMountOutput)
 }
 
+// The summary of a cluster.
+type GetEmrClustersCluster struct {
+	// The ID.
+	ClusterId string `pulumi:"clusterId"`
+	// The name, which need not be unique.
+	ClusterName string `pulumi:"clusterName"`
+	// The state, such as `RUNNING`.
+	ClusterState string `pulumi:"clusterState"`
+	// The type, such as `DATALAKE`.
+	ClusterType string `pulumi:"clusterType"`
+	// When it was created, in RFC 3339.
+	CreateTime string `pulumi:"createTime"`
+	// When it ended.
+	EndTime *string `pulumi:"endTime"`
+	// When its subscription ends.
+	ExpireTime *string `pulumi:"expireTime"`
+	// `PayAsYouGo` or `Subscription`.
+	PaymentType string `pulumi:"paymentType"`
+	// The release.
+	ReleaseVersion string `pulumi:"releaseVersion"`
+	// The resource group.
+	ResourceGroupId *string `pulumi:"resourceGroupId"`
+	// The tags, without Alibaba's own and the creation tag.
+	Tags map[string]string `pulumi:"tags"`
+}
+
+// The summary of a cluster.
+type GetEmrClustersClusterOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersCluster)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterOutput) ToGetEmrClustersClusterOutput() GetEmrClustersClusterOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterOutput) ToGetEmrClustersClusterOutputWithContext(ctx context.Context) GetEmrClustersClusterOutput {
+	return o
+}
+
+// The ID.
+func (o GetEmrClustersClusterOutput) ClusterId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.ClusterId }).(pulumi.StringOutput)
+}
+
+// The name, which need not be unique.
+func (o GetEmrClustersClusterOutput) ClusterName() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.ClusterName }).(pulumi.StringOutput)
+}
+
+// The state, such as `RUNNING`.
+func (o GetEmrClustersClusterOutput) ClusterState() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.ClusterState }).(pulumi.StringOutput)
+}
+
+// The type, such as `DATALAKE`.
+func (o GetEmrClustersClusterOutput) ClusterType() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.ClusterType }).(pulumi.StringOutput)
+}
+
+// When it was created, in RFC 3339.
+func (o GetEmrClustersClusterOutput) CreateTime() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.CreateTime }).(pulumi.StringOutput)
+}
+
+// When it ended.
+func (o GetEmrClustersClusterOutput) EndTime() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) *string { return v.EndTime }).(pulumi.StringPtrOutput)
+}
+
+// When its subscription ends.
+func (o GetEmrClustersClusterOutput) ExpireTime() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) *string { return v.ExpireTime }).(pulumi.StringPtrOutput)
+}
+
+// `PayAsYouGo` or `Subscription`.
+func (o GetEmrClustersClusterOutput) PaymentType() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.PaymentType }).(pulumi.StringOutput)
+}
+
+// The release.
+func (o GetEmrClustersClusterOutput) ReleaseVersion() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.ReleaseVersion }).(pulumi.StringOutput)
+}
+
+// The resource group.
+func (o GetEmrClustersClusterOutput) ResourceGroupId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) *string { return v.ResourceGroupId }).(pulumi.StringPtrOutput)
+}
+
+// The tags, without Alibaba's own and the creation tag.
+func (o GetEmrClustersClusterOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+type GetEmrClustersClusterArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersCluster)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterArrayOutput) ToGetEmrClustersClusterArrayOutput() GetEmrClustersClusterArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterArrayOutput) ToGetEmrClustersClusterArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterArrayOutput) Index(i pulumi.IntInput) GetEmrClustersClusterOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrClustersCluster {
+		return vs[0].([]GetEmrClustersCluster)[vs[1].(int)]
+	}).(GetEmrClustersClusterOutput)
+}
+
+// A node of a cluster.
+type GetEmrNodesInstance struct {
+	// The ID of the node, which is that of its ECS instance.
+	InstanceId string `pulumi:"instanceId"`
+	// The name.
+	InstanceName string `pulumi:"instanceName"`
+	// The state, such as `Running`.
+	InstanceState string `pulumi:"instanceState"`
+	// The instance type.
+	InstanceType *string `pulumi:"instanceType"`
+	// The ID of its group.
+	NodeGroupId string `pulumi:"nodeGroupId"`
+	// The name of its group.
+	NodeGroupName string `pulumi:"nodeGroupName"`
+	// The role of its group, such as `MASTER`.
+	NodeGroupType string `pulumi:"nodeGroupType"`
+	// The private address, which a node that is starting may lack.
+	PrivateIp *string `pulumi:"privateIp"`
+	// The public address, if it has one.
+	PublicIp *string `pulumi:"publicIp"`
+	// The zone.
+	ZoneId *string `pulumi:"zoneId"`
+}
+
+// A node of a cluster.
+type GetEmrNodesInstanceOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesInstanceOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrNodesInstance)(nil)).Elem()
+}
+
+func (o GetEmrNodesInstanceOutput) ToGetEmrNodesInstanceOutput() GetEmrNodesInstanceOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceOutput) ToGetEmrNodesInstanceOutputWithContext(ctx context.Context) GetEmrNodesInstanceOutput {
+	return o
+}
+
+// The ID of the node, which is that of its ECS instance.
+func (o GetEmrNodesInstanceOutput) InstanceId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) string { return v.InstanceId }).(pulumi.StringOutput)
+}
+
+// The name.
+func (o GetEmrNodesInstanceOutput) InstanceName() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) string { return v.InstanceName }).(pulumi.StringOutput)
+}
+
+// The state, such as `Running`.
+func (o GetEmrNodesInstanceOutput) InstanceState() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) string { return v.InstanceState }).(pulumi.StringOutput)
+}
+
+// The instance type.
+func (o GetEmrNodesInstanceOutput) InstanceType() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) *string { return v.InstanceType }).(pulumi.StringPtrOutput)
+}
+
+// The ID of its group.
+func (o GetEmrNodesInstanceOutput) NodeGroupId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) string { return v.NodeGroupId }).(pulumi.StringOutput)
+}
+
+// The name of its group.
+func (o GetEmrNodesInstanceOutput) NodeGroupName() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) string { return v.NodeGroupName }).(pulumi.StringOutput)
+}
+
+// The role of its group, such as `MASTER`.
+func (o GetEmrNodesInstanceOutput) NodeGroupType() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) string { return v.NodeGroupType }).(pulumi.StringOutput)
+}
+
+// The private address, which a node that is starting may lack.
+func (o GetEmrNodesInstanceOutput) PrivateIp() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) *string { return v.PrivateIp }).(pulumi.StringPtrOutput)
+}
+
+// The public address, if it has one.
+func (o GetEmrNodesInstanceOutput) PublicIp() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) *string { return v.PublicIp }).(pulumi.StringPtrOutput)
+}
+
+// The zone.
+func (o GetEmrNodesInstanceOutput) ZoneId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrNodesInstance) *string { return v.ZoneId }).(pulumi.StringPtrOutput)
+}
+
+type GetEmrNodesInstanceArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrNodesInstanceArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrNodesInstance)(nil)).Elem()
+}
+
+func (o GetEmrNodesInstanceArrayOutput) ToGetEmrNodesInstanceArrayOutput() GetEmrNodesInstanceArrayOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceArrayOutput) ToGetEmrNodesInstanceArrayOutputWithContext(ctx context.Context) GetEmrNodesInstanceArrayOutput {
+	return o
+}
+
+func (o GetEmrNodesInstanceArrayOutput) Index(i pulumi.IntInput) GetEmrNodesInstanceOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrNodesInstance {
+		return vs[0].([]GetEmrNodesInstance)[vs[1].(int)]
+	}).(GetEmrNodesInstanceOutput)
+}
+
+// A release of EMR.
+type GetEmrReleasesRelease struct {
+	// The version, for a cluster's `releaseVersion`.
+	ReleaseVersion string `pulumi:"releaseVersion"`
+	// The series that it belongs to.
+	Series *string `pulumi:"series"`
+}
+
+// A release of EMR.
+type GetEmrReleasesReleaseOutput struct{ *pulumi.OutputState }
+
+func (GetEmrReleasesReleaseOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrReleasesRelease)(nil)).Elem()
+}
+
+func (o GetEmrReleasesReleaseOutput) ToGetEmrReleasesReleaseOutput() GetEmrReleasesReleaseOutput {
+	return o
+}
+
+func (o GetEmrReleasesReleaseOutput) ToGetEmrReleasesReleaseOutputWithContext(ctx context.Context) GetEmrReleasesReleaseOutput {
+	return o
+}
+
+// The version, for a cluster's `releaseVersion`.
+func (o GetEmrReleasesReleaseOutput) ReleaseVersion() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrReleasesRelease) string { return v.ReleaseVersion }).(pulumi.StringOutput)
+}
+
+// The series that it belongs to.
+func (o GetEmrReleasesReleaseOutput) Series() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrReleasesRelease) *string { return v.Series }).(pulumi.StringPtrOutput)
+}
+
+type GetEmrReleasesReleaseArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrReleasesReleaseArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrReleasesRelease)(nil)).Elem()
+}
+
+func (o GetEmrReleasesReleaseArrayOutput) ToGetEmrReleasesReleaseArrayOutput() GetEmrReleasesReleaseArrayOutput {
+	return o
+}
+
+func (o GetEmrReleasesReleaseArrayOutput) ToGetEmrReleasesReleaseArrayOutputWithContext(ctx context.Context) GetEmrReleasesReleaseArrayOutput {
+	return o
+}
+
+func (o GetEmrReleasesReleaseArrayOutput) Index(i pulumi.IntInput) GetEmrReleasesReleaseOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrReleasesRelease {
+		return vs[0].([]GetEmrReleasesRelease)[vs[1].(int)]
+	}).(GetEmrReleasesReleaseOutput)
+}
+
+// An image that an instance can be launched from.
+type GetImagesImage struct {
+	// The kind of processor, such as `x86_64`.
+	Architecture string `pulumi:"architecture"`
+	// When it was made, in RFC 3339.
+	CreationTime string `pulumi:"creationTime"`
+	// The description.
+	Description *string `pulumi:"description"`
+	// The ID, for an instance's `imageId`.
+	Id string `pulumi:"id"`
+	// The image family.
+	ImageFamily *string `pulumi:"imageFamily"`
+	// Whose it is: `system`, `self`, `others` or `marketplace`.
+	ImageOwnerAlias *string `pulumi:"imageOwnerAlias"`
+	// The name.
+	Name string `pulumi:"name"`
+	// The operating system's name in English.
+	OsNameEn *string `pulumi:"osNameEn"`
+	// `linux` or `windows`.
+	OsType string `pulumi:"osType"`
+	// The distribution, such as `Ubuntu`.
+	Platform *string `pulumi:"platform"`
+	// The size in GiB, which is the least that a system disk can have.
+	Size int `pulumi:"size"`
+	// The tags, without Alibaba's own.
+	Tags map[string]string `pulumi:"tags"`
+}
+
+// An image that an instance can be launched from.
+type GetImagesImageOutput struct{ *pulumi.OutputState }
+
+func (GetImagesImageOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetImagesImage)(nil)).Elem()
+}
+
+func (o GetImagesImageOutput) ToGetImagesImageOutput() GetImagesImageOutput {
+	return o
+}
+
+func (o GetImagesImageOutput) ToGetImagesImageOutputWithContext(ctx context.Context) GetImagesImageOutput {
+	return o
+}
+
+// The kind of processor, such as `x86_64`.
+func (o GetImagesImageOutput) Architecture() pulumi.StringOutput {
+	return o.ApplyT(func(v GetImagesImage) string { return v.Architecture }).(pulumi.StringOutput)
+}
+
+// When it was made, in RFC 3339.
+func (o GetImagesImageOutput) CreationTime() pulumi.StringOutput {
+	return o.ApplyT(func(v GetImagesImage) string { return v.CreationTime }).(pulumi.StringOutput)
+}
+
+// The description.
+func (o GetImagesImageOutput) Description() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetImagesImage) *string { return v.Description }).(pulumi.StringPtrOutput)
+}
+
+// The ID, for an instance's `imageId`.
+func (o GetImagesImageOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetImagesImage) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The image family.
+func (o GetImagesImageOutput) ImageFamily() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetImagesImage) *string { return v.ImageFamily }).(pulumi.StringPtrOutput)
+}
+
+// Whose it is: `system`, `self`, `others` or `marketplace`.
+func (o GetImagesImageOutput) ImageOwnerAlias() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetImagesImage) *string { return v.ImageOwnerAlias }).(pulumi.StringPtrOutput)
+}
+
+// The name.
+func (o GetImagesImageOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetImagesImage) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The operating system's name in English.
+func (o GetImagesImageOutput) OsNameEn() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetImagesImage) *string { return v.OsNameEn }).(pulumi.StringPtrOutput)
+}
+
+// `linux` or `windows`.
+func (o GetImagesImageOutput) OsType() pulumi.StringOutput {
+	return o.ApplyT(func(v GetImagesImage) string { return v.OsType }).(pulumi.StringOutput)
+}
+
+// The distribution, such as `Ubuntu`.
+func (o GetImagesImageOutput) Platform() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetImagesImage) *string { return v.Platform }).(pulumi.StringPtrOutput)
+}
+
+// The size in GiB, which is the least that a system disk can have.
+func (o GetImagesImageOutput) Size() pulumi.IntOutput {
+	return o.ApplyT(func(v GetImagesImage) int { return v.Size }).(pulumi.IntOutput)
+}
+
+// The tags, without Alibaba's own.
+func (o GetImagesImageOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetImagesImage) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+type GetImagesImageArrayOutput struct{ *pulumi.OutputState }
+
+func (GetImagesImageArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetImagesImage)(nil)).Elem()
+}
+
+func (o GetImagesImageArrayOutput) ToGetImagesImageArrayOutput() GetImagesImageArrayOutput {
+	return o
+}
+
+func (o GetImagesImageArrayOutput) ToGetImagesImageArrayOutputWithContext(ctx context.Context) GetImagesImageArrayOutput {
+	return o
+}
+
+func (o GetImagesImageArrayOutput) Index(i pulumi.IntInput) GetImagesImageOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetImagesImage {
+		return vs[0].([]GetImagesImage)[vs[1].(int)]
+	}).(GetImagesImageOutput)
+}
+
+// The GPUs of an instance type.
+type GetInstanceTypesGpu struct {
+	// How many there are.
+	Amount int `pulumi:"amount"`
+	// The model.
+	Category *string `pulumi:"category"`
+}
+
+// The GPUs of an instance type.
+type GetInstanceTypesGpuOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesGpuOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesGpu)(nil)).Elem()
+}
+
+func (o GetInstanceTypesGpuOutput) ToGetInstanceTypesGpuOutput() GetInstanceTypesGpuOutput {
+	return o
+}
+
+func (o GetInstanceTypesGpuOutput) ToGetInstanceTypesGpuOutputWithContext(ctx context.Context) GetInstanceTypesGpuOutput {
+	return o
+}
+
+// How many there are.
+func (o GetInstanceTypesGpuOutput) Amount() pulumi.IntOutput {
+	return o.ApplyT(func(v GetInstanceTypesGpu) int { return v.Amount }).(pulumi.IntOutput)
+}
+
+// The model.
+func (o GetInstanceTypesGpuOutput) Category() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetInstanceTypesGpu) *string { return v.Category }).(pulumi.StringPtrOutput)
+}
+
+type GetInstanceTypesGpuPtrOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesGpuPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetInstanceTypesGpu)(nil)).Elem()
+}
+
+func (o GetInstanceTypesGpuPtrOutput) ToGetInstanceTypesGpuPtrOutput() GetInstanceTypesGpuPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesGpuPtrOutput) ToGetInstanceTypesGpuPtrOutputWithContext(ctx context.Context) GetInstanceTypesGpuPtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesGpuPtrOutput) Elem() GetInstanceTypesGpuOutput {
+	return o.ApplyT(func(v *GetInstanceTypesGpu) GetInstanceTypesGpu {
+		if v != nil {
+			return *v
+		}
+		var ret GetInstanceTypesGpu
+		return ret
+	}).(GetInstanceTypesGpuOutput)
+}
+
+// How many there are.
+func (o GetInstanceTypesGpuPtrOutput) Amount() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *GetInstanceTypesGpu) *int {
+		if v == nil {
+			return nil
+		}
+		return &v.Amount
+	}).(pulumi.IntPtrOutput)
+}
+
+// The model.
+func (o GetInstanceTypesGpuPtrOutput) Category() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *GetInstanceTypesGpu) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Category
+	}).(pulumi.StringPtrOutput)
+}
+
+// A kind of machine that is in stock.
+type GetInstanceTypesInstanceType struct {
+	// The zones that have it in stock, by ID. With `availabilityZone`, only that one.
+	AvailabilityZones []string `pulumi:"availabilityZones"`
+	// `X86` or `ARM`.
+	CpuArchitecture *string `pulumi:"cpuArchitecture"`
+	// The number of vCPUs.
+	CpuCoreCount int `pulumi:"cpuCoreCount"`
+	// The family, such as `ecs.g7`.
+	Family string `pulumi:"family"`
+	// The GPUs, if it has any.
+	Gpu *GetInstanceTypesGpu `pulumi:"gpu"`
+	// The ID, such as `ecs.g7.large`.
+	Id string `pulumi:"id"`
+	// The local disks, if it has any.
+	LocalStorage *GetInstanceTypesLocalStorage `pulumi:"localStorage"`
+	// The memory, in GiB.
+	MemorySize float64 `pulumi:"memorySize"`
+}
+
+// A kind of machine that is in stock.
+type GetInstanceTypesInstanceTypeOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesInstanceTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesInstanceType)(nil)).Elem()
+}
+
+func (o GetInstanceTypesInstanceTypeOutput) ToGetInstanceTypesInstanceTypeOutput() GetInstanceTypesInstanceTypeOutput {
+	return o
+}
+
+func (o GetInstanceTypesInstanceTypeOutput) ToGetInstanceTypesInstanceTypeOutputWithContext(ctx context.Context) GetInstanceTypesInstanceTypeOutput {
+	return o
+}
+
+// The zones that have it in stock, by ID. With `availabilityZone`, only that one.
+func (o GetInstanceTypesInstanceTypeOutput) AvailabilityZones() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) []string { return v.AvailabilityZones }).(pulumi.StringArrayOutput)
+}
+
+// `X86` or `ARM`.
+func (o GetInstanceTypesInstanceTypeOutput) CpuArchitecture() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) *string { return v.CpuArchitecture }).(pulumi.StringPtrOutput)
+}
+
+// The number of vCPUs.
+func (o GetInstanceTypesInstanceTypeOutput) CpuCoreCount() pulumi.IntOutput {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) int { return v.CpuCoreCount }).(pulumi.IntOutput)
+}
+
+// The family, such as `ecs.g7`.
+func (o GetInstanceTypesInstanceTypeOutput) Family() pulumi.StringOutput {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) string { return v.Family }).(pulumi.StringOutput)
+}
+
+// The GPUs, if it has any.
+func (o GetInstanceTypesInstanceTypeOutput) Gpu() GetInstanceTypesGpuPtrOutput {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) *GetInstanceTypesGpu { return v.Gpu }).(GetInstanceTypesGpuPtrOutput)
+}
+
+// The ID, such as `ecs.g7.large`.
+func (o GetInstanceTypesInstanceTypeOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The local disks, if it has any.
+func (o GetInstanceTypesInstanceTypeOutput) LocalStorage() GetInstanceTypesLocalStoragePtrOutput {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) *GetInstanceTypesLocalStorage { return v.LocalStorage }).(GetInstanceTypesLocalStoragePtrOutput)
+}
+
+// The memory, in GiB.
+func (o GetInstanceTypesInstanceTypeOutput) MemorySize() pulumi.Float64Output {
+	return o.ApplyT(func(v GetInstanceTypesInstanceType) float64 { return v.MemorySize }).(pulumi.Float64Output)
+}
+
+type GetInstanceTypesInstanceTypeArrayOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesInstanceTypeArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetInstanceTypesInstanceType)(nil)).Elem()
+}
+
+func (o GetInstanceTypesInstanceTypeArrayOutput) ToGetInstanceTypesInstanceTypeArrayOutput() GetInstanceTypesInstanceTypeArrayOutput {
+	return o
+}
+
+func (o GetInstanceTypesInstanceTypeArrayOutput) ToGetInstanceTypesInstanceTypeArrayOutputWithContext(ctx context.Context) GetInstanceTypesInstanceTypeArrayOutput {
+	return o
+}
+
+func (o GetInstanceTypesInstanceTypeArrayOutput) Index(i pulumi.IntInput) GetInstanceTypesInstanceTypeOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetInstanceTypesInstanceType {
+		return vs[0].([]GetInstanceTypesInstanceType)[vs[1].(int)]
+	}).(GetInstanceTypesInstanceTypeOutput)
+}
+
+// The local disks of an instance type.
+type GetInstanceTypesLocalStorage struct {
+	// How many there are.
+	Amount int `pulumi:"amount"`
+	// The size of each, in GiB.
+	Capacity int `pulumi:"capacity"`
+	// The category, such as `local_ssd_pro`.
+	Category *string `pulumi:"category"`
+}
+
+// The local disks of an instance type.
+type GetInstanceTypesLocalStorageOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesLocalStorageOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetInstanceTypesLocalStorage)(nil)).Elem()
+}
+
+func (o GetInstanceTypesLocalStorageOutput) ToGetInstanceTypesLocalStorageOutput() GetInstanceTypesLocalStorageOutput {
+	return o
+}
+
+func (o GetInstanceTypesLocalStorageOutput) ToGetInstanceTypesLocalStorageOutputWithContext(ctx context.Context) GetInstanceTypesLocalStorageOutput {
+	return o
+}
+
+// How many there are.
+func (o GetInstanceTypesLocalStorageOutput) Amount() pulumi.IntOutput {
+	return o.ApplyT(func(v GetInstanceTypesLocalStorage) int { return v.Amount }).(pulumi.IntOutput)
+}
+
+// The size of each, in GiB.
+func (o GetInstanceTypesLocalStorageOutput) Capacity() pulumi.IntOutput {
+	return o.ApplyT(func(v GetInstanceTypesLocalStorage) int { return v.Capacity }).(pulumi.IntOutput)
+}
+
+// The category, such as `local_ssd_pro`.
+func (o GetInstanceTypesLocalStorageOutput) Category() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetInstanceTypesLocalStorage) *string { return v.Category }).(pulumi.StringPtrOutput)
+}
+
+type GetInstanceTypesLocalStoragePtrOutput struct{ *pulumi.OutputState }
+
+func (GetInstanceTypesLocalStoragePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetInstanceTypesLocalStorage)(nil)).Elem()
+}
+
+func (o GetInstanceTypesLocalStoragePtrOutput) ToGetInstanceTypesLocalStoragePtrOutput() GetInstanceTypesLocalStoragePtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesLocalStoragePtrOutput) ToGetInstanceTypesLocalStoragePtrOutputWithContext(ctx context.Context) GetInstanceTypesLocalStoragePtrOutput {
+	return o
+}
+
+func (o GetInstanceTypesLocalStoragePtrOutput) Elem() GetInstanceTypesLocalStorageOutput {
+	return o.ApplyT(func(v *GetInstanceTypesLocalStorage) GetInstanceTypesLocalStorage {
+		if v != nil {
+			return *v
+		}
+		var ret GetInstanceTypesLocalStorage
+		return ret
+	}).(GetInstanceTypesLocalStorageOutput)
+}
+
+// How many there are.
+func (o GetInstanceTypesLocalStoragePtrOutput) Amount() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *GetInstanceTypesLocalStorage) *int {
+		if v == nil {
+			return nil
+		}
+		return &v.Amount
+	}).(pulumi.IntPtrOutput)
+}
+
+// The size of each, in GiB.
+func (o GetInstanceTypesLocalStoragePtrOutput) Capacity() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *GetInstanceTypesLocalStorage) *int {
+		if v == nil {
+			return nil
+		}
+		return &v.Capacity
+	}).(pulumi.IntPtrOutput)
+}
+
+// The category, such as `local_ssd_pro`.
+func (o GetInstanceTypesLocalStoragePtrOutput) Category() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *GetInstanceTypesLocalStorage) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Category
+	}).(pulumi.StringPtrOutput)
+}
+
+// An availability zone.
+type GetZonesZone struct {
+	// The ID, such as `cn-hangzhou-i`.
+	Id string `pulumi:"id"`
+	// The name in English.
+	LocalName string `pulumi:"localName"`
+}
+
+// An availability zone.
+type GetZonesZoneOutput struct{ *pulumi.OutputState }
+
+func (GetZonesZoneOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetZonesZone)(nil)).Elem()
+}
+
+func (o GetZonesZoneOutput) ToGetZonesZoneOutput() GetZonesZoneOutput {
+	return o
+}
+
+func (o GetZonesZoneOutput) ToGetZonesZoneOutputWithContext(ctx context.Context) GetZonesZoneOutput {
+	return o
+}
+
+// The ID, such as `cn-hangzhou-i`.
+func (o GetZonesZoneOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetZonesZone) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The name in English.
+func (o GetZonesZoneOutput) LocalName() pulumi.StringOutput {
+	return o.ApplyT(func(v GetZonesZone) string { return v.LocalName }).(pulumi.StringOutput)
+}
+
+type GetZonesZoneArrayOutput struct{ *pulumi.OutputState }
+
+func (GetZonesZoneArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetZonesZone)(nil)).Elem()
+}
+
+func (o GetZonesZoneArrayOutput) ToGetZonesZoneArrayOutput() GetZonesZoneArrayOutput {
+	return o
+}
+
+func (o GetZonesZoneArrayOutput) ToGetZonesZoneArrayOutputWithContext(ctx context.Context) GetZonesZoneArrayOutput {
+	return o
+}
+
+func (o GetZonesZoneArrayOutput) Index(i pulumi.IntInput) GetZonesZoneOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetZonesZone {
+		return vs[0].([]GetZonesZone)[vs[1].(int)]
+	}).(GetZonesZoneOutput)
+}
+
 // A further disk of an instance.
 type InstanceDataDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+	// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	AutoSnapshotPolicyId *string `pulumi:"autoSnapshotPolicyId"`
+	// Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+	BurstingEnabled *bool `pulumi:"burstingEnabled"`
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
 	Category *string `pulumi:"category"`
 	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
 	DeleteWithInstance *bool `pulumi:"deleteWithInstance"`
+	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	Description *string `pulumi:"description"`
+	// Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+	Encrypted *bool `pulumi:"encrypted"`
+	// The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+	KmsKeyId *string `pulumi:"kmsKeyId"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel *InstancePerformanceLevel `pulumi:"performanceLevel"`
+	// The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	ProvisionedIops *int `pulumi:"provisionedIops"`
 	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
 	Size int `pulumi:"size"`
+	// The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
+	SnapshotId *string `pulumi:"snapshotId"`
 }
 
 // InstanceDataDiskInput is an input type that accepts InstanceDataDiskArgs and InstanceDataDiskOutput values.
@@ -4247,14 +5048,28 @@ type InstanceDataDiskInput interface {
 
 // A further disk of an instance.
 type InstanceDataDiskArgs struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+	// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	AutoSnapshotPolicyId pulumi.StringPtrInput `pulumi:"autoSnapshotPolicyId"`
+	// Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+	BurstingEnabled pulumi.BoolPtrInput `pulumi:"burstingEnabled"`
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
 	Category pulumi.StringPtrInput `pulumi:"category"`
 	// Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
 	DeleteWithInstance pulumi.BoolPtrInput `pulumi:"deleteWithInstance"`
+	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	Description pulumi.StringPtrInput `pulumi:"description"`
+	// Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+	Encrypted pulumi.BoolPtrInput `pulumi:"encrypted"`
+	// The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+	KmsKeyId pulumi.StringPtrInput `pulumi:"kmsKeyId"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel InstancePerformanceLevelPtrInput `pulumi:"performanceLevel"`
+	// The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	ProvisionedIops pulumi.IntPtrInput `pulumi:"provisionedIops"`
 	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
 	Size pulumi.IntInput `pulumi:"size"`
+	// The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
+	SnapshotId pulumi.StringPtrInput `pulumi:"snapshotId"`
 }
 
 func (InstanceDataDiskArgs) ElementType() reflect.Type {
@@ -4309,7 +5124,17 @@ func (o InstanceDataDiskOutput) ToInstanceDataDiskOutputWithContext(ctx context.
 	return o
 }
 
-// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) AutoSnapshotPolicyId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *string { return v.AutoSnapshotPolicyId }).(pulumi.StringPtrOutput)
+}
+
+// Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) BurstingEnabled() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *bool { return v.BurstingEnabled }).(pulumi.BoolPtrOutput)
+}
+
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
 func (o InstanceDataDiskOutput) Category() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v InstanceDataDisk) *string { return v.Category }).(pulumi.StringPtrOutput)
 }
@@ -4319,14 +5144,39 @@ func (o InstanceDataDiskOutput) DeleteWithInstance() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v InstanceDataDisk) *bool { return v.DeleteWithInstance }).(pulumi.BoolPtrOutput)
 }
 
+// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) Description() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *string { return v.Description }).(pulumi.StringPtrOutput)
+}
+
+// Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+func (o InstanceDataDiskOutput) Encrypted() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *bool { return v.Encrypted }).(pulumi.BoolPtrOutput)
+}
+
+// The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+func (o InstanceDataDiskOutput) KmsKeyId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *string { return v.KmsKeyId }).(pulumi.StringPtrOutput)
+}
+
 // The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 func (o InstanceDataDiskOutput) PerformanceLevel() InstancePerformanceLevelPtrOutput {
 	return o.ApplyT(func(v InstanceDataDisk) *InstancePerformanceLevel { return v.PerformanceLevel }).(InstancePerformanceLevelPtrOutput)
 }
 
+// The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceDataDiskOutput) ProvisionedIops() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *int { return v.ProvisionedIops }).(pulumi.IntPtrOutput)
+}
+
 // The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
 func (o InstanceDataDiskOutput) Size() pulumi.IntOutput {
 	return o.ApplyT(func(v InstanceDataDisk) int { return v.Size }).(pulumi.IntOutput)
+}
+
+// The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
+func (o InstanceDataDiskOutput) SnapshotId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceDataDisk) *string { return v.SnapshotId }).(pulumi.StringPtrOutput)
 }
 
 type InstanceDataDiskMapOutput struct{ *pulumi.OutputState }
@@ -4351,10 +5201,24 @@ func (o InstanceDataDiskMapOutput) MapIndex(k pulumi.StringInput) InstanceDataDi
 
 // The disk that holds the operating system.
 type InstanceSystemDisk struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+	// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	AutoSnapshotPolicyId *string `pulumi:"autoSnapshotPolicyId"`
+	// Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+	BurstingEnabled *bool `pulumi:"burstingEnabled"`
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 	Category *string `pulumi:"category"`
+	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	Description *string `pulumi:"description"`
+	// Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+	Encrypted *bool `pulumi:"encrypted"`
+	// The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+	KmsKeyId *string `pulumi:"kmsKeyId"`
+	// The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+	Name *string `pulumi:"name"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel *InstancePerformanceLevel `pulumi:"performanceLevel"`
+	// The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	ProvisionedIops *int `pulumi:"provisionedIops"`
 	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
 	Size *int `pulumi:"size"`
 }
@@ -4372,10 +5236,24 @@ type InstanceSystemDiskInput interface {
 
 // The disk that holds the operating system.
 type InstanceSystemDiskArgs struct {
-	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+	// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	AutoSnapshotPolicyId pulumi.StringPtrInput `pulumi:"autoSnapshotPolicyId"`
+	// Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+	BurstingEnabled pulumi.BoolPtrInput `pulumi:"burstingEnabled"`
+	// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 	Category pulumi.StringPtrInput `pulumi:"category"`
+	// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	Description pulumi.StringPtrInput `pulumi:"description"`
+	// Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+	Encrypted pulumi.BoolPtrInput `pulumi:"encrypted"`
+	// The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+	KmsKeyId pulumi.StringPtrInput `pulumi:"kmsKeyId"`
+	// The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+	Name pulumi.StringPtrInput `pulumi:"name"`
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 	PerformanceLevel InstancePerformanceLevelPtrInput `pulumi:"performanceLevel"`
+	// The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+	ProvisionedIops pulumi.IntPtrInput `pulumi:"provisionedIops"`
 	// The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
 	Size pulumi.IntPtrInput `pulumi:"size"`
 }
@@ -4458,14 +5336,49 @@ func (o InstanceSystemDiskOutput) ToInstanceSystemDiskPtrOutputWithContext(ctx c
 	}).(InstanceSystemDiskPtrOutput)
 }
 
-// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceSystemDiskOutput) AutoSnapshotPolicyId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *string { return v.AutoSnapshotPolicyId }).(pulumi.StringPtrOutput)
+}
+
+// Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskOutput) BurstingEnabled() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *bool { return v.BurstingEnabled }).(pulumi.BoolPtrOutput)
+}
+
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 func (o InstanceSystemDiskOutput) Category() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v InstanceSystemDisk) *string { return v.Category }).(pulumi.StringPtrOutput)
+}
+
+// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceSystemDiskOutput) Description() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *string { return v.Description }).(pulumi.StringPtrOutput)
+}
+
+// Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+func (o InstanceSystemDiskOutput) Encrypted() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *bool { return v.Encrypted }).(pulumi.BoolPtrOutput)
+}
+
+// The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+func (o InstanceSystemDiskOutput) KmsKeyId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *string { return v.KmsKeyId }).(pulumi.StringPtrOutput)
+}
+
+// The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *string { return v.Name }).(pulumi.StringPtrOutput)
 }
 
 // The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
 func (o InstanceSystemDiskOutput) PerformanceLevel() InstancePerformanceLevelPtrOutput {
 	return o.ApplyT(func(v InstanceSystemDisk) *InstancePerformanceLevel { return v.PerformanceLevel }).(InstancePerformanceLevelPtrOutput)
+}
+
+// The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceSystemDiskOutput) ProvisionedIops() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v InstanceSystemDisk) *int { return v.ProvisionedIops }).(pulumi.IntPtrOutput)
 }
 
 // The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
@@ -4497,13 +5410,73 @@ func (o InstanceSystemDiskPtrOutput) Elem() InstanceSystemDiskOutput {
 	}).(InstanceSystemDiskOutput)
 }
 
-// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceSystemDiskPtrOutput) AutoSnapshotPolicyId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *string {
+		if v == nil {
+			return nil
+		}
+		return v.AutoSnapshotPolicyId
+	}).(pulumi.StringPtrOutput)
+}
+
+// Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskPtrOutput) BurstingEnabled() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.BurstingEnabled
+	}).(pulumi.BoolPtrOutput)
+}
+
+// The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
 func (o InstanceSystemDiskPtrOutput) Category() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *InstanceSystemDisk) *string {
 		if v == nil {
 			return nil
 		}
 		return v.Category
+	}).(pulumi.StringPtrOutput)
+}
+
+// A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceSystemDiskPtrOutput) Description() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Description
+	}).(pulumi.StringPtrOutput)
+}
+
+// Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+func (o InstanceSystemDiskPtrOutput) Encrypted() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.Encrypted
+	}).(pulumi.BoolPtrOutput)
+}
+
+// The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+func (o InstanceSystemDiskPtrOutput) KmsKeyId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *string {
+		if v == nil {
+			return nil
+		}
+		return v.KmsKeyId
+	}).(pulumi.StringPtrOutput)
+}
+
+// The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+func (o InstanceSystemDiskPtrOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Name
 	}).(pulumi.StringPtrOutput)
 }
 
@@ -4515,6 +5488,16 @@ func (o InstanceSystemDiskPtrOutput) PerformanceLevel() InstancePerformanceLevel
 		}
 		return v.PerformanceLevel
 	}).(InstancePerformanceLevelPtrOutput)
+}
+
+// The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+func (o InstanceSystemDiskPtrOutput) ProvisionedIops() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *InstanceSystemDisk) *int {
+		if v == nil {
+			return nil
+		}
+		return v.ProvisionedIops
+	}).(pulumi.IntPtrOutput)
 }
 
 // The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
@@ -4656,6 +5639,8 @@ func init() {
 	pulumi.RegisterOutputType(EmrClusterKeyValueArrayOutput{})
 	pulumi.RegisterOutputType(EmrClusterLogCollectStrategyOutput{})
 	pulumi.RegisterOutputType(EmrClusterLogCollectStrategyPtrOutput{})
+	pulumi.RegisterOutputType(EmrClusterMasterNodeOutput{})
+	pulumi.RegisterOutputType(EmrClusterMasterNodeArrayOutput{})
 	pulumi.RegisterOutputType(EmrClusterMetricConditionOutput{})
 	pulumi.RegisterOutputType(EmrClusterMetricConditionArrayOutput{})
 	pulumi.RegisterOutputType(EmrClusterMetricsTriggerOutput{})
@@ -4688,6 +5673,22 @@ func init() {
 	pulumi.RegisterOutputType(EmrClusterVolumeClaimArrayOutput{})
 	pulumi.RegisterOutputType(EmrClusterVolumeMountOutput{})
 	pulumi.RegisterOutputType(EmrClusterVolumeMountArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesInstanceOutput{})
+	pulumi.RegisterOutputType(GetEmrNodesInstanceArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrReleasesReleaseOutput{})
+	pulumi.RegisterOutputType(GetEmrReleasesReleaseArrayOutput{})
+	pulumi.RegisterOutputType(GetImagesImageOutput{})
+	pulumi.RegisterOutputType(GetImagesImageArrayOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesGpuOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesGpuPtrOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesInstanceTypeOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesInstanceTypeArrayOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesLocalStorageOutput{})
+	pulumi.RegisterOutputType(GetInstanceTypesLocalStoragePtrOutput{})
+	pulumi.RegisterOutputType(GetZonesZoneOutput{})
+	pulumi.RegisterOutputType(GetZonesZoneArrayOutput{})
 	pulumi.RegisterOutputType(InstanceDataDiskOutput{})
 	pulumi.RegisterOutputType(InstanceDataDiskMapOutput{})
 	pulumi.RegisterOutputType(InstanceSystemDiskOutput{})

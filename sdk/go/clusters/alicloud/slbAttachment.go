@@ -13,7 +13,122 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB).
+// Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB), or on one port of one of its virtual server groups.
+//
+// ## Example Usage
+// ```go
+// // An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.
+// package main
+//
+// import (
+//
+//	"cmp"
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
+//
+//	"github.com/pulumi-clusters/pulumi-clusters/sdk/go/clusters/alicloud"
+//
+// )
+//
+// // shared gives an output of the network's stack.
+// type shared func(name string) pulumi.StringOutput
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			network, err := pulumi.NewStackReference(ctx, "organization/network/"+ctx.Stack(), nil)
+//			if err != nil {
+//				return err
+//			}
+//			output := func(name string) pulumi.StringOutput { return network.GetStringOutput(pulumi.String(name)) }
+//			if err := cluster(ctx, output); err != nil {
+//				return err
+//			}
+//			return portal(ctx, output)
+//		})
+//	}
+//
+//	func cluster(ctx *pulumi.Context, shared shared) error {
+//		releases := alicloud.GetEmrReleasesOutput(ctx, alicloud.GetEmrReleasesOutputArgs{
+//			ClusterType: alicloud.GetEmrReleasesClusterTypeDatalake, VersionPrefix: pulumi.String("EMR-5"),
+//		})
+//		group := func(role alicloud.EmrClusterNodeGroupType, nodeCount int) alicloud.EmrClusterNodeGroupArgs {
+//			return alicloud.EmrClusterNodeGroupArgs{
+//				NodeGroupType: role,
+//				NodeCount:     pulumi.Int(nodeCount),
+//				InstanceTypes: pulumi.StringArray{pulumi.String("ecs.g7.xlarge")},
+//				VswitchIds:    pulumi.StringArray{shared("vswitchId")},
+//				SystemDisk:    alicloud.EmrClusterSystemDiskArgs{Category: pulumi.String("cloud_essd"), Size: pulumi.Int(80)},
+//				DataDisks: alicloud.EmrClusterDataDiskArray{
+//					alicloud.EmrClusterDataDiskArgs{Category: pulumi.String("cloud_essd"), Size: pulumi.Int(80), Count: pulumi.Int(3)},
+//				},
+//			}
+//		}
+//
+//		// The look-up picks the first release. A newer one would otherwise replace the cluster.
+//		pinned := pulumi.IgnoreChanges([]string{"releaseVersion"})
+//		etl, err := alicloud.NewEmrCluster(ctx, "etl", &alicloud.EmrClusterArgs{
+//			ClusterType:    alicloud.EmrClusterClusterTypeDatalake,
+//			ReleaseVersion: releases.Ids().Index(pulumi.Int(0)),
+//			Applications:   pulumi.ToStringArray([]string{"HADOOP-COMMON", "HDFS", "YARN"}),
+//			NodeAttributes: alicloud.EmrClusterNodeAttributesArgs{
+//				VpcId:             shared("vpcId"),
+//				ZoneId:            shared("zoneId"),
+//				SecurityGroupId:   shared("securityGroupId"),
+//				KeyPairName:       shared("keyPairName"),
+//				DataDiskEncrypted: pulumi.Bool(true),
+//				DataDiskKmsKeyId:  shared("kmsKeyId"),
+//			},
+//			NodeGroups: alicloud.EmrClusterNodeGroupMap{
+//				"master": group(alicloud.EmrClusterNodeGroupTypeMaster, 1),
+//				"core":   group(alicloud.EmrClusterNodeGroupTypeCore, cmp.Or(config.GetInt(ctx, "size"), 2)),
+//			},
+//		}, pinned)
+//		if err != nil {
+//			return err
+//		}
+//		ctx.Export("masters", etl.MasterNodes)
+//		ctx.Export("tags", etl.TagsAll)
+//		ctx.Export("size", etl.RunningNodeCounts.MapIndex(pulumi.String("core")))
+//		return nil
+//	}
+//
+//	func portal(ctx *pulumi.Context, shared shared) error {
+//		images := alicloud.GetImagesOutput(ctx, alicloud.GetImagesOutputArgs{
+//			Owners: alicloud.GetImagesOwnerSystem, NameRegex: pulumi.String("^aliyun_3_x64"), MostRecent: pulumi.Bool(true),
+//		})
+//		types := alicloud.GetInstanceTypesOutput(ctx, alicloud.GetInstanceTypesOutputArgs{
+//			AvailabilityZone: shared("zoneId"), InstanceTypeFamily: pulumi.String("ecs.g7"), CpuCoreCount: pulumi.Int(2),
+//		})
+//		server, err := alicloud.NewInstance(ctx, "portal", &alicloud.InstanceArgs{
+//			ImageId:        images.Ids().Index(pulumi.Int(0)),
+//			InstanceType:   types.Ids().Index(pulumi.Int(0)),
+//			VswitchId:      shared("vswitchId"),
+//			SecurityGroups: pulumi.StringArray{shared("securityGroupId")},
+//			KeyName:        shared("keyPairName"),
+//			HttpTokens:     alicloud.InstanceHttpTokensRequired,
+//			SystemDisk: alicloud.InstanceSystemDiskArgs{
+//				Category:             pulumi.String("cloud_essd"),
+//				Encrypted:            pulumi.Bool(true),
+//				KmsKeyId:             shared("kmsKeyId"),
+//				AutoSnapshotPolicyId: shared("snapshotPolicyId"),
+//			},
+//			Tags:       pulumi.StringMap{"role": pulumi.String("portal")},
+//			VolumeTags: pulumi.StringMap{"team": pulumi.String("data")},
+//		}, pulumi.IgnoreChanges([]string{"imageId", "instanceType"}))
+//		if err != nil {
+//			return err
+//		}
+//		_, err = alicloud.NewSlbAttachment(ctx, "backends", &alicloud.SlbAttachmentArgs{
+//			LoadBalancerId: shared("loadBalancerId"),
+//			ServerGroupId:  shared("serverGroupId"),
+//			Port:           pulumi.Int(8080),
+//			InstanceIds:    pulumi.StringArray{server.ID()},
+//		})
+//		return err
+//	}
+//
+// ```
 //
 // ## Example Usage
 // ```go
@@ -74,27 +189,47 @@ import (
 //
 // ## Rules
 //
-// An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+// An attachment owns only the servers that it names, so several can share a group. It adds servers before it removes any, raises weights before it lowers any, sends 20 servers to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once.
 //
-// The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+// `serverGroupId` and `port` go together, and the group must exist on `loadBalancerId`. A member of such a group is a server and a port, so the same server on another port is left alone; use an attachment for each port. Changing either input attaches the servers at the new place before it detaches them from the old.
+//
+// `weights` overrides `weight` for the servers that it names. An entry for a server that is not in `instanceIds` is refused, or draws a warning if the server has been removed since. Where the IDs are other resources' outputs, build the whole map in an `apply`; the preview then leaves the weights to the update.
+//
+// A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
+//
+// The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+//
+// Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
 //
 // If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
 //
-// With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
+// With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
 //
 // ## Import
 //
-// The ID is `<balancer ID>` for all of its servers, or `<balancer ID>:<server ID>,<server ID>` for some. Either may start with `<region>/`. Imported servers keep their descriptions. If they differ in type or weight, the attachment gets the commonest, and a warning names the rest.
+// | ID | Imports |
+// |---|---|
+// | `<balancer ID>` | All servers of the default group |
+// | `<balancer ID>:<server ID>,<server ID>` | Some of them |
+// | `<server group ID>:<port>` | All members of a virtual server group on that port |
+// | `<server group ID>:<server ID>,<server ID>:<port>` | Some of them. With one server, this is Terraform's ID |
+//
+// Each may start with `<region>/`. Imported servers keep their descriptions. Their commonest weight becomes `weight`, and the others go into `weights`. If they differ in type, the attachment gets the commonest, and a warning names the rest.
 //
 // ```sh
 // pulumi import clusters:alicloud:SlbAttachment backends cn-hangzhou/lb-1a2b3c4d
 // pulumi import clusters:alicloud:SlbAttachment canary lb-1a2b3c4d:i-5e6f,i-7a8b
+// pulumi import clusters:alicloud:SlbAttachment api rsp-9c0d1e2f:8080
 // ```
 //
 // ## Permissions
 //
-// - To read: `slb:DescribeLoadBalancerAttribute`.
-// - To create, update and delete: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+// - To read the default group, and for `deleteProtectionValidation`: `slb:DescribeLoadBalancerAttribute`.
+// - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+// - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
+// - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+// - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+// - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 type SlbAttachment struct {
 	pulumi.CustomResourceState
 
@@ -106,22 +241,28 @@ type SlbAttachment struct {
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on.
 	DeleteProtectionValidation pulumi.BoolPtrOutput `pulumi:"deleteProtectionValidation"`
-	// The servers to attach, which must be running. The balancer's other servers are left alone.
+	// The servers to attach, which must be running. The group's other members are left alone.
 	InstanceIds pulumi.StringArrayOutput `pulumi:"instanceIds"`
 	// The balancer.
 	LoadBalancerId pulumi.StringOutput `pulumi:"loadBalancerId"`
 	// The description that marks a server as this attachment's, followed by any that its servers had when it was imported.
 	OwnerTokens pulumi.StringArrayOutput `pulumi:"ownerTokens"`
+	// The port on which the servers take the traffic. A virtual server group needs one, and the default group has none.
+	Port pulumi.IntPtrOutput `pulumi:"port"`
 	// The balancer's region. A new attachment defaults to the provider's.
 	Region pulumi.StringPtrOutput `pulumi:"region"`
+	// The virtual server group of that balancer to attach to. If unset, the servers go into its default group.
+	ServerGroupId pulumi.StringPtrOutput `pulumi:"serverGroupId"`
 	// What the IDs stand for.
 	ServerType SlbAttachmentServerTypePtrOutput `pulumi:"serverType"`
 	// The declared servers that a refresh has found to be another attachment's. The next update takes them back.
 	TakenOverIds pulumi.StringArrayOutput `pulumi:"takenOverIds"`
-	// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
+	// Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
 	UnevenWeights pulumi.BoolPtrOutput `pulumi:"unevenWeights"`
 	// Each server's share of the traffic. At 0 it gets none.
 	Weight pulumi.IntPtrOutput `pulumi:"weight"`
+	// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`.
+	Weights pulumi.IntMapOutput `pulumi:"weights"`
 }
 
 // NewSlbAttachment registers a new resource with the given unique name, arguments, and options.
@@ -178,32 +319,44 @@ func SlbAttachmentExists(ctx *pulumi.Context,
 type slbAttachmentArgs struct {
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
 	DeleteProtectionValidation *bool `pulumi:"deleteProtectionValidation"`
-	// The servers to attach, which must be running. The balancer's other servers are left alone. Order does not matter. Changing it takes effect in place.
+	// The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
 	InstanceIds []string `pulumi:"instanceIds"`
 	// The balancer. Changing it replaces the attachment.
 	LoadBalancerId string `pulumi:"loadBalancerId"`
+	// The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
+	Port *int `pulumi:"port"`
 	// The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
 	Region *string `pulumi:"region"`
+	// The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
+	ServerGroupId *string `pulumi:"serverGroupId"`
 	// What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
 	ServerType *SlbAttachmentServerType `pulumi:"serverType"`
 	// Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
 	Weight *int `pulumi:"weight"`
+	// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
+	Weights map[string]int `pulumi:"weights"`
 }
 
 // The set of arguments for constructing a SlbAttachment resource.
 type SlbAttachmentArgs struct {
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
 	DeleteProtectionValidation pulumi.BoolPtrInput
-	// The servers to attach, which must be running. The balancer's other servers are left alone. Order does not matter. Changing it takes effect in place.
+	// The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
 	InstanceIds pulumi.StringArrayInput
 	// The balancer. Changing it replaces the attachment.
 	LoadBalancerId pulumi.StringInput
+	// The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
+	Port pulumi.IntPtrInput
 	// The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
 	Region pulumi.StringPtrInput
+	// The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
+	ServerGroupId pulumi.StringPtrInput
 	// What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
 	ServerType SlbAttachmentServerTypePtrInput
 	// Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
 	Weight pulumi.IntPtrInput
+	// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
+	Weights pulumi.IntMapInput
 }
 
 func (SlbAttachmentArgs) ElementType() reflect.Type {
@@ -263,7 +416,7 @@ func (o SlbAttachmentOutput) DeleteProtectionValidation() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.BoolPtrOutput { return v.DeleteProtectionValidation }).(pulumi.BoolPtrOutput)
 }
 
-// The servers to attach, which must be running. The balancer's other servers are left alone.
+// The servers to attach, which must be running. The group's other members are left alone.
 func (o SlbAttachmentOutput) InstanceIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.StringArrayOutput { return v.InstanceIds }).(pulumi.StringArrayOutput)
 }
@@ -278,9 +431,19 @@ func (o SlbAttachmentOutput) OwnerTokens() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.StringArrayOutput { return v.OwnerTokens }).(pulumi.StringArrayOutput)
 }
 
+// The port on which the servers take the traffic. A virtual server group needs one, and the default group has none.
+func (o SlbAttachmentOutput) Port() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.IntPtrOutput { return v.Port }).(pulumi.IntPtrOutput)
+}
+
 // The balancer's region. A new attachment defaults to the provider's.
 func (o SlbAttachmentOutput) Region() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.StringPtrOutput { return v.Region }).(pulumi.StringPtrOutput)
+}
+
+// The virtual server group of that balancer to attach to. If unset, the servers go into its default group.
+func (o SlbAttachmentOutput) ServerGroupId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.StringPtrOutput { return v.ServerGroupId }).(pulumi.StringPtrOutput)
 }
 
 // What the IDs stand for.
@@ -293,7 +456,7 @@ func (o SlbAttachmentOutput) TakenOverIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.StringArrayOutput { return v.TakenOverIds }).(pulumi.StringArrayOutput)
 }
 
-// Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
+// Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
 func (o SlbAttachmentOutput) UnevenWeights() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.BoolPtrOutput { return v.UnevenWeights }).(pulumi.BoolPtrOutput)
 }
@@ -301,6 +464,11 @@ func (o SlbAttachmentOutput) UnevenWeights() pulumi.BoolPtrOutput {
 // Each server's share of the traffic. At 0 it gets none.
 func (o SlbAttachmentOutput) Weight() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.IntPtrOutput { return v.Weight }).(pulumi.IntPtrOutput)
+}
+
+// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`.
+func (o SlbAttachmentOutput) Weights() pulumi.IntMapOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.IntMapOutput { return v.Weights }).(pulumi.IntMapOutput)
 }
 
 func init() {

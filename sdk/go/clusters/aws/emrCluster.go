@@ -72,6 +72,83 @@ import (
 //
 // ```
 //
+// ## Example Usage
+// ```go
+// // An encrypted Amazon EMR cluster on the newest release of a series.
+// package main
+//
+// import (
+//
+//	"cmp"
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
+//
+//	"github.com/pulumi-clusters/pulumi-clusters/sdk/go/clusters/aws"
+//
+// )
+//
+// type object = map[string]any
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			network, err := pulumi.NewStackReference(ctx, "organization/network/"+ctx.Stack(), nil)
+//			if err != nil {
+//				return err
+//			}
+//			shared := func(name string) pulumi.StringOutput { return network.GetStringOutput(pulumi.String(name)) }
+//
+//			releases := aws.GetEmrReleaseLabelsOutput(ctx, aws.GetEmrReleaseLabelsOutputArgs{
+//				Prefix: pulumi.String("emr-7"), Application: pulumi.String("spark"),
+//			})
+//
+//			localDisks := object{"EncryptionKeyProviderType": "AwsKms", "AwsKmsKey": shared("kmsKeyArn"), "EnableEbsEncryption": true}
+//			encryption, err := aws.NewEmrSecurityConfiguration(ctx, "encryption", &aws.EmrSecurityConfigurationArgs{
+//				Configuration: pulumi.JSONMarshal(object{
+//					"EncryptionConfiguration": object{
+//						"EnableInTransitEncryption":     false,
+//						"EnableAtRestEncryption":        true,
+//						"AtRestEncryptionConfiguration": object{"LocalDiskEncryptionConfiguration": localDisks},
+//					},
+//					"InstanceMetadataServiceConfiguration": object{"MinimumInstanceMetadataServiceVersion": 2},
+//				}),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//
+//			// The look-up picks the first release. A newer one would otherwise replace the cluster.
+//			pinned := pulumi.IgnoreChanges([]string{"releaseLabel"})
+//			spark, err := aws.NewEmrCluster(ctx, "spark", &aws.EmrClusterArgs{
+//				ReleaseLabel:          releases.ReleaseLabels().Index(pulumi.Int(0)),
+//				Applications:          pulumi.ToStringArray([]string{"Spark"}),
+//				SecurityConfiguration: encryption.Name,
+//				ServiceRole:           shared("serviceRole"),
+//				Ec2Attributes:         aws.EmrClusterEc2AttributesArgs{InstanceProfile: shared("instanceProfile"), SubnetId: shared("subnetId")},
+//				MasterInstanceGroup:   aws.EmrClusterMasterInstanceGroupArgs{InstanceType: pulumi.String("m5.xlarge")},
+//				CoreInstanceGroup:     aws.EmrClusterCoreInstanceGroupArgs{InstanceCount: pulumi.Int(cmp.Or(config.GetInt(ctx, "size"), 2))},
+//				Steps: aws.EmrClusterStepArray{aws.EmrClusterStepArgs{
+//					Name:            pulumi.String("smoke-test"),
+//					ActionOnFailure: aws.EmrClusterActionOnFailureContinue,
+//					HadoopJarStep: aws.EmrClusterHadoopJarStepArgs{
+//						Jar:  pulumi.String("command-runner.jar"),
+//						Args: pulumi.ToStringArray([]string{"spark-example", "SparkPi", "10"}),
+//					},
+//				}},
+//				WaitForSteps: pulumi.Bool(true),
+//			}, pinned)
+//			if err != nil {
+//				return err
+//			}
+//			ctx.Export("master", spark.MasterPublicDns)
+//			ctx.Export("tags", spark.TagsAll)
+//			ctx.Export("size", spark.RunningInstanceCounts.MapIndex(pulumi.String("core")))
+//			return nil
+//		})
+//	}
+//
+// ```
+//
 // ## Rules
 //
 // Counts, fleet targets and instance types, task groups, tags, flags, policies, new steps and application settings change in place. Anything else replaces the cluster, and the preview warns that its data will be lost. A task group, task fleet or step never replaces it.
@@ -96,11 +173,22 @@ import (
 //
 // Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
 //
+// A launch returns no step IDs, so `stepIds` takes them from that history. While one is missing, each read makes a call to look for it among the newest 50 other steps. If the call fails or is denied, the output goes without.
+//
+// With `waitForSteps`, a create or an update ends by waiting for the steps that it has submitted. The default timeout is two hours.
+//
+// | If | Then |
+// |---|---|
+// | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. Later updates and refreshes warn, at one call for every ten steps, until the step is removed from the program. To try again, declare it under a new name |
+// | Its failure terminates the cluster | The same, and the cluster stays in state as one that has ended after its last step. Without `waitForSteps` it is gone, and is launched again |
+// | The wait times out or is interrupted | The steps run on, and the next update waits for them. Turning the flag off gives that up |
+// | The flag is turned on later | Earlier steps are not waited for, and those that have failed are warned of |
+//
 // Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 //
 // ## Import
 //
-// The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+// The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
 //
 // ```sh
 // pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -111,6 +199,8 @@ import (
 // - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
 // - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
 // - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+// - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+// - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
 //
 // AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
 type EmrCluster struct {
@@ -118,7 +208,7 @@ type EmrCluster struct {
 
 	// The account that owns the resource. Only its credentials are believed when they find the resource gone.
 	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
-	// JSON text that selects further features. Formatting and key order do not matter.
+	// Selects further features.
 	AdditionalInfo pulumi.StringPtrOutput `pulumi:"additionalInfo"`
 	// The applications to install, such as `Spark`.
 	Applications pulumi.StringArrayOutput `pulumi:"applications"`
@@ -128,6 +218,8 @@ type EmrCluster struct {
 	AutoTerminationPolicy EmrClusterAutoTerminationPolicyPtrOutput `pulumi:"autoTerminationPolicy"`
 	// The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
 	AutoscalingRole pulumi.StringPtrOutput `pulumi:"autoscalingRole"`
+	// The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+	AwaitedSteps pulumi.StringArrayOutput `pulumi:"awaitedSteps"`
 	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// Scripts that each node runs before its applications start, in order.
@@ -214,10 +306,14 @@ type EmrCluster struct {
 	StepConcurrencyLevel pulumi.IntPtrOutput `pulumi:"stepConcurrencyLevel"`
 	// The runtime role of steps that are submitted from now on.
 	StepExecutionRoleArn pulumi.StringPtrOutput `pulumi:"stepExecutionRoleArn"`
-	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish.
+	// The ID of each declared step, under its name.
+	StepIds pulumi.StringMapOutput `pulumi:"stepIds"`
+	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone.
 	Steps EmrClusterStepArrayOutput `pulumi:"steps"`
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
+	// The tags with the provider's default ones, and without the ignored ones.
+	TagsAll pulumi.StringMapOutput `pulumi:"tagsAll"`
 	// The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again.
 	TaskInstanceFleets EmrClusterInstanceFleetMapOutput `pulumi:"taskInstanceFleets"`
 	// Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again. Groups that others have added are left alone.
@@ -232,6 +328,8 @@ type EmrCluster struct {
 	UnhealthyNodeReplacement pulumi.BoolPtrOutput `pulumi:"unhealthyNodeReplacement"`
 	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster.
 	VisibleToAllUsers pulumi.BoolPtrOutput `pulumi:"visibleToAllUsers"`
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+	WaitForSteps pulumi.BoolPtrOutput `pulumi:"waitForSteps"`
 }
 
 // NewEmrCluster registers a new resource with the given unique name, arguments, and options.
@@ -289,7 +387,7 @@ func EmrClusterExists(ctx *pulumi.Context,
 }
 
 type emrClusterArgs struct {
-	// JSON text that selects further features. Formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
+	// Selects further features. It is JSON text, whose formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
 	AdditionalInfo *string `pulumi:"additionalInfo"`
 	// The applications to install, such as `Spark`. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
 	Applications []string `pulumi:"applications"`
@@ -357,7 +455,7 @@ type emrClusterArgs struct {
 	StepConcurrencyLevel *int `pulumi:"stepConcurrencyLevel"`
 	// The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
 	StepExecutionRoleArn *string `pulumi:"stepExecutionRoleArn"`
-	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
+	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
 	Steps []EmrClusterStep `pulumi:"steps"`
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
 	Tags map[string]string `pulumi:"tags"`
@@ -371,11 +469,13 @@ type emrClusterArgs struct {
 	UnhealthyNodeReplacement *bool `pulumi:"unhealthyNodeReplacement"`
 	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
 	VisibleToAllUsers *bool `pulumi:"visibleToAllUsers"`
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+	WaitForSteps *bool `pulumi:"waitForSteps"`
 }
 
 // The set of arguments for constructing a EmrCluster resource.
 type EmrClusterArgs struct {
-	// JSON text that selects further features. Formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
+	// Selects further features. It is JSON text, whose formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
 	AdditionalInfo pulumi.StringPtrInput
 	// The applications to install, such as `Spark`. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
 	Applications pulumi.StringArrayInput
@@ -443,7 +543,7 @@ type EmrClusterArgs struct {
 	StepConcurrencyLevel pulumi.IntPtrInput
 	// The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
 	StepExecutionRoleArn pulumi.StringPtrInput
-	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
+	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
 	Steps EmrClusterStepArrayInput
 	// Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
 	Tags pulumi.StringMapInput
@@ -457,6 +557,8 @@ type EmrClusterArgs struct {
 	UnhealthyNodeReplacement pulumi.BoolPtrInput
 	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
 	VisibleToAllUsers pulumi.BoolPtrInput
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+	WaitForSteps pulumi.BoolPtrInput
 }
 
 func (EmrClusterArgs) ElementType() reflect.Type {
@@ -501,7 +603,7 @@ func (o EmrClusterOutput) AccountId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AccountId }).(pulumi.StringPtrOutput)
 }
 
-// JSON text that selects further features. Formatting and key order do not matter.
+// Selects further features.
 func (o EmrClusterOutput) AdditionalInfo() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AdditionalInfo }).(pulumi.StringPtrOutput)
 }
@@ -524,6 +626,11 @@ func (o EmrClusterOutput) AutoTerminationPolicy() EmrClusterAutoTerminationPolic
 // The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
 func (o EmrClusterOutput) AutoscalingRole() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AutoscalingRole }).(pulumi.StringPtrOutput)
+}
+
+// The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+func (o EmrClusterOutput) AwaitedSteps() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringArrayOutput { return v.AwaitedSteps }).(pulumi.StringArrayOutput)
 }
 
 // The provider's journal of unfinished work. Programs should not depend on it.
@@ -741,7 +848,12 @@ func (o EmrClusterOutput) StepExecutionRoleArn() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.StepExecutionRoleArn }).(pulumi.StringPtrOutput)
 }
 
-// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish.
+// The ID of each declared step, under its name.
+func (o EmrClusterOutput) StepIds() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.StepIds }).(pulumi.StringMapOutput)
+}
+
+// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone.
 func (o EmrClusterOutput) Steps() EmrClusterStepArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterStepArrayOutput { return v.Steps }).(EmrClusterStepArrayOutput)
 }
@@ -749,6 +861,11 @@ func (o EmrClusterOutput) Steps() EmrClusterStepArrayOutput {
 // Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
 func (o EmrClusterOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+// The tags with the provider's default ones, and without the ignored ones.
+func (o EmrClusterOutput) TagsAll() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.StringMapOutput { return v.TagsAll }).(pulumi.StringMapOutput)
 }
 
 // The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again.
@@ -784,6 +901,11 @@ func (o EmrClusterOutput) UnhealthyNodeReplacement() pulumi.BoolPtrOutput {
 // Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster.
 func (o EmrClusterOutput) VisibleToAllUsers() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.BoolPtrOutput { return v.VisibleToAllUsers }).(pulumi.BoolPtrOutput)
+}
+
+// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+func (o EmrClusterOutput) WaitForSteps() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.BoolPtrOutput { return v.WaitForSteps }).(pulumi.BoolPtrOutput)
 }
 
 func init() {

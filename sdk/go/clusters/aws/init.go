@@ -23,6 +23,8 @@ func (m *module) Construct(ctx *pulumi.Context, name, typ, urn string) (r pulumi
 	switch typ {
 	case "clusters:aws:EmrCluster":
 		r = &EmrCluster{}
+	case "clusters:aws:EmrSecurityConfiguration":
+		r = &EmrSecurityConfiguration{}
 	default:
 		return nil, fmt.Errorf("unknown resource type: %s", typ)
 	}

@@ -2694,6 +2694,393 @@ func (in *emrClusterStatisticPtr) ToEmrClusterStatisticPtrOutputWithContext(ctx 
 	return pulumi.ToOutputWithContext(ctx, in).(EmrClusterStatisticPtrOutput)
 }
 
+// A stage in the life of a cluster.
+type GetEmrClustersClusterState string
+
+const (
+	GetEmrClustersClusterStateStarting             = GetEmrClustersClusterState("STARTING")
+	GetEmrClustersClusterStateBootstrapping        = GetEmrClustersClusterState("BOOTSTRAPPING")
+	GetEmrClustersClusterStateRunning              = GetEmrClustersClusterState("RUNNING")
+	GetEmrClustersClusterStateWaiting              = GetEmrClustersClusterState("WAITING")
+	GetEmrClustersClusterStateTerminating          = GetEmrClustersClusterState("TERMINATING")
+	GetEmrClustersClusterStateTerminated           = GetEmrClustersClusterState("TERMINATED")
+	GetEmrClustersClusterStateTerminatedWithErrors = GetEmrClustersClusterState("TERMINATED_WITH_ERRORS")
+)
+
+func (GetEmrClustersClusterState) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStateOutput() GetEmrClustersClusterStateOutput {
+	return pulumi.ToOutput(e).(GetEmrClustersClusterStateOutput)
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStateOutputWithContext(ctx context.Context) GetEmrClustersClusterStateOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrClustersClusterStateOutput)
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return e.ToGetEmrClustersClusterStatePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersClusterState) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return GetEmrClustersClusterState(e).ToGetEmrClustersClusterStateOutputWithContext(ctx).ToGetEmrClustersClusterStatePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrClustersClusterState) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersClusterState) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrClustersClusterState) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrClustersClusterState) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrClustersClusterStateOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterStateOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStateOutput() GetEmrClustersClusterStateOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStateOutputWithContext(ctx context.Context) GetEmrClustersClusterStateOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return o.ToGetEmrClustersClusterStatePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStateOutput) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrClustersClusterState) *GetEmrClustersClusterState {
+		return &v
+	}).(GetEmrClustersClusterStatePtrOutput)
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersClusterState) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStateOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrClustersClusterState) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrClustersClusterStatePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterStatePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) Elem() GetEmrClustersClusterStateOutput {
+	return o.ApplyT(func(v *GetEmrClustersClusterState) GetEmrClustersClusterState {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrClustersClusterState
+		return ret
+	}).(GetEmrClustersClusterStateOutput)
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrClustersClusterStatePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrClustersClusterState) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrClustersClusterStateInput is an input type that accepts values of the GetEmrClustersClusterState enum
+// A concrete instance of `GetEmrClustersClusterStateInput` can be one of the following:
+//
+//	GetEmrClustersClusterStateStarting
+//	GetEmrClustersClusterStateBootstrapping
+//	GetEmrClustersClusterStateRunning
+//	GetEmrClustersClusterStateWaiting
+//	GetEmrClustersClusterStateTerminating
+//	GetEmrClustersClusterStateTerminated
+//	GetEmrClustersClusterStateTerminatedWithErrors
+type GetEmrClustersClusterStateInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterStateOutput() GetEmrClustersClusterStateOutput
+	ToGetEmrClustersClusterStateOutputWithContext(context.Context) GetEmrClustersClusterStateOutput
+}
+
+var getEmrClustersClusterStatePtrType = reflect.TypeOf((**GetEmrClustersClusterState)(nil)).Elem()
+
+type GetEmrClustersClusterStatePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput
+	ToGetEmrClustersClusterStatePtrOutputWithContext(context.Context) GetEmrClustersClusterStatePtrOutput
+}
+
+type getEmrClustersClusterStatePtr string
+
+func GetEmrClustersClusterStatePtr(v string) GetEmrClustersClusterStatePtrInput {
+	return (*getEmrClustersClusterStatePtr)(&v)
+}
+
+func (*getEmrClustersClusterStatePtr) ElementType() reflect.Type {
+	return getEmrClustersClusterStatePtrType
+}
+
+func (in *getEmrClustersClusterStatePtr) ToGetEmrClustersClusterStatePtrOutput() GetEmrClustersClusterStatePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrClustersClusterStatePtrOutput)
+}
+
+func (in *getEmrClustersClusterStatePtr) ToGetEmrClustersClusterStatePtrOutputWithContext(ctx context.Context) GetEmrClustersClusterStatePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrClustersClusterStatePtrOutput)
+}
+
+// GetEmrClustersClusterStateArrayInput is an input type that accepts GetEmrClustersClusterStateArray and GetEmrClustersClusterStateArrayOutput values.
+// You can construct a concrete instance of `GetEmrClustersClusterStateArrayInput` via:
+//
+//	GetEmrClustersClusterStateArray{ GetEmrClustersClusterStateArgs{...} }
+type GetEmrClustersClusterStateArrayInput interface {
+	pulumi.Input
+
+	ToGetEmrClustersClusterStateArrayOutput() GetEmrClustersClusterStateArrayOutput
+	ToGetEmrClustersClusterStateArrayOutputWithContext(context.Context) GetEmrClustersClusterStateArrayOutput
+}
+
+type GetEmrClustersClusterStateArray []GetEmrClustersClusterState
+
+func (GetEmrClustersClusterStateArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (i GetEmrClustersClusterStateArray) ToGetEmrClustersClusterStateArrayOutput() GetEmrClustersClusterStateArrayOutput {
+	return i.ToGetEmrClustersClusterStateArrayOutputWithContext(context.Background())
+}
+
+func (i GetEmrClustersClusterStateArray) ToGetEmrClustersClusterStateArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterStateArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetEmrClustersClusterStateArrayOutput)
+}
+
+type GetEmrClustersClusterStateArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterStateArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersClusterState)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterStateArrayOutput) ToGetEmrClustersClusterStateArrayOutput() GetEmrClustersClusterStateArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateArrayOutput) ToGetEmrClustersClusterStateArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterStateArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterStateArrayOutput) Index(i pulumi.IntInput) GetEmrClustersClusterStateOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrClustersClusterState {
+		return vs[0].([]GetEmrClustersClusterState)[vs[1].(int)]
+	}).(GetEmrClustersClusterStateOutput)
+}
+
+// A kind of processor.
+type GetEmrInstanceTypesArchitecture string
+
+const (
+	GetEmrInstanceTypesArchitectureX8664   = GetEmrInstanceTypesArchitecture("X86_64")
+	GetEmrInstanceTypesArchitectureAarch64 = GetEmrInstanceTypesArchitecture("AARCH64")
+)
+
+func (GetEmrInstanceTypesArchitecture) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrInstanceTypesArchitecture)(nil)).Elem()
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToGetEmrInstanceTypesArchitectureOutput() GetEmrInstanceTypesArchitectureOutput {
+	return pulumi.ToOutput(e).(GetEmrInstanceTypesArchitectureOutput)
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToGetEmrInstanceTypesArchitectureOutputWithContext(ctx context.Context) GetEmrInstanceTypesArchitectureOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(GetEmrInstanceTypesArchitectureOutput)
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToGetEmrInstanceTypesArchitecturePtrOutput() GetEmrInstanceTypesArchitecturePtrOutput {
+	return e.ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(ctx context.Context) GetEmrInstanceTypesArchitecturePtrOutput {
+	return GetEmrInstanceTypesArchitecture(e).ToGetEmrInstanceTypesArchitectureOutputWithContext(ctx).ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(ctx)
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e GetEmrInstanceTypesArchitecture) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type GetEmrInstanceTypesArchitectureOutput struct{ *pulumi.OutputState }
+
+func (GetEmrInstanceTypesArchitectureOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrInstanceTypesArchitecture)(nil)).Elem()
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToGetEmrInstanceTypesArchitectureOutput() GetEmrInstanceTypesArchitectureOutput {
+	return o
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToGetEmrInstanceTypesArchitectureOutputWithContext(ctx context.Context) GetEmrInstanceTypesArchitectureOutput {
+	return o
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToGetEmrInstanceTypesArchitecturePtrOutput() GetEmrInstanceTypesArchitecturePtrOutput {
+	return o.ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(ctx context.Context) GetEmrInstanceTypesArchitecturePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v GetEmrInstanceTypesArchitecture) *GetEmrInstanceTypesArchitecture {
+		return &v
+	}).(GetEmrInstanceTypesArchitecturePtrOutput)
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrInstanceTypesArchitecture) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrInstanceTypesArchitectureOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e GetEmrInstanceTypesArchitecture) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type GetEmrInstanceTypesArchitecturePtrOutput struct{ *pulumi.OutputState }
+
+func (GetEmrInstanceTypesArchitecturePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**GetEmrInstanceTypesArchitecture)(nil)).Elem()
+}
+
+func (o GetEmrInstanceTypesArchitecturePtrOutput) ToGetEmrInstanceTypesArchitecturePtrOutput() GetEmrInstanceTypesArchitecturePtrOutput {
+	return o
+}
+
+func (o GetEmrInstanceTypesArchitecturePtrOutput) ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(ctx context.Context) GetEmrInstanceTypesArchitecturePtrOutput {
+	return o
+}
+
+func (o GetEmrInstanceTypesArchitecturePtrOutput) Elem() GetEmrInstanceTypesArchitectureOutput {
+	return o.ApplyT(func(v *GetEmrInstanceTypesArchitecture) GetEmrInstanceTypesArchitecture {
+		if v != nil {
+			return *v
+		}
+		var ret GetEmrInstanceTypesArchitecture
+		return ret
+	}).(GetEmrInstanceTypesArchitectureOutput)
+}
+
+func (o GetEmrInstanceTypesArchitecturePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o GetEmrInstanceTypesArchitecturePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *GetEmrInstanceTypesArchitecture) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// GetEmrInstanceTypesArchitectureInput is an input type that accepts values of the GetEmrInstanceTypesArchitecture enum
+// A concrete instance of `GetEmrInstanceTypesArchitectureInput` can be one of the following:
+//
+//	GetEmrInstanceTypesArchitectureX8664
+//	GetEmrInstanceTypesArchitectureAarch64
+type GetEmrInstanceTypesArchitectureInput interface {
+	pulumi.Input
+
+	ToGetEmrInstanceTypesArchitectureOutput() GetEmrInstanceTypesArchitectureOutput
+	ToGetEmrInstanceTypesArchitectureOutputWithContext(context.Context) GetEmrInstanceTypesArchitectureOutput
+}
+
+var getEmrInstanceTypesArchitecturePtrType = reflect.TypeOf((**GetEmrInstanceTypesArchitecture)(nil)).Elem()
+
+type GetEmrInstanceTypesArchitecturePtrInput interface {
+	pulumi.Input
+
+	ToGetEmrInstanceTypesArchitecturePtrOutput() GetEmrInstanceTypesArchitecturePtrOutput
+	ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(context.Context) GetEmrInstanceTypesArchitecturePtrOutput
+}
+
+type getEmrInstanceTypesArchitecturePtr string
+
+func GetEmrInstanceTypesArchitecturePtr(v string) GetEmrInstanceTypesArchitecturePtrInput {
+	return (*getEmrInstanceTypesArchitecturePtr)(&v)
+}
+
+func (*getEmrInstanceTypesArchitecturePtr) ElementType() reflect.Type {
+	return getEmrInstanceTypesArchitecturePtrType
+}
+
+func (in *getEmrInstanceTypesArchitecturePtr) ToGetEmrInstanceTypesArchitecturePtrOutput() GetEmrInstanceTypesArchitecturePtrOutput {
+	return pulumi.ToOutput(in).(GetEmrInstanceTypesArchitecturePtrOutput)
+}
+
+func (in *getEmrInstanceTypesArchitecturePtr) ToGetEmrInstanceTypesArchitecturePtrOutputWithContext(ctx context.Context) GetEmrInstanceTypesArchitecturePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(GetEmrInstanceTypesArchitecturePtrOutput)
+}
+
 func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterActionOnFailureInput)(nil)).Elem(), EmrClusterActionOnFailure("CONTINUE"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterActionOnFailurePtrInput)(nil)).Elem(), EmrClusterActionOnFailure("CONTINUE"))
@@ -2727,6 +3114,11 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterSpotTimeoutActionPtrInput)(nil)).Elem(), EmrClusterSpotTimeoutAction("SWITCH_TO_ON_DEMAND"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterStatisticInput)(nil)).Elem(), EmrClusterStatistic("AVERAGE"))
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterStatisticPtrInput)(nil)).Elem(), EmrClusterStatistic("AVERAGE"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterStateInput)(nil)).Elem(), GetEmrClustersClusterState("STARTING"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterStatePtrInput)(nil)).Elem(), GetEmrClustersClusterState("STARTING"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrClustersClusterStateArrayInput)(nil)).Elem(), GetEmrClustersClusterStateArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrInstanceTypesArchitectureInput)(nil)).Elem(), GetEmrInstanceTypesArchitecture("X86_64"))
+	pulumi.RegisterInputType(reflect.TypeOf((*GetEmrInstanceTypesArchitecturePtrInput)(nil)).Elem(), GetEmrInstanceTypesArchitecture("X86_64"))
 	pulumi.RegisterOutputType(EmrClusterActionOnFailureOutput{})
 	pulumi.RegisterOutputType(EmrClusterActionOnFailurePtrOutput{})
 	pulumi.RegisterOutputType(EmrClusterAdjustmentTypeOutput{})
@@ -2759,4 +3151,9 @@ func init() {
 	pulumi.RegisterOutputType(EmrClusterSpotTimeoutActionPtrOutput{})
 	pulumi.RegisterOutputType(EmrClusterStatisticOutput{})
 	pulumi.RegisterOutputType(EmrClusterStatisticPtrOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterStateOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterStatePtrOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterStateArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrInstanceTypesArchitectureOutput{})
+	pulumi.RegisterOutputType(GetEmrInstanceTypesArchitecturePtrOutput{})
 }

@@ -5704,6 +5704,203 @@ func (o EmrClusterStepArrayOutput) Index(i pulumi.IntInput) EmrClusterStepOutput
 	}).(EmrClusterStepOutput)
 }
 
+// A cluster as EMR lists it.
+type GetEmrClustersCluster struct {
+	// The ARN.
+	Arn *string `pulumi:"arn"`
+	// The ID, with which `EmrCluster.get` reads the rest.
+	ClusterId string `pulumi:"clusterId"`
+	// When it was created, in RFC 3339 form.
+	CreationDate string `pulumi:"creationDate"`
+	// When it ended, if it has.
+	EndDate *string `pulumi:"endDate"`
+	// The name, which need not be unique.
+	Name string `pulumi:"name"`
+	// The Outpost that it runs on, if any.
+	OutpostArn *string `pulumi:"outpostArn"`
+	// The state, such as `WAITING`.
+	Status string `pulumi:"status"`
+}
+
+// A cluster as EMR lists it.
+type GetEmrClustersClusterOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrClustersCluster)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterOutput) ToGetEmrClustersClusterOutput() GetEmrClustersClusterOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterOutput) ToGetEmrClustersClusterOutputWithContext(ctx context.Context) GetEmrClustersClusterOutput {
+	return o
+}
+
+// The ARN.
+func (o GetEmrClustersClusterOutput) Arn() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) *string { return v.Arn }).(pulumi.StringPtrOutput)
+}
+
+// The ID, with which `EmrCluster.get` reads the rest.
+func (o GetEmrClustersClusterOutput) ClusterId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.ClusterId }).(pulumi.StringOutput)
+}
+
+// When it was created, in RFC 3339 form.
+func (o GetEmrClustersClusterOutput) CreationDate() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.CreationDate }).(pulumi.StringOutput)
+}
+
+// When it ended, if it has.
+func (o GetEmrClustersClusterOutput) EndDate() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) *string { return v.EndDate }).(pulumi.StringPtrOutput)
+}
+
+// The name, which need not be unique.
+func (o GetEmrClustersClusterOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The Outpost that it runs on, if any.
+func (o GetEmrClustersClusterOutput) OutpostArn() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) *string { return v.OutpostArn }).(pulumi.StringPtrOutput)
+}
+
+// The state, such as `WAITING`.
+func (o GetEmrClustersClusterOutput) Status() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrClustersCluster) string { return v.Status }).(pulumi.StringOutput)
+}
+
+type GetEmrClustersClusterArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrClustersClusterArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrClustersCluster)(nil)).Elem()
+}
+
+func (o GetEmrClustersClusterArrayOutput) ToGetEmrClustersClusterArrayOutput() GetEmrClustersClusterArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterArrayOutput) ToGetEmrClustersClusterArrayOutputWithContext(ctx context.Context) GetEmrClustersClusterArrayOutput {
+	return o
+}
+
+func (o GetEmrClustersClusterArrayOutput) Index(i pulumi.IntInput) GetEmrClustersClusterOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrClustersCluster {
+		return vs[0].([]GetEmrClustersCluster)[vs[1].(int)]
+	}).(GetEmrClustersClusterOutput)
+}
+
+// A kind of machine that a release supports.
+type GetEmrInstanceTypesInstanceType struct {
+	// The kind of processor, such as `X86_64` or `AARCH64`.
+	Architecture string `pulumi:"architecture"`
+	// Whether it can be EBS-optimized.
+	EbsOptimizedAvailable bool `pulumi:"ebsOptimizedAvailable"`
+	// Whether it is EBS-optimized unasked.
+	EbsOptimizedByDefault bool `pulumi:"ebsOptimizedByDefault"`
+	// Whether it has no storage but EBS.
+	EbsStorageOnly bool `pulumi:"ebsStorageOnly"`
+	// EMR's name for its purpose and generation.
+	InstanceFamilyId *string `pulumi:"instanceFamilyId"`
+	// The memory that is available to EMR, in GB.
+	MemoryGb float64 `pulumi:"memoryGb"`
+	// The number of its own disks.
+	NumberOfDisks int `pulumi:"numberOfDisks"`
+	// The size of its own disks together, in GB.
+	StorageGb int `pulumi:"storageGb"`
+	// The name, such as `m5.xlarge`.
+	Type string `pulumi:"type"`
+	// The number of vCPUs.
+	Vcpu int `pulumi:"vcpu"`
+}
+
+// A kind of machine that a release supports.
+type GetEmrInstanceTypesInstanceTypeOutput struct{ *pulumi.OutputState }
+
+func (GetEmrInstanceTypesInstanceTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetEmrInstanceTypesInstanceType)(nil)).Elem()
+}
+
+func (o GetEmrInstanceTypesInstanceTypeOutput) ToGetEmrInstanceTypesInstanceTypeOutput() GetEmrInstanceTypesInstanceTypeOutput {
+	return o
+}
+
+func (o GetEmrInstanceTypesInstanceTypeOutput) ToGetEmrInstanceTypesInstanceTypeOutputWithContext(ctx context.Context) GetEmrInstanceTypesInstanceTypeOutput {
+	return o
+}
+
+// The kind of processor, such as `X86_64` or `AARCH64`.
+func (o GetEmrInstanceTypesInstanceTypeOutput) Architecture() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) string { return v.Architecture }).(pulumi.StringOutput)
+}
+
+// Whether it can be EBS-optimized.
+func (o GetEmrInstanceTypesInstanceTypeOutput) EbsOptimizedAvailable() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) bool { return v.EbsOptimizedAvailable }).(pulumi.BoolOutput)
+}
+
+// Whether it is EBS-optimized unasked.
+func (o GetEmrInstanceTypesInstanceTypeOutput) EbsOptimizedByDefault() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) bool { return v.EbsOptimizedByDefault }).(pulumi.BoolOutput)
+}
+
+// Whether it has no storage but EBS.
+func (o GetEmrInstanceTypesInstanceTypeOutput) EbsStorageOnly() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) bool { return v.EbsStorageOnly }).(pulumi.BoolOutput)
+}
+
+// EMR's name for its purpose and generation.
+func (o GetEmrInstanceTypesInstanceTypeOutput) InstanceFamilyId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) *string { return v.InstanceFamilyId }).(pulumi.StringPtrOutput)
+}
+
+// The memory that is available to EMR, in GB.
+func (o GetEmrInstanceTypesInstanceTypeOutput) MemoryGb() pulumi.Float64Output {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) float64 { return v.MemoryGb }).(pulumi.Float64Output)
+}
+
+// The number of its own disks.
+func (o GetEmrInstanceTypesInstanceTypeOutput) NumberOfDisks() pulumi.IntOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) int { return v.NumberOfDisks }).(pulumi.IntOutput)
+}
+
+// The size of its own disks together, in GB.
+func (o GetEmrInstanceTypesInstanceTypeOutput) StorageGb() pulumi.IntOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) int { return v.StorageGb }).(pulumi.IntOutput)
+}
+
+// The name, such as `m5.xlarge`.
+func (o GetEmrInstanceTypesInstanceTypeOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) string { return v.Type }).(pulumi.StringOutput)
+}
+
+// The number of vCPUs.
+func (o GetEmrInstanceTypesInstanceTypeOutput) Vcpu() pulumi.IntOutput {
+	return o.ApplyT(func(v GetEmrInstanceTypesInstanceType) int { return v.Vcpu }).(pulumi.IntOutput)
+}
+
+type GetEmrInstanceTypesInstanceTypeArrayOutput struct{ *pulumi.OutputState }
+
+func (GetEmrInstanceTypesInstanceTypeArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetEmrInstanceTypesInstanceType)(nil)).Elem()
+}
+
+func (o GetEmrInstanceTypesInstanceTypeArrayOutput) ToGetEmrInstanceTypesInstanceTypeArrayOutput() GetEmrInstanceTypesInstanceTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrInstanceTypesInstanceTypeArrayOutput) ToGetEmrInstanceTypesInstanceTypeArrayOutputWithContext(ctx context.Context) GetEmrInstanceTypesInstanceTypeArrayOutput {
+	return o
+}
+
+func (o GetEmrInstanceTypesInstanceTypeArrayOutput) Index(i pulumi.IntInput) GetEmrInstanceTypesInstanceTypeOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetEmrInstanceTypesInstanceType {
+		return vs[0].([]GetEmrInstanceTypesInstanceType)[vs[1].(int)]
+	}).(GetEmrInstanceTypesInstanceTypeOutput)
+}
+
 func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterAlarmDefinitionInput)(nil)).Elem(), EmrClusterAlarmDefinitionArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterAutoTerminationPolicyInput)(nil)).Elem(), EmrClusterAutoTerminationPolicyArgs{})
@@ -5837,4 +6034,8 @@ func init() {
 	pulumi.RegisterOutputType(EmrClusterSpotSpecificationPtrOutput{})
 	pulumi.RegisterOutputType(EmrClusterStepOutput{})
 	pulumi.RegisterOutputType(EmrClusterStepArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterOutput{})
+	pulumi.RegisterOutputType(GetEmrClustersClusterArrayOutput{})
+	pulumi.RegisterOutputType(GetEmrInstanceTypesInstanceTypeOutput{})
+	pulumi.RegisterOutputType(GetEmrInstanceTypesInstanceTypeArrayOutput{})
 }

@@ -36,6 +36,11 @@ func GetAlicloudAssumeRoleSessionName(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:alicloudAssumeRoleSessionName")
 }
 
+// Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+func GetAlicloudDefaultTags(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:alicloudDefaultTags")
+}
+
 // One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 func GetAlicloudEndpoint(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:alicloudEndpoint")
@@ -89,6 +94,11 @@ func GetAwsAssumeRoleExternalId(ctx *pulumi.Context) string {
 // The name of that role's sessions. Unset, it is `pulumi-clusters`.
 func GetAwsAssumeRoleSessionName(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:awsAssumeRoleSessionName")
+}
+
+// Tags for every Amazon EMR cluster. A resource's own tag wins.
+func GetAwsDefaultTags(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:awsDefaultTags")
 }
 
 // One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
@@ -149,6 +159,16 @@ func GetGcpImpersonateServiceAccount(ctx *pulumi.Context) string {
 // The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
 func GetGcpProject(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:gcpProject")
+}
+
+// Tags that others set on clusters, instances and disks. They are not recorded or removed.
+func GetIgnoreTagKeys(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:ignoreTagKeys")
+}
+
+// Like `ignoreTagKeys`, for every key that starts with one of these.
+func GetIgnoreTagPrefixes(ctx *pulumi.Context) string {
+	return config.Get(ctx, "clusters:ignoreTagPrefixes")
 }
 
 // Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.

@@ -2197,6 +2197,80 @@ func (o AwsNodePoolUpdateSettingsPtrOutput) SurgeSettings() AwsNodePoolSurgeSett
 	}).(AwsNodePoolSurgeSettingsPtrOutput)
 }
 
+// A Kubernetes version of GKE on AWS.
+type GetAwsVersionsVersion struct {
+	// Whether a cluster can be created with it. An upgrade to it may succeed even if not.
+	Enabled bool `pulumi:"enabled"`
+	// Whether it no longer gets security fixes.
+	EndOfLife bool `pulumi:"endOfLife"`
+	// The day on which its life ended, or is expected to.
+	EndOfLifeDate *string `pulumi:"endOfLifeDate"`
+	// The day on which it was released, as `2025-01-31`.
+	ReleaseDate *string `pulumi:"releaseDate"`
+	// The name, for a pool's `kubernetesVersion`.
+	Version string `pulumi:"version"`
+}
+
+// A Kubernetes version of GKE on AWS.
+type GetAwsVersionsVersionOutput struct{ *pulumi.OutputState }
+
+func (GetAwsVersionsVersionOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetAwsVersionsVersion)(nil)).Elem()
+}
+
+func (o GetAwsVersionsVersionOutput) ToGetAwsVersionsVersionOutput() GetAwsVersionsVersionOutput {
+	return o
+}
+
+func (o GetAwsVersionsVersionOutput) ToGetAwsVersionsVersionOutputWithContext(ctx context.Context) GetAwsVersionsVersionOutput {
+	return o
+}
+
+// Whether a cluster can be created with it. An upgrade to it may succeed even if not.
+func (o GetAwsVersionsVersionOutput) Enabled() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetAwsVersionsVersion) bool { return v.Enabled }).(pulumi.BoolOutput)
+}
+
+// Whether it no longer gets security fixes.
+func (o GetAwsVersionsVersionOutput) EndOfLife() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetAwsVersionsVersion) bool { return v.EndOfLife }).(pulumi.BoolOutput)
+}
+
+// The day on which its life ended, or is expected to.
+func (o GetAwsVersionsVersionOutput) EndOfLifeDate() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetAwsVersionsVersion) *string { return v.EndOfLifeDate }).(pulumi.StringPtrOutput)
+}
+
+// The day on which it was released, as `2025-01-31`.
+func (o GetAwsVersionsVersionOutput) ReleaseDate() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v GetAwsVersionsVersion) *string { return v.ReleaseDate }).(pulumi.StringPtrOutput)
+}
+
+// The name, for a pool's `kubernetesVersion`.
+func (o GetAwsVersionsVersionOutput) Version() pulumi.StringOutput {
+	return o.ApplyT(func(v GetAwsVersionsVersion) string { return v.Version }).(pulumi.StringOutput)
+}
+
+type GetAwsVersionsVersionArrayOutput struct{ *pulumi.OutputState }
+
+func (GetAwsVersionsVersionArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetAwsVersionsVersion)(nil)).Elem()
+}
+
+func (o GetAwsVersionsVersionArrayOutput) ToGetAwsVersionsVersionArrayOutput() GetAwsVersionsVersionArrayOutput {
+	return o
+}
+
+func (o GetAwsVersionsVersionArrayOutput) ToGetAwsVersionsVersionArrayOutputWithContext(ctx context.Context) GetAwsVersionsVersionArrayOutput {
+	return o
+}
+
+func (o GetAwsVersionsVersionArrayOutput) Index(i pulumi.IntInput) GetAwsVersionsVersionOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetAwsVersionsVersion {
+		return vs[0].([]GetAwsVersionsVersion)[vs[1].(int)]
+	}).(GetAwsVersionsVersionOutput)
+}
+
 func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*AwsNodePoolAutoscalingInput)(nil)).Elem(), AwsNodePoolAutoscalingArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*AwsNodePoolConfigInput)(nil)).Elem(), AwsNodePoolConfigArgs{})
@@ -2252,4 +2326,6 @@ func init() {
 	pulumi.RegisterOutputType(AwsNodePoolTaintArrayOutput{})
 	pulumi.RegisterOutputType(AwsNodePoolUpdateSettingsOutput{})
 	pulumi.RegisterOutputType(AwsNodePoolUpdateSettingsPtrOutput{})
+	pulumi.RegisterOutputType(GetAwsVersionsVersionOutput{})
+	pulumi.RegisterOutputType(GetAwsVersionsVersionArrayOutput{})
 }

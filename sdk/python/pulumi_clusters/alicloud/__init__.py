@@ -8,6 +8,12 @@ import typing
 # Export this package's modules as members:
 from ._enums import *
 from .emr_cluster import *
+from .get_emr_clusters import *
+from .get_emr_nodes import *
+from .get_emr_releases import *
+from .get_images import *
+from .get_instance_types import *
+from .get_zones import *
 from .instance import *
 from .slb_attachment import *
 from ._inputs import *

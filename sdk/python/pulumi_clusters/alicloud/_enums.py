@@ -29,14 +29,35 @@ __all__ = [
     'EmrClusterSpotStrategy',
     'EmrClusterStatistics',
     'EmrClusterTriggerType',
+    'GetEmrClustersClusterState',
+    'GetEmrClustersClusterType',
+    'GetEmrClustersPaymentType',
+    'GetEmrNodesInstanceState',
+    'GetEmrNodesNodeGroupType',
+    'GetEmrReleasesClusterType',
+    'GetImagesArchitecture',
+    'GetImagesOsType',
+    'GetImagesOwner',
+    'GetInstanceTypesChargeType',
+    'GetInstanceTypesOrder',
+    'GetInstanceTypesProcessor',
+    'GetInstanceTypesSpotStrategy',
+    'GetZonesChargeType',
+    'GetZonesResourceKind',
+    'GetZonesSpotStrategy',
     'InstanceChargeType',
+    'InstanceCreditSpecification',
     'InstanceDesiredStatus',
     'InstanceInternetChargeType',
     'InstanceIoOptimization',
+    'InstanceMetadataEndpoint',
+    'InstanceMetadataTokens',
     'InstancePerformanceLevel',
     'InstancePeriodUnit',
     'InstanceRenewalStatus',
+    'InstanceSecurityEnhancement',
     'InstanceSpotStrategy',
+    'InstanceStoppedMode',
     'SlbAttachmentServerType',
 ]
 
@@ -261,6 +282,176 @@ class EmrClusterTriggerType(_builtins.str, Enum):
     METRICS_TRIGGER = "METRICS_TRIGGER"
 
 
+@pulumi.type_token("clusters:alicloud:GetEmrClustersClusterState")
+class GetEmrClustersClusterState(_builtins.str, Enum):
+    """
+    A stage in the life of a cluster.
+    """
+    STARTING = "STARTING"
+    BOOTSTRAPPING = "BOOTSTRAPPING"
+    RUNNING = "RUNNING"
+    START_FAILED = "START_FAILED"
+    TERMINATING = "TERMINATING"
+    TERMINATED = "TERMINATED"
+    TERMINATED_WITH_ERRORS = "TERMINATED_WITH_ERRORS"
+    TERMINATE_FAILED = "TERMINATE_FAILED"
+
+
+@pulumi.type_token("clusters:alicloud:GetEmrClustersClusterType")
+class GetEmrClustersClusterType(_builtins.str, Enum):
+    """
+    The purpose of a cluster.
+    """
+    DATALAKE = "DATALAKE"
+    OLAP = "OLAP"
+    DATAFLOW = "DATAFLOW"
+    DATASERVING = "DATASERVING"
+    CUSTOM = "CUSTOM"
+    HADOOP = "HADOOP"
+
+
+@pulumi.type_token("clusters:alicloud:GetEmrClustersPaymentType")
+class GetEmrClustersPaymentType(_builtins.str, Enum):
+    """
+    A way to pay for a cluster.
+    """
+    PAY_AS_YOU_GO = "PayAsYouGo"
+    SUBSCRIPTION = "Subscription"
+
+
+@pulumi.type_token("clusters:alicloud:GetEmrNodesInstanceState")
+class GetEmrNodesInstanceState(_builtins.str, Enum):
+    """
+    A stage in the life of a node.
+    """
+    PENDING = "Pending"
+    STARTING = "Starting"
+    RUNNING = "Running"
+    STOPPING = "Stopping"
+    STOPPED = "Stopped"
+
+
+@pulumi.type_token("clusters:alicloud:GetEmrNodesNodeGroupType")
+class GetEmrNodesNodeGroupType(_builtins.str, Enum):
+    """
+    The role of a group.
+    """
+    MASTER = "MASTER"
+    MASTER_EXTEND = "MASTER-EXTEND"
+    CORE = "CORE"
+    TASK = "TASK"
+    GATEWAY = "GATEWAY"
+
+
+@pulumi.type_token("clusters:alicloud:GetEmrReleasesClusterType")
+class GetEmrReleasesClusterType(_builtins.str, Enum):
+    """
+    The purpose of a cluster.
+    """
+    DATALAKE = "DATALAKE"
+    OLAP = "OLAP"
+    DATAFLOW = "DATAFLOW"
+    DATASERVING = "DATASERVING"
+    CUSTOM = "CUSTOM"
+    HADOOP = "HADOOP"
+
+
+@pulumi.type_token("clusters:alicloud:GetImagesArchitecture")
+class GetImagesArchitecture(_builtins.str, Enum):
+    """
+    The kind of processor that an image is built for.
+    """
+    X8664 = "x86_64"
+    ARM64 = "arm64"
+    I386 = "i386"
+
+
+@pulumi.type_token("clusters:alicloud:GetImagesOsType")
+class GetImagesOsType(_builtins.str, Enum):
+    """
+    A kind of operating system.
+    """
+    LINUX = "linux"
+    WINDOWS = "windows"
+
+
+@pulumi.type_token("clusters:alicloud:GetImagesOwner")
+class GetImagesOwner(_builtins.str, Enum):
+    """
+    The source of an image: Alibaba, the account itself, an account that has shared it, or the marketplace.
+    """
+    SYSTEM = "system"
+    SELF = "self"
+    OTHERS = "others"
+    MARKETPLACE = "marketplace"
+
+
+@pulumi.type_token("clusters:alicloud:GetInstanceTypesChargeType")
+class GetInstanceTypesChargeType(_builtins.str, Enum):
+    """
+    A way to pay for an instance.
+    """
+    POST_PAID = "PostPaid"
+    PRE_PAID = "PrePaid"
+
+
+@pulumi.type_token("clusters:alicloud:GetInstanceTypesOrder")
+class GetInstanceTypesOrder(_builtins.str, Enum):
+    """
+    The size by which instance types are sorted first.
+    """
+    CPU = "CPU"
+    MEMORY = "Memory"
+
+
+@pulumi.type_token("clusters:alicloud:GetInstanceTypesProcessor")
+class GetInstanceTypesProcessor(_builtins.str, Enum):
+    """
+    The kind of processor that an instance type has.
+    """
+    X86 = "X86"
+    ARM = "ARM"
+
+
+@pulumi.type_token("clusters:alicloud:GetInstanceTypesSpotStrategy")
+class GetInstanceTypesSpotStrategy(_builtins.str, Enum):
+    """
+    A way to bid for spare capacity.
+    """
+    NO_SPOT = "NoSpot"
+    SPOT_WITH_PRICE_LIMIT = "SpotWithPriceLimit"
+    SPOT_AS_PRICE_GO = "SpotAsPriceGo"
+
+
+@pulumi.type_token("clusters:alicloud:GetZonesChargeType")
+class GetZonesChargeType(_builtins.str, Enum):
+    """
+    A way to pay for an instance.
+    """
+    POST_PAID = "PostPaid"
+    PRE_PAID = "PrePaid"
+
+
+@pulumi.type_token("clusters:alicloud:GetZonesResourceKind")
+class GetZonesResourceKind(_builtins.str, Enum):
+    """
+    Something that can be created in a zone.
+    """
+    INSTANCE = "Instance"
+    DISK = "Disk"
+    V_SWITCH = "VSwitch"
+
+
+@pulumi.type_token("clusters:alicloud:GetZonesSpotStrategy")
+class GetZonesSpotStrategy(_builtins.str, Enum):
+    """
+    A way to bid for spare capacity.
+    """
+    NO_SPOT = "NoSpot"
+    SPOT_WITH_PRICE_LIMIT = "SpotWithPriceLimit"
+    SPOT_AS_PRICE_GO = "SpotAsPriceGo"
+
+
 @pulumi.type_token("clusters:alicloud:InstanceChargeType")
 class InstanceChargeType(_builtins.str, Enum):
     """
@@ -268,6 +459,15 @@ class InstanceChargeType(_builtins.str, Enum):
     """
     POST_PAID = "PostPaid"
     PRE_PAID = "PrePaid"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceCreditSpecification")
+class InstanceCreditSpecification(_builtins.str, Enum):
+    """
+    What a burstable instance does when its CPU credits run out.
+    """
+    STANDARD = "Standard"
+    UNLIMITED = "Unlimited"
 
 
 @pulumi.type_token("clusters:alicloud:InstanceDesiredStatus")
@@ -295,6 +495,24 @@ class InstanceIoOptimization(_builtins.str, Enum):
     """
     OPTIMIZED = "optimized"
     NONE = "none"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceMetadataEndpoint")
+class InstanceMetadataEndpoint(_builtins.str, Enum):
+    """
+    Whether the metadata service answers.
+    """
+    ENABLED = "enabled"
+    DISABLED = "disabled"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceMetadataTokens")
+class InstanceMetadataTokens(_builtins.str, Enum):
+    """
+    Whether the metadata service demands a token.
+    """
+    OPTIONAL = "optional"
+    REQUIRED = "required"
 
 
 @pulumi.type_token("clusters:alicloud:InstancePerformanceLevel")
@@ -327,6 +545,15 @@ class InstanceRenewalStatus(_builtins.str, Enum):
     NOT_RENEWAL = "NotRenewal"
 
 
+@pulumi.type_token("clusters:alicloud:InstanceSecurityEnhancement")
+class InstanceSecurityEnhancement(_builtins.str, Enum):
+    """
+    Whether a new system gets the Security Center's agent.
+    """
+    ACTIVE = "Active"
+    DEACTIVE = "Deactive"
+
+
 @pulumi.type_token("clusters:alicloud:InstanceSpotStrategy")
 class InstanceSpotStrategy(_builtins.str, Enum):
     """
@@ -335,6 +562,15 @@ class InstanceSpotStrategy(_builtins.str, Enum):
     NO_SPOT = "NoSpot"
     SPOT_WITH_PRICE_LIMIT = "SpotWithPriceLimit"
     SPOT_AS_PRICE_GO = "SpotAsPriceGo"
+
+
+@pulumi.type_token("clusters:alicloud:InstanceStoppedMode")
+class InstanceStoppedMode(_builtins.str, Enum):
+    """
+    Whether a stopped instance keeps its capacity, and is charged for it.
+    """
+    KEEP_CHARGING = "KeepCharging"
+    STOP_CHARGING = "StopCharging"
 
 
 @pulumi.type_token("clusters:alicloud:SlbAttachmentServerType")

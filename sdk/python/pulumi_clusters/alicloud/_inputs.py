@@ -3099,41 +3099,97 @@ class InstanceDataDiskArgsDict(TypedDict):
     """
     The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
     """
+    auto_snapshot_policy_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+    """
+    bursting_enabled: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+    """
     category: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
     """
     delete_with_instance: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
     Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
     """
+    description: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+    """
+    encrypted: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+    """
+    kms_key_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+    """
     performance_level: NotRequired[pulumi.Input[Optional['InstancePerformanceLevel']]]
     """
     The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+    """
+    provisioned_iops: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+    """
+    snapshot_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
     """
 
 @pulumi.input_type
 class InstanceDataDiskArgs:
     def __init__(__self__, *,
                  size: pulumi.Input[_builtins.int],
+                 auto_snapshot_policy_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 bursting_enabled: pulumi.Input[Optional[_builtins.bool]] = None,
                  category: pulumi.Input[Optional[_builtins.str]] = None,
                  delete_with_instance: pulumi.Input[Optional[_builtins.bool]] = None,
-                 performance_level: pulumi.Input[Optional['InstancePerformanceLevel']] = None):
+                 description: pulumi.Input[Optional[_builtins.str]] = None,
+                 encrypted: pulumi.Input[Optional[_builtins.bool]] = None,
+                 kms_key_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 performance_level: pulumi.Input[Optional['InstancePerformanceLevel']] = None,
+                 provisioned_iops: pulumi.Input[Optional[_builtins.int]] = None,
+                 snapshot_id: pulumi.Input[Optional[_builtins.str]] = None):
         """
         A further disk of an instance.
 
         :param pulumi.Input[_builtins.int] size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
-        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] auto_snapshot_policy_id: The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] bursting_enabled: Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] encrypted: Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+        :param pulumi.Input[_builtins.str] kms_key_id: The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
         :param pulumi.Input['InstancePerformanceLevel'] performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] provisioned_iops: The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] snapshot_id: The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
         """
         pulumi.set(__self__, "size", size)
+        if auto_snapshot_policy_id is not None:
+            pulumi.set(__self__, "auto_snapshot_policy_id", auto_snapshot_policy_id)
+        if bursting_enabled is not None:
+            pulumi.set(__self__, "bursting_enabled", bursting_enabled)
         if category is not None:
             pulumi.set(__self__, "category", category)
         if delete_with_instance is not None:
             pulumi.set(__self__, "delete_with_instance", delete_with_instance)
+        if description is not None:
+            pulumi.set(__self__, "description", description)
+        if encrypted is not None:
+            pulumi.set(__self__, "encrypted", encrypted)
+        if kms_key_id is not None:
+            pulumi.set(__self__, "kms_key_id", kms_key_id)
         if performance_level is not None:
             pulumi.set(__self__, "performance_level", performance_level)
+        if provisioned_iops is not None:
+            pulumi.set(__self__, "provisioned_iops", provisioned_iops)
+        if snapshot_id is not None:
+            pulumi.set(__self__, "snapshot_id", snapshot_id)
 
     @_builtins.property
     @pulumi.getter
@@ -3148,10 +3204,34 @@ class InstanceDataDiskArgs:
         pulumi.set(self, "size", value)
 
     @_builtins.property
+    @pulumi.getter(name="autoSnapshotPolicyId")
+    def auto_snapshot_policy_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "auto_snapshot_policy_id")
+
+    @auto_snapshot_policy_id.setter
+    def auto_snapshot_policy_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "auto_snapshot_policy_id", value)
+
+    @_builtins.property
+    @pulumi.getter(name="burstingEnabled")
+    def bursting_enabled(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "bursting_enabled")
+
+    @bursting_enabled.setter
+    def bursting_enabled(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "bursting_enabled", value)
+
+    @_builtins.property
     @pulumi.getter
     def category(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "category")
 
@@ -3172,6 +3252,42 @@ class InstanceDataDiskArgs:
         pulumi.set(self, "delete_with_instance", value)
 
     @_builtins.property
+    @pulumi.getter
+    def description(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "description")
+
+    @description.setter
+    def description(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "description", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def encrypted(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+        """
+        return pulumi.get(self, "encrypted")
+
+    @encrypted.setter
+    def encrypted(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "encrypted", value)
+
+    @_builtins.property
+    @pulumi.getter(name="kmsKeyId")
+    def kms_key_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+        """
+        return pulumi.get(self, "kms_key_id")
+
+    @kms_key_id.setter
+    def kms_key_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "kms_key_id", value)
+
+    @_builtins.property
     @pulumi.getter(name="performanceLevel")
     def performance_level(self) -> pulumi.Input[Optional['InstancePerformanceLevel']]:
         """
@@ -3183,18 +3299,70 @@ class InstanceDataDiskArgs:
     def performance_level(self, value: pulumi.Input[Optional['InstancePerformanceLevel']]):
         pulumi.set(self, "performance_level", value)
 
+    @_builtins.property
+    @pulumi.getter(name="provisionedIops")
+    def provisioned_iops(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "provisioned_iops")
+
+    @provisioned_iops.setter
+    def provisioned_iops(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "provisioned_iops", value)
+
+    @_builtins.property
+    @pulumi.getter(name="snapshotId")
+    def snapshot_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
+        """
+        return pulumi.get(self, "snapshot_id")
+
+    @snapshot_id.setter
+    def snapshot_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "snapshot_id", value)
+
 
 class InstanceSystemDiskArgsDict(TypedDict):
     """
     The disk that holds the operating system.
     """
+    auto_snapshot_policy_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+    """
+    bursting_enabled: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+    """
     category: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+    The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+    """
+    description: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+    """
+    encrypted: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+    """
+    kms_key_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+    """
+    name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
     """
     performance_level: NotRequired[pulumi.Input[Optional['InstancePerformanceLevel']]]
     """
     The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+    """
+    provisioned_iops: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
     """
     size: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
@@ -3204,34 +3372,134 @@ class InstanceSystemDiskArgsDict(TypedDict):
 @pulumi.input_type
 class InstanceSystemDiskArgs:
     def __init__(__self__, *,
+                 auto_snapshot_policy_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 bursting_enabled: pulumi.Input[Optional[_builtins.bool]] = None,
                  category: pulumi.Input[Optional[_builtins.str]] = None,
+                 description: pulumi.Input[Optional[_builtins.str]] = None,
+                 encrypted: pulumi.Input[Optional[_builtins.bool]] = None,
+                 kms_key_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 name: pulumi.Input[Optional[_builtins.str]] = None,
                  performance_level: pulumi.Input[Optional['InstancePerformanceLevel']] = None,
+                 provisioned_iops: pulumi.Input[Optional[_builtins.int]] = None,
                  size: pulumi.Input[Optional[_builtins.int]] = None):
         """
         The disk that holds the operating system.
 
-        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input[_builtins.str] auto_snapshot_policy_id: The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] bursting_enabled: Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] encrypted: Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input[_builtins.str] kms_key_id: The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input[_builtins.str] name: The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['InstancePerformanceLevel'] performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] provisioned_iops: The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
         """
+        if auto_snapshot_policy_id is not None:
+            pulumi.set(__self__, "auto_snapshot_policy_id", auto_snapshot_policy_id)
+        if bursting_enabled is not None:
+            pulumi.set(__self__, "bursting_enabled", bursting_enabled)
         if category is not None:
             pulumi.set(__self__, "category", category)
+        if description is not None:
+            pulumi.set(__self__, "description", description)
+        if encrypted is not None:
+            pulumi.set(__self__, "encrypted", encrypted)
+        if kms_key_id is not None:
+            pulumi.set(__self__, "kms_key_id", kms_key_id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
         if performance_level is not None:
             pulumi.set(__self__, "performance_level", performance_level)
+        if provisioned_iops is not None:
+            pulumi.set(__self__, "provisioned_iops", provisioned_iops)
         if size is not None:
             pulumi.set(__self__, "size", size)
+
+    @_builtins.property
+    @pulumi.getter(name="autoSnapshotPolicyId")
+    def auto_snapshot_policy_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "auto_snapshot_policy_id")
+
+    @auto_snapshot_policy_id.setter
+    def auto_snapshot_policy_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "auto_snapshot_policy_id", value)
+
+    @_builtins.property
+    @pulumi.getter(name="burstingEnabled")
+    def bursting_enabled(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "bursting_enabled")
+
+    @bursting_enabled.setter
+    def bursting_enabled(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "bursting_enabled", value)
 
     @_builtins.property
     @pulumi.getter
     def category(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
         """
         return pulumi.get(self, "category")
 
     @category.setter
     def category(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "category", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "description")
+
+    @description.setter
+    def description(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "description", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def encrypted(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+        """
+        return pulumi.get(self, "encrypted")
+
+    @encrypted.setter
+    def encrypted(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "encrypted", value)
+
+    @_builtins.property
+    @pulumi.getter(name="kmsKeyId")
+    def kms_key_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+        """
+        return pulumi.get(self, "kms_key_id")
+
+    @kms_key_id.setter
+    def kms_key_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "kms_key_id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "name", value)
 
     @_builtins.property
     @pulumi.getter(name="performanceLevel")
@@ -3244,6 +3512,18 @@ class InstanceSystemDiskArgs:
     @performance_level.setter
     def performance_level(self, value: pulumi.Input[Optional['InstancePerformanceLevel']]):
         pulumi.set(self, "performance_level", value)
+
+    @_builtins.property
+    @pulumi.getter(name="provisionedIops")
+    def provisioned_iops(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "provisioned_iops")
+
+    @provisioned_iops.setter
+    def provisioned_iops(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "provisioned_iops", value)
 
     @_builtins.property
     @pulumi.getter

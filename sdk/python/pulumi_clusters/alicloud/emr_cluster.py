@@ -48,7 +48,7 @@ class EmrClusterArgs:
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] applications: The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone. Entries: at most 100. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterClusterType'] cluster_type: What the cluster is for. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterNodeAttributesArgs'] node_attributes: The network, login and encryption of all nodes. Changing it replaces the cluster.
-        :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterNodeGroupArgs']]] node_groups: The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
+        :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterNodeGroupArgs']]] node_groups: The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[_builtins.str] release_version: The EMR release, such as `EMR-5.16.0`. Changing it replaces the cluster.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterApplicationConfigArgs']]] application_configs: Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterBootstrapScriptArgs']]] bootstrap_scripts: Scripts that each new node runs, in order. Entries: at most 10. Changing it takes effect in place.
@@ -139,7 +139,7 @@ class EmrClusterArgs:
     @pulumi.getter(name="nodeGroups")
     def node_groups(self) -> pulumi.Input[Mapping[str, pulumi.Input['EmrClusterNodeGroupArgs']]]:
         """
-        The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
+        The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
         """
         return pulumi.get(self, "node_groups")
 
@@ -399,6 +399,86 @@ class EmrCluster(pulumi.CustomResource):
         pulumi.export("size", etl.running_node_counts["core"])
         ```
 
+        ## Example Usage
+        ```python
+        \"\"\"An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import alicloud
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        images = alicloud.get_images(owners=alicloud.GetImagesOwner.SYSTEM, name_regex="^aliyun_3_x64", most_recent=True)
+        releases = alicloud.get_emr_releases(cluster_type=alicloud.GetEmrReleasesClusterType.DATALAKE, version_prefix="EMR-5")
+        instance_types = alicloud.get_instance_types_output(
+            availability_zone=shared("zoneId"), instance_type_family="ecs.g7", cpu_core_count=2
+        )
+
+
+        def group(role: alicloud.EmrClusterNodeGroupType, node_count: int) -> alicloud.EmrClusterNodeGroupArgs:
+            return alicloud.EmrClusterNodeGroupArgs(
+                node_group_type=role,
+                node_count=node_count,
+                instance_types=["ecs.g7.xlarge"],
+                vswitch_ids=[shared("vswitchId")],
+                system_disk=alicloud.EmrClusterSystemDiskArgs(category="cloud_essd", size=80),
+                data_disks=[alicloud.EmrClusterDataDiskArgs(category="cloud_essd", size=80, count=3)],
+            )
+
+
+        etl = alicloud.EmrCluster(
+            "etl",
+            cluster_type=alicloud.EmrClusterClusterType.DATALAKE,
+            release_version=releases.ids[0],
+            applications=["HADOOP-COMMON", "HDFS", "YARN"],
+            node_attributes=alicloud.EmrClusterNodeAttributesArgs(
+                vpc_id=shared("vpcId"),
+                zone_id=shared("zoneId"),
+                security_group_id=shared("securityGroupId"),
+                key_pair_name=shared("keyPairName"),
+                data_disk_encrypted=True,
+                data_disk_kms_key_id=shared("kmsKeyId"),
+            ),
+            node_groups={
+                "master": group(alicloud.EmrClusterNodeGroupType.MASTER, 1),
+                "core": group(alicloud.EmrClusterNodeGroupType.CORE, pulumi.Config().get_int("size", 2)),
+            },
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseVersion"]),
+        )
+
+        portal = alicloud.Instance(
+            "portal",
+            image_id=images.ids[0],
+            instance_type=instance_types.apply(lambda found: found.ids[0]),
+            vswitch_id=shared("vswitchId"),
+            security_groups=[shared("securityGroupId")],
+            key_name=shared("keyPairName"),
+            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            system_disk=alicloud.InstanceSystemDiskArgs(
+                category="cloud_essd",
+                encrypted=True,
+                kms_key_id=shared("kmsKeyId"),
+                auto_snapshot_policy_id=shared("snapshotPolicyId"),
+            ),
+            tags={"role": "portal"},
+            volume_tags={"team": "data"},
+            opts=pulumi.ResourceOptions(ignore_changes=["imageId", "instanceType"]),
+        )
+
+        alicloud.SlbAttachment(
+            "backends",
+            load_balancer_id=shared("loadBalancerId"),
+            server_group_id=shared("serverGroupId"),
+            port=8080,
+            instance_ids=[portal.id],
+        )
+
+        pulumi.export("masters", etl.master_nodes)
+        pulumi.export("tags", etl.tags_all)
+        pulumi.export("size", etl.running_node_counts["core"])
+        ```
+
         ## Rules
 
         These are refused at preview, all together, and again at apply before anything is written:
@@ -411,7 +491,7 @@ class EmrCluster(pulumi.CustomResource):
         - Converting a group that has no nodes or keeps a scaling policy.
         - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
-        - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
+        - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal and an addition: add the new group, move the work there, then empty and remove the old one. A group that cannot shrink keeps its name.
 
         A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
 
@@ -420,6 +500,8 @@ class EmrCluster(pulumi.CustomResource):
         The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
 
         A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
+
+        `masterNodes` gives the addresses of the MASTER group; `getEmrNodes` gives those of any other. State from release 0.1.0 gains it at the next refresh or update. Without the permission `emr:ListNodes` it stays as it was, with a warning.
 
         A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 
@@ -442,7 +524,8 @@ class EmrCluster(pulumi.CustomResource):
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
         - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
         - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
-        - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
         The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
 
@@ -459,7 +542,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.bool] force_delete: Allows a delete to refund and release prepaid nodes, which draws on the account's monthly refund quota. It must have been applied before the delete. Changing it is recorded and calls nothing.
         :param pulumi.Input[Union['EmrClusterLogCollectStrategyArgs', 'EmrClusterLogCollectStrategyArgsDict', 'outputs.EmrClusterLogCollectStrategy']] log_collect_strategy: Which applications' logs are collected. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[Union['EmrClusterNodeAttributesArgs', 'EmrClusterNodeAttributesArgsDict', 'outputs.EmrClusterNodeAttributes']] node_attributes: The network, login and encryption of all nodes. Changing it replaces the cluster.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterNodeGroupArgs', 'EmrClusterNodeGroupArgsDict', 'outputs.EmrClusterNodeGroup']]]] node_groups: The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterNodeGroupArgs', 'EmrClusterNodeGroupArgsDict', 'outputs.EmrClusterNodeGroup']]]] node_groups: The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input['EmrClusterPaymentType'] payment_type: How the cluster is paid for. It can only change to `Subscription`, and never back. Defaults to `PayAsYouGo`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] region: The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] release_version: The EMR release, such as `EMR-5.16.0`. Changing it replaces the cluster.
@@ -519,6 +602,86 @@ class EmrCluster(pulumi.CustomResource):
         pulumi.export("size", etl.running_node_counts["core"])
         ```
 
+        ## Example Usage
+        ```python
+        \"\"\"An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import alicloud
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        images = alicloud.get_images(owners=alicloud.GetImagesOwner.SYSTEM, name_regex="^aliyun_3_x64", most_recent=True)
+        releases = alicloud.get_emr_releases(cluster_type=alicloud.GetEmrReleasesClusterType.DATALAKE, version_prefix="EMR-5")
+        instance_types = alicloud.get_instance_types_output(
+            availability_zone=shared("zoneId"), instance_type_family="ecs.g7", cpu_core_count=2
+        )
+
+
+        def group(role: alicloud.EmrClusterNodeGroupType, node_count: int) -> alicloud.EmrClusterNodeGroupArgs:
+            return alicloud.EmrClusterNodeGroupArgs(
+                node_group_type=role,
+                node_count=node_count,
+                instance_types=["ecs.g7.xlarge"],
+                vswitch_ids=[shared("vswitchId")],
+                system_disk=alicloud.EmrClusterSystemDiskArgs(category="cloud_essd", size=80),
+                data_disks=[alicloud.EmrClusterDataDiskArgs(category="cloud_essd", size=80, count=3)],
+            )
+
+
+        etl = alicloud.EmrCluster(
+            "etl",
+            cluster_type=alicloud.EmrClusterClusterType.DATALAKE,
+            release_version=releases.ids[0],
+            applications=["HADOOP-COMMON", "HDFS", "YARN"],
+            node_attributes=alicloud.EmrClusterNodeAttributesArgs(
+                vpc_id=shared("vpcId"),
+                zone_id=shared("zoneId"),
+                security_group_id=shared("securityGroupId"),
+                key_pair_name=shared("keyPairName"),
+                data_disk_encrypted=True,
+                data_disk_kms_key_id=shared("kmsKeyId"),
+            ),
+            node_groups={
+                "master": group(alicloud.EmrClusterNodeGroupType.MASTER, 1),
+                "core": group(alicloud.EmrClusterNodeGroupType.CORE, pulumi.Config().get_int("size", 2)),
+            },
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseVersion"]),
+        )
+
+        portal = alicloud.Instance(
+            "portal",
+            image_id=images.ids[0],
+            instance_type=instance_types.apply(lambda found: found.ids[0]),
+            vswitch_id=shared("vswitchId"),
+            security_groups=[shared("securityGroupId")],
+            key_name=shared("keyPairName"),
+            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            system_disk=alicloud.InstanceSystemDiskArgs(
+                category="cloud_essd",
+                encrypted=True,
+                kms_key_id=shared("kmsKeyId"),
+                auto_snapshot_policy_id=shared("snapshotPolicyId"),
+            ),
+            tags={"role": "portal"},
+            volume_tags={"team": "data"},
+            opts=pulumi.ResourceOptions(ignore_changes=["imageId", "instanceType"]),
+        )
+
+        alicloud.SlbAttachment(
+            "backends",
+            load_balancer_id=shared("loadBalancerId"),
+            server_group_id=shared("serverGroupId"),
+            port=8080,
+            instance_ids=[portal.id],
+        )
+
+        pulumi.export("masters", etl.master_nodes)
+        pulumi.export("tags", etl.tags_all)
+        pulumi.export("size", etl.running_node_counts["core"])
+        ```
+
         ## Rules
 
         These are refused at preview, all together, and again at apply before anything is written:
@@ -531,7 +694,7 @@ class EmrCluster(pulumi.CustomResource):
         - Converting a group that has no nodes or keeps a scaling policy.
         - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
-        - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal.
+        - Removing a group that still has nodes. Set its `nodeCount` to 0 first. A group's key is its name, so a rename is a removal and an addition: add the new group, move the work there, then empty and remove the old one. A group that cannot shrink keeps its name.
 
         A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
 
@@ -540,6 +703,8 @@ class EmrCluster(pulumi.CustomResource):
         The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
 
         A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
+
+        `masterNodes` gives the addresses of the MASTER group; `getEmrNodes` gives those of any other. State from release 0.1.0 gains it at the next refresh or update. Without the permission `emr:ListNodes` it stays as it was, with a warning.
 
         A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 
@@ -562,7 +727,8 @@ class EmrCluster(pulumi.CustomResource):
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
         - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
         - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
-        - With `alicloudAssumeRoleArn`: `sts:AssumeRole` on that role.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
         The account must also have granted EMR the roles `AliyunEMRDefaultRole` and `AliyunECSInstanceForEMRRole`, once, in the console.
 
@@ -645,9 +811,11 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["expire_time"] = None
             __props__.__dict__["installed_applications"] = None
             __props__.__dict__["listed_instance_types"] = None
+            __props__.__dict__["master_nodes"] = None
             __props__.__dict__["node_group_ids"] = None
             __props__.__dict__["running_node_counts"] = None
             __props__.__dict__["status"] = None
+            __props__.__dict__["tags_all"] = None
             __props__.__dict__["undeclared_node_groups"] = None
         super(EmrCluster, __self__).__init__(
             'clusters:alicloud:EmrCluster',
@@ -688,6 +856,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["installed_applications"] = None
         __props__.__dict__["listed_instance_types"] = None
         __props__.__dict__["log_collect_strategy"] = None
+        __props__.__dict__["master_nodes"] = None
         __props__.__dict__["node_attributes"] = None
         __props__.__dict__["node_group_ids"] = None
         __props__.__dict__["node_groups"] = None
@@ -700,6 +869,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["status"] = None
         __props__.__dict__["subscription_config"] = None
         __props__.__dict__["tags"] = None
+        __props__.__dict__["tags_all"] = None
         __props__.__dict__["undeclared_node_groups"] = None
         return EmrCluster(resource_name, opts=opts, __props__=__props__)
 
@@ -759,7 +929,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="clusterName")
-    def cluster_name(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def cluster_name(self) -> pulumi.Output[_builtins.str]:
         """
         The name: a letter or Chinese character, followed by those, digits and `:_.-`.
         """
@@ -775,7 +945,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="createTime")
-    def create_time(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def create_time(self) -> pulumi.Output[_builtins.str]:
         """
         When the cluster was created, in RFC 3339.
         """
@@ -791,7 +961,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="deployMode")
-    def deploy_mode(self) -> pulumi.Output[Optional['EmrClusterDeployMode']]:
+    def deploy_mode(self) -> pulumi.Output['EmrClusterDeployMode']:
         """
         Whether there is one master or, for high availability, three or more.
         """
@@ -823,7 +993,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="installedApplications")
-    def installed_applications(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
+    def installed_applications(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
         Every installed application, including the components that EMR adds.
         """
@@ -846,6 +1016,14 @@ class EmrCluster(pulumi.CustomResource):
         return pulumi.get(self, "log_collect_strategy")
 
     @_builtins.property
+    @pulumi.getter(name="masterNodes")
+    def master_nodes(self) -> pulumi.Output[Optional[Sequence['outputs.EmrClusterMasterNode']]]:
+        """
+        The nodes of the MASTER group, sorted by name.
+        """
+        return pulumi.get(self, "master_nodes")
+
+    @_builtins.property
     @pulumi.getter(name="nodeAttributes")
     def node_attributes(self) -> pulumi.Output['outputs.EmrClusterNodeAttributes']:
         """
@@ -855,7 +1033,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="nodeGroupIds")
-    def node_group_ids(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
+    def node_group_ids(self) -> pulumi.Output[Mapping[str, _builtins.str]]:
         """
         The ID of each node group, by name.
         """
@@ -865,13 +1043,13 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="nodeGroups")
     def node_groups(self) -> pulumi.Output[Mapping[str, 'outputs.EmrClusterNodeGroup']]:
         """
-        The node groups by name. Groups that others have added are left alone. No edit here replaces the cluster.
+        The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster.
         """
         return pulumi.get(self, "node_groups")
 
     @_builtins.property
     @pulumi.getter(name="paymentType")
-    def payment_type(self) -> pulumi.Output[Optional['EmrClusterPaymentType']]:
+    def payment_type(self) -> pulumi.Output['EmrClusterPaymentType']:
         """
         How the cluster is paid for. It can only change to `Subscription`, and never back.
         """
@@ -879,7 +1057,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def region(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def region(self) -> pulumi.Output[_builtins.str]:
         """
         The region. A new cluster defaults to the provider's.
         """
@@ -903,7 +1081,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="runningNodeCounts")
-    def running_node_counts(self) -> pulumi.Output[Optional[Mapping[str, _builtins.int]]]:
+    def running_node_counts(self) -> pulumi.Output[Mapping[str, _builtins.int]]:
         """
         The number of running nodes in each group, by name.
         """
@@ -911,7 +1089,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="securityMode")
-    def security_mode(self) -> pulumi.Output[Optional['EmrClusterSecurityMode']]:
+    def security_mode(self) -> pulumi.Output['EmrClusterSecurityMode']:
         """
         Whether the cluster uses Kerberos.
         """
@@ -919,7 +1097,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def status(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def status(self) -> pulumi.Output[_builtins.str]:
         """
         The cluster's state, such as `RUNNING`.
         """
@@ -940,6 +1118,14 @@ class EmrCluster(pulumi.CustomResource):
         Tags, as many as the account's quota allows. The cloud's own are left alone.
         """
         return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter(name="tagsAll")
+    def tags_all(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
+        """
+        The tags with the provider's default ones, and without the ignored ones.
+        """
+        return pulumi.get(self, "tags_all")
 
     @_builtins.property
     @pulumi.getter(name="undeclaredNodeGroups")

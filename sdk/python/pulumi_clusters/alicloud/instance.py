@@ -28,20 +28,29 @@ class InstanceArgs:
                  security_groups: pulumi.Input[Sequence[pulumi.Input[_builtins.str]]],
                  vswitch_id: pulumi.Input[_builtins.str],
                  allocate_public_ip: pulumi.Input[Optional[_builtins.bool]] = None,
+                 auto_release_time: pulumi.Input[Optional[_builtins.str]] = None,
                  auto_renew_period: pulumi.Input[Optional[_builtins.int]] = None,
                  availability_zone: pulumi.Input[Optional[_builtins.str]] = None,
+                 credit_specification: pulumi.Input[Optional['InstanceCreditSpecification']] = None,
                  data_disks: pulumi.Input[Optional[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]]] = None,
+                 dedicated_host_id: pulumi.Input[Optional[_builtins.str]] = None,
                  deletion_protection: pulumi.Input[Optional[_builtins.bool]] = None,
+                 deployment_set_id: pulumi.Input[Optional[_builtins.str]] = None,
                  description: pulumi.Input[Optional[_builtins.str]] = None,
                  desired_status: pulumi.Input[Optional['InstanceDesiredStatus']] = None,
                  force_delete: pulumi.Input[Optional[_builtins.bool]] = None,
                  host_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 http_endpoint: pulumi.Input[Optional['InstanceMetadataEndpoint']] = None,
+                 http_put_response_hop_limit: pulumi.Input[Optional[_builtins.int]] = None,
+                 http_tokens: pulumi.Input[Optional['InstanceMetadataTokens']] = None,
                  instance_charge_type: pulumi.Input[Optional['InstanceChargeType']] = None,
                  instance_name: pulumi.Input[Optional[_builtins.str]] = None,
                  internet_charge_type: pulumi.Input[Optional['InstanceInternetChargeType']] = None,
                  internet_max_bandwidth_in: pulumi.Input[Optional[_builtins.int]] = None,
                  internet_max_bandwidth_out: pulumi.Input[Optional[_builtins.int]] = None,
                  io_optimized: pulumi.Input[Optional['InstanceIoOptimization']] = None,
+                 ipv6_address_count: pulumi.Input[Optional[_builtins.int]] = None,
+                 ipv6_addresses: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  key_name: pulumi.Input[Optional[_builtins.str]] = None,
                  password: pulumi.Input[Optional[_builtins.str]] = None,
                  period: pulumi.Input[Optional[_builtins.int]] = None,
@@ -52,11 +61,18 @@ class InstanceArgs:
                  renewal_status: pulumi.Input[Optional['InstanceRenewalStatus']] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  role_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 secondary_private_ip_address_count: pulumi.Input[Optional[_builtins.int]] = None,
+                 secondary_private_ips: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 security_enhancement_strategy: pulumi.Input[Optional['InstanceSecurityEnhancement']] = None,
+                 spot_duration: pulumi.Input[Optional[_builtins.int]] = None,
                  spot_price_limit: pulumi.Input[Optional[_builtins.float]] = None,
                  spot_strategy: pulumi.Input[Optional['InstanceSpotStrategy']] = None,
+                 stopped_mode: pulumi.Input[Optional['InstanceStoppedMode']] = None,
                  system_disk: pulumi.Input[Optional['InstanceSystemDiskArgs']] = None,
                  tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
-                 user_data: pulumi.Input[Optional[_builtins.str]] = None):
+                 user_data: pulumi.Input[Optional[_builtins.str]] = None,
+                 user_data_base64: pulumi.Input[Optional[_builtins.str]] = None,
+                 volume_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
         """
         The set of arguments for constructing a Instance resource.
 
@@ -65,35 +81,51 @@ class InstanceArgs:
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] security_groups: The IDs of the security groups. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] vswitch_id: The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] allocate_public_ip: Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] auto_release_time: When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] auto_renew_period: The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] availability_zone: The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+        :param pulumi.Input['InstanceCreditSpecification'] credit_specification: Whether a burstable type may use more CPU than it has credits for, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]] data_disks: The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place, unless the member says otherwise.
+        :param pulumi.Input[_builtins.str] dedicated_host_id: The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] deployment_set_id: The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
-        :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] force_delete: Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota. It must have been applied before the delete. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.str] host_name: The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it. Length: 2 to 64. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input['InstanceMetadataEndpoint'] http_endpoint: Whether the metadata service answers. A new instance defaults to `enabled`. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] http_put_response_hop_limit: How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect. Range: 1 to 64. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input['InstanceMetadataTokens'] http_tokens: Whether the metadata service demands a token. A new instance defaults to `optional`. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['InstanceChargeType'] instance_charge_type: How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] instance_name: The name: letters, digits and `:_.-`. Length: 2 to 128. Generated if unset. Changing it takes effect in place.
         :param pulumi.Input['InstanceInternetChargeType'] internet_charge_type: How public traffic is paid for. A new instance defaults to `PayByTraffic`. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] internet_max_bandwidth_in: The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] internet_max_bandwidth_out: The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
         :param pulumi.Input['InstanceIoOptimization'] io_optimized: Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input[_builtins.int] ipv6_address_count: How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up. Range: 0 to 10. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ipv6_addresses: The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] key_name: The key pair for logging in to Linux. A running instance is restarted to change it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] password: The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] period: The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
         :param pulumi.Input['InstancePeriodUnit'] period_unit: The unit of `period`. Defaults to `Month`. Used only when buying; changing it alone does nothing.
         :param pulumi.Input[_builtins.str] private_ip: The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old instance first. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] region: The region. A new instance defaults to the provider's. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[_builtins.bool] reimage_in_place: Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.bool] reimage_in_place: Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
         :param pulumi.Input['InstanceRenewalStatus'] renewal_status: What happens when a `PrePaid` term ends. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] role_name: The RAM role. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] secondary_private_ip_address_count: How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] secondary_private_ips: The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+        :param pulumi.Input['InstanceSecurityEnhancement'] security_enhancement_strategy: Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
+        :param pulumi.Input[_builtins.int] spot_duration: The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
         :param pulumi.Input[_builtins.float] spot_price_limit: The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
         :param pulumi.Input['InstanceSpotStrategy'] spot_strategy: Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
+        :param pulumi.Input['InstanceStoppedMode'] stopped_mode: How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['InstanceSystemDiskArgs'] system_disk: The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] user_data: User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] user_data_base64: User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] volume_tags: Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         """
         pulumi.set(__self__, "image_id", image_id)
         pulumi.set(__self__, "instance_type", instance_type)
@@ -101,14 +133,22 @@ class InstanceArgs:
         pulumi.set(__self__, "vswitch_id", vswitch_id)
         if allocate_public_ip is not None:
             pulumi.set(__self__, "allocate_public_ip", allocate_public_ip)
+        if auto_release_time is not None:
+            pulumi.set(__self__, "auto_release_time", auto_release_time)
         if auto_renew_period is not None:
             pulumi.set(__self__, "auto_renew_period", auto_renew_period)
         if availability_zone is not None:
             pulumi.set(__self__, "availability_zone", availability_zone)
+        if credit_specification is not None:
+            pulumi.set(__self__, "credit_specification", credit_specification)
         if data_disks is not None:
             pulumi.set(__self__, "data_disks", data_disks)
+        if dedicated_host_id is not None:
+            pulumi.set(__self__, "dedicated_host_id", dedicated_host_id)
         if deletion_protection is not None:
             pulumi.set(__self__, "deletion_protection", deletion_protection)
+        if deployment_set_id is not None:
+            pulumi.set(__self__, "deployment_set_id", deployment_set_id)
         if description is not None:
             pulumi.set(__self__, "description", description)
         if desired_status is not None:
@@ -117,6 +157,12 @@ class InstanceArgs:
             pulumi.set(__self__, "force_delete", force_delete)
         if host_name is not None:
             pulumi.set(__self__, "host_name", host_name)
+        if http_endpoint is not None:
+            pulumi.set(__self__, "http_endpoint", http_endpoint)
+        if http_put_response_hop_limit is not None:
+            pulumi.set(__self__, "http_put_response_hop_limit", http_put_response_hop_limit)
+        if http_tokens is not None:
+            pulumi.set(__self__, "http_tokens", http_tokens)
         if instance_charge_type is not None:
             pulumi.set(__self__, "instance_charge_type", instance_charge_type)
         if instance_name is not None:
@@ -129,6 +175,10 @@ class InstanceArgs:
             pulumi.set(__self__, "internet_max_bandwidth_out", internet_max_bandwidth_out)
         if io_optimized is not None:
             pulumi.set(__self__, "io_optimized", io_optimized)
+        if ipv6_address_count is not None:
+            pulumi.set(__self__, "ipv6_address_count", ipv6_address_count)
+        if ipv6_addresses is not None:
+            pulumi.set(__self__, "ipv6_addresses", ipv6_addresses)
         if key_name is not None:
             pulumi.set(__self__, "key_name", key_name)
         if password is not None:
@@ -149,16 +199,30 @@ class InstanceArgs:
             pulumi.set(__self__, "resource_group_id", resource_group_id)
         if role_name is not None:
             pulumi.set(__self__, "role_name", role_name)
+        if secondary_private_ip_address_count is not None:
+            pulumi.set(__self__, "secondary_private_ip_address_count", secondary_private_ip_address_count)
+        if secondary_private_ips is not None:
+            pulumi.set(__self__, "secondary_private_ips", secondary_private_ips)
+        if security_enhancement_strategy is not None:
+            pulumi.set(__self__, "security_enhancement_strategy", security_enhancement_strategy)
+        if spot_duration is not None:
+            pulumi.set(__self__, "spot_duration", spot_duration)
         if spot_price_limit is not None:
             pulumi.set(__self__, "spot_price_limit", spot_price_limit)
         if spot_strategy is not None:
             pulumi.set(__self__, "spot_strategy", spot_strategy)
+        if stopped_mode is not None:
+            pulumi.set(__self__, "stopped_mode", stopped_mode)
         if system_disk is not None:
             pulumi.set(__self__, "system_disk", system_disk)
         if tags is not None:
             pulumi.set(__self__, "tags", tags)
         if user_data is not None:
             pulumi.set(__self__, "user_data", user_data)
+        if user_data_base64 is not None:
+            pulumi.set(__self__, "user_data_base64", user_data_base64)
+        if volume_tags is not None:
+            pulumi.set(__self__, "volume_tags", volume_tags)
 
     @_builtins.property
     @pulumi.getter(name="imageId")
@@ -221,6 +285,18 @@ class InstanceArgs:
         pulumi.set(self, "allocate_public_ip", value)
 
     @_builtins.property
+    @pulumi.getter(name="autoReleaseTime")
+    def auto_release_time(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "auto_release_time")
+
+    @auto_release_time.setter
+    def auto_release_time(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "auto_release_time", value)
+
+    @_builtins.property
     @pulumi.getter(name="autoRenewPeriod")
     def auto_renew_period(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
@@ -245,16 +321,40 @@ class InstanceArgs:
         pulumi.set(self, "availability_zone", value)
 
     @_builtins.property
+    @pulumi.getter(name="creditSpecification")
+    def credit_specification(self) -> pulumi.Input[Optional['InstanceCreditSpecification']]:
+        """
+        Whether a burstable type may use more CPU than it has credits for, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "credit_specification")
+
+    @credit_specification.setter
+    def credit_specification(self, value: pulumi.Input[Optional['InstanceCreditSpecification']]):
+        pulumi.set(self, "credit_specification", value)
+
+    @_builtins.property
     @pulumi.getter(name="dataDisks")
     def data_disks(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]]]:
         """
-        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+        The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place, unless the member says otherwise.
         """
         return pulumi.get(self, "data_disks")
 
     @data_disks.setter
     def data_disks(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input['InstanceDataDiskArgs']]]]):
         pulumi.set(self, "data_disks", value)
+
+    @_builtins.property
+    @pulumi.getter(name="dedicatedHostId")
+    def dedicated_host_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "dedicated_host_id")
+
+    @dedicated_host_id.setter
+    def dedicated_host_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "dedicated_host_id", value)
 
     @_builtins.property
     @pulumi.getter(name="deletionProtection")
@@ -267,6 +367,18 @@ class InstanceArgs:
     @deletion_protection.setter
     def deletion_protection(self, value: pulumi.Input[Optional[_builtins.bool]]):
         pulumi.set(self, "deletion_protection", value)
+
+    @_builtins.property
+    @pulumi.getter(name="deploymentSetId")
+    def deployment_set_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "deployment_set_id")
+
+    @deployment_set_id.setter
+    def deployment_set_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "deployment_set_id", value)
 
     @_builtins.property
     @pulumi.getter
@@ -284,7 +396,7 @@ class InstanceArgs:
     @pulumi.getter(name="desiredStatus")
     def desired_status(self) -> pulumi.Input[Optional['InstanceDesiredStatus']]:
         """
-        Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
+        Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "desired_status")
 
@@ -315,6 +427,42 @@ class InstanceArgs:
     @host_name.setter
     def host_name(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "host_name", value)
+
+    @_builtins.property
+    @pulumi.getter(name="httpEndpoint")
+    def http_endpoint(self) -> pulumi.Input[Optional['InstanceMetadataEndpoint']]:
+        """
+        Whether the metadata service answers. A new instance defaults to `enabled`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "http_endpoint")
+
+    @http_endpoint.setter
+    def http_endpoint(self, value: pulumi.Input[Optional['InstanceMetadataEndpoint']]):
+        pulumi.set(self, "http_endpoint", value)
+
+    @_builtins.property
+    @pulumi.getter(name="httpPutResponseHopLimit")
+    def http_put_response_hop_limit(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect. Range: 1 to 64. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "http_put_response_hop_limit")
+
+    @http_put_response_hop_limit.setter
+    def http_put_response_hop_limit(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "http_put_response_hop_limit", value)
+
+    @_builtins.property
+    @pulumi.getter(name="httpTokens")
+    def http_tokens(self) -> pulumi.Input[Optional['InstanceMetadataTokens']]:
+        """
+        Whether the metadata service demands a token. A new instance defaults to `optional`. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "http_tokens")
+
+    @http_tokens.setter
+    def http_tokens(self, value: pulumi.Input[Optional['InstanceMetadataTokens']]):
+        pulumi.set(self, "http_tokens", value)
 
     @_builtins.property
     @pulumi.getter(name="instanceChargeType")
@@ -387,6 +535,30 @@ class InstanceArgs:
     @io_optimized.setter
     def io_optimized(self, value: pulumi.Input[Optional['InstanceIoOptimization']]):
         pulumi.set(self, "io_optimized", value)
+
+    @_builtins.property
+    @pulumi.getter(name="ipv6AddressCount")
+    def ipv6_address_count(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up. Range: 0 to 10. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "ipv6_address_count")
+
+    @ipv6_address_count.setter
+    def ipv6_address_count(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "ipv6_address_count", value)
+
+    @_builtins.property
+    @pulumi.getter(name="ipv6Addresses")
+    def ipv6_addresses(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "ipv6_addresses")
+
+    @ipv6_addresses.setter
+    def ipv6_addresses(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "ipv6_addresses", value)
 
     @_builtins.property
     @pulumi.getter(name="keyName")
@@ -464,7 +636,7 @@ class InstanceArgs:
     @pulumi.getter(name="reimageInPlace")
     def reimage_in_place(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
+        Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
         """
         return pulumi.get(self, "reimage_in_place")
 
@@ -509,6 +681,54 @@ class InstanceArgs:
         pulumi.set(self, "role_name", value)
 
     @_builtins.property
+    @pulumi.getter(name="secondaryPrivateIpAddressCount")
+    def secondary_private_ip_address_count(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "secondary_private_ip_address_count")
+
+    @secondary_private_ip_address_count.setter
+    def secondary_private_ip_address_count(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "secondary_private_ip_address_count", value)
+
+    @_builtins.property
+    @pulumi.getter(name="secondaryPrivateIps")
+    def secondary_private_ips(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "secondary_private_ips")
+
+    @secondary_private_ips.setter
+    def secondary_private_ips(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "secondary_private_ips", value)
+
+    @_builtins.property
+    @pulumi.getter(name="securityEnhancementStrategy")
+    def security_enhancement_strategy(self) -> pulumi.Input[Optional['InstanceSecurityEnhancement']]:
+        """
+        Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
+        """
+        return pulumi.get(self, "security_enhancement_strategy")
+
+    @security_enhancement_strategy.setter
+    def security_enhancement_strategy(self, value: pulumi.Input[Optional['InstanceSecurityEnhancement']]):
+        pulumi.set(self, "security_enhancement_strategy", value)
+
+    @_builtins.property
+    @pulumi.getter(name="spotDuration")
+    def spot_duration(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
+        """
+        return pulumi.get(self, "spot_duration")
+
+    @spot_duration.setter
+    def spot_duration(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "spot_duration", value)
+
+    @_builtins.property
     @pulumi.getter(name="spotPriceLimit")
     def spot_price_limit(self) -> pulumi.Input[Optional[_builtins.float]]:
         """
@@ -531,6 +751,18 @@ class InstanceArgs:
     @spot_strategy.setter
     def spot_strategy(self, value: pulumi.Input[Optional['InstanceSpotStrategy']]):
         pulumi.set(self, "spot_strategy", value)
+
+    @_builtins.property
+    @pulumi.getter(name="stoppedMode")
+    def stopped_mode(self) -> pulumi.Input[Optional['InstanceStoppedMode']]:
+        """
+        How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "stopped_mode")
+
+    @stopped_mode.setter
+    def stopped_mode(self, value: pulumi.Input[Optional['InstanceStoppedMode']]):
+        pulumi.set(self, "stopped_mode", value)
 
     @_builtins.property
     @pulumi.getter(name="systemDisk")
@@ -568,6 +800,30 @@ class InstanceArgs:
     def user_data(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "user_data", value)
 
+    @_builtins.property
+    @pulumi.getter(name="userDataBase64")
+    def user_data_base64(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "user_data_base64")
+
+    @user_data_base64.setter
+    def user_data_base64(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "user_data_base64", value)
+
+    @_builtins.property
+    @pulumi.getter(name="volumeTags")
+    def volume_tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "volume_tags")
+
+    @volume_tags.setter
+    def volume_tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "volume_tags", value)
+
 
 @pulumi.type_token("clusters:alicloud:Instance")
 class Instance(pulumi.CustomResource):
@@ -576,14 +832,21 @@ class Instance(pulumi.CustomResource):
                  resource_name: str,
                  opts: Optional[pulumi.ResourceOptions] = None,
                  allocate_public_ip: pulumi.Input[Optional[_builtins.bool]] = None,
+                 auto_release_time: pulumi.Input[Optional[_builtins.str]] = None,
                  auto_renew_period: pulumi.Input[Optional[_builtins.int]] = None,
                  availability_zone: pulumi.Input[Optional[_builtins.str]] = None,
+                 credit_specification: pulumi.Input[Optional['InstanceCreditSpecification']] = None,
                  data_disks: pulumi.Input[Optional[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]]] = None,
+                 dedicated_host_id: pulumi.Input[Optional[_builtins.str]] = None,
                  deletion_protection: pulumi.Input[Optional[_builtins.bool]] = None,
+                 deployment_set_id: pulumi.Input[Optional[_builtins.str]] = None,
                  description: pulumi.Input[Optional[_builtins.str]] = None,
                  desired_status: pulumi.Input[Optional['InstanceDesiredStatus']] = None,
                  force_delete: pulumi.Input[Optional[_builtins.bool]] = None,
                  host_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 http_endpoint: pulumi.Input[Optional['InstanceMetadataEndpoint']] = None,
+                 http_put_response_hop_limit: pulumi.Input[Optional[_builtins.int]] = None,
+                 http_tokens: pulumi.Input[Optional['InstanceMetadataTokens']] = None,
                  image_id: pulumi.Input[Optional[_builtins.str]] = None,
                  instance_charge_type: pulumi.Input[Optional['InstanceChargeType']] = None,
                  instance_name: pulumi.Input[Optional[_builtins.str]] = None,
@@ -592,6 +855,8 @@ class Instance(pulumi.CustomResource):
                  internet_max_bandwidth_in: pulumi.Input[Optional[_builtins.int]] = None,
                  internet_max_bandwidth_out: pulumi.Input[Optional[_builtins.int]] = None,
                  io_optimized: pulumi.Input[Optional['InstanceIoOptimization']] = None,
+                 ipv6_address_count: pulumi.Input[Optional[_builtins.int]] = None,
+                 ipv6_addresses: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  key_name: pulumi.Input[Optional[_builtins.str]] = None,
                  password: pulumi.Input[Optional[_builtins.str]] = None,
                  period: pulumi.Input[Optional[_builtins.int]] = None,
@@ -602,16 +867,103 @@ class Instance(pulumi.CustomResource):
                  renewal_status: pulumi.Input[Optional['InstanceRenewalStatus']] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  role_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 secondary_private_ip_address_count: pulumi.Input[Optional[_builtins.int]] = None,
+                 secondary_private_ips: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 security_enhancement_strategy: pulumi.Input[Optional['InstanceSecurityEnhancement']] = None,
                  security_groups: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 spot_duration: pulumi.Input[Optional[_builtins.int]] = None,
                  spot_price_limit: pulumi.Input[Optional[_builtins.float]] = None,
                  spot_strategy: pulumi.Input[Optional['InstanceSpotStrategy']] = None,
+                 stopped_mode: pulumi.Input[Optional['InstanceStoppedMode']] = None,
                  system_disk: pulumi.Input[Optional[Union['InstanceSystemDiskArgs', 'InstanceSystemDiskArgsDict', 'outputs.InstanceSystemDisk']]] = None,
                  tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  user_data: pulumi.Input[Optional[_builtins.str]] = None,
+                 user_data_base64: pulumi.Input[Optional[_builtins.str]] = None,
+                 volume_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  vswitch_id: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
         An Alibaba Cloud ECS instance in a VPC, with its disks, addresses, login settings and billing.
+
+        ## Example Usage
+        ```python
+        \"\"\"An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import alicloud
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        images = alicloud.get_images(owners=alicloud.GetImagesOwner.SYSTEM, name_regex="^aliyun_3_x64", most_recent=True)
+        releases = alicloud.get_emr_releases(cluster_type=alicloud.GetEmrReleasesClusterType.DATALAKE, version_prefix="EMR-5")
+        instance_types = alicloud.get_instance_types_output(
+            availability_zone=shared("zoneId"), instance_type_family="ecs.g7", cpu_core_count=2
+        )
+
+
+        def group(role: alicloud.EmrClusterNodeGroupType, node_count: int) -> alicloud.EmrClusterNodeGroupArgs:
+            return alicloud.EmrClusterNodeGroupArgs(
+                node_group_type=role,
+                node_count=node_count,
+                instance_types=["ecs.g7.xlarge"],
+                vswitch_ids=[shared("vswitchId")],
+                system_disk=alicloud.EmrClusterSystemDiskArgs(category="cloud_essd", size=80),
+                data_disks=[alicloud.EmrClusterDataDiskArgs(category="cloud_essd", size=80, count=3)],
+            )
+
+
+        etl = alicloud.EmrCluster(
+            "etl",
+            cluster_type=alicloud.EmrClusterClusterType.DATALAKE,
+            release_version=releases.ids[0],
+            applications=["HADOOP-COMMON", "HDFS", "YARN"],
+            node_attributes=alicloud.EmrClusterNodeAttributesArgs(
+                vpc_id=shared("vpcId"),
+                zone_id=shared("zoneId"),
+                security_group_id=shared("securityGroupId"),
+                key_pair_name=shared("keyPairName"),
+                data_disk_encrypted=True,
+                data_disk_kms_key_id=shared("kmsKeyId"),
+            ),
+            node_groups={
+                "master": group(alicloud.EmrClusterNodeGroupType.MASTER, 1),
+                "core": group(alicloud.EmrClusterNodeGroupType.CORE, pulumi.Config().get_int("size", 2)),
+            },
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseVersion"]),
+        )
+
+        portal = alicloud.Instance(
+            "portal",
+            image_id=images.ids[0],
+            instance_type=instance_types.apply(lambda found: found.ids[0]),
+            vswitch_id=shared("vswitchId"),
+            security_groups=[shared("securityGroupId")],
+            key_name=shared("keyPairName"),
+            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            system_disk=alicloud.InstanceSystemDiskArgs(
+                category="cloud_essd",
+                encrypted=True,
+                kms_key_id=shared("kmsKeyId"),
+                auto_snapshot_policy_id=shared("snapshotPolicyId"),
+            ),
+            tags={"role": "portal"},
+            volume_tags={"team": "data"},
+            opts=pulumi.ResourceOptions(ignore_changes=["imageId", "instanceType"]),
+        )
+
+        alicloud.SlbAttachment(
+            "backends",
+            load_balancer_id=shared("loadBalancerId"),
+            server_group_id=shared("serverGroupId"),
+            port=8080,
+            instance_ids=[portal.id],
+        )
+
+        pulumi.export("masters", etl.master_nodes)
+        pulumi.export("tags", etl.tags_all)
+        pulumi.export("size", etl.running_node_counts["core"])
+        ```
 
         ## Example Usage
         ```python
@@ -656,20 +1008,32 @@ class Instance(pulumi.CustomResource):
         - Buying or converting to `PrePaid` without a `period`.
         - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
         - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
-        - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+        - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, or provisioned IOPS or bursting for one that is no `cloud_auto`, if the program names no category.
+        - Changing an existing data disk's `encrypted`, `kmsKeyId` or `snapshotId`. Declare a disk under another name instead.
+        - `autoReleaseTime` on a `PrePaid` instance, or a new one that is less than 30 minutes away.
+        - A dedicated host for a spot instance; leaving one; moving to one while `desiredStatus` is `Stopped`, or from a shared host while `PrePaid`.
+        - A new `stoppedMode` for an instance that stays stopped.
+        - A new `vswitchId` while the instance keeps a secondary or IPv6 address.
+        - A list of addresses together with its count; `userData` together with `userDataBase64`.
         - A name, host name, password or tag that breaks the cloud's rules.
 
-        These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+        These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, provisioned IOPS or bursting beside another than `cloud_auto`, `kmsKeyId` beside `encrypted: false`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, `spotDuration` without a spot strategy, `creditSpecification` for a type that is not burstable, `stoppedMode` on a `PrePaid` instance or without `desiredStatus: Stopped`, and `keyName` on Windows.
 
         Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
 
         Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
 
-        A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
+        A new type, dedicated host, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data. Moving the same bytes between `userData` and `userDataBase64` restarts nothing.
 
-        A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+        A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare, as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first.
 
-        A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
+        With `reimageInPlace`, those changes erase and replace only the system disk. The new one gets the password and the key pair, and the old one's encryption, key, name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If a permission for one of the last six is missing, a warning names what the disk lacks.
+
+        A disk that comes unencrypted although the program asks for encryption is an error, and the instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
+
+        `volumeTags` manages its own keys on the system disk and the disks in `dataDisks`, later ones included. All other tags on them stay, such as the copies of `tags` that a launch makes.
+
+        A data disk's key is its name, so a rename detaches one disk and buys another. The exception is a disk that goes by its ID: if that entry gives way to one with the same size, category, encryption and snapshot, the disk is given the new name. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
 
         A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
 
@@ -681,7 +1045,7 @@ class Instance(pulumi.CustomResource):
 
         ## Import
 
-        The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
+        The ID is `<instance ID>` or `<region>/<instance ID>`. Every data disk is imported: under its name, or under its ID if it has none of its own. `volumeTags` gets the tags that all disks share and the instance does not have. User data that is not text goes into `userDataBase64`. Secondary and IPv6 addresses come as lists; swap those for counts unless a replacement is to keep them, for which it must delete first. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
 
         ```sh
         pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -692,22 +1056,33 @@ class Instance(pulumi.CustomResource):
         - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
         - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
         - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
-        - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
+        - To change metadata options, placement, the release time and further addresses: `ecs:ModifyInstanceMetadataOptions`, `ecs:ModifyInstanceDeployment`, `ecs:ModifyInstanceAutoReleaseTime`, `ecs:AssignPrivateIpAddresses`, `ecs:UnassignPrivateIpAddresses`, `ecs:AssignIpv6Addresses`, `ecs:UnassignIpv6Addresses`.
+        - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`, and `ecs:TagResources` on the disks.
+        - For snapshot policies: `ecs:ApplyAutoSnapshotPolicy`, `ecs:CancelAutoSnapshotPolicy`.
         - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
         - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
         - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.bool] allocate_public_ip: Whether there is a public address. It must agree with `internetMaxBandwidthOut`, which decides if this is unset. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] auto_release_time: When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] auto_renew_period: The months that each automatic renewal buys: 1, 2, 3, 6, 12, 24, 36, 48 or 60. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] availability_zone: The zone, which must be that of the vSwitch. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]] data_disks: The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place.
+        :param pulumi.Input['InstanceCreditSpecification'] credit_specification: Whether a burstable type may use more CPU than it has credits for, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]] data_disks: The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name. Changing it takes effect in place, unless the member says otherwise.
+        :param pulumi.Input[_builtins.str] dedicated_host_id: The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] deployment_set_id: The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Changing it takes effect in place.
-        :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input['InstanceDesiredStatus'] desired_status: Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] force_delete: Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota. It must have been applied before the delete. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.str] host_name: The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it. Length: 2 to 64. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input['InstanceMetadataEndpoint'] http_endpoint: Whether the metadata service answers. A new instance defaults to `enabled`. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] http_put_response_hop_limit: How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect. Range: 1 to 64. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input['InstanceMetadataTokens'] http_tokens: Whether the metadata service demands a token. A new instance defaults to `optional`. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] image_id: The image of the system disk. See `reimageInPlace` for a way to change it and keep the instance. Changing it replaces the instance.
         :param pulumi.Input['InstanceChargeType'] instance_charge_type: How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] instance_name: The name: letters, digits and `:_.-`. Length: 2 to 128. Generated if unset. Changing it takes effect in place.
@@ -716,22 +1091,31 @@ class Instance(pulumi.CustomResource):
         :param pulumi.Input[_builtins.int] internet_max_bandwidth_in: The inbound public bandwidth in Mbit/s, up to the larger of 10 and the outbound one. The cloud reports a figure of its own, and may ignore this one. Range: at least 1. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] internet_max_bandwidth_out: The outbound public bandwidth in Mbit/s. At 0 or unset there is no public address. The cloud allows up to 100, or 200 for a `PrePaid` instance with `PayByBandwidth`. Range: at least 0. Changing it takes effect in place.
         :param pulumi.Input['InstanceIoOptimization'] io_optimized: Whether I/O is optimized. Only retired instance types can do without. If unset, the current value is kept. Changing it replaces the instance.
+        :param pulumi.Input[_builtins.int] ipv6_address_count: How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up. Range: 0 to 10. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ipv6_addresses: The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] key_name: The key pair for logging in to Linux. A running instance is restarted to change it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] password: The login password: 8 to 30 characters, with three of upper case, lower case, digits and special characters. A running instance is restarted to change it. If unset, the current value is kept. The cloud never returns it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.int] period: The length of a `PrePaid` term: 1 to 4 weeks, or 1 to 9, 12, 24, 36, 48 or 60 months. The international site sells no weeks, and converts for at most 12 months. Used only when buying; changing it alone does nothing.
         :param pulumi.Input['InstancePeriodUnit'] period_unit: The unit of `period`. Defaults to `Month`. Used only when buying; changing it alone does nothing.
         :param pulumi.Input[_builtins.str] private_ip: The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old instance first. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] region: The region. A new instance defaults to the provider's. If unset, the current value is kept. Changing it replaces the instance.
-        :param pulumi.Input[_builtins.bool] reimage_in_place: Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.bool] reimage_in_place: Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that. Changing it is recorded and calls nothing.
         :param pulumi.Input['InstanceRenewalStatus'] renewal_status: What happens when a `PrePaid` term ends. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] role_name: The RAM role. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] secondary_private_ip_address_count: How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] secondary_private_ips: The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
+        :param pulumi.Input['InstanceSecurityEnhancement'] security_enhancement_strategy: Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] security_groups: The IDs of the security groups. Order does not matter. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.int] spot_duration: The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
         :param pulumi.Input[_builtins.float] spot_price_limit: The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
         :param pulumi.Input['InstanceSpotStrategy'] spot_strategy: Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
+        :param pulumi.Input['InstanceStoppedMode'] stopped_mode: How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[Union['InstanceSystemDiskArgs', 'InstanceSystemDiskArgsDict', 'outputs.InstanceSystemDisk']] system_disk: The system disk. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. The cloud's own are left alone. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] user_data: User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.str] user_data_base64: User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] volume_tags: Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] vswitch_id: The vSwitch. A running instance is restarted to move to another, which must be in the same zone and VPC. Changing it takes effect in place.
         """
         ...
@@ -745,6 +1129,86 @@ class Instance(pulumi.CustomResource):
 
         ## Example Usage
         ```python
+        \"\"\"An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import alicloud
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        images = alicloud.get_images(owners=alicloud.GetImagesOwner.SYSTEM, name_regex="^aliyun_3_x64", most_recent=True)
+        releases = alicloud.get_emr_releases(cluster_type=alicloud.GetEmrReleasesClusterType.DATALAKE, version_prefix="EMR-5")
+        instance_types = alicloud.get_instance_types_output(
+            availability_zone=shared("zoneId"), instance_type_family="ecs.g7", cpu_core_count=2
+        )
+
+
+        def group(role: alicloud.EmrClusterNodeGroupType, node_count: int) -> alicloud.EmrClusterNodeGroupArgs:
+            return alicloud.EmrClusterNodeGroupArgs(
+                node_group_type=role,
+                node_count=node_count,
+                instance_types=["ecs.g7.xlarge"],
+                vswitch_ids=[shared("vswitchId")],
+                system_disk=alicloud.EmrClusterSystemDiskArgs(category="cloud_essd", size=80),
+                data_disks=[alicloud.EmrClusterDataDiskArgs(category="cloud_essd", size=80, count=3)],
+            )
+
+
+        etl = alicloud.EmrCluster(
+            "etl",
+            cluster_type=alicloud.EmrClusterClusterType.DATALAKE,
+            release_version=releases.ids[0],
+            applications=["HADOOP-COMMON", "HDFS", "YARN"],
+            node_attributes=alicloud.EmrClusterNodeAttributesArgs(
+                vpc_id=shared("vpcId"),
+                zone_id=shared("zoneId"),
+                security_group_id=shared("securityGroupId"),
+                key_pair_name=shared("keyPairName"),
+                data_disk_encrypted=True,
+                data_disk_kms_key_id=shared("kmsKeyId"),
+            ),
+            node_groups={
+                "master": group(alicloud.EmrClusterNodeGroupType.MASTER, 1),
+                "core": group(alicloud.EmrClusterNodeGroupType.CORE, pulumi.Config().get_int("size", 2)),
+            },
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseVersion"]),
+        )
+
+        portal = alicloud.Instance(
+            "portal",
+            image_id=images.ids[0],
+            instance_type=instance_types.apply(lambda found: found.ids[0]),
+            vswitch_id=shared("vswitchId"),
+            security_groups=[shared("securityGroupId")],
+            key_name=shared("keyPairName"),
+            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            system_disk=alicloud.InstanceSystemDiskArgs(
+                category="cloud_essd",
+                encrypted=True,
+                kms_key_id=shared("kmsKeyId"),
+                auto_snapshot_policy_id=shared("snapshotPolicyId"),
+            ),
+            tags={"role": "portal"},
+            volume_tags={"team": "data"},
+            opts=pulumi.ResourceOptions(ignore_changes=["imageId", "instanceType"]),
+        )
+
+        alicloud.SlbAttachment(
+            "backends",
+            load_balancer_id=shared("loadBalancerId"),
+            server_group_id=shared("serverGroupId"),
+            port=8080,
+            instance_ids=[portal.id],
+        )
+
+        pulumi.export("masters", etl.master_nodes)
+        pulumi.export("tags", etl.tags_all)
+        pulumi.export("size", etl.running_node_counts["core"])
+        ```
+
+        ## Example Usage
+        ```python
         \"\"\"ECS instances behind a load balancer.\"\"\"
 
         import pulumi
@@ -786,20 +1250,32 @@ class Instance(pulumi.CustomResource):
         - Buying or converting to `PrePaid` without a `period`.
         - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
         - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
-        - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, if the program names no category.
+        - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, or provisioned IOPS or bursting for one that is no `cloud_auto`, if the program names no category.
+        - Changing an existing data disk's `encrypted`, `kmsKeyId` or `snapshotId`. Declare a disk under another name instead.
+        - `autoReleaseTime` on a `PrePaid` instance, or a new one that is less than 30 minutes away.
+        - A dedicated host for a spot instance; leaving one; moving to one while `desiredStatus` is `Stopped`, or from a shared host while `PrePaid`.
+        - A new `stoppedMode` for an instance that stays stopped.
+        - A new `vswitchId` while the instance keeps a secondary or IPv6 address.
+        - A list of addresses together with its count; `userData` together with `userDataBase64`.
         - A name, host name, password or tag that breaks the cloud's rules.
 
-        These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, and `keyName` on Windows.
+        These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, provisioned IOPS or bursting beside another than `cloud_auto`, `kmsKeyId` beside `encrypted: false`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, `spotDuration` without a spot strategy, `creditSpecification` for a type that is not burstable, `stoppedMode` on a `PrePaid` instance or without `desiredStatus: Stopped`, and `keyName` on Windows.
 
         Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
 
         Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
 
-        A new type, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data.
+        A new type, dedicated host, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data. Moving the same bytes between `userData` and `userDataBase64` restarts nothing.
 
-        A new `imageId` replaces the instance. The preview names what the successor will lack, such as disk encryption, other people's disks or a deployment set, going by `unmanagedSettings` as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first. With `reimageInPlace`, a new `imageId` erases and replaces only the system disk, and the password and key pair are applied to the new one.
+        A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare, as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first.
 
-        A data disk's key is its name, so a rename detaches one disk and buys another. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
+        With `reimageInPlace`, those changes erase and replace only the system disk. The new one gets the password and the key pair, and the old one's encryption, key, name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If a permission for one of the last six is missing, a warning names what the disk lacks.
+
+        A disk that comes unencrypted although the program asks for encryption is an error, and the instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
+
+        `volumeTags` manages its own keys on the system disk and the disks in `dataDisks`, later ones included. All other tags on them stay, such as the copies of `tags` that a launch makes.
+
+        A data disk's key is its name, so a rename detaches one disk and buys another. The exception is a disk that goes by its ID: if that entry gives way to one with the same size, category, encryption and snapshot, the disk is given the new name. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
 
         A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
 
@@ -811,7 +1287,7 @@ class Instance(pulumi.CustomResource):
 
         ## Import
 
-        The ID is `<instance ID>` or `<region>/<instance ID>`. Each data disk that has a name of its own is imported. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
+        The ID is `<instance ID>` or `<region>/<instance ID>`. Every data disk is imported: under its name, or under its ID if it has none of its own. `volumeTags` gets the tags that all disks share and the instance does not have. User data that is not text goes into `userDataBase64`. Secondary and IPv6 addresses come as lists; swap those for counts unless a replacement is to keep them, for which it must delete first. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
 
         ```sh
         pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -822,10 +1298,14 @@ class Instance(pulumi.CustomResource):
         - To read: `ecs:DescribeInstances`, `ecs:DescribeDisks`, `ecs:DescribeUserData`, `ecs:DescribeInstanceRamRole`, `ecs:DescribeInstanceAutoRenewAttribute`.
         - To create and delete: `ecs:RunInstances`, `ecs:TagResources`, `ecs:UntagResources` (on the disks too), `ecs:DeleteInstance`, and `ram:PassRole` on the instance's role.
         - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
-        - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`.
+        - To change metadata options, placement, the release time and further addresses: `ecs:ModifyInstanceMetadataOptions`, `ecs:ModifyInstanceDeployment`, `ecs:ModifyInstanceAutoReleaseTime`, `ecs:AssignPrivateIpAddresses`, `ecs:UnassignPrivateIpAddresses`, `ecs:AssignIpv6Addresses`, `ecs:UnassignIpv6Addresses`.
+        - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`, and `ecs:TagResources` on the disks.
+        - For snapshot policies: `ecs:ApplyAutoSnapshotPolicy`, `ecs:CancelAutoSnapshotPolicy`.
         - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
         - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
         - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
         :param str resource_name: The name of the resource.
         :param InstanceArgs args: The arguments to use to populate this resource's properties.
@@ -843,14 +1323,21 @@ class Instance(pulumi.CustomResource):
                  resource_name: str,
                  opts: Optional[pulumi.ResourceOptions] = None,
                  allocate_public_ip: pulumi.Input[Optional[_builtins.bool]] = None,
+                 auto_release_time: pulumi.Input[Optional[_builtins.str]] = None,
                  auto_renew_period: pulumi.Input[Optional[_builtins.int]] = None,
                  availability_zone: pulumi.Input[Optional[_builtins.str]] = None,
+                 credit_specification: pulumi.Input[Optional['InstanceCreditSpecification']] = None,
                  data_disks: pulumi.Input[Optional[Mapping[str, pulumi.Input[Union['InstanceDataDiskArgs', 'InstanceDataDiskArgsDict', 'outputs.InstanceDataDisk']]]]] = None,
+                 dedicated_host_id: pulumi.Input[Optional[_builtins.str]] = None,
                  deletion_protection: pulumi.Input[Optional[_builtins.bool]] = None,
+                 deployment_set_id: pulumi.Input[Optional[_builtins.str]] = None,
                  description: pulumi.Input[Optional[_builtins.str]] = None,
                  desired_status: pulumi.Input[Optional['InstanceDesiredStatus']] = None,
                  force_delete: pulumi.Input[Optional[_builtins.bool]] = None,
                  host_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 http_endpoint: pulumi.Input[Optional['InstanceMetadataEndpoint']] = None,
+                 http_put_response_hop_limit: pulumi.Input[Optional[_builtins.int]] = None,
+                 http_tokens: pulumi.Input[Optional['InstanceMetadataTokens']] = None,
                  image_id: pulumi.Input[Optional[_builtins.str]] = None,
                  instance_charge_type: pulumi.Input[Optional['InstanceChargeType']] = None,
                  instance_name: pulumi.Input[Optional[_builtins.str]] = None,
@@ -859,6 +1346,8 @@ class Instance(pulumi.CustomResource):
                  internet_max_bandwidth_in: pulumi.Input[Optional[_builtins.int]] = None,
                  internet_max_bandwidth_out: pulumi.Input[Optional[_builtins.int]] = None,
                  io_optimized: pulumi.Input[Optional['InstanceIoOptimization']] = None,
+                 ipv6_address_count: pulumi.Input[Optional[_builtins.int]] = None,
+                 ipv6_addresses: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  key_name: pulumi.Input[Optional[_builtins.str]] = None,
                  password: pulumi.Input[Optional[_builtins.str]] = None,
                  period: pulumi.Input[Optional[_builtins.int]] = None,
@@ -869,12 +1358,19 @@ class Instance(pulumi.CustomResource):
                  renewal_status: pulumi.Input[Optional['InstanceRenewalStatus']] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  role_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 secondary_private_ip_address_count: pulumi.Input[Optional[_builtins.int]] = None,
+                 secondary_private_ips: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 security_enhancement_strategy: pulumi.Input[Optional['InstanceSecurityEnhancement']] = None,
                  security_groups: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 spot_duration: pulumi.Input[Optional[_builtins.int]] = None,
                  spot_price_limit: pulumi.Input[Optional[_builtins.float]] = None,
                  spot_strategy: pulumi.Input[Optional['InstanceSpotStrategy']] = None,
+                 stopped_mode: pulumi.Input[Optional['InstanceStoppedMode']] = None,
                  system_disk: pulumi.Input[Optional[Union['InstanceSystemDiskArgs', 'InstanceSystemDiskArgsDict', 'outputs.InstanceSystemDisk']]] = None,
                  tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  user_data: pulumi.Input[Optional[_builtins.str]] = None,
+                 user_data_base64: pulumi.Input[Optional[_builtins.str]] = None,
+                 volume_tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  vswitch_id: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
@@ -886,14 +1382,21 @@ class Instance(pulumi.CustomResource):
             __props__ = InstanceArgs.__new__(InstanceArgs)
 
             __props__.__dict__["allocate_public_ip"] = allocate_public_ip
+            __props__.__dict__["auto_release_time"] = auto_release_time
             __props__.__dict__["auto_renew_period"] = auto_renew_period
             __props__.__dict__["availability_zone"] = availability_zone
+            __props__.__dict__["credit_specification"] = credit_specification
             __props__.__dict__["data_disks"] = data_disks
+            __props__.__dict__["dedicated_host_id"] = dedicated_host_id
             __props__.__dict__["deletion_protection"] = deletion_protection
+            __props__.__dict__["deployment_set_id"] = deployment_set_id
             __props__.__dict__["description"] = description
             __props__.__dict__["desired_status"] = desired_status
             __props__.__dict__["force_delete"] = force_delete
             __props__.__dict__["host_name"] = host_name
+            __props__.__dict__["http_endpoint"] = http_endpoint
+            __props__.__dict__["http_put_response_hop_limit"] = http_put_response_hop_limit
+            __props__.__dict__["http_tokens"] = http_tokens
             if image_id is None and not opts.urn:
                 raise TypeError("Missing required property 'image_id'")
             __props__.__dict__["image_id"] = image_id
@@ -906,6 +1409,8 @@ class Instance(pulumi.CustomResource):
             __props__.__dict__["internet_max_bandwidth_in"] = internet_max_bandwidth_in
             __props__.__dict__["internet_max_bandwidth_out"] = internet_max_bandwidth_out
             __props__.__dict__["io_optimized"] = io_optimized
+            __props__.__dict__["ipv6_address_count"] = ipv6_address_count
+            __props__.__dict__["ipv6_addresses"] = ipv6_addresses
             __props__.__dict__["key_name"] = key_name
             __props__.__dict__["password"] = None if password is None else pulumi.Output.secret(password)
             __props__.__dict__["period"] = period
@@ -916,27 +1421,43 @@ class Instance(pulumi.CustomResource):
             __props__.__dict__["renewal_status"] = renewal_status
             __props__.__dict__["resource_group_id"] = resource_group_id
             __props__.__dict__["role_name"] = role_name
+            __props__.__dict__["secondary_private_ip_address_count"] = secondary_private_ip_address_count
+            __props__.__dict__["secondary_private_ips"] = secondary_private_ips
+            __props__.__dict__["security_enhancement_strategy"] = security_enhancement_strategy
             if security_groups is None and not opts.urn:
                 raise TypeError("Missing required property 'security_groups'")
             __props__.__dict__["security_groups"] = security_groups
+            __props__.__dict__["spot_duration"] = spot_duration
             __props__.__dict__["spot_price_limit"] = spot_price_limit
             __props__.__dict__["spot_strategy"] = spot_strategy
+            __props__.__dict__["stopped_mode"] = stopped_mode
             __props__.__dict__["system_disk"] = system_disk
             __props__.__dict__["tags"] = tags
             __props__.__dict__["user_data"] = user_data
+            __props__.__dict__["user_data_base64"] = user_data_base64
+            __props__.__dict__["volume_tags"] = volume_tags
             if vswitch_id is None and not opts.urn:
                 raise TypeError("Missing required property 'vswitch_id'")
             __props__.__dict__["vswitch_id"] = vswitch_id
             __props__.__dict__["account_id"] = None
             __props__.__dict__["bookkeeping"] = None
+            __props__.__dict__["cpu"] = None
             __props__.__dict__["create_time"] = None
             __props__.__dict__["data_disk_ids"] = None
+            __props__.__dict__["deployment_set_group_no"] = None
             __props__.__dict__["expire_time"] = None
+            __props__.__dict__["memory"] = None
+            __props__.__dict__["network_interface_id"] = None
+            __props__.__dict__["os_name"] = None
+            __props__.__dict__["os_type"] = None
             __props__.__dict__["public_ip"] = None
+            __props__.__dict__["start_time"] = None
             __props__.__dict__["status"] = None
             __props__.__dict__["system_disk_id"] = None
+            __props__.__dict__["tags_all"] = None
             __props__.__dict__["unattached_data_disks"] = None
             __props__.__dict__["unmanaged_settings"] = None
+            __props__.__dict__["vpc_id"] = None
         secret_opts = pulumi.ResourceOptions(additional_secret_outputs=["password"])
         opts = pulumi.ResourceOptions.merge(opts, secret_opts)
         super(Instance, __self__).__init__(
@@ -963,18 +1484,27 @@ class Instance(pulumi.CustomResource):
 
         __props__.__dict__["account_id"] = None
         __props__.__dict__["allocate_public_ip"] = None
+        __props__.__dict__["auto_release_time"] = None
         __props__.__dict__["auto_renew_period"] = None
         __props__.__dict__["availability_zone"] = None
         __props__.__dict__["bookkeeping"] = None
+        __props__.__dict__["cpu"] = None
         __props__.__dict__["create_time"] = None
+        __props__.__dict__["credit_specification"] = None
         __props__.__dict__["data_disk_ids"] = None
         __props__.__dict__["data_disks"] = None
+        __props__.__dict__["dedicated_host_id"] = None
         __props__.__dict__["deletion_protection"] = None
+        __props__.__dict__["deployment_set_group_no"] = None
+        __props__.__dict__["deployment_set_id"] = None
         __props__.__dict__["description"] = None
         __props__.__dict__["desired_status"] = None
         __props__.__dict__["expire_time"] = None
         __props__.__dict__["force_delete"] = None
         __props__.__dict__["host_name"] = None
+        __props__.__dict__["http_endpoint"] = None
+        __props__.__dict__["http_put_response_hop_limit"] = None
+        __props__.__dict__["http_tokens"] = None
         __props__.__dict__["image_id"] = None
         __props__.__dict__["instance_charge_type"] = None
         __props__.__dict__["instance_name"] = None
@@ -983,7 +1513,13 @@ class Instance(pulumi.CustomResource):
         __props__.__dict__["internet_max_bandwidth_in"] = None
         __props__.__dict__["internet_max_bandwidth_out"] = None
         __props__.__dict__["io_optimized"] = None
+        __props__.__dict__["ipv6_address_count"] = None
+        __props__.__dict__["ipv6_addresses"] = None
         __props__.__dict__["key_name"] = None
+        __props__.__dict__["memory"] = None
+        __props__.__dict__["network_interface_id"] = None
+        __props__.__dict__["os_name"] = None
+        __props__.__dict__["os_type"] = None
         __props__.__dict__["password"] = None
         __props__.__dict__["period"] = None
         __props__.__dict__["period_unit"] = None
@@ -994,16 +1530,26 @@ class Instance(pulumi.CustomResource):
         __props__.__dict__["renewal_status"] = None
         __props__.__dict__["resource_group_id"] = None
         __props__.__dict__["role_name"] = None
+        __props__.__dict__["secondary_private_ip_address_count"] = None
+        __props__.__dict__["secondary_private_ips"] = None
+        __props__.__dict__["security_enhancement_strategy"] = None
         __props__.__dict__["security_groups"] = None
+        __props__.__dict__["spot_duration"] = None
         __props__.__dict__["spot_price_limit"] = None
         __props__.__dict__["spot_strategy"] = None
+        __props__.__dict__["start_time"] = None
         __props__.__dict__["status"] = None
+        __props__.__dict__["stopped_mode"] = None
         __props__.__dict__["system_disk"] = None
         __props__.__dict__["system_disk_id"] = None
         __props__.__dict__["tags"] = None
+        __props__.__dict__["tags_all"] = None
         __props__.__dict__["unattached_data_disks"] = None
         __props__.__dict__["unmanaged_settings"] = None
         __props__.__dict__["user_data"] = None
+        __props__.__dict__["user_data_base64"] = None
+        __props__.__dict__["volume_tags"] = None
+        __props__.__dict__["vpc_id"] = None
         __props__.__dict__["vswitch_id"] = None
         return Instance(resource_name, opts=opts, __props__=__props__)
 
@@ -1030,6 +1576,14 @@ class Instance(pulumi.CustomResource):
         return pulumi.get(self, "allocate_public_ip")
 
     @_builtins.property
+    @pulumi.getter(name="autoReleaseTime")
+    def auto_release_time(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        When the cloud is to delete a `PostPaid` instance, in RFC 3339 and to the minute: from 30 minutes to 3 years ahead. The `protect` option does not guard against that.
+        """
+        return pulumi.get(self, "auto_release_time")
+
+    @_builtins.property
     @pulumi.getter(name="autoRenewPeriod")
     def auto_renew_period(self) -> pulumi.Output[Optional[_builtins.int]]:
         """
@@ -1039,7 +1593,7 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="availabilityZone")
-    def availability_zone(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def availability_zone(self) -> pulumi.Output[_builtins.str]:
         """
         The zone, which must be that of the vSwitch.
         """
@@ -1054,12 +1608,28 @@ class Instance(pulumi.CustomResource):
         return pulumi.get(self, "bookkeeping")
 
     @_builtins.property
+    @pulumi.getter
+    def cpu(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        The number of vCPUs.
+        """
+        return pulumi.get(self, "cpu")
+
+    @_builtins.property
     @pulumi.getter(name="createTime")
-    def create_time(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def create_time(self) -> pulumi.Output[_builtins.str]:
         """
         When the instance was created, in RFC 3339.
         """
         return pulumi.get(self, "create_time")
+
+    @_builtins.property
+    @pulumi.getter(name="creditSpecification")
+    def credit_specification(self) -> pulumi.Output[Optional['InstanceCreditSpecification']]:
+        """
+        Whether a burstable type may use more CPU than it has credits for, which costs extra.
+        """
+        return pulumi.get(self, "credit_specification")
 
     @_builtins.property
     @pulumi.getter(name="dataDiskIds")
@@ -1073,9 +1643,17 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter(name="dataDisks")
     def data_disks(self) -> pulumi.Output[Optional[Mapping[str, 'outputs.InstanceDataDisk']]]:
         """
-        The data disks by name. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
+        The data disks by name. An imported one that has no name of its own goes by its ID. A removed one is detached and kept. Disks that others have attached are left alone, even under a declared name.
         """
         return pulumi.get(self, "data_disks")
+
+    @_builtins.property
+    @pulumi.getter(name="dedicatedHostId")
+    def dedicated_host_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The dedicated host. The instance is restarted to move to one, and cannot go back to a shared host.
+        """
+        return pulumi.get(self, "dedicated_host_id")
 
     @_builtins.property
     @pulumi.getter(name="deletionProtection")
@@ -1084,6 +1662,22 @@ class Instance(pulumi.CustomResource):
         Whether deleting or replacing a `PostPaid` instance is refused. It is switched on once the instance runs, and is not for spot instances.
         """
         return pulumi.get(self, "deletion_protection")
+
+    @_builtins.property
+    @pulumi.getter(name="deploymentSetGroupNo")
+    def deployment_set_group_no(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        The instance's group in its deployment set, if it has one.
+        """
+        return pulumi.get(self, "deployment_set_group_no")
+
+    @_builtins.property
+    @pulumi.getter(name="deploymentSetId")
+    def deployment_set_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The deployment set. An instance joins one on its present host, and the cloud refuses if that does not suit the set.
+        """
+        return pulumi.get(self, "deployment_set_id")
 
     @_builtins.property
     @pulumi.getter
@@ -1095,9 +1689,9 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="desiredStatus")
-    def desired_status(self) -> pulumi.Output[Optional['InstanceDesiredStatus']]:
+    def desired_status(self) -> pulumi.Output['InstanceDesiredStatus']:
         """
-        Whether the instance runs. A stopped one keeps its capacity and addresses, and is still charged for.
+        Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
         """
         return pulumi.get(self, "desired_status")
 
@@ -1119,11 +1713,35 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="hostName")
-    def host_name(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def host_name(self) -> pulumi.Output[_builtins.str]:
         """
         The host name: letters and digits, with single dots or hyphens between them. On Windows it has at most 15 characters, no dots, and not only digits. A running instance is restarted to change it.
         """
         return pulumi.get(self, "host_name")
+
+    @_builtins.property
+    @pulumi.getter(name="httpEndpoint")
+    def http_endpoint(self) -> pulumi.Output[Optional['InstanceMetadataEndpoint']]:
+        """
+        Whether the metadata service answers. A new instance defaults to `enabled`.
+        """
+        return pulumi.get(self, "http_endpoint")
+
+    @_builtins.property
+    @pulumi.getter(name="httpPutResponseHopLimit")
+    def http_put_response_hop_limit(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        How many network hops a metadata token may travel. Alibaba's reference calls it unavailable, so it may have no effect.
+        """
+        return pulumi.get(self, "http_put_response_hop_limit")
+
+    @_builtins.property
+    @pulumi.getter(name="httpTokens")
+    def http_tokens(self) -> pulumi.Output[Optional['InstanceMetadataTokens']]:
+        """
+        Whether the metadata service demands a token. A new instance defaults to `optional`.
+        """
+        return pulumi.get(self, "http_tokens")
 
     @_builtins.property
     @pulumi.getter(name="imageId")
@@ -1135,7 +1753,7 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="instanceChargeType")
-    def instance_charge_type(self) -> pulumi.Output[Optional['InstanceChargeType']]:
+    def instance_charge_type(self) -> pulumi.Output['InstanceChargeType']:
         """
         How the instance is paid for. A new one defaults to `PostPaid`. Going back to that draws on the account's monthly refund quota.
         """
@@ -1143,7 +1761,7 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="instanceName")
-    def instance_name(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def instance_name(self) -> pulumi.Output[_builtins.str]:
         """
         The name: letters, digits and `:_.-`.
         """
@@ -1190,12 +1808,60 @@ class Instance(pulumi.CustomResource):
         return pulumi.get(self, "io_optimized")
 
     @_builtins.property
+    @pulumi.getter(name="ipv6AddressCount")
+    def ipv6_address_count(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        How many IPv6 addresses the cloud is to pick, instead of `ipv6Addresses`. At 0, all are given up.
+        """
+        return pulumi.get(self, "ipv6_address_count")
+
+    @_builtins.property
+    @pulumi.getter(name="ipv6Addresses")
+    def ipv6_addresses(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
+        """
+        The IPv6 addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+        """
+        return pulumi.get(self, "ipv6_addresses")
+
+    @_builtins.property
     @pulumi.getter(name="keyName")
     def key_name(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
         The key pair for logging in to Linux. A running instance is restarted to change it.
         """
         return pulumi.get(self, "key_name")
+
+    @_builtins.property
+    @pulumi.getter
+    def memory(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        The memory in MiB.
+        """
+        return pulumi.get(self, "memory")
+
+    @_builtins.property
+    @pulumi.getter(name="networkInterfaceId")
+    def network_interface_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The ID of the primary network interface.
+        """
+        return pulumi.get(self, "network_interface_id")
+
+    @_builtins.property
+    @pulumi.getter(name="osName")
+    def os_name(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The name of the operating system.
+        """
+        return pulumi.get(self, "os_name")
+
+    @_builtins.property
+    @pulumi.getter(name="osType")
+    def os_type(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The kind of operating system: `linux` or `windows`.
+        """
+        return pulumi.get(self, "os_type")
 
     @_builtins.property
     @pulumi.getter
@@ -1223,7 +1889,7 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="privateIp")
-    def private_ip(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def private_ip(self) -> pulumi.Output[_builtins.str]:
         """
         The private address. A running instance is restarted to change it. While it is set, a replacement deletes the old instance first.
         """
@@ -1239,7 +1905,7 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def region(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def region(self) -> pulumi.Output[_builtins.str]:
         """
         The region. A new instance defaults to the provider's.
         """
@@ -1249,7 +1915,7 @@ class Instance(pulumi.CustomResource):
     @pulumi.getter(name="reimageInPlace")
     def reimage_in_place(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Makes a new `imageId` swap the system disk, which erases it, instead of replacing the instance. The `protect` option does not guard against that.
+        Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which erases the disk. The `protect` option does not guard against that.
         """
         return pulumi.get(self, "reimage_in_place")
 
@@ -1278,12 +1944,44 @@ class Instance(pulumi.CustomResource):
         return pulumi.get(self, "role_name")
 
     @_builtins.property
+    @pulumi.getter(name="secondaryPrivateIpAddressCount")
+    def secondary_private_ip_address_count(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up.
+        """
+        return pulumi.get(self, "secondary_private_ip_address_count")
+
+    @_builtins.property
+    @pulumi.getter(name="secondaryPrivateIps")
+    def secondary_private_ips(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
+        """
+        The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
+        """
+        return pulumi.get(self, "secondary_private_ips")
+
+    @_builtins.property
+    @pulumi.getter(name="securityEnhancementStrategy")
+    def security_enhancement_strategy(self) -> pulumi.Output[Optional['InstanceSecurityEnhancement']]:
+        """
+        Whether a launch or a reimage installs the Security Center's agent, which only a public image can have.
+        """
+        return pulumi.get(self, "security_enhancement_strategy")
+
+    @_builtins.property
     @pulumi.getter(name="securityGroups")
     def security_groups(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
         The IDs of the security groups.
         """
         return pulumi.get(self, "security_groups")
+
+    @_builtins.property
+    @pulumi.getter(name="spotDuration")
+    def spot_duration(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.
+        """
+        return pulumi.get(self, "spot_duration")
 
     @_builtins.property
     @pulumi.getter(name="spotPriceLimit")
@@ -1295,19 +1993,35 @@ class Instance(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="spotStrategy")
-    def spot_strategy(self) -> pulumi.Output[Optional['InstanceSpotStrategy']]:
+    def spot_strategy(self) -> pulumi.Output['InstanceSpotStrategy']:
         """
         Whether a `PostPaid` instance is a spot instance, and how it bids.
         """
         return pulumi.get(self, "spot_strategy")
 
     @_builtins.property
+    @pulumi.getter(name="startTime")
+    def start_time(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        When the instance was last started, in RFC 3339.
+        """
+        return pulumi.get(self, "start_time")
+
+    @_builtins.property
     @pulumi.getter
-    def status(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def status(self) -> pulumi.Output[_builtins.str]:
         """
         The instance's state, such as `Running`.
         """
         return pulumi.get(self, "status")
+
+    @_builtins.property
+    @pulumi.getter(name="stoppedMode")
+    def stopped_mode(self) -> pulumi.Output[Optional['InstanceStoppedMode']]:
+        """
+        How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped.
+        """
+        return pulumi.get(self, "stopped_mode")
 
     @_builtins.property
     @pulumi.getter(name="systemDisk")
@@ -1334,6 +2048,14 @@ class Instance(pulumi.CustomResource):
         return pulumi.get(self, "tags")
 
     @_builtins.property
+    @pulumi.getter(name="tagsAll")
+    def tags_all(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
+        """
+        The tags with the provider's default ones, and without the ignored ones.
+        """
+        return pulumi.get(self, "tags_all")
+
+    @_builtins.property
     @pulumi.getter(name="unattachedDataDisks")
     def unattached_data_disks(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
@@ -1356,6 +2078,30 @@ class Instance(pulumi.CustomResource):
         User data as plain text, up to 32 KB. A running instance is restarted to change it, and does not run it again.
         """
         return pulumi.get(self, "user_data")
+
+    @_builtins.property
+    @pulumi.getter(name="userDataBase64")
+    def user_data_base64(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        User data in base64, for what is not text, such as gzipped cloud-init. It is otherwise like `userData`, and excludes that.
+        """
+        return pulumi.get(self, "user_data_base64")
+
+    @_builtins.property
+    @pulumi.getter(name="volumeTags")
+    def volume_tags(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
+        """
+        Tags for the system disk and the data disks. Only these keys are managed there: any others are left alone, such as the copies of `tags` that a launch makes. Default tags are not maintained on disks.
+        """
+        return pulumi.get(self, "volume_tags")
+
+    @_builtins.property
+    @pulumi.getter(name="vpcId")
+    def vpc_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The VPC, which follows from the vSwitch.
+        """
+        return pulumi.get(self, "vpc_id")
 
     @_builtins.property
     @pulumi.getter(name="vswitchId")

@@ -25,6 +25,7 @@ __all__ = [
     'EmrClusterDataDisk',
     'EmrClusterKeyValue',
     'EmrClusterLogCollectStrategy',
+    'EmrClusterMasterNode',
     'EmrClusterMetricCondition',
     'EmrClusterMetricsTrigger',
     'EmrClusterNodeAttributes',
@@ -42,6 +43,14 @@ __all__ = [
     'EmrClusterVolume',
     'EmrClusterVolumeClaim',
     'EmrClusterVolumeMount',
+    'GetEmrClustersCluster',
+    'GetEmrNodesInstance',
+    'GetEmrReleasesRelease',
+    'GetImagesImage',
+    'GetInstanceTypesGpu',
+    'GetInstanceTypesInstanceType',
+    'GetInstanceTypesLocalStorage',
+    'GetZonesZone',
     'InstanceDataDisk',
     'InstanceSystemDisk',
     'SlbAttachmentBackendServer',
@@ -802,6 +811,84 @@ class EmrClusterLogCollectStrategy(dict):
         The applications to collect from, or `all`. Order does not matter. Changing it takes effect in place.
         """
         return pulumi.get(self, "open")
+
+
+@pulumi.output_type
+class EmrClusterMasterNode(dict):
+    """
+    A master of a cluster, with its addresses.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "nodeId":
+            suggest = "node_id"
+        elif key == "privateIp":
+            suggest = "private_ip"
+        elif key == "publicIp":
+            suggest = "public_ip"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in EmrClusterMasterNode. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        EmrClusterMasterNode.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        EmrClusterMasterNode.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 name: _builtins.str,
+                 node_id: _builtins.str,
+                 private_ip: _builtins.str,
+                 public_ip: Optional[_builtins.str] = None):
+        """
+        A master of a cluster, with its addresses.
+
+        :param _builtins.str name: Its name in the cluster.
+        :param _builtins.str node_id: The ID of its ECS instance.
+        :param _builtins.str private_ip: Its address in the VPC.
+        :param _builtins.str public_ip: Its public address, if it has one.
+        """
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "node_id", node_id)
+        pulumi.set(__self__, "private_ip", private_ip)
+        if public_ip is not None:
+            pulumi.set(__self__, "public_ip", public_ip)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        Its name in the cluster.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="nodeId")
+    def node_id(self) -> _builtins.str:
+        """
+        The ID of its ECS instance.
+        """
+        return pulumi.get(self, "node_id")
+
+    @_builtins.property
+    @pulumi.getter(name="privateIp")
+    def private_ip(self) -> _builtins.str:
+        """
+        Its address in the VPC.
+        """
+        return pulumi.get(self, "private_ip")
+
+    @_builtins.property
+    @pulumi.getter(name="publicIp")
+    def public_ip(self) -> Optional[_builtins.str]:
+        """
+        Its public address, if it has one.
+        """
+        return pulumi.get(self, "public_ip")
 
 
 @pulumi.output_type
@@ -2441,6 +2528,670 @@ class EmrClusterVolumeMount(dict):
 
 
 @pulumi.output_type
+class GetEmrClustersCluster(dict):
+    """
+    The summary of a cluster.
+    """
+    def __init__(__self__, *,
+                 cluster_id: _builtins.str,
+                 cluster_name: _builtins.str,
+                 cluster_state: _builtins.str,
+                 cluster_type: _builtins.str,
+                 create_time: _builtins.str,
+                 payment_type: _builtins.str,
+                 release_version: _builtins.str,
+                 tags: Mapping[str, _builtins.str],
+                 end_time: Optional[_builtins.str] = None,
+                 expire_time: Optional[_builtins.str] = None,
+                 resource_group_id: Optional[_builtins.str] = None):
+        """
+        The summary of a cluster.
+
+        :param _builtins.str cluster_id: The ID.
+        :param _builtins.str cluster_name: The name, which need not be unique.
+        :param _builtins.str cluster_state: The state, such as `RUNNING`.
+        :param _builtins.str cluster_type: The type, such as `DATALAKE`.
+        :param _builtins.str create_time: When it was created, in RFC 3339.
+        :param _builtins.str payment_type: `PayAsYouGo` or `Subscription`.
+        :param _builtins.str release_version: The release.
+        :param Mapping[str, _builtins.str] tags: The tags, without Alibaba's own and the creation tag.
+        :param _builtins.str end_time: When it ended.
+        :param _builtins.str expire_time: When its subscription ends.
+        :param _builtins.str resource_group_id: The resource group.
+        """
+        pulumi.set(__self__, "cluster_id", cluster_id)
+        pulumi.set(__self__, "cluster_name", cluster_name)
+        pulumi.set(__self__, "cluster_state", cluster_state)
+        pulumi.set(__self__, "cluster_type", cluster_type)
+        pulumi.set(__self__, "create_time", create_time)
+        pulumi.set(__self__, "payment_type", payment_type)
+        pulumi.set(__self__, "release_version", release_version)
+        pulumi.set(__self__, "tags", tags)
+        if end_time is not None:
+            pulumi.set(__self__, "end_time", end_time)
+        if expire_time is not None:
+            pulumi.set(__self__, "expire_time", expire_time)
+        if resource_group_id is not None:
+            pulumi.set(__self__, "resource_group_id", resource_group_id)
+
+    @_builtins.property
+    @pulumi.getter(name="clusterId")
+    def cluster_id(self) -> _builtins.str:
+        """
+        The ID.
+        """
+        return pulumi.get(self, "cluster_id")
+
+    @_builtins.property
+    @pulumi.getter(name="clusterName")
+    def cluster_name(self) -> _builtins.str:
+        """
+        The name, which need not be unique.
+        """
+        return pulumi.get(self, "cluster_name")
+
+    @_builtins.property
+    @pulumi.getter(name="clusterState")
+    def cluster_state(self) -> _builtins.str:
+        """
+        The state, such as `RUNNING`.
+        """
+        return pulumi.get(self, "cluster_state")
+
+    @_builtins.property
+    @pulumi.getter(name="clusterType")
+    def cluster_type(self) -> _builtins.str:
+        """
+        The type, such as `DATALAKE`.
+        """
+        return pulumi.get(self, "cluster_type")
+
+    @_builtins.property
+    @pulumi.getter(name="createTime")
+    def create_time(self) -> _builtins.str:
+        """
+        When it was created, in RFC 3339.
+        """
+        return pulumi.get(self, "create_time")
+
+    @_builtins.property
+    @pulumi.getter(name="paymentType")
+    def payment_type(self) -> _builtins.str:
+        """
+        `PayAsYouGo` or `Subscription`.
+        """
+        return pulumi.get(self, "payment_type")
+
+    @_builtins.property
+    @pulumi.getter(name="releaseVersion")
+    def release_version(self) -> _builtins.str:
+        """
+        The release.
+        """
+        return pulumi.get(self, "release_version")
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> Mapping[str, _builtins.str]:
+        """
+        The tags, without Alibaba's own and the creation tag.
+        """
+        return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter(name="endTime")
+    def end_time(self) -> Optional[_builtins.str]:
+        """
+        When it ended.
+        """
+        return pulumi.get(self, "end_time")
+
+    @_builtins.property
+    @pulumi.getter(name="expireTime")
+    def expire_time(self) -> Optional[_builtins.str]:
+        """
+        When its subscription ends.
+        """
+        return pulumi.get(self, "expire_time")
+
+    @_builtins.property
+    @pulumi.getter(name="resourceGroupId")
+    def resource_group_id(self) -> Optional[_builtins.str]:
+        """
+        The resource group.
+        """
+        return pulumi.get(self, "resource_group_id")
+
+
+@pulumi.output_type
+class GetEmrNodesInstance(dict):
+    """
+    A node of a cluster.
+    """
+    def __init__(__self__, *,
+                 instance_id: _builtins.str,
+                 instance_name: _builtins.str,
+                 instance_state: _builtins.str,
+                 node_group_id: _builtins.str,
+                 node_group_name: _builtins.str,
+                 node_group_type: _builtins.str,
+                 instance_type: Optional[_builtins.str] = None,
+                 private_ip: Optional[_builtins.str] = None,
+                 public_ip: Optional[_builtins.str] = None,
+                 zone_id: Optional[_builtins.str] = None):
+        """
+        A node of a cluster.
+
+        :param _builtins.str instance_id: The ID of the node, which is that of its ECS instance.
+        :param _builtins.str instance_name: The name.
+        :param _builtins.str instance_state: The state, such as `Running`.
+        :param _builtins.str node_group_id: The ID of its group.
+        :param _builtins.str node_group_name: The name of its group.
+        :param _builtins.str node_group_type: The role of its group, such as `MASTER`.
+        :param _builtins.str instance_type: The instance type.
+        :param _builtins.str private_ip: The private address, which a node that is starting may lack.
+        :param _builtins.str public_ip: The public address, if it has one.
+        :param _builtins.str zone_id: The zone.
+        """
+        pulumi.set(__self__, "instance_id", instance_id)
+        pulumi.set(__self__, "instance_name", instance_name)
+        pulumi.set(__self__, "instance_state", instance_state)
+        pulumi.set(__self__, "node_group_id", node_group_id)
+        pulumi.set(__self__, "node_group_name", node_group_name)
+        pulumi.set(__self__, "node_group_type", node_group_type)
+        if instance_type is not None:
+            pulumi.set(__self__, "instance_type", instance_type)
+        if private_ip is not None:
+            pulumi.set(__self__, "private_ip", private_ip)
+        if public_ip is not None:
+            pulumi.set(__self__, "public_ip", public_ip)
+        if zone_id is not None:
+            pulumi.set(__self__, "zone_id", zone_id)
+
+    @_builtins.property
+    @pulumi.getter(name="instanceId")
+    def instance_id(self) -> _builtins.str:
+        """
+        The ID of the node, which is that of its ECS instance.
+        """
+        return pulumi.get(self, "instance_id")
+
+    @_builtins.property
+    @pulumi.getter(name="instanceName")
+    def instance_name(self) -> _builtins.str:
+        """
+        The name.
+        """
+        return pulumi.get(self, "instance_name")
+
+    @_builtins.property
+    @pulumi.getter(name="instanceState")
+    def instance_state(self) -> _builtins.str:
+        """
+        The state, such as `Running`.
+        """
+        return pulumi.get(self, "instance_state")
+
+    @_builtins.property
+    @pulumi.getter(name="nodeGroupId")
+    def node_group_id(self) -> _builtins.str:
+        """
+        The ID of its group.
+        """
+        return pulumi.get(self, "node_group_id")
+
+    @_builtins.property
+    @pulumi.getter(name="nodeGroupName")
+    def node_group_name(self) -> _builtins.str:
+        """
+        The name of its group.
+        """
+        return pulumi.get(self, "node_group_name")
+
+    @_builtins.property
+    @pulumi.getter(name="nodeGroupType")
+    def node_group_type(self) -> _builtins.str:
+        """
+        The role of its group, such as `MASTER`.
+        """
+        return pulumi.get(self, "node_group_type")
+
+    @_builtins.property
+    @pulumi.getter(name="instanceType")
+    def instance_type(self) -> Optional[_builtins.str]:
+        """
+        The instance type.
+        """
+        return pulumi.get(self, "instance_type")
+
+    @_builtins.property
+    @pulumi.getter(name="privateIp")
+    def private_ip(self) -> Optional[_builtins.str]:
+        """
+        The private address, which a node that is starting may lack.
+        """
+        return pulumi.get(self, "private_ip")
+
+    @_builtins.property
+    @pulumi.getter(name="publicIp")
+    def public_ip(self) -> Optional[_builtins.str]:
+        """
+        The public address, if it has one.
+        """
+        return pulumi.get(self, "public_ip")
+
+    @_builtins.property
+    @pulumi.getter(name="zoneId")
+    def zone_id(self) -> Optional[_builtins.str]:
+        """
+        The zone.
+        """
+        return pulumi.get(self, "zone_id")
+
+
+@pulumi.output_type
+class GetEmrReleasesRelease(dict):
+    """
+    A release of EMR.
+    """
+    def __init__(__self__, *,
+                 release_version: _builtins.str,
+                 series: Optional[_builtins.str] = None):
+        """
+        A release of EMR.
+
+        :param _builtins.str release_version: The version, for a cluster's `releaseVersion`.
+        :param _builtins.str series: The series that it belongs to.
+        """
+        pulumi.set(__self__, "release_version", release_version)
+        if series is not None:
+            pulumi.set(__self__, "series", series)
+
+    @_builtins.property
+    @pulumi.getter(name="releaseVersion")
+    def release_version(self) -> _builtins.str:
+        """
+        The version, for a cluster's `releaseVersion`.
+        """
+        return pulumi.get(self, "release_version")
+
+    @_builtins.property
+    @pulumi.getter
+    def series(self) -> Optional[_builtins.str]:
+        """
+        The series that it belongs to.
+        """
+        return pulumi.get(self, "series")
+
+
+@pulumi.output_type
+class GetImagesImage(dict):
+    """
+    An image that an instance can be launched from.
+    """
+    def __init__(__self__, *,
+                 architecture: _builtins.str,
+                 creation_time: _builtins.str,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 os_type: _builtins.str,
+                 size: _builtins.int,
+                 tags: Mapping[str, _builtins.str],
+                 description: Optional[_builtins.str] = None,
+                 image_family: Optional[_builtins.str] = None,
+                 image_owner_alias: Optional[_builtins.str] = None,
+                 os_name_en: Optional[_builtins.str] = None,
+                 platform: Optional[_builtins.str] = None):
+        """
+        An image that an instance can be launched from.
+
+        :param _builtins.str architecture: The kind of processor, such as `x86_64`.
+        :param _builtins.str creation_time: When it was made, in RFC 3339.
+        :param _builtins.str id: The ID, for an instance's `imageId`.
+        :param _builtins.str name: The name.
+        :param _builtins.str os_type: `linux` or `windows`.
+        :param _builtins.int size: The size in GiB, which is the least that a system disk can have.
+        :param Mapping[str, _builtins.str] tags: The tags, without Alibaba's own.
+        :param _builtins.str description: The description.
+        :param _builtins.str image_family: The image family.
+        :param _builtins.str image_owner_alias: Whose it is: `system`, `self`, `others` or `marketplace`.
+        :param _builtins.str os_name_en: The operating system's name in English.
+        :param _builtins.str platform: The distribution, such as `Ubuntu`.
+        """
+        pulumi.set(__self__, "architecture", architecture)
+        pulumi.set(__self__, "creation_time", creation_time)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "os_type", os_type)
+        pulumi.set(__self__, "size", size)
+        pulumi.set(__self__, "tags", tags)
+        if description is not None:
+            pulumi.set(__self__, "description", description)
+        if image_family is not None:
+            pulumi.set(__self__, "image_family", image_family)
+        if image_owner_alias is not None:
+            pulumi.set(__self__, "image_owner_alias", image_owner_alias)
+        if os_name_en is not None:
+            pulumi.set(__self__, "os_name_en", os_name_en)
+        if platform is not None:
+            pulumi.set(__self__, "platform", platform)
+
+    @_builtins.property
+    @pulumi.getter
+    def architecture(self) -> _builtins.str:
+        """
+        The kind of processor, such as `x86_64`.
+        """
+        return pulumi.get(self, "architecture")
+
+    @_builtins.property
+    @pulumi.getter(name="creationTime")
+    def creation_time(self) -> _builtins.str:
+        """
+        When it was made, in RFC 3339.
+        """
+        return pulumi.get(self, "creation_time")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID, for an instance's `imageId`.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="osType")
+    def os_type(self) -> _builtins.str:
+        """
+        `linux` or `windows`.
+        """
+        return pulumi.get(self, "os_type")
+
+    @_builtins.property
+    @pulumi.getter
+    def size(self) -> _builtins.int:
+        """
+        The size in GiB, which is the least that a system disk can have.
+        """
+        return pulumi.get(self, "size")
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> Mapping[str, _builtins.str]:
+        """
+        The tags, without Alibaba's own.
+        """
+        return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> Optional[_builtins.str]:
+        """
+        The description.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter(name="imageFamily")
+    def image_family(self) -> Optional[_builtins.str]:
+        """
+        The image family.
+        """
+        return pulumi.get(self, "image_family")
+
+    @_builtins.property
+    @pulumi.getter(name="imageOwnerAlias")
+    def image_owner_alias(self) -> Optional[_builtins.str]:
+        """
+        Whose it is: `system`, `self`, `others` or `marketplace`.
+        """
+        return pulumi.get(self, "image_owner_alias")
+
+    @_builtins.property
+    @pulumi.getter(name="osNameEn")
+    def os_name_en(self) -> Optional[_builtins.str]:
+        """
+        The operating system's name in English.
+        """
+        return pulumi.get(self, "os_name_en")
+
+    @_builtins.property
+    @pulumi.getter
+    def platform(self) -> Optional[_builtins.str]:
+        """
+        The distribution, such as `Ubuntu`.
+        """
+        return pulumi.get(self, "platform")
+
+
+@pulumi.output_type
+class GetInstanceTypesGpu(dict):
+    """
+    The GPUs of an instance type.
+    """
+    def __init__(__self__, *,
+                 amount: _builtins.int,
+                 category: Optional[_builtins.str] = None):
+        """
+        The GPUs of an instance type.
+
+        :param _builtins.int amount: How many there are.
+        :param _builtins.str category: The model.
+        """
+        pulumi.set(__self__, "amount", amount)
+        if category is not None:
+            pulumi.set(__self__, "category", category)
+
+    @_builtins.property
+    @pulumi.getter
+    def amount(self) -> _builtins.int:
+        """
+        How many there are.
+        """
+        return pulumi.get(self, "amount")
+
+    @_builtins.property
+    @pulumi.getter
+    def category(self) -> Optional[_builtins.str]:
+        """
+        The model.
+        """
+        return pulumi.get(self, "category")
+
+
+@pulumi.output_type
+class GetInstanceTypesInstanceType(dict):
+    """
+    A kind of machine that is in stock.
+    """
+    def __init__(__self__, *,
+                 availability_zones: Sequence[_builtins.str],
+                 cpu_core_count: _builtins.int,
+                 family: _builtins.str,
+                 id: _builtins.str,
+                 memory_size: _builtins.float,
+                 cpu_architecture: Optional[_builtins.str] = None,
+                 gpu: Optional['outputs.GetInstanceTypesGpu'] = None,
+                 local_storage: Optional['outputs.GetInstanceTypesLocalStorage'] = None):
+        """
+        A kind of machine that is in stock.
+
+        :param Sequence[_builtins.str] availability_zones: The zones that have it in stock, by ID. With `availabilityZone`, only that one.
+        :param _builtins.int cpu_core_count: The number of vCPUs.
+        :param _builtins.str family: The family, such as `ecs.g7`.
+        :param _builtins.str id: The ID, such as `ecs.g7.large`.
+        :param _builtins.float memory_size: The memory, in GiB.
+        :param _builtins.str cpu_architecture: `X86` or `ARM`.
+        :param 'GetInstanceTypesGpu' gpu: The GPUs, if it has any.
+        :param 'GetInstanceTypesLocalStorage' local_storage: The local disks, if it has any.
+        """
+        pulumi.set(__self__, "availability_zones", availability_zones)
+        pulumi.set(__self__, "cpu_core_count", cpu_core_count)
+        pulumi.set(__self__, "family", family)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "memory_size", memory_size)
+        if cpu_architecture is not None:
+            pulumi.set(__self__, "cpu_architecture", cpu_architecture)
+        if gpu is not None:
+            pulumi.set(__self__, "gpu", gpu)
+        if local_storage is not None:
+            pulumi.set(__self__, "local_storage", local_storage)
+
+    @_builtins.property
+    @pulumi.getter(name="availabilityZones")
+    def availability_zones(self) -> Sequence[_builtins.str]:
+        """
+        The zones that have it in stock, by ID. With `availabilityZone`, only that one.
+        """
+        return pulumi.get(self, "availability_zones")
+
+    @_builtins.property
+    @pulumi.getter(name="cpuCoreCount")
+    def cpu_core_count(self) -> _builtins.int:
+        """
+        The number of vCPUs.
+        """
+        return pulumi.get(self, "cpu_core_count")
+
+    @_builtins.property
+    @pulumi.getter
+    def family(self) -> _builtins.str:
+        """
+        The family, such as `ecs.g7`.
+        """
+        return pulumi.get(self, "family")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID, such as `ecs.g7.large`.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="memorySize")
+    def memory_size(self) -> _builtins.float:
+        """
+        The memory, in GiB.
+        """
+        return pulumi.get(self, "memory_size")
+
+    @_builtins.property
+    @pulumi.getter(name="cpuArchitecture")
+    def cpu_architecture(self) -> Optional[_builtins.str]:
+        """
+        `X86` or `ARM`.
+        """
+        return pulumi.get(self, "cpu_architecture")
+
+    @_builtins.property
+    @pulumi.getter
+    def gpu(self) -> Optional['outputs.GetInstanceTypesGpu']:
+        """
+        The GPUs, if it has any.
+        """
+        return pulumi.get(self, "gpu")
+
+    @_builtins.property
+    @pulumi.getter(name="localStorage")
+    def local_storage(self) -> Optional['outputs.GetInstanceTypesLocalStorage']:
+        """
+        The local disks, if it has any.
+        """
+        return pulumi.get(self, "local_storage")
+
+
+@pulumi.output_type
+class GetInstanceTypesLocalStorage(dict):
+    """
+    The local disks of an instance type.
+    """
+    def __init__(__self__, *,
+                 amount: _builtins.int,
+                 capacity: _builtins.int,
+                 category: Optional[_builtins.str] = None):
+        """
+        The local disks of an instance type.
+
+        :param _builtins.int amount: How many there are.
+        :param _builtins.int capacity: The size of each, in GiB.
+        :param _builtins.str category: The category, such as `local_ssd_pro`.
+        """
+        pulumi.set(__self__, "amount", amount)
+        pulumi.set(__self__, "capacity", capacity)
+        if category is not None:
+            pulumi.set(__self__, "category", category)
+
+    @_builtins.property
+    @pulumi.getter
+    def amount(self) -> _builtins.int:
+        """
+        How many there are.
+        """
+        return pulumi.get(self, "amount")
+
+    @_builtins.property
+    @pulumi.getter
+    def capacity(self) -> _builtins.int:
+        """
+        The size of each, in GiB.
+        """
+        return pulumi.get(self, "capacity")
+
+    @_builtins.property
+    @pulumi.getter
+    def category(self) -> Optional[_builtins.str]:
+        """
+        The category, such as `local_ssd_pro`.
+        """
+        return pulumi.get(self, "category")
+
+
+@pulumi.output_type
+class GetZonesZone(dict):
+    """
+    An availability zone.
+    """
+    def __init__(__self__, *,
+                 id: _builtins.str,
+                 local_name: _builtins.str):
+        """
+        An availability zone.
+
+        :param _builtins.str id: The ID, such as `cn-hangzhou-i`.
+        :param _builtins.str local_name: The name in English.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "local_name", local_name)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID, such as `cn-hangzhou-i`.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="localName")
+    def local_name(self) -> _builtins.str:
+        """
+        The name in English.
+        """
+        return pulumi.get(self, "local_name")
+
+
+@pulumi.output_type
 class InstanceDataDisk(dict):
     """
     A further disk of an instance.
@@ -2448,10 +3199,20 @@ class InstanceDataDisk(dict):
     @staticmethod
     def __key_warning(key: str):
         suggest = None
-        if key == "deleteWithInstance":
+        if key == "autoSnapshotPolicyId":
+            suggest = "auto_snapshot_policy_id"
+        elif key == "burstingEnabled":
+            suggest = "bursting_enabled"
+        elif key == "deleteWithInstance":
             suggest = "delete_with_instance"
+        elif key == "kmsKeyId":
+            suggest = "kms_key_id"
         elif key == "performanceLevel":
             suggest = "performance_level"
+        elif key == "provisionedIops":
+            suggest = "provisioned_iops"
+        elif key == "snapshotId":
+            suggest = "snapshot_id"
 
         if suggest:
             pulumi.log.warn(f"Key '{key}' not found in InstanceDataDisk. Access the value via the '{suggest}' property getter instead.")
@@ -2466,24 +3227,52 @@ class InstanceDataDisk(dict):
 
     def __init__(__self__, *,
                  size: _builtins.int,
+                 auto_snapshot_policy_id: Optional[_builtins.str] = None,
+                 bursting_enabled: Optional[_builtins.bool] = None,
                  category: Optional[_builtins.str] = None,
                  delete_with_instance: Optional[_builtins.bool] = None,
-                 performance_level: Optional['InstancePerformanceLevel'] = None):
+                 description: Optional[_builtins.str] = None,
+                 encrypted: Optional[_builtins.bool] = None,
+                 kms_key_id: Optional[_builtins.str] = None,
+                 performance_level: Optional['InstancePerformanceLevel'] = None,
+                 provisioned_iops: Optional[_builtins.int] = None,
+                 snapshot_id: Optional[_builtins.str] = None):
         """
         A further disk of an instance.
 
         :param _builtins.int size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 65536. Changing it takes effect in place.
-        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.str auto_snapshot_policy_id: The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param _builtins.bool bursting_enabled: Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         :param _builtins.bool delete_with_instance: Whether the disk is deleted when the instance is deleted or replaced. A change must have been applied before that. Defaults to `true`. Changing it takes effect in place.
+        :param _builtins.str description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param _builtins.bool encrypted: Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+        :param _builtins.str kms_key_id: The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
         :param 'InstancePerformanceLevel' performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.int provisioned_iops: The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param _builtins.str snapshot_id: The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
         """
         pulumi.set(__self__, "size", size)
+        if auto_snapshot_policy_id is not None:
+            pulumi.set(__self__, "auto_snapshot_policy_id", auto_snapshot_policy_id)
+        if bursting_enabled is not None:
+            pulumi.set(__self__, "bursting_enabled", bursting_enabled)
         if category is not None:
             pulumi.set(__self__, "category", category)
         if delete_with_instance is not None:
             pulumi.set(__self__, "delete_with_instance", delete_with_instance)
+        if description is not None:
+            pulumi.set(__self__, "description", description)
+        if encrypted is not None:
+            pulumi.set(__self__, "encrypted", encrypted)
+        if kms_key_id is not None:
+            pulumi.set(__self__, "kms_key_id", kms_key_id)
         if performance_level is not None:
             pulumi.set(__self__, "performance_level", performance_level)
+        if provisioned_iops is not None:
+            pulumi.set(__self__, "provisioned_iops", provisioned_iops)
+        if snapshot_id is not None:
+            pulumi.set(__self__, "snapshot_id", snapshot_id)
 
     @_builtins.property
     @pulumi.getter
@@ -2494,10 +3283,26 @@ class InstanceDataDisk(dict):
         return pulumi.get(self, "size")
 
     @_builtins.property
+    @pulumi.getter(name="autoSnapshotPolicyId")
+    def auto_snapshot_policy_id(self) -> Optional[_builtins.str]:
+        """
+        The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "auto_snapshot_policy_id")
+
+    @_builtins.property
+    @pulumi.getter(name="burstingEnabled")
+    def bursting_enabled(self) -> Optional[_builtins.bool]:
+        """
+        Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "bursting_enabled")
+
+    @_builtins.property
     @pulumi.getter
     def category(self) -> Optional[_builtins.str]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the system disk's. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "category")
 
@@ -2510,12 +3315,52 @@ class InstanceDataDisk(dict):
         return pulumi.get(self, "delete_with_instance")
 
     @_builtins.property
+    @pulumi.getter
+    def description(self) -> Optional[_builtins.str]:
+        """
+        A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def encrypted(self) -> Optional[_builtins.bool]:
+        """
+        Whether the disk is encrypted. If unset, the current value is kept. Changing it is refused.
+        """
+        return pulumi.get(self, "encrypted")
+
+    @_builtins.property
+    @pulumi.getter(name="kmsKeyId")
+    def kms_key_id(self) -> Optional[_builtins.str]:
+        """
+        The KMS key, which implies `encrypted`. A new disk defaults to its snapshot's key, the account's or the service's. A disk with a key that is added to a `PrePaid` instance is pay-as-you-go, since the cloud sells no other. If unset, the current value is kept. Changing it is refused.
+        """
+        return pulumi.get(self, "kms_key_id")
+
+    @_builtins.property
     @pulumi.getter(name="performanceLevel")
     def performance_level(self) -> Optional['InstancePerformanceLevel']:
         """
         The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "performance_level")
+
+    @_builtins.property
+    @pulumi.getter(name="provisionedIops")
+    def provisioned_iops(self) -> Optional[_builtins.int]:
+        """
+        The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "provisioned_iops")
+
+    @_builtins.property
+    @pulumi.getter(name="snapshotId")
+    def snapshot_id(self) -> Optional[_builtins.str]:
+        """
+        The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
+        """
+        return pulumi.get(self, "snapshot_id")
 
 
 @pulumi.output_type
@@ -2526,8 +3371,16 @@ class InstanceSystemDisk(dict):
     @staticmethod
     def __key_warning(key: str):
         suggest = None
-        if key == "performanceLevel":
+        if key == "autoSnapshotPolicyId":
+            suggest = "auto_snapshot_policy_id"
+        elif key == "burstingEnabled":
+            suggest = "bursting_enabled"
+        elif key == "kmsKeyId":
+            suggest = "kms_key_id"
+        elif key == "performanceLevel":
             suggest = "performance_level"
+        elif key == "provisionedIops":
+            suggest = "provisioned_iops"
 
         if suggest:
             pulumi.log.warn(f"Key '{key}' not found in InstanceSystemDisk. Access the value via the '{suggest}' property getter instead.")
@@ -2541,30 +3394,106 @@ class InstanceSystemDisk(dict):
         return super().get(key, default)
 
     def __init__(__self__, *,
+                 auto_snapshot_policy_id: Optional[_builtins.str] = None,
+                 bursting_enabled: Optional[_builtins.bool] = None,
                  category: Optional[_builtins.str] = None,
+                 description: Optional[_builtins.str] = None,
+                 encrypted: Optional[_builtins.bool] = None,
+                 kms_key_id: Optional[_builtins.str] = None,
+                 name: Optional[_builtins.str] = None,
                  performance_level: Optional['InstancePerformanceLevel'] = None,
+                 provisioned_iops: Optional[_builtins.int] = None,
                  size: Optional[_builtins.int] = None):
         """
         The disk that holds the operating system.
 
-        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+        :param _builtins.str auto_snapshot_policy_id: The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param _builtins.bool bursting_enabled: Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.str category: The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+        :param _builtins.str description: A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        :param _builtins.bool encrypted: Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+        :param _builtins.str kms_key_id: The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+        :param _builtins.str name: The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
         :param 'InstancePerformanceLevel' performance_level: The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
+        :param _builtins.int provisioned_iops: The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
         :param _builtins.int size: The size in GiB. It can only grow, and the file system does not grow with it. Range: 1 to 2048. If unset, the current value is kept. Changing it takes effect in place.
         """
+        if auto_snapshot_policy_id is not None:
+            pulumi.set(__self__, "auto_snapshot_policy_id", auto_snapshot_policy_id)
+        if bursting_enabled is not None:
+            pulumi.set(__self__, "bursting_enabled", bursting_enabled)
         if category is not None:
             pulumi.set(__self__, "category", category)
+        if description is not None:
+            pulumi.set(__self__, "description", description)
+        if encrypted is not None:
+            pulumi.set(__self__, "encrypted", encrypted)
+        if kms_key_id is not None:
+            pulumi.set(__self__, "kms_key_id", kms_key_id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
         if performance_level is not None:
             pulumi.set(__self__, "performance_level", performance_level)
+        if provisioned_iops is not None:
+            pulumi.set(__self__, "provisioned_iops", provisioned_iops)
         if size is not None:
             pulumi.set(__self__, "size", size)
+
+    @_builtins.property
+    @pulumi.getter(name="autoSnapshotPolicyId")
+    def auto_snapshot_policy_id(self) -> Optional[_builtins.str]:
+        """
+        The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "auto_snapshot_policy_id")
+
+    @_builtins.property
+    @pulumi.getter(name="burstingEnabled")
+    def bursting_enabled(self) -> Optional[_builtins.bool]:
+        """
+        Whether a `cloud_auto` disk may burst, which costs extra. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "bursting_enabled")
 
     @_builtins.property
     @pulumi.getter
     def category(self) -> Optional[_builtins.str]:
         """
-        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
+        The category, such as `cloud_essd`. A new disk defaults to that if it has a performance level, to `cloud_auto` if it has provisioned IOPS or bursting, and else to the cloud's choice for the instance type. If unset, the current value is kept. Changing it replaces the instance.
         """
         return pulumi.get(self, "category")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> Optional[_builtins.str]:
+        """
+        A description, which may not start with `http://` or `https://`. Length: 2 to 256. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def encrypted(self) -> Optional[_builtins.bool]:
+        """
+        Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance. If unset, the current value is kept. Changing it replaces the instance.
+        """
+        return pulumi.get(self, "encrypted")
+
+    @_builtins.property
+    @pulumi.getter(name="kmsKeyId")
+    def kms_key_id(self) -> Optional[_builtins.str]:
+        """
+        The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's. If unset, the current value is kept. Changing it replaces the instance.
+        """
+        return pulumi.get(self, "kms_key_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> Optional[_builtins.str]:
+        """
+        The name: letters, digits and `:_.-`. Length: 2 to 128. If unset, the current value is kept. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "name")
 
     @_builtins.property
     @pulumi.getter(name="performanceLevel")
@@ -2573,6 +3502,14 @@ class InstanceSystemDisk(dict):
         The performance level of a `cloud_essd` disk. It cannot go down to `PL0`. If unset, the current value is kept. Changing it takes effect in place.
         """
         return pulumi.get(self, "performance_level")
+
+    @_builtins.property
+    @pulumi.getter(name="provisionedIops")
+    def provisioned_iops(self) -> Optional[_builtins.int]:
+        """
+        The IOPS that a `cloud_auto` disk has beyond its baseline, which cost extra. Range: at least 0. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "provisioned_iops")
 
     @_builtins.property
     @pulumi.getter

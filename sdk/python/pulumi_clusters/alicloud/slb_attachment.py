@@ -25,35 +25,47 @@ class SlbAttachmentArgs:
                  instance_ids: pulumi.Input[Sequence[pulumi.Input[_builtins.str]]],
                  load_balancer_id: pulumi.Input[_builtins.str],
                  delete_protection_validation: pulumi.Input[Optional[_builtins.bool]] = None,
+                 port: pulumi.Input[Optional[_builtins.int]] = None,
                  region: pulumi.Input[Optional[_builtins.str]] = None,
+                 server_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  server_type: pulumi.Input[Optional['SlbAttachmentServerType']] = None,
-                 weight: pulumi.Input[Optional[_builtins.int]] = None):
+                 weight: pulumi.Input[Optional[_builtins.int]] = None,
+                 weights: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]] = None):
         """
         The set of arguments for constructing a SlbAttachment resource.
 
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_ids: The servers to attach, which must be running. The balancer's other servers are left alone. Order does not matter. Changing it takes effect in place.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_ids: The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] load_balancer_id: The balancer. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.bool] delete_protection_validation: Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.int] port: The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.str] region: The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
+        :param pulumi.Input[_builtins.str] server_group_id: The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
         :param pulumi.Input['SlbAttachmentServerType'] server_type: What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.int] weight: Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.int]]] weights: The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
         """
         pulumi.set(__self__, "instance_ids", instance_ids)
         pulumi.set(__self__, "load_balancer_id", load_balancer_id)
         if delete_protection_validation is not None:
             pulumi.set(__self__, "delete_protection_validation", delete_protection_validation)
+        if port is not None:
+            pulumi.set(__self__, "port", port)
         if region is not None:
             pulumi.set(__self__, "region", region)
+        if server_group_id is not None:
+            pulumi.set(__self__, "server_group_id", server_group_id)
         if server_type is not None:
             pulumi.set(__self__, "server_type", server_type)
         if weight is not None:
             pulumi.set(__self__, "weight", weight)
+        if weights is not None:
+            pulumi.set(__self__, "weights", weights)
 
     @_builtins.property
     @pulumi.getter(name="instanceIds")
     def instance_ids(self) -> pulumi.Input[Sequence[pulumi.Input[_builtins.str]]]:
         """
-        The servers to attach, which must be running. The balancer's other servers are left alone. Order does not matter. Changing it takes effect in place.
+        The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
         """
         return pulumi.get(self, "instance_ids")
 
@@ -87,6 +99,18 @@ class SlbAttachmentArgs:
 
     @_builtins.property
     @pulumi.getter
+    def port(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
+        """
+        return pulumi.get(self, "port")
+
+    @port.setter
+    def port(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "port", value)
+
+    @_builtins.property
+    @pulumi.getter
     def region(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
         The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
@@ -96,6 +120,18 @@ class SlbAttachmentArgs:
     @region.setter
     def region(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "region", value)
+
+    @_builtins.property
+    @pulumi.getter(name="serverGroupId")
+    def server_group_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
+        """
+        return pulumi.get(self, "server_group_id")
+
+    @server_group_id.setter
+    def server_group_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "server_group_id", value)
 
     @_builtins.property
     @pulumi.getter(name="serverType")
@@ -121,6 +157,18 @@ class SlbAttachmentArgs:
     def weight(self, value: pulumi.Input[Optional[_builtins.int]]):
         pulumi.set(self, "weight", value)
 
+    @_builtins.property
+    @pulumi.getter
+    def weights(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]]:
+        """
+        The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
+        """
+        return pulumi.get(self, "weights")
+
+    @weights.setter
+    def weights(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]]):
+        pulumi.set(self, "weights", value)
+
 
 @pulumi.type_token("clusters:alicloud:SlbAttachment")
 class SlbAttachment(pulumi.CustomResource):
@@ -131,12 +179,95 @@ class SlbAttachment(pulumi.CustomResource):
                  delete_protection_validation: pulumi.Input[Optional[_builtins.bool]] = None,
                  instance_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  load_balancer_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 port: pulumi.Input[Optional[_builtins.int]] = None,
                  region: pulumi.Input[Optional[_builtins.str]] = None,
+                 server_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  server_type: pulumi.Input[Optional['SlbAttachmentServerType']] = None,
                  weight: pulumi.Input[Optional[_builtins.int]] = None,
+                 weights: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]] = None,
                  __props__=None):
         """
-        Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB).
+        Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB), or on one port of one of its virtual server groups.
+
+        ## Example Usage
+        ```python
+        \"\"\"An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import alicloud
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        images = alicloud.get_images(owners=alicloud.GetImagesOwner.SYSTEM, name_regex="^aliyun_3_x64", most_recent=True)
+        releases = alicloud.get_emr_releases(cluster_type=alicloud.GetEmrReleasesClusterType.DATALAKE, version_prefix="EMR-5")
+        instance_types = alicloud.get_instance_types_output(
+            availability_zone=shared("zoneId"), instance_type_family="ecs.g7", cpu_core_count=2
+        )
+
+
+        def group(role: alicloud.EmrClusterNodeGroupType, node_count: int) -> alicloud.EmrClusterNodeGroupArgs:
+            return alicloud.EmrClusterNodeGroupArgs(
+                node_group_type=role,
+                node_count=node_count,
+                instance_types=["ecs.g7.xlarge"],
+                vswitch_ids=[shared("vswitchId")],
+                system_disk=alicloud.EmrClusterSystemDiskArgs(category="cloud_essd", size=80),
+                data_disks=[alicloud.EmrClusterDataDiskArgs(category="cloud_essd", size=80, count=3)],
+            )
+
+
+        etl = alicloud.EmrCluster(
+            "etl",
+            cluster_type=alicloud.EmrClusterClusterType.DATALAKE,
+            release_version=releases.ids[0],
+            applications=["HADOOP-COMMON", "HDFS", "YARN"],
+            node_attributes=alicloud.EmrClusterNodeAttributesArgs(
+                vpc_id=shared("vpcId"),
+                zone_id=shared("zoneId"),
+                security_group_id=shared("securityGroupId"),
+                key_pair_name=shared("keyPairName"),
+                data_disk_encrypted=True,
+                data_disk_kms_key_id=shared("kmsKeyId"),
+            ),
+            node_groups={
+                "master": group(alicloud.EmrClusterNodeGroupType.MASTER, 1),
+                "core": group(alicloud.EmrClusterNodeGroupType.CORE, pulumi.Config().get_int("size", 2)),
+            },
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseVersion"]),
+        )
+
+        portal = alicloud.Instance(
+            "portal",
+            image_id=images.ids[0],
+            instance_type=instance_types.apply(lambda found: found.ids[0]),
+            vswitch_id=shared("vswitchId"),
+            security_groups=[shared("securityGroupId")],
+            key_name=shared("keyPairName"),
+            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            system_disk=alicloud.InstanceSystemDiskArgs(
+                category="cloud_essd",
+                encrypted=True,
+                kms_key_id=shared("kmsKeyId"),
+                auto_snapshot_policy_id=shared("snapshotPolicyId"),
+            ),
+            tags={"role": "portal"},
+            volume_tags={"team": "data"},
+            opts=pulumi.ResourceOptions(ignore_changes=["imageId", "instanceType"]),
+        )
+
+        alicloud.SlbAttachment(
+            "backends",
+            load_balancer_id=shared("loadBalancerId"),
+            server_group_id=shared("serverGroupId"),
+            port=8080,
+            instance_ids=[portal.id],
+        )
+
+        pulumi.export("masters", etl.master_nodes)
+        pulumi.export("tags", etl.tags_all)
+        pulumi.export("size", etl.running_node_counts["core"])
+        ```
 
         ## Example Usage
         ```python
@@ -176,36 +307,59 @@ class SlbAttachment(pulumi.CustomResource):
 
         ## Rules
 
-        An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+        An attachment owns only the servers that it names, so several can share a group. It adds servers before it removes any, raises weights before it lowers any, sends 20 servers to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once.
 
-        The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+        `serverGroupId` and `port` go together, and the group must exist on `loadBalancerId`. A member of such a group is a server and a port, so the same server on another port is left alone; use an attachment for each port. Changing either input attaches the servers at the new place before it detaches them from the old.
+
+        `weights` overrides `weight` for the servers that it names. An entry for a server that is not in `instanceIds` is refused, or draws a warning if the server has been removed since. Where the IDs are other resources' outputs, build the whole map in an `apply`; the preview then leaves the weights to the update.
+
+        A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
+
+        The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+
+        Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
 
         If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
 
-        With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
+        With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
 
         ## Import
 
-        The ID is `<balancer ID>` for all of its servers, or `<balancer ID>:<server ID>,<server ID>` for some. Either may start with `<region>/`. Imported servers keep their descriptions. If they differ in type or weight, the attachment gets the commonest, and a warning names the rest.
+        | ID | Imports |
+        |---|---|
+        | `<balancer ID>` | All servers of the default group |
+        | `<balancer ID>:<server ID>,<server ID>` | Some of them |
+        | `<server group ID>:<port>` | All members of a virtual server group on that port |
+        | `<server group ID>:<server ID>,<server ID>:<port>` | Some of them. With one server, this is Terraform's ID |
+
+        Each may start with `<region>/`. Imported servers keep their descriptions. Their commonest weight becomes `weight`, and the others go into `weights`. If they differ in type, the attachment gets the commonest, and a warning names the rest.
 
         ```sh
         pulumi import clusters:alicloud:SlbAttachment backends cn-hangzhou/lb-1a2b3c4d
         pulumi import clusters:alicloud:SlbAttachment canary lb-1a2b3c4d:i-5e6f,i-7a8b
+        pulumi import clusters:alicloud:SlbAttachment api rsp-9c0d1e2f:8080
         ```
 
         ## Permissions
 
-        - To read: `slb:DescribeLoadBalancerAttribute`.
-        - To create, update and delete: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+        - To read the default group, and for `deleteProtectionValidation`: `slb:DescribeLoadBalancerAttribute`.
+        - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+        - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
+        - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.bool] delete_protection_validation: Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_ids: The servers to attach, which must be running. The balancer's other servers are left alone. Order does not matter. Changing it takes effect in place.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_ids: The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] load_balancer_id: The balancer. Changing it replaces the attachment.
+        :param pulumi.Input[_builtins.int] port: The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.str] region: The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
+        :param pulumi.Input[_builtins.str] server_group_id: The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
         :param pulumi.Input['SlbAttachmentServerType'] server_type: What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.int] weight: Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.int]]] weights: The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
         """
         ...
     @overload
@@ -214,7 +368,87 @@ class SlbAttachment(pulumi.CustomResource):
                  args: SlbAttachmentArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB).
+        Servers in the default server group of an Alibaba Cloud Classic Load Balancer (SLB), or on one port of one of its virtual server groups.
+
+        ## Example Usage
+        ```python
+        \"\"\"An encrypted Alibaba EMR cluster, and a hardened server behind a balancer.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import alicloud
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        images = alicloud.get_images(owners=alicloud.GetImagesOwner.SYSTEM, name_regex="^aliyun_3_x64", most_recent=True)
+        releases = alicloud.get_emr_releases(cluster_type=alicloud.GetEmrReleasesClusterType.DATALAKE, version_prefix="EMR-5")
+        instance_types = alicloud.get_instance_types_output(
+            availability_zone=shared("zoneId"), instance_type_family="ecs.g7", cpu_core_count=2
+        )
+
+
+        def group(role: alicloud.EmrClusterNodeGroupType, node_count: int) -> alicloud.EmrClusterNodeGroupArgs:
+            return alicloud.EmrClusterNodeGroupArgs(
+                node_group_type=role,
+                node_count=node_count,
+                instance_types=["ecs.g7.xlarge"],
+                vswitch_ids=[shared("vswitchId")],
+                system_disk=alicloud.EmrClusterSystemDiskArgs(category="cloud_essd", size=80),
+                data_disks=[alicloud.EmrClusterDataDiskArgs(category="cloud_essd", size=80, count=3)],
+            )
+
+
+        etl = alicloud.EmrCluster(
+            "etl",
+            cluster_type=alicloud.EmrClusterClusterType.DATALAKE,
+            release_version=releases.ids[0],
+            applications=["HADOOP-COMMON", "HDFS", "YARN"],
+            node_attributes=alicloud.EmrClusterNodeAttributesArgs(
+                vpc_id=shared("vpcId"),
+                zone_id=shared("zoneId"),
+                security_group_id=shared("securityGroupId"),
+                key_pair_name=shared("keyPairName"),
+                data_disk_encrypted=True,
+                data_disk_kms_key_id=shared("kmsKeyId"),
+            ),
+            node_groups={
+                "master": group(alicloud.EmrClusterNodeGroupType.MASTER, 1),
+                "core": group(alicloud.EmrClusterNodeGroupType.CORE, pulumi.Config().get_int("size", 2)),
+            },
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseVersion"]),
+        )
+
+        portal = alicloud.Instance(
+            "portal",
+            image_id=images.ids[0],
+            instance_type=instance_types.apply(lambda found: found.ids[0]),
+            vswitch_id=shared("vswitchId"),
+            security_groups=[shared("securityGroupId")],
+            key_name=shared("keyPairName"),
+            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            system_disk=alicloud.InstanceSystemDiskArgs(
+                category="cloud_essd",
+                encrypted=True,
+                kms_key_id=shared("kmsKeyId"),
+                auto_snapshot_policy_id=shared("snapshotPolicyId"),
+            ),
+            tags={"role": "portal"},
+            volume_tags={"team": "data"},
+            opts=pulumi.ResourceOptions(ignore_changes=["imageId", "instanceType"]),
+        )
+
+        alicloud.SlbAttachment(
+            "backends",
+            load_balancer_id=shared("loadBalancerId"),
+            server_group_id=shared("serverGroupId"),
+            port=8080,
+            instance_ids=[portal.id],
+        )
+
+        pulumi.export("masters", etl.master_nodes)
+        pulumi.export("tags", etl.tags_all)
+        pulumi.export("size", etl.running_node_counts["core"])
+        ```
 
         ## Example Usage
         ```python
@@ -254,27 +488,47 @@ class SlbAttachment(pulumi.CustomResource):
 
         ## Rules
 
-        An attachment owns only the servers that it names, so several can share a balancer, each with its own weight. It adds servers before it removes any, 20 to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once. A refresh notices the weight of any one server drifting, and the update after it evens the weights out. With `weight` under `ignoreChanges`, each server keeps the weight that it has, and a new one gets the highest of them.
+        An attachment owns only the servers that it names, so several can share a group. It adds servers before it removes any, raises weights before it lowers any, sends 20 servers to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once.
 
-        The description of each server on the balancer holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one server in two attachments of a balancer: it belongs to the one that was last updated after a refresh.
+        `serverGroupId` and `port` go together, and the group must exist on `loadBalancerId`. A member of such a group is a server and a port, so the same server on another port is left alone; use an attachment for each port. Changing either input attaches the servers at the new place before it detaches them from the old.
+
+        `weights` overrides `weight` for the servers that it names. An entry for a server that is not in `instanceIds` is refused, or draws a warning if the server has been removed since. Where the IDs are other resources' outputs, build the whole map in an `apply`; the preview then leaves the weights to the update.
+
+        A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
+
+        The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+
+        Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
 
         If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
 
-        With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer that is already gone is no error on delete.
+        With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
 
         ## Import
 
-        The ID is `<balancer ID>` for all of its servers, or `<balancer ID>:<server ID>,<server ID>` for some. Either may start with `<region>/`. Imported servers keep their descriptions. If they differ in type or weight, the attachment gets the commonest, and a warning names the rest.
+        | ID | Imports |
+        |---|---|
+        | `<balancer ID>` | All servers of the default group |
+        | `<balancer ID>:<server ID>,<server ID>` | Some of them |
+        | `<server group ID>:<port>` | All members of a virtual server group on that port |
+        | `<server group ID>:<server ID>,<server ID>:<port>` | Some of them. With one server, this is Terraform's ID |
+
+        Each may start with `<region>/`. Imported servers keep their descriptions. Their commonest weight becomes `weight`, and the others go into `weights`. If they differ in type, the attachment gets the commonest, and a warning names the rest.
 
         ```sh
         pulumi import clusters:alicloud:SlbAttachment backends cn-hangzhou/lb-1a2b3c4d
         pulumi import clusters:alicloud:SlbAttachment canary lb-1a2b3c4d:i-5e6f,i-7a8b
+        pulumi import clusters:alicloud:SlbAttachment api rsp-9c0d1e2f:8080
         ```
 
         ## Permissions
 
-        - To read: `slb:DescribeLoadBalancerAttribute`.
-        - To create, update and delete: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+        - To read the default group, and for `deleteProtectionValidation`: `slb:DescribeLoadBalancerAttribute`.
+        - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
+        - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
+        - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
         :param str resource_name: The name of the resource.
         :param SlbAttachmentArgs args: The arguments to use to populate this resource's properties.
@@ -294,9 +548,12 @@ class SlbAttachment(pulumi.CustomResource):
                  delete_protection_validation: pulumi.Input[Optional[_builtins.bool]] = None,
                  instance_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  load_balancer_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 port: pulumi.Input[Optional[_builtins.int]] = None,
                  region: pulumi.Input[Optional[_builtins.str]] = None,
+                 server_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  server_type: pulumi.Input[Optional['SlbAttachmentServerType']] = None,
                  weight: pulumi.Input[Optional[_builtins.int]] = None,
+                 weights: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
         if not isinstance(opts, pulumi.ResourceOptions):
@@ -313,9 +570,12 @@ class SlbAttachment(pulumi.CustomResource):
             if load_balancer_id is None and not opts.urn:
                 raise TypeError("Missing required property 'load_balancer_id'")
             __props__.__dict__["load_balancer_id"] = load_balancer_id
+            __props__.__dict__["port"] = port
             __props__.__dict__["region"] = region
+            __props__.__dict__["server_group_id"] = server_group_id
             __props__.__dict__["server_type"] = server_type
             __props__.__dict__["weight"] = weight
+            __props__.__dict__["weights"] = weights
             __props__.__dict__["account_id"] = None
             __props__.__dict__["backend_servers"] = None
             __props__.__dict__["bookkeeping"] = None
@@ -351,11 +611,14 @@ class SlbAttachment(pulumi.CustomResource):
         __props__.__dict__["instance_ids"] = None
         __props__.__dict__["load_balancer_id"] = None
         __props__.__dict__["owner_tokens"] = None
+        __props__.__dict__["port"] = None
         __props__.__dict__["region"] = None
+        __props__.__dict__["server_group_id"] = None
         __props__.__dict__["server_type"] = None
         __props__.__dict__["taken_over_ids"] = None
         __props__.__dict__["uneven_weights"] = None
         __props__.__dict__["weight"] = None
+        __props__.__dict__["weights"] = None
         return SlbAttachment(resource_name, opts=opts, __props__=__props__)
 
     @staticmethod
@@ -400,7 +663,7 @@ class SlbAttachment(pulumi.CustomResource):
     @pulumi.getter(name="instanceIds")
     def instance_ids(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        The servers to attach, which must be running. The balancer's other servers are left alone.
+        The servers to attach, which must be running. The group's other members are left alone.
         """
         return pulumi.get(self, "instance_ids")
 
@@ -422,15 +685,31 @@ class SlbAttachment(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def region(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def port(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        The port on which the servers take the traffic. A virtual server group needs one, and the default group has none.
+        """
+        return pulumi.get(self, "port")
+
+    @_builtins.property
+    @pulumi.getter
+    def region(self) -> pulumi.Output[_builtins.str]:
         """
         The balancer's region. A new attachment defaults to the provider's.
         """
         return pulumi.get(self, "region")
 
     @_builtins.property
+    @pulumi.getter(name="serverGroupId")
+    def server_group_id(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        The virtual server group of that balancer to attach to. If unset, the servers go into its default group.
+        """
+        return pulumi.get(self, "server_group_id")
+
+    @_builtins.property
     @pulumi.getter(name="serverType")
-    def server_type(self) -> pulumi.Output[Optional['SlbAttachmentServerType']]:
+    def server_type(self) -> pulumi.Output['SlbAttachmentServerType']:
         """
         What the IDs stand for.
         """
@@ -448,15 +727,23 @@ class SlbAttachment(pulumi.CustomResource):
     @pulumi.getter(name="unevenWeights")
     def uneven_weights(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Whether a refresh has found the servers at different weights, or a failed update has left them so. The next update evens them out.
+        Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
         """
         return pulumi.get(self, "uneven_weights")
 
     @_builtins.property
     @pulumi.getter
-    def weight(self) -> pulumi.Output[Optional[_builtins.int]]:
+    def weight(self) -> pulumi.Output[_builtins.int]:
         """
         Each server's share of the traffic. At 0 it gets none.
         """
         return pulumi.get(self, "weight")
+
+    @_builtins.property
+    @pulumi.getter
+    def weights(self) -> pulumi.Output[Optional[Mapping[str, _builtins.int]]]:
+        """
+        The weights, from 0 to 100, of single servers, by their IDs. They override `weight`.
+        """
+        return pulumi.get(self, "weights")
 

@@ -8,5 +8,9 @@ import typing
 # Export this package's modules as members:
 from ._enums import *
 from .emr_cluster import *
+from .emr_security_configuration import *
+from .get_emr_clusters import *
+from .get_emr_instance_types import *
+from .get_emr_release_labels import *
 from ._inputs import *
 from . import outputs

@@ -23,6 +23,8 @@ __all__ = [
     'EmrClusterSpotAllocationStrategy',
     'EmrClusterSpotTimeoutAction',
     'EmrClusterStatistic',
+    'GetEmrClustersClusterState',
+    'GetEmrInstanceTypesArchitecture',
 ]
 
 
@@ -182,3 +184,26 @@ class EmrClusterStatistic(_builtins.str, Enum):
     MINIMUM = "MINIMUM"
     MAXIMUM = "MAXIMUM"
     SAMPLE_COUNT = "SAMPLE_COUNT"
+
+
+@pulumi.type_token("clusters:aws:GetEmrClustersClusterState")
+class GetEmrClustersClusterState(_builtins.str, Enum):
+    """
+    A stage in the life of a cluster.
+    """
+    STARTING = "STARTING"
+    BOOTSTRAPPING = "BOOTSTRAPPING"
+    RUNNING = "RUNNING"
+    WAITING = "WAITING"
+    TERMINATING = "TERMINATING"
+    TERMINATED = "TERMINATED"
+    TERMINATED_WITH_ERRORS = "TERMINATED_WITH_ERRORS"
+
+
+@pulumi.type_token("clusters:aws:GetEmrInstanceTypesArchitecture")
+class GetEmrInstanceTypesArchitecture(_builtins.str, Enum):
+    """
+    A kind of processor.
+    """
+    X8664 = "X86_64"
+    AARCH64 = "AARCH64"

@@ -63,14 +63,15 @@ class EmrClusterArgs:
                  task_instance_groups: pulumi.Input[Optional[Mapping[str, pulumi.Input['EmrClusterInstanceGroupArgs']]]] = None,
                  termination_protection: pulumi.Input[Optional[_builtins.bool]] = None,
                  unhealthy_node_replacement: pulumi.Input[Optional[_builtins.bool]] = None,
-                 visible_to_all_users: pulumi.Input[Optional[_builtins.bool]] = None):
+                 visible_to_all_users: pulumi.Input[Optional[_builtins.bool]] = None,
+                 wait_for_steps: pulumi.Input[Optional[_builtins.bool]] = None):
         """
         The set of arguments for constructing a EmrCluster resource.
 
         :param pulumi.Input['EmrClusterEc2AttributesArgs'] ec2_attributes: The network, key pair and instance profile of all nodes. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] release_label: The EMR release, such as `emr-7.1.0`. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] service_role: The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
-        :param pulumi.Input[_builtins.str] additional_info: JSON text that selects further features. Formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
+        :param pulumi.Input[_builtins.str] additional_info: Selects further features. It is JSON text, whose formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] applications: The applications to install, such as `Spark`. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input['EmrClusterAutoTerminationPolicyArgs'] auto_termination_policy: Ends the cluster when it has been idle. After a refresh, the next update launches a new one. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] autoscaling_role: The IAM role that the groups' auto scaling policies act as. It can be given only at launch. Changing it replaces the cluster.
@@ -101,13 +102,14 @@ class EmrClusterArgs:
         :param pulumi.Input[_builtins.bool] session_enabled: Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
-        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterStepArgs']]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
+        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterStepArgs']]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterInstanceFleetArgs']]] task_instance_fleets: The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterInstanceGroupArgs']]] task_instance_groups: Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again. Groups that others have added are left alone. Entries: at most 48. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[_builtins.bool] termination_protection: Whether deleting or replacing the cluster is refused. It is set once the cluster runs, also with three masters. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] unhealthy_node_replacement: Whether EMR replaces unhealthy core nodes. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] visible_to_all_users: Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.bool] wait_for_steps: Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
         """
         pulumi.set(__self__, "ec2_attributes", ec2_attributes)
         pulumi.set(__self__, "release_label", release_label)
@@ -188,6 +190,8 @@ class EmrClusterArgs:
             pulumi.set(__self__, "unhealthy_node_replacement", unhealthy_node_replacement)
         if visible_to_all_users is not None:
             pulumi.set(__self__, "visible_to_all_users", visible_to_all_users)
+        if wait_for_steps is not None:
+            pulumi.set(__self__, "wait_for_steps", wait_for_steps)
 
     @_builtins.property
     @pulumi.getter(name="ec2Attributes")
@@ -229,7 +233,7 @@ class EmrClusterArgs:
     @pulumi.getter(name="additionalInfo")
     def additional_info(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        JSON text that selects further features. Formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
+        Selects further features. It is JSON text, whose formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
         """
         return pulumi.get(self, "additional_info")
 
@@ -601,7 +605,7 @@ class EmrClusterArgs:
     @pulumi.getter
     def steps(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['EmrClusterStepArgs']]]]:
         """
-        Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
+        Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
         """
         return pulumi.get(self, "steps")
 
@@ -681,6 +685,18 @@ class EmrClusterArgs:
     def visible_to_all_users(self, value: pulumi.Input[Optional[_builtins.bool]]):
         pulumi.set(self, "visible_to_all_users", value)
 
+    @_builtins.property
+    @pulumi.getter(name="waitForSteps")
+    def wait_for_steps(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "wait_for_steps")
+
+    @wait_for_steps.setter
+    def wait_for_steps(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "wait_for_steps", value)
+
 
 @pulumi.type_token("clusters:aws:EmrCluster")
 class EmrCluster(pulumi.CustomResource):
@@ -729,6 +745,7 @@ class EmrCluster(pulumi.CustomResource):
                  termination_protection: pulumi.Input[Optional[_builtins.bool]] = None,
                  unhealthy_node_replacement: pulumi.Input[Optional[_builtins.bool]] = None,
                  visible_to_all_users: pulumi.Input[Optional[_builtins.bool]] = None,
+                 wait_for_steps: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         """
         An Amazon EMR cluster on EC2, with its instance groups or fleets, scaling policies, application settings and steps.
@@ -769,6 +786,62 @@ class EmrCluster(pulumi.CustomResource):
         pulumi.export("size", spark.running_instance_counts["core"])
         ```
 
+        ## Example Usage
+        ```python
+        \"\"\"An encrypted Amazon EMR cluster on the newest release of a series.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import aws
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        releases = aws.get_emr_release_labels(prefix="emr-7", application="spark")
+
+        local_disks = {"EncryptionKeyProviderType": "AwsKms", "AwsKmsKey": shared("kmsKeyArn"), "EnableEbsEncryption": True}
+        encryption = aws.EmrSecurityConfiguration(
+            "encryption",
+            configuration=pulumi.Output.json_dumps(
+                {
+                    "EncryptionConfiguration": {
+                        "EnableInTransitEncryption": False,
+                        "EnableAtRestEncryption": True,
+                        "AtRestEncryptionConfiguration": {"LocalDiskEncryptionConfiguration": local_disks},
+                    },
+                    "InstanceMetadataServiceConfiguration": {"MinimumInstanceMetadataServiceVersion": 2},
+                }
+            ),
+        )
+
+        spark = aws.EmrCluster(
+            "spark",
+            release_label=releases.release_labels[0],
+            applications=["Spark"],
+            security_configuration=encryption.name,
+            service_role=shared("serviceRole"),
+            ec2_attributes=aws.EmrClusterEc2AttributesArgs(
+                instance_profile=shared("instanceProfile"), subnet_id=shared("subnetId")
+            ),
+            master_instance_group=aws.EmrClusterMasterInstanceGroupArgs(instance_type="m5.xlarge"),
+            core_instance_group=aws.EmrClusterCoreInstanceGroupArgs(instance_count=pulumi.Config().get_int("size", 2)),
+            steps=[
+                aws.EmrClusterStepArgs(
+                    name="smoke-test",
+                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE,
+                    hadoop_jar_step=aws.EmrClusterHadoopJarStepArgs(
+                        jar="command-runner.jar", args=["spark-example", "SparkPi", "10"]
+                    ),
+                ),
+            ],
+            wait_for_steps=True,
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseLabel"]),
+        )
+
+        pulumi.export("master", spark.master_public_dns)
+        pulumi.export("tags", spark.tags_all)
+        pulumi.export("size", spark.running_instance_counts["core"])
+        ```
+
         ## Rules
 
         Counts, fleet targets and instance types, task groups, tags, flags, policies, new steps and application settings change in place. Anything else replaces the cluster, and the preview warns that its data will be lost. A task group, task fleet or step never replaces it.
@@ -793,11 +866,22 @@ class EmrCluster(pulumi.CustomResource):
 
         Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
 
+        A launch returns no step IDs, so `stepIds` takes them from that history. While one is missing, each read makes a call to look for it among the newest 50 other steps. If the call fails or is denied, the output goes without.
+
+        With `waitForSteps`, a create or an update ends by waiting for the steps that it has submitted. The default timeout is two hours.
+
+        | If | Then |
+        |---|---|
+        | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. Later updates and refreshes warn, at one call for every ten steps, until the step is removed from the program. To try again, declare it under a new name |
+        | Its failure terminates the cluster | The same, and the cluster stays in state as one that has ended after its last step. Without `waitForSteps` it is gone, and is launched again |
+        | The wait times out or is interrupted | The steps run on, and the next update waits for them. Turning the flag off gives that up |
+        | The flag is turned on later | Earlier steps are not waited for, and those that have failed are warned of |
+
         Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 
         ## Import
 
-        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
 
         ```sh
         pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -808,12 +892,14 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
         - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
         - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
 
         AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.str] additional_info: JSON text that selects further features. Formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
+        :param pulumi.Input[_builtins.str] additional_info: Selects further features. It is JSON text, whose formatting and key order do not matter. The cloud never returns it. Changing it replaces the cluster.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] applications: The applications to install, such as `Spark`. If unset, the current value is kept. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input[Union['EmrClusterAutoTerminationPolicyArgs', 'EmrClusterAutoTerminationPolicyArgsDict', 'outputs.EmrClusterAutoTerminationPolicy']] auto_termination_policy: Ends the cluster when it has been idle. After a refresh, the next update launches a new one. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] autoscaling_role: The IAM role that the groups' auto scaling policies act as. It can be given only at launch. Changing it replaces the cluster.
@@ -847,13 +933,14 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.bool] session_enabled: Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish. Adding or removing an entry takes effect in place; editing one is refused.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterInstanceFleetArgs', 'EmrClusterInstanceFleetArgsDict', 'outputs.EmrClusterInstanceFleet']]]] task_instance_fleets: The task fleet by name. EMR allows one in a cluster's life, so a removed fleet goes to zero and can be declared again. Entries: at most 1. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union['EmrClusterInstanceGroupArgs', 'EmrClusterInstanceGroupArgsDict', 'outputs.EmrClusterInstanceGroup']]]] task_instance_groups: Task groups by name. EMR cannot delete one, so a removed group goes to zero nodes and can be declared again. Groups that others have added are left alone. Entries: at most 48. Adding or removing an entry takes effect in place; editing one is refused, unless the member says otherwise.
         :param pulumi.Input[_builtins.bool] termination_protection: Whether deleting or replacing the cluster is refused. It is set once the cluster runs, also with three masters. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] unhealthy_node_replacement: Whether EMR replaces unhealthy core nodes. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] visible_to_all_users: Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.bool] wait_for_steps: Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
         """
         ...
     @overload
@@ -900,6 +987,62 @@ class EmrCluster(pulumi.CustomResource):
         pulumi.export("size", spark.running_instance_counts["core"])
         ```
 
+        ## Example Usage
+        ```python
+        \"\"\"An encrypted Amazon EMR cluster on the newest release of a series.\"\"\"
+
+        import pulumi
+        from pulumi_clusters import aws
+
+        shared = pulumi.StackReference(f"organization/network/{pulumi.get_stack()}").require_output
+
+        releases = aws.get_emr_release_labels(prefix="emr-7", application="spark")
+
+        local_disks = {"EncryptionKeyProviderType": "AwsKms", "AwsKmsKey": shared("kmsKeyArn"), "EnableEbsEncryption": True}
+        encryption = aws.EmrSecurityConfiguration(
+            "encryption",
+            configuration=pulumi.Output.json_dumps(
+                {
+                    "EncryptionConfiguration": {
+                        "EnableInTransitEncryption": False,
+                        "EnableAtRestEncryption": True,
+                        "AtRestEncryptionConfiguration": {"LocalDiskEncryptionConfiguration": local_disks},
+                    },
+                    "InstanceMetadataServiceConfiguration": {"MinimumInstanceMetadataServiceVersion": 2},
+                }
+            ),
+        )
+
+        spark = aws.EmrCluster(
+            "spark",
+            release_label=releases.release_labels[0],
+            applications=["Spark"],
+            security_configuration=encryption.name,
+            service_role=shared("serviceRole"),
+            ec2_attributes=aws.EmrClusterEc2AttributesArgs(
+                instance_profile=shared("instanceProfile"), subnet_id=shared("subnetId")
+            ),
+            master_instance_group=aws.EmrClusterMasterInstanceGroupArgs(instance_type="m5.xlarge"),
+            core_instance_group=aws.EmrClusterCoreInstanceGroupArgs(instance_count=pulumi.Config().get_int("size", 2)),
+            steps=[
+                aws.EmrClusterStepArgs(
+                    name="smoke-test",
+                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE,
+                    hadoop_jar_step=aws.EmrClusterHadoopJarStepArgs(
+                        jar="command-runner.jar", args=["spark-example", "SparkPi", "10"]
+                    ),
+                ),
+            ],
+            wait_for_steps=True,
+            # The look-up picks the first release. A newer one would otherwise replace the cluster.
+            opts=pulumi.ResourceOptions(ignore_changes=["releaseLabel"]),
+        )
+
+        pulumi.export("master", spark.master_public_dns)
+        pulumi.export("tags", spark.tags_all)
+        pulumi.export("size", spark.running_instance_counts["core"])
+        ```
+
         ## Rules
 
         Counts, fleet targets and instance types, task groups, tags, flags, policies, new steps and application settings change in place. Anything else replaces the cluster, and the preview warns that its data will be lost. A task group, task fleet or step never replaces it.
@@ -924,11 +1067,22 @@ class EmrCluster(pulumi.CustomResource):
 
         Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
 
+        A launch returns no step IDs, so `stepIds` takes them from that history. While one is missing, each read makes a call to look for it among the newest 50 other steps. If the call fails or is denied, the output goes without.
+
+        With `waitForSteps`, a create or an update ends by waiting for the steps that it has submitted. The default timeout is two hours.
+
+        | If | Then |
+        |---|---|
+        | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. Later updates and refreshes warn, at one call for every ten steps, until the step is removed from the program. To try again, declare it under a new name |
+        | Its failure terminates the cluster | The same, and the cluster stays in state as one that has ended after its last step. Without `waitForSteps` it is gone, and is launched again |
+        | The wait times out or is interrupted | The steps run on, and the next update waits for them. Turning the flag off gives that up |
+        | The flag is turned on later | Earlier steps are not waited for, and those that have failed are warned of |
+
         Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 
         ## Import
 
-        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported, and `osReleaseLabel` is left out of the generated program. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+        The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
 
         ```sh
         pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -939,6 +1093,8 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
         - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
         - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+        - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
+        - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
 
         AWS's managed policy `AmazonEMRFullAccessPolicy_v2` lacks `PutAutoTerminationPolicy`, `RemoveAutoTerminationPolicy`, `SetKeepJobFlowAliveWhenNoSteps` and `SetUnhealthyNodeReplacement`.
 
@@ -998,6 +1154,7 @@ class EmrCluster(pulumi.CustomResource):
                  termination_protection: pulumi.Input[Optional[_builtins.bool]] = None,
                  unhealthy_node_replacement: pulumi.Input[Optional[_builtins.bool]] = None,
                  visible_to_all_users: pulumi.Input[Optional[_builtins.bool]] = None,
+                 wait_for_steps: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
         if not isinstance(opts, pulumi.ResourceOptions):
@@ -1054,8 +1211,10 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["termination_protection"] = termination_protection
             __props__.__dict__["unhealthy_node_replacement"] = unhealthy_node_replacement
             __props__.__dict__["visible_to_all_users"] = visible_to_all_users
+            __props__.__dict__["wait_for_steps"] = wait_for_steps
             __props__.__dict__["account_id"] = None
             __props__.__dict__["arn"] = None
+            __props__.__dict__["awaited_steps"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["default_replication_factor"] = None
             __props__.__dict__["extended_support"] = None
@@ -1069,6 +1228,8 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["provisioned_spot_capacities"] = None
             __props__.__dict__["running_instance_counts"] = None
             __props__.__dict__["status"] = None
+            __props__.__dict__["step_ids"] = None
+            __props__.__dict__["tags_all"] = None
             __props__.__dict__["undeclared_instance_fleets"] = None
             __props__.__dict__["undeclared_instance_groups"] = None
         super(EmrCluster, __self__).__init__(
@@ -1099,6 +1260,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["arn"] = None
         __props__.__dict__["auto_termination_policy"] = None
         __props__.__dict__["autoscaling_role"] = None
+        __props__.__dict__["awaited_steps"] = None
         __props__.__dict__["bookkeeping"] = None
         __props__.__dict__["bootstrap_actions"] = None
         __props__.__dict__["configurations"] = None
@@ -1142,8 +1304,10 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["status"] = None
         __props__.__dict__["step_concurrency_level"] = None
         __props__.__dict__["step_execution_role_arn"] = None
+        __props__.__dict__["step_ids"] = None
         __props__.__dict__["steps"] = None
         __props__.__dict__["tags"] = None
+        __props__.__dict__["tags_all"] = None
         __props__.__dict__["task_instance_fleets"] = None
         __props__.__dict__["task_instance_groups"] = None
         __props__.__dict__["termination_protection"] = None
@@ -1151,6 +1315,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["undeclared_instance_groups"] = None
         __props__.__dict__["unhealthy_node_replacement"] = None
         __props__.__dict__["visible_to_all_users"] = None
+        __props__.__dict__["wait_for_steps"] = None
         return EmrCluster(resource_name, opts=opts, __props__=__props__)
 
     @staticmethod
@@ -1171,7 +1336,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="additionalInfo")
     def additional_info(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        JSON text that selects further features. Formatting and key order do not matter.
+        Selects further features.
         """
         return pulumi.get(self, "additional_info")
 
@@ -1185,7 +1350,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def arn(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def arn(self) -> pulumi.Output[_builtins.str]:
         """
         The cluster's ARN.
         """
@@ -1206,6 +1371,14 @@ class EmrCluster(pulumi.CustomResource):
         The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
         """
         return pulumi.get(self, "autoscaling_role")
+
+    @_builtins.property
+    @pulumi.getter(name="awaitedSteps")
+    def awaited_steps(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
+        """
+        The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+        """
+        return pulumi.get(self, "awaited_steps")
 
     @_builtins.property
     @pulumi.getter
@@ -1329,7 +1502,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="keepJobFlowAliveWhenNoSteps")
-    def keep_job_flow_alive_when_no_steps(self) -> pulumi.Output[Optional[_builtins.bool]]:
+    def keep_job_flow_alive_when_no_steps(self) -> pulumi.Output[_builtins.bool]:
         """
         Whether the cluster stays when it has no step left. One that ends after its last step stays in state, and is not launched again.
         """
@@ -1401,7 +1574,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="masterPublicDns")
-    def master_public_dns(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def master_public_dns(self) -> pulumi.Output[_builtins.str]:
         """
         The DNS name of the master node. It is a private one in a private subnet.
         """
@@ -1417,7 +1590,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def name(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def name(self) -> pulumi.Output[_builtins.str]:
         """
         The name, which need not be unique.
         """
@@ -1465,7 +1638,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def region(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def region(self) -> pulumi.Output[_builtins.str]:
         """
         The region. A new cluster defaults to the provider's.
         """
@@ -1529,7 +1702,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def status(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def status(self) -> pulumi.Output[_builtins.str]:
         """
         The cluster's state, such as `WAITING`.
         """
@@ -1537,7 +1710,7 @@ class EmrCluster(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="stepConcurrencyLevel")
-    def step_concurrency_level(self) -> pulumi.Output[Optional[_builtins.int]]:
+    def step_concurrency_level(self) -> pulumi.Output[_builtins.int]:
         """
         How many steps may run at the same time.
         """
@@ -1552,10 +1725,18 @@ class EmrCluster(pulumi.CustomResource):
         return pulumi.get(self, "step_execution_role_arn")
 
     @_builtins.property
+    @pulumi.getter(name="stepIds")
+    def step_ids(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
+        """
+        The ID of each declared step, under its name.
+        """
+        return pulumi.get(self, "step_ids")
+
+    @_builtins.property
     @pulumi.getter
     def steps(self) -> pulumi.Output[Optional[Sequence['outputs.EmrClusterStep']]]:
         """
-        Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. An update does not wait for steps to finish.
+        Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone.
         """
         return pulumi.get(self, "steps")
 
@@ -1566,6 +1747,14 @@ class EmrCluster(pulumi.CustomResource):
         Tags. AWS's own are left alone. Once the cluster has ended after its last step, a change is only recorded.
         """
         return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter(name="tagsAll")
+    def tags_all(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
+        """
+        The tags with the provider's default ones, and without the ignored ones.
+        """
+        return pulumi.get(self, "tags_all")
 
     @_builtins.property
     @pulumi.getter(name="taskInstanceFleets")
@@ -1622,4 +1811,12 @@ class EmrCluster(pulumi.CustomResource):
         Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster.
         """
         return pulumi.get(self, "visible_to_all_users")
+
+    @_builtins.property
+    @pulumi.getter(name="waitForSteps")
+    def wait_for_steps(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+        """
+        return pulumi.get(self, "wait_for_steps")
 

@@ -53,6 +53,8 @@ __all__ = [
     'EmrClusterSpotResizeSpecification',
     'EmrClusterSpotSpecification',
     'EmrClusterStep',
+    'GetEmrClustersCluster',
+    'GetEmrInstanceTypesInstanceType',
 ]
 
 @pulumi.output_type
@@ -2881,5 +2883,220 @@ class EmrClusterStep(dict):
         What happens if it fails. Once the cluster runs steps concurrently, only `CONTINUE` can be added. Defaults to `CONTINUE`. Changing it is refused.
         """
         return pulumi.get(self, "action_on_failure")
+
+
+@pulumi.output_type
+class GetEmrClustersCluster(dict):
+    """
+    A cluster as EMR lists it.
+    """
+    def __init__(__self__, *,
+                 cluster_id: _builtins.str,
+                 creation_date: _builtins.str,
+                 name: _builtins.str,
+                 status: _builtins.str,
+                 arn: Optional[_builtins.str] = None,
+                 end_date: Optional[_builtins.str] = None,
+                 outpost_arn: Optional[_builtins.str] = None):
+        """
+        A cluster as EMR lists it.
+
+        :param _builtins.str cluster_id: The ID, with which `EmrCluster.get` reads the rest.
+        :param _builtins.str creation_date: When it was created, in RFC 3339 form.
+        :param _builtins.str name: The name, which need not be unique.
+        :param _builtins.str status: The state, such as `WAITING`.
+        :param _builtins.str arn: The ARN.
+        :param _builtins.str end_date: When it ended, if it has.
+        :param _builtins.str outpost_arn: The Outpost that it runs on, if any.
+        """
+        pulumi.set(__self__, "cluster_id", cluster_id)
+        pulumi.set(__self__, "creation_date", creation_date)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "status", status)
+        if arn is not None:
+            pulumi.set(__self__, "arn", arn)
+        if end_date is not None:
+            pulumi.set(__self__, "end_date", end_date)
+        if outpost_arn is not None:
+            pulumi.set(__self__, "outpost_arn", outpost_arn)
+
+    @_builtins.property
+    @pulumi.getter(name="clusterId")
+    def cluster_id(self) -> _builtins.str:
+        """
+        The ID, with which `EmrCluster.get` reads the rest.
+        """
+        return pulumi.get(self, "cluster_id")
+
+    @_builtins.property
+    @pulumi.getter(name="creationDate")
+    def creation_date(self) -> _builtins.str:
+        """
+        When it was created, in RFC 3339 form.
+        """
+        return pulumi.get(self, "creation_date")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The name, which need not be unique.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def status(self) -> _builtins.str:
+        """
+        The state, such as `WAITING`.
+        """
+        return pulumi.get(self, "status")
+
+    @_builtins.property
+    @pulumi.getter
+    def arn(self) -> Optional[_builtins.str]:
+        """
+        The ARN.
+        """
+        return pulumi.get(self, "arn")
+
+    @_builtins.property
+    @pulumi.getter(name="endDate")
+    def end_date(self) -> Optional[_builtins.str]:
+        """
+        When it ended, if it has.
+        """
+        return pulumi.get(self, "end_date")
+
+    @_builtins.property
+    @pulumi.getter(name="outpostArn")
+    def outpost_arn(self) -> Optional[_builtins.str]:
+        """
+        The Outpost that it runs on, if any.
+        """
+        return pulumi.get(self, "outpost_arn")
+
+
+@pulumi.output_type
+class GetEmrInstanceTypesInstanceType(dict):
+    """
+    A kind of machine that a release supports.
+    """
+    def __init__(__self__, *,
+                 architecture: _builtins.str,
+                 ebs_optimized_available: _builtins.bool,
+                 ebs_optimized_by_default: _builtins.bool,
+                 ebs_storage_only: _builtins.bool,
+                 memory_gb: _builtins.float,
+                 number_of_disks: _builtins.int,
+                 storage_gb: _builtins.int,
+                 type: _builtins.str,
+                 vcpu: _builtins.int,
+                 instance_family_id: Optional[_builtins.str] = None):
+        """
+        A kind of machine that a release supports.
+
+        :param _builtins.str architecture: The kind of processor, such as `X86_64` or `AARCH64`.
+        :param _builtins.bool ebs_optimized_available: Whether it can be EBS-optimized.
+        :param _builtins.bool ebs_optimized_by_default: Whether it is EBS-optimized unasked.
+        :param _builtins.bool ebs_storage_only: Whether it has no storage but EBS.
+        :param _builtins.float memory_gb: The memory that is available to EMR, in GB.
+        :param _builtins.int number_of_disks: The number of its own disks.
+        :param _builtins.int storage_gb: The size of its own disks together, in GB.
+        :param _builtins.str type: The name, such as `m5.xlarge`.
+        :param _builtins.int vcpu: The number of vCPUs.
+        :param _builtins.str instance_family_id: EMR's name for its purpose and generation.
+        """
+        pulumi.set(__self__, "architecture", architecture)
+        pulumi.set(__self__, "ebs_optimized_available", ebs_optimized_available)
+        pulumi.set(__self__, "ebs_optimized_by_default", ebs_optimized_by_default)
+        pulumi.set(__self__, "ebs_storage_only", ebs_storage_only)
+        pulumi.set(__self__, "memory_gb", memory_gb)
+        pulumi.set(__self__, "number_of_disks", number_of_disks)
+        pulumi.set(__self__, "storage_gb", storage_gb)
+        pulumi.set(__self__, "type", type)
+        pulumi.set(__self__, "vcpu", vcpu)
+        if instance_family_id is not None:
+            pulumi.set(__self__, "instance_family_id", instance_family_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def architecture(self) -> _builtins.str:
+        """
+        The kind of processor, such as `X86_64` or `AARCH64`.
+        """
+        return pulumi.get(self, "architecture")
+
+    @_builtins.property
+    @pulumi.getter(name="ebsOptimizedAvailable")
+    def ebs_optimized_available(self) -> _builtins.bool:
+        """
+        Whether it can be EBS-optimized.
+        """
+        return pulumi.get(self, "ebs_optimized_available")
+
+    @_builtins.property
+    @pulumi.getter(name="ebsOptimizedByDefault")
+    def ebs_optimized_by_default(self) -> _builtins.bool:
+        """
+        Whether it is EBS-optimized unasked.
+        """
+        return pulumi.get(self, "ebs_optimized_by_default")
+
+    @_builtins.property
+    @pulumi.getter(name="ebsStorageOnly")
+    def ebs_storage_only(self) -> _builtins.bool:
+        """
+        Whether it has no storage but EBS.
+        """
+        return pulumi.get(self, "ebs_storage_only")
+
+    @_builtins.property
+    @pulumi.getter(name="memoryGb")
+    def memory_gb(self) -> _builtins.float:
+        """
+        The memory that is available to EMR, in GB.
+        """
+        return pulumi.get(self, "memory_gb")
+
+    @_builtins.property
+    @pulumi.getter(name="numberOfDisks")
+    def number_of_disks(self) -> _builtins.int:
+        """
+        The number of its own disks.
+        """
+        return pulumi.get(self, "number_of_disks")
+
+    @_builtins.property
+    @pulumi.getter(name="storageGb")
+    def storage_gb(self) -> _builtins.int:
+        """
+        The size of its own disks together, in GB.
+        """
+        return pulumi.get(self, "storage_gb")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        The name, such as `m5.xlarge`.
+        """
+        return pulumi.get(self, "type")
+
+    @_builtins.property
+    @pulumi.getter
+    def vcpu(self) -> _builtins.int:
+        """
+        The number of vCPUs.
+        """
+        return pulumi.get(self, "vcpu")
+
+    @_builtins.property
+    @pulumi.getter(name="instanceFamilyId")
+    def instance_family_id(self) -> Optional[_builtins.str]:
+        """
+        EMR's name for its purpose and generation.
+        """
+        return pulumi.get(self, "instance_family_id")
 
 

@@ -39,6 +39,11 @@ alicloudAssumeRoleSessionName: Optional[str]
 The name of the RAM role's sessions. Unset, it is `pulumi-clusters`.
 """
 
+alicloudDefaultTags: Optional[str]
+"""
+Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+"""
+
 alicloudEndpoint: Optional[str]
 """
 One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
@@ -92,6 +97,11 @@ The external ID that `awsAssumeRoleArn` asks for.
 awsAssumeRoleSessionName: Optional[str]
 """
 The name of that role's sessions. Unset, it is `pulumi-clusters`.
+"""
+
+awsDefaultTags: Optional[str]
+"""
+Tags for every Amazon EMR cluster. A resource's own tag wins.
 """
 
 awsEndpoint: Optional[str]
@@ -152,6 +162,16 @@ A service account to impersonate with those credentials.
 gcpProject: Optional[str]
 """
 The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
+"""
+
+ignoreTagKeys: Optional[str]
+"""
+Tags that others set on clusters, instances and disks. They are not recorded or removed.
+"""
+
+ignoreTagPrefixes: Optional[str]
+"""
+Like `ignoreTagKeys`, for every key that starts with one of these.
 """
 
 skipCreationTag: Optional[bool]

@@ -56,6 +56,13 @@ class _ExportableConfig(types.ModuleType):
         return __config__.get('alicloudAssumeRoleSessionName')
 
     @_builtins.property
+    def alicloud_default_tags(self) -> Optional[str]:
+        """
+        Tags for every Alibaba EMR cluster and instance. A resource's own tag wins.
+        """
+        return __config__.get('alicloudDefaultTags')
+
+    @_builtins.property
     def alicloud_endpoint(self) -> Optional[str]:
         """
         One address for all Alibaba Cloud APIs that `alicloudEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
@@ -131,6 +138,13 @@ class _ExportableConfig(types.ModuleType):
         The name of that role's sessions. Unset, it is `pulumi-clusters`.
         """
         return __config__.get('awsAssumeRoleSessionName')
+
+    @_builtins.property
+    def aws_default_tags(self) -> Optional[str]:
+        """
+        Tags for every Amazon EMR cluster. A resource's own tag wins.
+        """
+        return __config__.get('awsDefaultTags')
 
     @_builtins.property
     def aws_endpoint(self) -> Optional[str]:
@@ -215,6 +229,20 @@ class _ExportableConfig(types.ModuleType):
         The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
         """
         return __config__.get('gcpProject')
+
+    @_builtins.property
+    def ignore_tag_keys(self) -> Optional[str]:
+        """
+        Tags that others set on clusters, instances and disks. They are not recorded or removed.
+        """
+        return __config__.get('ignoreTagKeys')
+
+    @_builtins.property
+    def ignore_tag_prefixes(self) -> Optional[str]:
+        """
+        Like `ignoreTagKeys`, for every key that starts with one of these.
+        """
+        return __config__.get('ignoreTagPrefixes')
 
     @_builtins.property
     def skip_creation_tag(self) -> Optional[bool]:

@@ -8,5 +8,6 @@ import typing
 # Export this package's modules as members:
 from ._enums import *
 from .aws_node_pool import *
+from .get_aws_versions import *
 from ._inputs import *
 from . import outputs

@@ -638,7 +638,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="createTime")
-    def create_time(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def create_time(self) -> pulumi.Output[_builtins.str]:
         """
         When the pool was created, in RFC 3339.
         """
@@ -662,7 +662,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def etag(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def etag(self) -> pulumi.Output[_builtins.str]:
         """
         A token that changes whenever the pool does.
         """
@@ -718,7 +718,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def name(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def name(self) -> pulumi.Output[_builtins.str]:
         """
         The name: lower-case letters, digits and hyphens.
         """
@@ -735,7 +735,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def project(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def project(self) -> pulumi.Output[_builtins.str]:
         """
         The Google Cloud project. A new pool defaults to the one in the path of `cluster`, or else to the provider's.
         """
@@ -743,7 +743,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="projectNumber")
-    def project_number(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def project_number(self) -> pulumi.Output[_builtins.str]:
         """
         The number of the project.
         """
@@ -751,7 +751,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def reconciling(self) -> pulumi.Output[Optional[_builtins.bool]]:
+    def reconciling(self) -> pulumi.Output[_builtins.bool]:
         """
         Whether a change is under way.
         """
@@ -759,7 +759,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def status(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def status(self) -> pulumi.Output[_builtins.str]:
         """
         The lifecycle state: `PROVISIONING`, `RUNNING`, `RECONCILING`, `STOPPING`, `ERROR` or `DEGRADED`.
         """
@@ -775,7 +775,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter
-    def uid(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def uid(self) -> pulumi.Output[_builtins.str]:
         """
         An identifier that no other pool has, even under the same name.
         """
@@ -791,7 +791,7 @@ class AwsNodePool(pulumi.CustomResource):
 
     @_builtins.property
     @pulumi.getter(name="updateTime")
-    def update_time(self) -> pulumi.Output[Optional[_builtins.str]]:
+    def update_time(self) -> pulumi.Output[_builtins.str]:
         """
         When the pool last changed, in RFC 3339.
         """

@@ -33,6 +33,7 @@ __all__ = [
     'AwsNodePoolSurgeSettings',
     'AwsNodePoolTaint',
     'AwsNodePoolUpdateSettings',
+    'GetAwsVersionsVersion',
 ]
 
 @pulumi.output_type
@@ -1026,5 +1027,74 @@ class AwsNodePoolUpdateSettings(dict):
         How many nodes are rolled at once. Google's support has to enable surge updates for the project. Without it, one node at a time is ended before its successor starts. Changing it takes effect in place.
         """
         return pulumi.get(self, "surge_settings")
+
+
+@pulumi.output_type
+class GetAwsVersionsVersion(dict):
+    """
+    A Kubernetes version of GKE on AWS.
+    """
+    def __init__(__self__, *,
+                 enabled: _builtins.bool,
+                 end_of_life: _builtins.bool,
+                 version: _builtins.str,
+                 end_of_life_date: Optional[_builtins.str] = None,
+                 release_date: Optional[_builtins.str] = None):
+        """
+        A Kubernetes version of GKE on AWS.
+
+        :param _builtins.bool enabled: Whether a cluster can be created with it. An upgrade to it may succeed even if not.
+        :param _builtins.bool end_of_life: Whether it no longer gets security fixes.
+        :param _builtins.str version: The name, for a pool's `kubernetesVersion`.
+        :param _builtins.str end_of_life_date: The day on which its life ended, or is expected to.
+        :param _builtins.str release_date: The day on which it was released, as `2025-01-31`.
+        """
+        pulumi.set(__self__, "enabled", enabled)
+        pulumi.set(__self__, "end_of_life", end_of_life)
+        pulumi.set(__self__, "version", version)
+        if end_of_life_date is not None:
+            pulumi.set(__self__, "end_of_life_date", end_of_life_date)
+        if release_date is not None:
+            pulumi.set(__self__, "release_date", release_date)
+
+    @_builtins.property
+    @pulumi.getter
+    def enabled(self) -> _builtins.bool:
+        """
+        Whether a cluster can be created with it. An upgrade to it may succeed even if not.
+        """
+        return pulumi.get(self, "enabled")
+
+    @_builtins.property
+    @pulumi.getter(name="endOfLife")
+    def end_of_life(self) -> _builtins.bool:
+        """
+        Whether it no longer gets security fixes.
+        """
+        return pulumi.get(self, "end_of_life")
+
+    @_builtins.property
+    @pulumi.getter
+    def version(self) -> _builtins.str:
+        """
+        The name, for a pool's `kubernetesVersion`.
+        """
+        return pulumi.get(self, "version")
+
+    @_builtins.property
+    @pulumi.getter(name="endOfLifeDate")
+    def end_of_life_date(self) -> Optional[_builtins.str]:
+        """
+        The day on which its life ended, or is expected to.
+        """
+        return pulumi.get(self, "end_of_life_date")
+
+    @_builtins.property
+    @pulumi.getter(name="releaseDate")
+    def release_date(self) -> Optional[_builtins.str]:
+        """
+        The day on which it was released, as `2025-01-31`.
+        """
+        return pulumi.get(self, "release_date")
 
 

@@ -244,6 +244,192 @@ export const EmrClusterTriggerType = {
  */
 export type EmrClusterTriggerType = (typeof EmrClusterTriggerType)[keyof typeof EmrClusterTriggerType];
 
+export const GetEmrClustersClusterState = {
+    Starting: "STARTING",
+    Bootstrapping: "BOOTSTRAPPING",
+    Running: "RUNNING",
+    StartFailed: "START_FAILED",
+    Terminating: "TERMINATING",
+    Terminated: "TERMINATED",
+    TerminatedWithErrors: "TERMINATED_WITH_ERRORS",
+    TerminateFailed: "TERMINATE_FAILED",
+} as const;
+
+/**
+ * A stage in the life of a cluster.
+ */
+export type GetEmrClustersClusterState = (typeof GetEmrClustersClusterState)[keyof typeof GetEmrClustersClusterState];
+
+export const GetEmrClustersClusterType = {
+    Datalake: "DATALAKE",
+    Olap: "OLAP",
+    Dataflow: "DATAFLOW",
+    Dataserving: "DATASERVING",
+    Custom: "CUSTOM",
+    Hadoop: "HADOOP",
+} as const;
+
+/**
+ * The purpose of a cluster.
+ */
+export type GetEmrClustersClusterType = (typeof GetEmrClustersClusterType)[keyof typeof GetEmrClustersClusterType];
+
+export const GetEmrClustersPaymentType = {
+    PayAsYouGo: "PayAsYouGo",
+    Subscription: "Subscription",
+} as const;
+
+/**
+ * A way to pay for a cluster.
+ */
+export type GetEmrClustersPaymentType = (typeof GetEmrClustersPaymentType)[keyof typeof GetEmrClustersPaymentType];
+
+export const GetEmrNodesInstanceState = {
+    Pending: "Pending",
+    Starting: "Starting",
+    Running: "Running",
+    Stopping: "Stopping",
+    Stopped: "Stopped",
+} as const;
+
+/**
+ * A stage in the life of a node.
+ */
+export type GetEmrNodesInstanceState = (typeof GetEmrNodesInstanceState)[keyof typeof GetEmrNodesInstanceState];
+
+export const GetEmrNodesNodeGroupType = {
+    Master: "MASTER",
+    MasterExtend: "MASTER-EXTEND",
+    Core: "CORE",
+    Task: "TASK",
+    Gateway: "GATEWAY",
+} as const;
+
+/**
+ * The role of a group.
+ */
+export type GetEmrNodesNodeGroupType = (typeof GetEmrNodesNodeGroupType)[keyof typeof GetEmrNodesNodeGroupType];
+
+export const GetEmrReleasesClusterType = {
+    Datalake: "DATALAKE",
+    Olap: "OLAP",
+    Dataflow: "DATAFLOW",
+    Dataserving: "DATASERVING",
+    Custom: "CUSTOM",
+    Hadoop: "HADOOP",
+} as const;
+
+/**
+ * The purpose of a cluster.
+ */
+export type GetEmrReleasesClusterType = (typeof GetEmrReleasesClusterType)[keyof typeof GetEmrReleasesClusterType];
+
+export const GetImagesArchitecture = {
+    X8664: "x86_64",
+    Arm64: "arm64",
+    I386: "i386",
+} as const;
+
+/**
+ * The kind of processor that an image is built for.
+ */
+export type GetImagesArchitecture = (typeof GetImagesArchitecture)[keyof typeof GetImagesArchitecture];
+
+export const GetImagesOsType = {
+    Linux: "linux",
+    Windows: "windows",
+} as const;
+
+/**
+ * A kind of operating system.
+ */
+export type GetImagesOsType = (typeof GetImagesOsType)[keyof typeof GetImagesOsType];
+
+export const GetImagesOwner = {
+    System: "system",
+    Self: "self",
+    Others: "others",
+    Marketplace: "marketplace",
+} as const;
+
+/**
+ * The source of an image: Alibaba, the account itself, an account that has shared it, or the marketplace.
+ */
+export type GetImagesOwner = (typeof GetImagesOwner)[keyof typeof GetImagesOwner];
+
+export const GetInstanceTypesChargeType = {
+    PostPaid: "PostPaid",
+    PrePaid: "PrePaid",
+} as const;
+
+/**
+ * A way to pay for an instance.
+ */
+export type GetInstanceTypesChargeType = (typeof GetInstanceTypesChargeType)[keyof typeof GetInstanceTypesChargeType];
+
+export const GetInstanceTypesOrder = {
+    Cpu: "CPU",
+    Memory: "Memory",
+} as const;
+
+/**
+ * The size by which instance types are sorted first.
+ */
+export type GetInstanceTypesOrder = (typeof GetInstanceTypesOrder)[keyof typeof GetInstanceTypesOrder];
+
+export const GetInstanceTypesProcessor = {
+    X86: "X86",
+    Arm: "ARM",
+} as const;
+
+/**
+ * The kind of processor that an instance type has.
+ */
+export type GetInstanceTypesProcessor = (typeof GetInstanceTypesProcessor)[keyof typeof GetInstanceTypesProcessor];
+
+export const GetInstanceTypesSpotStrategy = {
+    NoSpot: "NoSpot",
+    SpotWithPriceLimit: "SpotWithPriceLimit",
+    SpotAsPriceGo: "SpotAsPriceGo",
+} as const;
+
+/**
+ * A way to bid for spare capacity.
+ */
+export type GetInstanceTypesSpotStrategy = (typeof GetInstanceTypesSpotStrategy)[keyof typeof GetInstanceTypesSpotStrategy];
+
+export const GetZonesChargeType = {
+    PostPaid: "PostPaid",
+    PrePaid: "PrePaid",
+} as const;
+
+/**
+ * A way to pay for an instance.
+ */
+export type GetZonesChargeType = (typeof GetZonesChargeType)[keyof typeof GetZonesChargeType];
+
+export const GetZonesResourceKind = {
+    Instance: "Instance",
+    Disk: "Disk",
+    VSwitch: "VSwitch",
+} as const;
+
+/**
+ * Something that can be created in a zone.
+ */
+export type GetZonesResourceKind = (typeof GetZonesResourceKind)[keyof typeof GetZonesResourceKind];
+
+export const GetZonesSpotStrategy = {
+    NoSpot: "NoSpot",
+    SpotWithPriceLimit: "SpotWithPriceLimit",
+    SpotAsPriceGo: "SpotAsPriceGo",
+} as const;
+
+/**
+ * A way to bid for spare capacity.
+ */
+export type GetZonesSpotStrategy = (typeof GetZonesSpotStrategy)[keyof typeof GetZonesSpotStrategy];
+
 export const InstanceChargeType = {
     PostPaid: "PostPaid",
     PrePaid: "PrePaid",
@@ -253,6 +439,16 @@ export const InstanceChargeType = {
  * A way to pay for an instance.
  */
 export type InstanceChargeType = (typeof InstanceChargeType)[keyof typeof InstanceChargeType];
+
+export const InstanceCreditSpecification = {
+    Standard: "Standard",
+    Unlimited: "Unlimited",
+} as const;
+
+/**
+ * What a burstable instance does when its CPU credits run out.
+ */
+export type InstanceCreditSpecification = (typeof InstanceCreditSpecification)[keyof typeof InstanceCreditSpecification];
 
 export const InstanceDesiredStatus = {
     Running: "Running",
@@ -283,6 +479,26 @@ export const InstanceIoOptimization = {
  * Whether an instance has a fast path to its disks.
  */
 export type InstanceIoOptimization = (typeof InstanceIoOptimization)[keyof typeof InstanceIoOptimization];
+
+export const InstanceMetadataEndpoint = {
+    Enabled: "enabled",
+    Disabled: "disabled",
+} as const;
+
+/**
+ * Whether the metadata service answers.
+ */
+export type InstanceMetadataEndpoint = (typeof InstanceMetadataEndpoint)[keyof typeof InstanceMetadataEndpoint];
+
+export const InstanceMetadataTokens = {
+    Optional: "optional",
+    Required: "required",
+} as const;
+
+/**
+ * Whether the metadata service demands a token.
+ */
+export type InstanceMetadataTokens = (typeof InstanceMetadataTokens)[keyof typeof InstanceMetadataTokens];
 
 export const InstancePerformanceLevel = {
     Pl0: "PL0",
@@ -317,6 +533,16 @@ export const InstanceRenewalStatus = {
  */
 export type InstanceRenewalStatus = (typeof InstanceRenewalStatus)[keyof typeof InstanceRenewalStatus];
 
+export const InstanceSecurityEnhancement = {
+    Active: "Active",
+    Deactive: "Deactive",
+} as const;
+
+/**
+ * Whether a new system gets the Security Center's agent.
+ */
+export type InstanceSecurityEnhancement = (typeof InstanceSecurityEnhancement)[keyof typeof InstanceSecurityEnhancement];
+
 export const InstanceSpotStrategy = {
     NoSpot: "NoSpot",
     SpotWithPriceLimit: "SpotWithPriceLimit",
@@ -327,6 +553,16 @@ export const InstanceSpotStrategy = {
  * A way to bid for spare capacity.
  */
 export type InstanceSpotStrategy = (typeof InstanceSpotStrategy)[keyof typeof InstanceSpotStrategy];
+
+export const InstanceStoppedMode = {
+    KeepCharging: "KeepCharging",
+    StopCharging: "StopCharging",
+} as const;
+
+/**
+ * Whether a stopped instance keeps its capacity, and is charged for it.
+ */
+export type InstanceStoppedMode = (typeof InstanceStoppedMode)[keyof typeof InstanceStoppedMode];
 
 export const SlbAttachmentServerType = {
     Ecs: "ecs",

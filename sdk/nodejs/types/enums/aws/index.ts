@@ -175,3 +175,28 @@ export const EmrClusterStatistic = {
  * A summary of a metric's values.
  */
 export type EmrClusterStatistic = (typeof EmrClusterStatistic)[keyof typeof EmrClusterStatistic];
+
+export const GetEmrClustersClusterState = {
+    Starting: "STARTING",
+    Bootstrapping: "BOOTSTRAPPING",
+    Running: "RUNNING",
+    Waiting: "WAITING",
+    Terminating: "TERMINATING",
+    Terminated: "TERMINATED",
+    TerminatedWithErrors: "TERMINATED_WITH_ERRORS",
+} as const;
+
+/**
+ * A stage in the life of a cluster.
+ */
+export type GetEmrClustersClusterState = (typeof GetEmrClustersClusterState)[keyof typeof GetEmrClustersClusterState];
+
+export const GetEmrInstanceTypesArchitecture = {
+    X8664: "X86_64",
+    Aarch64: "AARCH64",
+} as const;
+
+/**
+ * A kind of processor.
+ */
+export type GetEmrInstanceTypesArchitecture = (typeof GetEmrInstanceTypesArchitecture)[keyof typeof GetEmrInstanceTypesArchitecture];
