@@ -2,9 +2,9 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
-	"errors"
 )
 
 // Before its first write, a plan is held against the spend limit and, with preflight on, against the cloud's own checks.
@@ -22,6 +22,8 @@ func (c connection[A, S, C]) vet(ctx context.Context, p *Planner[A, S, C], old *
 	e := c.price(ctx, p, old)
 	if err := <-answered; ctx.Err() != nil {
 		return e, ctx.Err()
+	} else if errors.Is(err, errNoParent) {
+		return e, err
 	} else if err != nil {
 		c.target.Warn(fmt.Sprintf("the cloud could not be asked whether it takes this plan: %v", err))
 	}
@@ -75,6 +77,10 @@ func (r *Reconciler[A, S, C]) rehearseCreate(ctx context.Context, call Call[A, S
 		}
 	}
 	_, e, err := r.prepare(ctx, call, p, creation)
+	if errors.Is(err, errNoParent) {
+		p.Warn("%v\nThe apply stops there, unless the same update has created it by then", err)
+		return e, nil
+	}
 	return e, err
 }
 

@@ -162,6 +162,14 @@ var (
 	ErrEnded = fmt.Errorf("%w: it has ended", ErrGone)
 )
 
+var errNoParent = errors.New("no parent")
+
+// NoParent is the error of a create whose place, such as a pool's cluster, does not exist. A preview only warns of it,
+// since the same update may create that first.
+func NoParent(format string, args ...any) error {
+	return classified{fmt.Errorf(format, args...), errNoParent}
+}
+
 // Failure is the error of a resource that will never work. The next update replaces it.
 type Failure struct{ Reason string }
 

@@ -97,7 +97,7 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found [
 	at := s.at
 	pools, err := api.NodePools(ctx, at.parent())
 	if errors.Is(err, gcp.ErrMissing) {
-		return nil, fmt.Errorf("there is no cluster %s; check cluster, location and project (%w)", at.parent(), err)
+		return nil, noCluster(at)
 	}
 	for _, pool := range pools {
 		if token, ok := pool.Annotations[s.Tag.Key]; ok {
@@ -107,6 +107,10 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found [
 		}
 	}
 	return found, err
+}
+
+func noCluster(at address) error {
+	return reconcile.NoParent("cluster: there is no cluster %s; check cluster, location and project", at.parent())
 }
 
 func (resource) Untag(key string) action { return untag{key} }

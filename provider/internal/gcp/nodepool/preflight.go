@@ -56,8 +56,7 @@ func (p planner) validateCreate(ctx context.Context, api gcp.API, s session, nam
 		return nil
 	case gcp.HasCode(err, codes.NotFound):
 		if _, listing := api.NodePools(ctx, request.Parent); errors.Is(listing, gcp.ErrMissing) {
-			p.Refuse(plan.At("cluster"), "there is no cluster %s; check cluster, location and project", request.Parent)
-			return nil
+			return noCluster(s.at)
 		}
 	}
 	return err

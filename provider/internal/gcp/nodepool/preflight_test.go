@@ -80,6 +80,16 @@ func TestAMissingClusterStopsADeleteFirst(t *testing.T) {
 	})
 }
 
+func TestAPreviewAllowsForAClusterThatIsYetToBeCreated(t *testing.T) {
+	for _, skipCreationTag := range []bool{false, true} {
+		preflight(t, func(s *et.Stack, pool *et.Resource) {
+			s.Config["skipCreationTag"] = skipCreationTag
+			pool.Preview(named.With("cluster", "later")).Is(et.Create).Shows("there is no cluster", "unless the same update has created it")
+			pool.Up(named.With("cluster", "later")).Fails("cluster: there is no cluster").Wrote()
+		})
+	}
+}
+
 func TestNoPlaceholderIsSent(t *testing.T) {
 	for _, input := range []string{"project", "location", "cluster", "name", "subnetId", "config.iamInstanceProfile", "autoscaling.maxNodeCount"} {
 		preflight(t, func(s *et.Stack, pool *et.Resource) {
