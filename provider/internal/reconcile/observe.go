@@ -35,6 +35,10 @@ func (r *Reconciler[A, S, C]) connect(ctx context.Context, call Call[A, S], targ
 // observe reads the resource into the target's state.
 func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Observation[S], error) {
 	query.Declared = c.Inputs.Complete(c.call.Inputs)
+	if len(c.call.Unknown) > 0 { // A preview plans as if those stayed as recorded.
+		recorded := *argsOf[A](new(c.target.State()))
+		query.Declared = c.Inputs.Merge(recorded, recorded, query.Declared, c.call.Unknown)
+	}
 	seen, err := c.resource.Observe(ctx, c.session, query)
 	if isNotFound(err) || seen.NotFound {
 		err = cmp.Or(c.believeNotFound(ctx), err)
