@@ -162,6 +162,7 @@ export class Provider extends pulumi.ProviderResource {
             resourceInputs["gcpProject"] = args?.gcpProject;
             resourceInputs["ignoreTagKeys"] = pulumi.output(args?.ignoreTagKeys).apply(JSON.stringify);
             resourceInputs["ignoreTagPrefixes"] = pulumi.output(args?.ignoreTagPrefixes).apply(JSON.stringify);
+            resourceInputs["preflight"] = pulumi.output(args?.preflight).apply(JSON.stringify);
             resourceInputs["skipCreationTag"] = pulumi.output(args?.skipCreationTag).apply(JSON.stringify);
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
@@ -252,7 +253,7 @@ export interface ProviderArgs {
      */
     awsEndpoint?: pulumi.Input<string | undefined>;
     /**
-     * Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+     * Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
      */
     awsEndpoints?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -303,6 +304,10 @@ export interface ProviderArgs {
      * Like `ignoreTagKeys`, for every key that starts with one of these.
      */
     ignoreTagPrefixes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
+     * Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
+     */
+    preflight?: pulumi.Input<boolean | undefined>;
     /**
      * Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
      */

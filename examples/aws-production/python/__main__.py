@@ -36,7 +36,7 @@ spark = aws.EmrCluster(
     steps=[
         aws.EmrClusterStepArgs(
             name="smoke-test",
-            action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE,
+            action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE_,
             hadoop_jar_step=aws.EmrClusterHadoopJarStepArgs(
                 jar="command-runner.jar", args=["spark-example", "SparkPi", "10"]
             ),

@@ -155,7 +155,7 @@ type providerArgs struct {
 	AwsDefaultTags map[string]string `pulumi:"awsDefaultTags"`
 	// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AwsEndpoint *string `pulumi:"awsEndpoint"`
-	// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+	// Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
 	AwsEndpoints map[string]string `pulumi:"awsEndpoints"`
 	// A profile in the shared AWS configuration.
 	AwsProfile *string `pulumi:"awsProfile"`
@@ -181,6 +181,8 @@ type providerArgs struct {
 	IgnoreTagKeys []string `pulumi:"ignoreTagKeys"`
 	// Like `ignoreTagKeys`, for every key that starts with one of these.
 	IgnoreTagPrefixes []string `pulumi:"ignoreTagPrefixes"`
+	// Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
+	Preflight *bool `pulumi:"preflight"`
 	// Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
 	SkipCreationTag *bool `pulumi:"skipCreationTag"`
 }
@@ -225,7 +227,7 @@ type ProviderArgs struct {
 	AwsDefaultTags pulumi.StringMapInput
 	// One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
 	AwsEndpoint pulumi.StringPtrInput
-	// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+	// Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
 	AwsEndpoints pulumi.StringMapInput
 	// A profile in the shared AWS configuration.
 	AwsProfile pulumi.StringPtrInput
@@ -251,6 +253,8 @@ type ProviderArgs struct {
 	IgnoreTagKeys pulumi.StringArrayInput
 	// Like `ignoreTagKeys`, for every key that starts with one of these.
 	IgnoreTagPrefixes pulumi.StringArrayInput
+	// Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
+	Preflight pulumi.BoolPtrInput
 	// Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
 	SkipCreationTag pulumi.BoolPtrInput
 }

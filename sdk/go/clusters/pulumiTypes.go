@@ -340,6 +340,117 @@ func (o BookkeepingPtrOutput) Unmet() pulumi.StringArrayOutput {
 	}).(pulumi.StringArrayOutput)
 }
 
+// What a resource costs to run, by the cloud's price list.
+type EstimatedCost struct {
+	// The currency of the account's prices.
+	Currency string `pulumi:"currency"`
+	// What is paid for and is not in these figures, if anything. The wording may change.
+	Excludes []string `pulumi:"excludes"`
+	// The same with the most and dearest nodes, and with Spot capacity at the on-demand price.
+	MonthlyHigh float64 `pulumi:"monthlyHigh"`
+	// The cost of a month of 730 hours, with the fewest and cheapest nodes, and without the price of Spot capacity.
+	MonthlyLow float64 `pulumi:"monthlyLow"`
+}
+
+// What a resource costs to run, by the cloud's price list.
+type EstimatedCostOutput struct{ *pulumi.OutputState }
+
+func (EstimatedCostOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*EstimatedCost)(nil)).Elem()
+}
+
+func (o EstimatedCostOutput) ToEstimatedCostOutput() EstimatedCostOutput {
+	return o
+}
+
+func (o EstimatedCostOutput) ToEstimatedCostOutputWithContext(ctx context.Context) EstimatedCostOutput {
+	return o
+}
+
+// The currency of the account's prices.
+func (o EstimatedCostOutput) Currency() pulumi.StringOutput {
+	return o.ApplyT(func(v EstimatedCost) string { return v.Currency }).(pulumi.StringOutput)
+}
+
+// What is paid for and is not in these figures, if anything. The wording may change.
+func (o EstimatedCostOutput) Excludes() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v EstimatedCost) []string { return v.Excludes }).(pulumi.StringArrayOutput)
+}
+
+// The same with the most and dearest nodes, and with Spot capacity at the on-demand price.
+func (o EstimatedCostOutput) MonthlyHigh() pulumi.Float64Output {
+	return o.ApplyT(func(v EstimatedCost) float64 { return v.MonthlyHigh }).(pulumi.Float64Output)
+}
+
+// The cost of a month of 730 hours, with the fewest and cheapest nodes, and without the price of Spot capacity.
+func (o EstimatedCostOutput) MonthlyLow() pulumi.Float64Output {
+	return o.ApplyT(func(v EstimatedCost) float64 { return v.MonthlyLow }).(pulumi.Float64Output)
+}
+
+type EstimatedCostPtrOutput struct{ *pulumi.OutputState }
+
+func (EstimatedCostPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**EstimatedCost)(nil)).Elem()
+}
+
+func (o EstimatedCostPtrOutput) ToEstimatedCostPtrOutput() EstimatedCostPtrOutput {
+	return o
+}
+
+func (o EstimatedCostPtrOutput) ToEstimatedCostPtrOutputWithContext(ctx context.Context) EstimatedCostPtrOutput {
+	return o
+}
+
+func (o EstimatedCostPtrOutput) Elem() EstimatedCostOutput {
+	return o.ApplyT(func(v *EstimatedCost) EstimatedCost {
+		if v != nil {
+			return *v
+		}
+		var ret EstimatedCost
+		return ret
+	}).(EstimatedCostOutput)
+}
+
+// The currency of the account's prices.
+func (o EstimatedCostPtrOutput) Currency() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *EstimatedCost) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.Currency
+	}).(pulumi.StringPtrOutput)
+}
+
+// What is paid for and is not in these figures, if anything. The wording may change.
+func (o EstimatedCostPtrOutput) Excludes() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *EstimatedCost) []string {
+		if v == nil {
+			return nil
+		}
+		return v.Excludes
+	}).(pulumi.StringArrayOutput)
+}
+
+// The same with the most and dearest nodes, and with Spot capacity at the on-demand price.
+func (o EstimatedCostPtrOutput) MonthlyHigh() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v *EstimatedCost) *float64 {
+		if v == nil {
+			return nil
+		}
+		return &v.MonthlyHigh
+	}).(pulumi.Float64PtrOutput)
+}
+
+// The cost of a month of 730 hours, with the fewest and cheapest nodes, and without the price of Spot capacity.
+func (o EstimatedCostPtrOutput) MonthlyLow() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v *EstimatedCost) *float64 {
+		if v == nil {
+			return nil
+		}
+		return &v.MonthlyLow
+	}).(pulumi.Float64PtrOutput)
+}
+
 // A step that was begun.
 type JournalEntry struct {
 	// Whether the step has succeeded, and only waits to show in a read of the whole resource.
@@ -509,11 +620,195 @@ func (o PendingStepArrayOutput) Index(i pulumi.IntInput) PendingStepOutput {
 	}).(PendingStepOutput)
 }
 
+// A bound on what changes to one resource may cost.
+type SpendLimit struct {
+	// The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+	Currency string `pulumi:"currency"`
+	// The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+	Monthly *float64 `pulumi:"monthly"`
+	// The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+	Upfront *float64 `pulumi:"upfront"`
+}
+
+// SpendLimitInput is an input type that accepts SpendLimitArgs and SpendLimitOutput values.
+// You can construct a concrete instance of `SpendLimitInput` via:
+//
+//	SpendLimitArgs{...}
+type SpendLimitInput interface {
+	pulumi.Input
+
+	ToSpendLimitOutput() SpendLimitOutput
+	ToSpendLimitOutputWithContext(context.Context) SpendLimitOutput
+}
+
+// A bound on what changes to one resource may cost.
+type SpendLimitArgs struct {
+	// The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+	Currency pulumi.StringInput `pulumi:"currency"`
+	// The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+	Monthly pulumi.Float64PtrInput `pulumi:"monthly"`
+	// The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+	Upfront pulumi.Float64PtrInput `pulumi:"upfront"`
+}
+
+func (SpendLimitArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*SpendLimit)(nil)).Elem()
+}
+
+func (i SpendLimitArgs) ToSpendLimitOutput() SpendLimitOutput {
+	return i.ToSpendLimitOutputWithContext(context.Background())
+}
+
+func (i SpendLimitArgs) ToSpendLimitOutputWithContext(ctx context.Context) SpendLimitOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(SpendLimitOutput)
+}
+
+func (i SpendLimitArgs) ToSpendLimitPtrOutput() SpendLimitPtrOutput {
+	return i.ToSpendLimitPtrOutputWithContext(context.Background())
+}
+
+func (i SpendLimitArgs) ToSpendLimitPtrOutputWithContext(ctx context.Context) SpendLimitPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(SpendLimitOutput).ToSpendLimitPtrOutputWithContext(ctx)
+}
+
+// SpendLimitPtrInput is an input type that accepts SpendLimitArgs, SpendLimitPtr and SpendLimitPtrOutput values.
+// You can construct a concrete instance of `SpendLimitPtrInput` via:
+//
+//	        SpendLimitArgs{...}
+//
+//	or:
+//
+//	        nil
+type SpendLimitPtrInput interface {
+	pulumi.Input
+
+	ToSpendLimitPtrOutput() SpendLimitPtrOutput
+	ToSpendLimitPtrOutputWithContext(context.Context) SpendLimitPtrOutput
+}
+
+type spendLimitPtrType SpendLimitArgs
+
+func SpendLimitPtr(v *SpendLimitArgs) SpendLimitPtrInput {
+	return (*spendLimitPtrType)(v)
+}
+
+func (*spendLimitPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**SpendLimit)(nil)).Elem()
+}
+
+func (i *spendLimitPtrType) ToSpendLimitPtrOutput() SpendLimitPtrOutput {
+	return i.ToSpendLimitPtrOutputWithContext(context.Background())
+}
+
+func (i *spendLimitPtrType) ToSpendLimitPtrOutputWithContext(ctx context.Context) SpendLimitPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(SpendLimitPtrOutput)
+}
+
+// A bound on what changes to one resource may cost.
+type SpendLimitOutput struct{ *pulumi.OutputState }
+
+func (SpendLimitOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*SpendLimit)(nil)).Elem()
+}
+
+func (o SpendLimitOutput) ToSpendLimitOutput() SpendLimitOutput {
+	return o
+}
+
+func (o SpendLimitOutput) ToSpendLimitOutputWithContext(ctx context.Context) SpendLimitOutput {
+	return o
+}
+
+func (o SpendLimitOutput) ToSpendLimitPtrOutput() SpendLimitPtrOutput {
+	return o.ToSpendLimitPtrOutputWithContext(context.Background())
+}
+
+func (o SpendLimitOutput) ToSpendLimitPtrOutputWithContext(ctx context.Context) SpendLimitPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v SpendLimit) *SpendLimit {
+		return &v
+	}).(SpendLimitPtrOutput)
+}
+
+// The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+func (o SpendLimitOutput) Currency() pulumi.StringOutput {
+	return o.ApplyT(func(v SpendLimit) string { return v.Currency }).(pulumi.StringOutput)
+}
+
+// The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+func (o SpendLimitOutput) Monthly() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v SpendLimit) *float64 { return v.Monthly }).(pulumi.Float64PtrOutput)
+}
+
+// The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+func (o SpendLimitOutput) Upfront() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v SpendLimit) *float64 { return v.Upfront }).(pulumi.Float64PtrOutput)
+}
+
+type SpendLimitPtrOutput struct{ *pulumi.OutputState }
+
+func (SpendLimitPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**SpendLimit)(nil)).Elem()
+}
+
+func (o SpendLimitPtrOutput) ToSpendLimitPtrOutput() SpendLimitPtrOutput {
+	return o
+}
+
+func (o SpendLimitPtrOutput) ToSpendLimitPtrOutputWithContext(ctx context.Context) SpendLimitPtrOutput {
+	return o
+}
+
+func (o SpendLimitPtrOutput) Elem() SpendLimitOutput {
+	return o.ApplyT(func(v *SpendLimit) SpendLimit {
+		if v != nil {
+			return *v
+		}
+		var ret SpendLimit
+		return ret
+	}).(SpendLimitOutput)
+}
+
+// The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+func (o SpendLimitPtrOutput) Currency() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *SpendLimit) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.Currency
+	}).(pulumi.StringPtrOutput)
+}
+
+// The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+func (o SpendLimitPtrOutput) Monthly() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v *SpendLimit) *float64 {
+		if v == nil {
+			return nil
+		}
+		return v.Monthly
+	}).(pulumi.Float64PtrOutput)
+}
+
+// The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+func (o SpendLimitPtrOutput) Upfront() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v *SpendLimit) *float64 {
+		if v == nil {
+			return nil
+		}
+		return v.Upfront
+	}).(pulumi.Float64PtrOutput)
+}
+
 func init() {
+	pulumi.RegisterInputType(reflect.TypeOf((*SpendLimitInput)(nil)).Elem(), SpendLimitArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*SpendLimitPtrInput)(nil)).Elem(), SpendLimitArgs{})
 	pulumi.RegisterOutputType(BookkeepingOutput{})
 	pulumi.RegisterOutputType(BookkeepingPtrOutput{})
+	pulumi.RegisterOutputType(EstimatedCostOutput{})
+	pulumi.RegisterOutputType(EstimatedCostPtrOutput{})
 	pulumi.RegisterOutputType(JournalEntryOutput{})
 	pulumi.RegisterOutputType(JournalEntryArrayOutput{})
 	pulumi.RegisterOutputType(PendingStepOutput{})
 	pulumi.RegisterOutputType(PendingStepArrayOutput{})
+	pulumi.RegisterOutputType(SpendLimitOutput{})
+	pulumi.RegisterOutputType(SpendLimitPtrOutput{})
 }

@@ -165,6 +165,10 @@ import * as utilities from "../utilities";
  *
  * With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
  *
+ * An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. All nodes count as of the group's present `instanceTypes`, and prepaid ones at the price of a one-month subscription.
+ *
+ * With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
+ *
  * Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
  *
  * ## Import
@@ -182,6 +186,7 @@ import * as utilities from "../utilities";
  * - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
  * - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
  * - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+ * - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
  * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
  * - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
  *
@@ -273,6 +278,10 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly description: pulumi.Output<string | undefined>;
     /**
+     * The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+     */
+    declare public /*out*/ readonly estimatedCost: pulumi.Output<outputs.EstimatedCost | undefined>;
+    /**
      * When the subscription ends, in RFC 3339.
      */
     declare public /*out*/ readonly expireTime: pulumi.Output<string | undefined>;
@@ -332,6 +341,10 @@ export class EmrCluster extends pulumi.CustomResource {
      * Whether the cluster uses Kerberos.
      */
     declare public readonly securityMode: pulumi.Output<enums.alicloud.EmrClusterSecurityMode>;
+    /**
+     * Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+     */
+    declare public readonly spendLimit: pulumi.Output<outputs.SpendLimit | undefined>;
     /**
      * The cluster's state, such as `RUNNING`.
      */
@@ -396,12 +409,14 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["releaseVersion"] = args?.releaseVersion;
             resourceInputs["resourceGroupId"] = args?.resourceGroupId;
             resourceInputs["securityMode"] = args?.securityMode;
+            resourceInputs["spendLimit"] = args?.spendLimit;
             resourceInputs["subscriptionConfig"] = args?.subscriptionConfig;
             resourceInputs["tags"] = args?.tags;
             resourceInputs["accountId"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["bootstrapScriptIds"] = undefined /*out*/;
             resourceInputs["createTime"] = undefined /*out*/;
+            resourceInputs["estimatedCost"] = undefined /*out*/;
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["installedApplications"] = undefined /*out*/;
             resourceInputs["listedInstanceTypes"] = undefined /*out*/;
@@ -424,6 +439,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["deletionProtection"] = undefined /*out*/;
             resourceInputs["deployMode"] = undefined /*out*/;
             resourceInputs["description"] = undefined /*out*/;
+            resourceInputs["estimatedCost"] = undefined /*out*/;
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["forceDelete"] = undefined /*out*/;
             resourceInputs["installedApplications"] = undefined /*out*/;
@@ -439,6 +455,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["resourceGroupId"] = undefined /*out*/;
             resourceInputs["runningNodeCounts"] = undefined /*out*/;
             resourceInputs["securityMode"] = undefined /*out*/;
+            resourceInputs["spendLimit"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["subscriptionConfig"] = undefined /*out*/;
             resourceInputs["tags"] = undefined /*out*/;
@@ -522,6 +539,10 @@ export interface EmrClusterArgs {
      * Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
      */
     securityMode?: pulumi.Input<enums.alicloud.EmrClusterSecurityMode | undefined>;
+    /**
+     * Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+     */
+    spendLimit?: pulumi.Input<inputs.SpendLimitArgs | undefined>;
     /**
      * The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
      */

@@ -167,6 +167,10 @@ import * as utilities from "../utilities";
  *
  * A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
  *
+ * An estimate covers the type, the image, the disks, their provisioned IOPS and a fixed bandwidth of up to 100 Mbit/s. It names what it leaves out: traffic, bursting, snapshots, CPU credits, a dedicated host, and a data disk whose category ECS is yet to choose. A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
+ *
+ * With `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
+ *
  * Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
  *
  * ## Import
@@ -188,6 +192,7 @@ import * as utilities from "../utilities";
  * - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
  * - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
  * - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+ * - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`, `ecs:DescribeInstanceModificationPrice`. For the latter also `ecs:DescribeAvailableResource`. A dry run needs the permission of its action; without that it is skipped with a warning.
  * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
  * - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
  */
@@ -296,6 +301,10 @@ export class Instance extends pulumi.CustomResource {
      * Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
      */
     declare public readonly desiredStatus: pulumi.Output<enums.alicloud.InstanceDesiredStatus>;
+    /**
+     * The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+     */
+    declare public /*out*/ readonly estimatedCost: pulumi.Output<outputs.EstimatedCost | undefined>;
     /**
      * When a `PrePaid` term ends, in RFC 3339.
      */
@@ -437,6 +446,10 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly securityGroups: pulumi.Output<string[]>;
     /**
+     * Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+     */
+    declare public readonly spendLimit: pulumi.Output<outputs.SpendLimit | undefined>;
+    /**
      * The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.
      */
     declare public readonly spotDuration: pulumi.Output<number | undefined>;
@@ -568,6 +581,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["secondaryPrivateIps"] = args?.secondaryPrivateIps;
             resourceInputs["securityEnhancementStrategy"] = args?.securityEnhancementStrategy;
             resourceInputs["securityGroups"] = args?.securityGroups;
+            resourceInputs["spendLimit"] = args?.spendLimit;
             resourceInputs["spotDuration"] = args?.spotDuration;
             resourceInputs["spotPriceLimit"] = args?.spotPriceLimit;
             resourceInputs["spotStrategy"] = args?.spotStrategy;
@@ -584,6 +598,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["createTime"] = undefined /*out*/;
             resourceInputs["dataDiskIds"] = undefined /*out*/;
             resourceInputs["deploymentSetGroupNo"] = undefined /*out*/;
+            resourceInputs["estimatedCost"] = undefined /*out*/;
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["memory"] = undefined /*out*/;
             resourceInputs["networkInterfaceId"] = undefined /*out*/;
@@ -615,6 +630,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["deploymentSetId"] = undefined /*out*/;
             resourceInputs["description"] = undefined /*out*/;
             resourceInputs["desiredStatus"] = undefined /*out*/;
+            resourceInputs["estimatedCost"] = undefined /*out*/;
             resourceInputs["expireTime"] = undefined /*out*/;
             resourceInputs["forceDelete"] = undefined /*out*/;
             resourceInputs["hostName"] = undefined /*out*/;
@@ -650,6 +666,7 @@ export class Instance extends pulumi.CustomResource {
             resourceInputs["secondaryPrivateIps"] = undefined /*out*/;
             resourceInputs["securityEnhancementStrategy"] = undefined /*out*/;
             resourceInputs["securityGroups"] = undefined /*out*/;
+            resourceInputs["spendLimit"] = undefined /*out*/;
             resourceInputs["spotDuration"] = undefined /*out*/;
             resourceInputs["spotPriceLimit"] = undefined /*out*/;
             resourceInputs["spotStrategy"] = undefined /*out*/;
@@ -839,6 +856,10 @@ export interface InstanceArgs {
      * The IDs of the security groups. Order does not matter. Changing it takes effect in place.
      */
     securityGroups: pulumi.Input<pulumi.Input<string>[]>;
+    /**
+     * Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+     */
+    spendLimit?: pulumi.Input<inputs.SpendLimitArgs | undefined>;
     /**
      * The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
      */

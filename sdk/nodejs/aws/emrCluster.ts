@@ -110,6 +110,8 @@ import * as utilities from "../utilities";
  *
  * A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
  *
+ * With `clusters:preflight` on, a release, application or instance type that EMR does not list for the region is refused too. On a cluster that runs, only types that are new to it are checked, and none if its release is no longer listed. The lists say nothing of zones or of capacity.
+ *
  * A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
  *
  * Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
@@ -131,6 +133,20 @@ import * as utilities from "../utilities";
  *
  * Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
  *
+ * ## Prices
+ *
+ * `estimatedCost` and `spendLimit` go by AWS's public On-Demand prices, without the account's discounts, for a month of 730 hours, also for a cluster that ends sooner. They cover EC2, EMR's fee and EBS: the declared volumes with their IOPS and throughput, the root volume, and the gp2 volumes that EMR adds to a type without storage of its own. Nothing is prepaid, so `upfront` never refuses.
+ *
+ * | For | The estimate is |
+ * |---|---|
+ * | Spot | From EMR's fee and EBS alone, up to the On-Demand price |
+ * | A fleet | From its cheapest to its dearest type for each unit of capacity, allowing for a last node that exceeds the target |
+ * | Auto scaling | From the group's least to its most nodes |
+ * | Managed scaling | From the least capacity at the cheapest type to the most at the dearest, with no more core capacity than its limit |
+ * | A cluster that has ended | Absent |
+ *
+ * `estimatedCost.excludes` names what is left out of those: task groups that the program does not declare, extended support, a custom image's root volume unless `ebsRootVolumeSize` is set, the I/O of magnetic volumes, the added volumes of sizes that AWS's guide does not list, such as `metal`, and a group or fleet with a type that has no price. Traffic, addresses, S3 and other services are never counted. GovCloud has no Price List, so there is no estimate there, and `spendLimit` refuses whatever spends money.
+ *
  * ## Import
  *
  * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
@@ -144,6 +160,8 @@ import * as utilities from "../utilities";
  * - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
  * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
  * - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+ * - With `clusters:preflight`: `elasticmapreduce:ListReleaseLabels`, `elasticmapreduce:DescribeReleaseLabel`, `elasticmapreduce:ListSupportedInstanceTypes`. A denial is a warning.
+ * - With `spendLimit` or `clusters:preflight`: `pricing:GetProducts`, which is called in us-east-1, or for China in cn-northwest-1.
  * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
  * - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
  *
@@ -263,6 +281,10 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly ec2Attributes: pulumi.Output<outputs.aws.EmrClusterEc2Attributes>;
     /**
+     * The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+     */
+    declare public /*out*/ readonly estimatedCost: pulumi.Output<outputs.EstimatedCost | undefined>;
+    /**
      * Whether the cluster has extended support, which no input sets.
      */
     declare public /*out*/ readonly extendedSupport: pulumi.Output<boolean | undefined>;
@@ -374,6 +396,10 @@ export class EmrCluster extends pulumi.CustomResource {
      * Whether Spark Connect sessions can be started.
      */
     declare public readonly sessionEnabled: pulumi.Output<boolean | undefined>;
+    /**
+     * Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+     */
+    declare public readonly spendLimit: pulumi.Output<outputs.SpendLimit | undefined>;
     /**
      * The cluster's state, such as `WAITING`.
      */
@@ -487,6 +513,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["securityConfiguration"] = args?.securityConfiguration;
             resourceInputs["serviceRole"] = args?.serviceRole;
             resourceInputs["sessionEnabled"] = args?.sessionEnabled;
+            resourceInputs["spendLimit"] = args?.spendLimit;
             resourceInputs["stepConcurrencyLevel"] = args?.stepConcurrencyLevel;
             resourceInputs["stepExecutionRoleArn"] = args?.stepExecutionRoleArn;
             resourceInputs["steps"] = args?.steps;
@@ -502,6 +529,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["awaitedSteps"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["defaultReplicationFactor"] = undefined /*out*/;
+            resourceInputs["estimatedCost"] = undefined /*out*/;
             resourceInputs["extendedSupport"] = undefined /*out*/;
             resourceInputs["instanceFleetIds"] = undefined /*out*/;
             resourceInputs["instanceGroupIds"] = undefined /*out*/;
@@ -537,6 +565,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["ebsRootVolumeSize"] = undefined /*out*/;
             resourceInputs["ebsRootVolumeThroughput"] = undefined /*out*/;
             resourceInputs["ec2Attributes"] = undefined /*out*/;
+            resourceInputs["estimatedCost"] = undefined /*out*/;
             resourceInputs["extendedSupport"] = undefined /*out*/;
             resourceInputs["instanceFleetIds"] = undefined /*out*/;
             resourceInputs["instanceGroupIds"] = undefined /*out*/;
@@ -565,6 +594,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["securityConfiguration"] = undefined /*out*/;
             resourceInputs["serviceRole"] = undefined /*out*/;
             resourceInputs["sessionEnabled"] = undefined /*out*/;
+            resourceInputs["spendLimit"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["stepConcurrencyLevel"] = undefined /*out*/;
             resourceInputs["stepExecutionRoleArn"] = undefined /*out*/;
@@ -718,6 +748,10 @@ export interface EmrClusterArgs {
      * Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
      */
     sessionEnabled?: pulumi.Input<boolean | undefined>;
+    /**
+     * Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+     */
+    spendLimit?: pulumi.Input<inputs.SpendLimitArgs | undefined>;
     /**
      * How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
      */

@@ -217,7 +217,7 @@ Object.defineProperty(exports, "awsEndpoint", {
 });
 
 /**
- * Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+ * Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
  */
 export declare const awsEndpoints: {[key: string]: string} | undefined;
 Object.defineProperty(exports, "awsEndpoints", {
@@ -355,6 +355,17 @@ export declare const ignoreTagPrefixes: string[] | undefined;
 Object.defineProperty(exports, "ignoreTagPrefixes", {
     get() {
         return __config.getObject<string[]>("ignoreTagPrefixes");
+    },
+    enumerable: true,
+});
+
+/**
+ * Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
+ */
+export declare const preflight: boolean | undefined;
+Object.defineProperty(exports, "preflight", {
+    get() {
+        return __config.getObject<boolean>("preflight");
     },
     enumerable: true,
 });

@@ -6,6 +6,23 @@ import * as inputs from "../types/input";
 import * as outputs from "../types/output";
 import * as enums from "../types/enums";
 
+/**
+ * A bound on what changes to one resource may cost.
+ */
+export interface SpendLimitArgs {
+    /**
+     * The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+     */
+    currency: pulumi.Input<string>;
+    /**
+     * The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+     */
+    monthly?: pulumi.Input<number | undefined>;
+    /**
+     * The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+     */
+    upfront?: pulumi.Input<number | undefined>;
+}
 export namespace alicloud {
     /**
      * The pods that stand in for a group's nodes.

@@ -81,6 +81,28 @@ export interface Bookkeeping {
 }
 
 /**
+ * What a resource costs to run, by the cloud's price list.
+ */
+export interface EstimatedCost {
+    /**
+     * The currency of the account's prices.
+     */
+    currency: string;
+    /**
+     * What is paid for and is not in these figures, if anything. The wording may change.
+     */
+    excludes?: string[];
+    /**
+     * The same with the most and dearest nodes, and with Spot capacity at the on-demand price.
+     */
+    monthlyHigh: number;
+    /**
+     * The cost of a month of 730 hours, with the fewest and cheapest nodes, and without the price of Spot capacity.
+     */
+    monthlyLow: number;
+}
+
+/**
  * A step that was begun.
  */
 export interface JournalEntry {
@@ -142,6 +164,24 @@ export interface PendingStep {
      * Whether it waits for an order to be paid.
      */
     unpaid?: boolean;
+}
+
+/**
+ * A bound on what changes to one resource may cost.
+ */
+export interface SpendLimit {
+    /**
+     * The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+     */
+    currency: string;
+    /**
+     * The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+     */
+    monthly?: number;
+    /**
+     * The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+     */
+    upfront?: number;
 }
 
 export namespace alicloud {

@@ -17,8 +17,10 @@ from . import outputs
 
 __all__ = [
     'Bookkeeping',
+    'EstimatedCost',
     'JournalEntry',
     'PendingStep',
+    'SpendLimit',
 ]
 
 @pulumi.output_type
@@ -251,6 +253,82 @@ class Bookkeeping(dict):
 
 
 @pulumi.output_type
+class EstimatedCost(dict):
+    """
+    What a resource costs to run, by the cloud's price list.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "monthlyHigh":
+            suggest = "monthly_high"
+        elif key == "monthlyLow":
+            suggest = "monthly_low"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in EstimatedCost. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        EstimatedCost.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        EstimatedCost.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 currency: _builtins.str,
+                 monthly_high: _builtins.float,
+                 monthly_low: _builtins.float,
+                 excludes: Optional[Sequence[_builtins.str]] = None):
+        """
+        What a resource costs to run, by the cloud's price list.
+
+        :param _builtins.str currency: The currency of the account's prices.
+        :param _builtins.float monthly_high: The same with the most and dearest nodes, and with Spot capacity at the on-demand price.
+        :param _builtins.float monthly_low: The cost of a month of 730 hours, with the fewest and cheapest nodes, and without the price of Spot capacity.
+        :param Sequence[_builtins.str] excludes: What is paid for and is not in these figures, if anything. The wording may change.
+        """
+        pulumi.set(__self__, "currency", currency)
+        pulumi.set(__self__, "monthly_high", monthly_high)
+        pulumi.set(__self__, "monthly_low", monthly_low)
+        if excludes is not None:
+            pulumi.set(__self__, "excludes", excludes)
+
+    @_builtins.property
+    @pulumi.getter
+    def currency(self) -> _builtins.str:
+        """
+        The currency of the account's prices.
+        """
+        return pulumi.get(self, "currency")
+
+    @_builtins.property
+    @pulumi.getter(name="monthlyHigh")
+    def monthly_high(self) -> _builtins.float:
+        """
+        The same with the most and dearest nodes, and with Spot capacity at the on-demand price.
+        """
+        return pulumi.get(self, "monthly_high")
+
+    @_builtins.property
+    @pulumi.getter(name="monthlyLow")
+    def monthly_low(self) -> _builtins.float:
+        """
+        The cost of a month of 730 hours, with the fewest and cheapest nodes, and without the price of Spot capacity.
+        """
+        return pulumi.get(self, "monthly_low")
+
+    @_builtins.property
+    @pulumi.getter
+    def excludes(self) -> Optional[Sequence[_builtins.str]]:
+        """
+        What is paid for and is not in these figures, if anything. The wording may change.
+        """
+        return pulumi.get(self, "excludes")
+
+
+@pulumi.output_type
 class JournalEntry(dict):
     """
     A step that was begun.
@@ -463,5 +541,52 @@ class PendingStep(dict):
         Whether it waits for an order to be paid.
         """
         return pulumi.get(self, "unpaid")
+
+
+@pulumi.output_type
+class SpendLimit(dict):
+    """
+    A bound on what changes to one resource may cost.
+    """
+    def __init__(__self__, *,
+                 currency: _builtins.str,
+                 monthly: Optional[_builtins.float] = None,
+                 upfront: Optional[_builtins.float] = None):
+        """
+        A bound on what changes to one resource may cost.
+
+        :param _builtins.str currency: The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+        :param _builtins.float monthly: The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+        :param _builtins.float upfront: The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+        """
+        pulumi.set(__self__, "currency", currency)
+        if monthly is not None:
+            pulumi.set(__self__, "monthly", monthly)
+        if upfront is not None:
+            pulumi.set(__self__, "upfront", upfront)
+
+    @_builtins.property
+    @pulumi.getter
+    def currency(self) -> _builtins.str:
+        """
+        The currency of the account's prices, such as `CNY` or `USD`. Prices in any other are refused, never converted. Length: 3 to 3. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "currency")
+
+    @_builtins.property
+    @pulumi.getter
+    def monthly(self) -> Optional[_builtins.float]:
+        """
+        The most that the resource may cost a month, at the top of a range. A change that costs no more than before passes. Range: at least 0. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "monthly")
+
+    @_builtins.property
+    @pulumi.getter
+    def upfront(self) -> Optional[_builtins.float]:
+        """
+        The most that the prepaid orders of one update may cost together. 0 allows none. Range: at least 0. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "upfront")
 
 

@@ -51,6 +51,7 @@ class ProviderArgs:
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
                  ignore_tag_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  ignore_tag_prefixes: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 preflight: pulumi.Input[Optional[_builtins.bool]] = None,
                  skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None):
         """
         The set of arguments for constructing a Provider resource.
@@ -74,7 +75,7 @@ class ProviderArgs:
         :param pulumi.Input[_builtins.str] aws_assume_role_session_name: The name of that role's sessions. Unset, it is `pulumi-clusters`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_default_tags: Tags for every Amazon EMR cluster. A resource's own tag wins.
         :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
         :param pulumi.Input[_builtins.str] aws_profile: A profile in the shared AWS configuration.
         :param pulumi.Input[_builtins.str] aws_region: The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.
         :param pulumi.Input[_builtins.str] aws_secret_key: The secret of `awsAccessKey`.
@@ -87,6 +88,7 @@ class ProviderArgs:
         :param pulumi.Input[_builtins.str] gcp_project: The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_keys: Tags that others set on clusters, instances and disks. They are not recorded or removed.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_prefixes: Like `ignoreTagKeys`, for every key that starts with one of these.
+        :param pulumi.Input[_builtins.bool] preflight: Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
         :param pulumi.Input[_builtins.bool] skip_creation_tag: Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
         """
         if alicloud_access_key is not None:
@@ -153,6 +155,8 @@ class ProviderArgs:
             pulumi.set(__self__, "ignore_tag_keys", ignore_tag_keys)
         if ignore_tag_prefixes is not None:
             pulumi.set(__self__, "ignore_tag_prefixes", ignore_tag_prefixes)
+        if preflight is not None:
+            pulumi.set(__self__, "preflight", preflight)
         if skip_creation_tag is not None:
             pulumi.set(__self__, "skip_creation_tag", skip_creation_tag)
 
@@ -388,7 +392,7 @@ class ProviderArgs:
     @pulumi.getter(name="awsEndpoints")
     def aws_endpoints(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+        Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
         """
         return pulumi.get(self, "aws_endpoints")
 
@@ -541,6 +545,18 @@ class ProviderArgs:
         pulumi.set(self, "ignore_tag_prefixes", value)
 
     @_builtins.property
+    @pulumi.getter
+    def preflight(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
+        """
+        return pulumi.get(self, "preflight")
+
+    @preflight.setter
+    def preflight(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "preflight", value)
+
+    @_builtins.property
     @pulumi.getter(name="skipCreationTag")
     def skip_creation_tag(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
@@ -591,6 +607,7 @@ class Provider(pulumi.ProviderResource):
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
                  ignore_tag_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  ignore_tag_prefixes: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 preflight: pulumi.Input[Optional[_builtins.bool]] = None,
                  skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         """
@@ -617,7 +634,7 @@ class Provider(pulumi.ProviderResource):
         :param pulumi.Input[_builtins.str] aws_assume_role_session_name: The name of that role's sessions. Unset, it is `pulumi-clusters`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_default_tags: Tags for every Amazon EMR cluster. A resource's own tag wins.
         :param pulumi.Input[_builtins.str] aws_endpoint: One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS unless it starts with `http://`.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] aws_endpoints: Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
         :param pulumi.Input[_builtins.str] aws_profile: A profile in the shared AWS configuration.
         :param pulumi.Input[_builtins.str] aws_region: The region of new AWS resources. Unset, `AWS_REGION` or the profile applies.
         :param pulumi.Input[_builtins.str] aws_secret_key: The secret of `awsAccessKey`.
@@ -630,6 +647,7 @@ class Provider(pulumi.ProviderResource):
         :param pulumi.Input[_builtins.str] gcp_project: The project of new Google Cloud resources. Unset, `GOOGLE_PROJECT` or `GOOGLE_CLOUD_PROJECT` applies.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_keys: Tags that others set on clusters, instances and disks. They are not recorded or removed.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] ignore_tag_prefixes: Like `ignoreTagKeys`, for every key that starts with one of these.
+        :param pulumi.Input[_builtins.bool] preflight: Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
         :param pulumi.Input[_builtins.bool] skip_creation_tag: Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.
         """
         ...
@@ -688,6 +706,7 @@ class Provider(pulumi.ProviderResource):
                  gcp_project: pulumi.Input[Optional[_builtins.str]] = None,
                  ignore_tag_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  ignore_tag_prefixes: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 preflight: pulumi.Input[Optional[_builtins.bool]] = None,
                  skip_creation_tag: pulumi.Input[Optional[_builtins.bool]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
@@ -730,6 +749,7 @@ class Provider(pulumi.ProviderResource):
             __props__.__dict__["gcp_project"] = gcp_project
             __props__.__dict__["ignore_tag_keys"] = pulumi.Output.from_input(ignore_tag_keys).apply(pulumi.runtime.to_json) if ignore_tag_keys is not None else None
             __props__.__dict__["ignore_tag_prefixes"] = pulumi.Output.from_input(ignore_tag_prefixes).apply(pulumi.runtime.to_json) if ignore_tag_prefixes is not None else None
+            __props__.__dict__["preflight"] = pulumi.Output.from_input(preflight).apply(pulumi.runtime.to_json) if preflight is not None else None
             __props__.__dict__["skip_creation_tag"] = pulumi.Output.from_input(skip_creation_tag).apply(pulumi.runtime.to_json) if skip_creation_tag is not None else None
         secret_opts = pulumi.ResourceOptions(additional_secret_outputs=["alicloudAccessKey", "alicloudSecretKey", "alicloudSecurityToken", "awsAccessKey", "awsSecretKey", "awsToken", "gcpAccessToken", "gcpCredentials"])
         opts = pulumi.ResourceOptions.merge(opts, secret_opts)

@@ -166,7 +166,7 @@ import (
 //			VswitchId:      shared("vswitchId"),
 //			SecurityGroups: pulumi.StringArray{shared("securityGroupId")},
 //			KeyName:        shared("keyPairName"),
-//			HttpTokens:     alicloud.InstanceHttpTokensRequired,
+//			HttpTokens:     alicloud.InstanceMetadataTokensRequired,
 //			SystemDisk: alicloud.InstanceSystemDiskArgs{
 //				Category:             pulumi.String("cloud_essd"),
 //				Encrypted:            pulumi.Bool(true),
@@ -218,6 +218,10 @@ import (
 //
 // With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 //
+// An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. All nodes count as of the group's present `instanceTypes`, and prepaid ones at the price of a one-month subscription.
+//
+// With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
+//
 // Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 //
 // ## Import
@@ -235,6 +239,7 @@ import (
 // - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
 // - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
 // - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+// - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
 // - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
 // - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 //
@@ -266,6 +271,8 @@ type EmrCluster struct {
 	DeployMode EmrClusterDeployModePtrOutput `pulumi:"deployMode"`
 	// A description.
 	Description pulumi.StringPtrOutput `pulumi:"description"`
+	// The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+	EstimatedCost clusters.EstimatedCostPtrOutput `pulumi:"estimatedCost"`
 	// When the subscription ends, in RFC 3339.
 	ExpireTime pulumi.StringPtrOutput `pulumi:"expireTime"`
 	// Allows a delete to refund and release prepaid nodes, which draws on the account's monthly refund quota. It must have been applied before the delete.
@@ -296,6 +303,8 @@ type EmrCluster struct {
 	RunningNodeCounts pulumi.IntMapOutput `pulumi:"runningNodeCounts"`
 	// Whether the cluster uses Kerberos.
 	SecurityMode EmrClusterSecurityModePtrOutput `pulumi:"securityMode"`
+	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+	SpendLimit clusters.SpendLimitPtrOutput `pulumi:"spendLimit"`
 	// The cluster's state, such as `RUNNING`.
 	Status pulumi.StringPtrOutput `pulumi:"status"`
 	// The terms and renewal of a subscription. Groups inherit them unless they set their own.
@@ -403,6 +412,8 @@ type emrClusterArgs struct {
 	ResourceGroupId *string `pulumi:"resourceGroupId"`
 	// Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
 	SecurityMode *EmrClusterSecurityMode `pulumi:"securityMode"`
+	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+	SpendLimit *clusters.SpendLimit `pulumi:"spendLimit"`
 	// The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SubscriptionConfig *EmrClusterSubscriptionConfig `pulumi:"subscriptionConfig"`
 	// Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
@@ -445,6 +456,8 @@ type EmrClusterArgs struct {
 	ResourceGroupId pulumi.StringPtrInput
 	// Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
 	SecurityMode EmrClusterSecurityModePtrInput
+	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+	SpendLimit clusters.SpendLimitPtrInput
 	// The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
 	SubscriptionConfig EmrClusterSubscriptionConfigPtrInput
 	// Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
@@ -548,6 +561,11 @@ func (o EmrClusterOutput) Description() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.Description }).(pulumi.StringPtrOutput)
 }
 
+// The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+func (o EmrClusterOutput) EstimatedCost() clusters.EstimatedCostPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) clusters.EstimatedCostPtrOutput { return v.EstimatedCost }).(clusters.EstimatedCostPtrOutput)
+}
+
 // When the subscription ends, in RFC 3339.
 func (o EmrClusterOutput) ExpireTime() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.ExpireTime }).(pulumi.StringPtrOutput)
@@ -621,6 +639,11 @@ func (o EmrClusterOutput) RunningNodeCounts() pulumi.IntMapOutput {
 // Whether the cluster uses Kerberos.
 func (o EmrClusterOutput) SecurityMode() EmrClusterSecurityModePtrOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterSecurityModePtrOutput { return v.SecurityMode }).(EmrClusterSecurityModePtrOutput)
+}
+
+// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+func (o EmrClusterOutput) SpendLimit() clusters.SpendLimitPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) clusters.SpendLimitPtrOutput { return v.SpendLimit }).(clusters.SpendLimitPtrOutput)
 }
 
 // The cluster's state, such as `RUNNING`.

@@ -106,7 +106,7 @@ import (
 //			VswitchId:      shared("vswitchId"),
 //			SecurityGroups: pulumi.StringArray{shared("securityGroupId")},
 //			KeyName:        shared("keyPairName"),
-//			HttpTokens:     alicloud.InstanceHttpTokensRequired,
+//			HttpTokens:     alicloud.InstanceMetadataTokensRequired,
 //			SystemDisk: alicloud.InstanceSystemDiskArgs{
 //				Category:             pulumi.String("cloud_essd"),
 //				Encrypted:            pulumi.Bool(true),
@@ -227,6 +227,10 @@ import (
 //
 // A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
 //
+// An estimate covers the type, the image, the disks, their provisioned IOPS and a fixed bandwidth of up to 100 Mbit/s. It names what it leaves out: traffic, bursting, snapshots, CPU credits, a dedicated host, and a data disk whose category ECS is yet to choose. A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
+//
+// With `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
+//
 // Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
 //
 // ## Import
@@ -248,6 +252,7 @@ import (
 // - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
 // - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
 // - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+// - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`, `ecs:DescribeInstanceModificationPrice`. For the latter also `ecs:DescribeAvailableResource`. A dry run needs the permission of its action; without that it is skipped with a warning.
 // - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
 // - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 type Instance struct {
@@ -287,6 +292,8 @@ type Instance struct {
 	Description pulumi.StringPtrOutput `pulumi:"description"`
 	// Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
 	DesiredStatus InstanceDesiredStatusPtrOutput `pulumi:"desiredStatus"`
+	// The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+	EstimatedCost clusters.EstimatedCostPtrOutput `pulumi:"estimatedCost"`
 	// When a `PrePaid` term ends, in RFC 3339.
 	ExpireTime pulumi.StringPtrOutput `pulumi:"expireTime"`
 	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota. It must have been applied before the delete.
@@ -357,6 +364,8 @@ type Instance struct {
 	SecurityEnhancementStrategy InstanceSecurityEnhancementPtrOutput `pulumi:"securityEnhancementStrategy"`
 	// The IDs of the security groups.
 	SecurityGroups pulumi.StringArrayOutput `pulumi:"securityGroups"`
+	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+	SpendLimit clusters.SpendLimitPtrOutput `pulumi:"spendLimit"`
 	// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.
 	SpotDuration pulumi.IntPtrOutput `pulumi:"spotDuration"`
 	// The highest hourly price, for `SpotWithPriceLimit`.
@@ -538,6 +547,8 @@ type instanceArgs struct {
 	SecurityEnhancementStrategy *InstanceSecurityEnhancement `pulumi:"securityEnhancementStrategy"`
 	// The IDs of the security groups. Order does not matter. Changing it takes effect in place.
 	SecurityGroups []string `pulumi:"securityGroups"`
+	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+	SpendLimit *clusters.SpendLimit `pulumi:"spendLimit"`
 	// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
 	SpotDuration *int `pulumi:"spotDuration"`
 	// The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
@@ -642,6 +653,8 @@ type InstanceArgs struct {
 	SecurityEnhancementStrategy InstanceSecurityEnhancementPtrInput
 	// The IDs of the security groups. Order does not matter. Changing it takes effect in place.
 	SecurityGroups pulumi.StringArrayInput
+	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+	SpendLimit clusters.SpendLimitPtrInput
 	// The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
 	SpotDuration pulumi.IntPtrInput
 	// The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
@@ -784,6 +797,11 @@ func (o InstanceOutput) Description() pulumi.StringPtrOutput {
 // Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
 func (o InstanceOutput) DesiredStatus() InstanceDesiredStatusPtrOutput {
 	return o.ApplyT(func(v *Instance) InstanceDesiredStatusPtrOutput { return v.DesiredStatus }).(InstanceDesiredStatusPtrOutput)
+}
+
+// The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+func (o InstanceOutput) EstimatedCost() clusters.EstimatedCostPtrOutput {
+	return o.ApplyT(func(v *Instance) clusters.EstimatedCostPtrOutput { return v.EstimatedCost }).(clusters.EstimatedCostPtrOutput)
 }
 
 // When a `PrePaid` term ends, in RFC 3339.
@@ -959,6 +977,11 @@ func (o InstanceOutput) SecurityEnhancementStrategy() InstanceSecurityEnhancemen
 // The IDs of the security groups.
 func (o InstanceOutput) SecurityGroups() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringArrayOutput { return v.SecurityGroups }).(pulumi.StringArrayOutput)
+}
+
+// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+func (o InstanceOutput) SpendLimit() clusters.SpendLimitPtrOutput {
+	return o.ApplyT(func(v *Instance) clusters.SpendLimitPtrOutput { return v.SpendLimit }).(clusters.SpendLimitPtrOutput)
 }
 
 // The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1.

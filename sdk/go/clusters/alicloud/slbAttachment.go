@@ -106,7 +106,7 @@ import (
 //			VswitchId:      shared("vswitchId"),
 //			SecurityGroups: pulumi.StringArray{shared("securityGroupId")},
 //			KeyName:        shared("keyPairName"),
-//			HttpTokens:     alicloud.InstanceHttpTokensRequired,
+//			HttpTokens:     alicloud.InstanceMetadataTokensRequired,
 //			SystemDisk: alicloud.InstanceSystemDiskArgs{
 //				Category:             pulumi.String("cloud_essd"),
 //				Encrypted:            pulumi.Bool(true),

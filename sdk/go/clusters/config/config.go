@@ -106,7 +106,7 @@ func GetAwsEndpoint(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:awsEndpoint")
 }
 
-// Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+// Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
 func GetAwsEndpoints(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:awsEndpoints")
 }
@@ -169,6 +169,11 @@ func GetIgnoreTagKeys(ctx *pulumi.Context) string {
 // Like `ignoreTagKeys`, for every key that starts with one of these.
 func GetIgnoreTagPrefixes(ctx *pulumi.Context) string {
 	return config.Get(ctx, "clusters:ignoreTagPrefixes")
+}
+
+// Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
+func GetPreflight(ctx *pulumi.Context) bool {
+	return config.GetBool(ctx, "clusters:preflight")
 }
 
 // Launch without the `pulumi-creating-` tag, where a policy forbids it. What a killed create leaves behind is then not found, and is bought again.

@@ -80,6 +80,8 @@ import (
 // - `spotConfig` together with `instanceType`.
 // - `iops` or `throughput` on a volume that is not GP3.
 //
+// With `clusters:preflight` on, Google is asked with `validate_only` before a create or an update, in the preview and again before the first write. An invalid value or a taken name is refused; any other answer, such as a denial, is a warning. While an input is unknown, only the apply asks. A cluster that does not exist is only a warning in a preview, since the same update may create it. A pool has no estimate of its cost.
+//
 // An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics and the security groups, rolls every node, and the preview says so. Security groups roll them only before version 1.25, or if the cluster's API role has been cut down from Google's default. An update may take 9 hours, enough for 50 nodes, unless `customTimeouts` says otherwise.
 //
 // Without `surgeSettings`, one node at a time is ended before its successor starts. New surge settings are applied first, so that the roll follows them; only when a failed roll without surge is sent again do they travel with it. Removing them turns surge off, unless they are 1 and 0.
@@ -116,6 +118,7 @@ import (
 // - To check a `NOT_FOUND` that names nothing: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
 // - To create: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsNodePools.create`, `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
 // - To update: `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
+// - To preview with `clusters:preflight`: those of the create or update.
 // - To delete: `gkemulticloud.awsNodePools.delete`, `gkemulticloud.operations.get`.
 // - With a quota project, from `gcpBillingProject` or the credentials: `serviceusage.services.use` on that project.
 // - With `gcpImpersonateServiceAccount`: `iam.serviceAccounts.getAccessToken` on that account.

@@ -14,6 +14,7 @@ else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
 from . import outputs
+from .. import _inputs as _root_inputs
 from .. import outputs as _root_outputs
 from ._enums import *
 from ._inputs import *
@@ -40,6 +41,7 @@ class EmrClusterArgs:
                  region: pulumi.Input[Optional[_builtins.str]] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  security_mode: pulumi.Input[Optional['EmrClusterSecurityMode']] = None,
+                 spend_limit: pulumi.Input[Optional['_root_inputs.SpendLimitArgs']] = None,
                  subscription_config: pulumi.Input[Optional['EmrClusterSubscriptionConfigArgs']] = None,
                  tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
         """
@@ -62,6 +64,7 @@ class EmrClusterArgs:
         :param pulumi.Input[_builtins.str] region: The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterSecurityMode'] security_mode: Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
+        :param pulumi.Input['_root_inputs.SpendLimitArgs'] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input['EmrClusterSubscriptionConfigArgs'] subscription_config: The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
         """
@@ -94,6 +97,8 @@ class EmrClusterArgs:
             pulumi.set(__self__, "resource_group_id", resource_group_id)
         if security_mode is not None:
             pulumi.set(__self__, "security_mode", security_mode)
+        if spend_limit is not None:
+            pulumi.set(__self__, "spend_limit", spend_limit)
         if subscription_config is not None:
             pulumi.set(__self__, "subscription_config", subscription_config)
         if tags is not None:
@@ -304,6 +309,18 @@ class EmrClusterArgs:
         pulumi.set(self, "security_mode", value)
 
     @_builtins.property
+    @pulumi.getter(name="spendLimit")
+    def spend_limit(self) -> pulumi.Input[Optional['_root_inputs.SpendLimitArgs']]:
+        """
+        Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "spend_limit")
+
+    @spend_limit.setter
+    def spend_limit(self, value: pulumi.Input[Optional['_root_inputs.SpendLimitArgs']]):
+        pulumi.set(self, "spend_limit", value)
+
+    @_builtins.property
     @pulumi.getter(name="subscriptionConfig")
     def subscription_config(self) -> pulumi.Input[Optional['EmrClusterSubscriptionConfigArgs']]:
         """
@@ -351,6 +368,7 @@ class EmrCluster(pulumi.CustomResource):
                  release_version: pulumi.Input[Optional[_builtins.str]] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  security_mode: pulumi.Input[Optional['EmrClusterSecurityMode']] = None,
+                 spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  subscription_config: pulumi.Input[Optional[Union['EmrClusterSubscriptionConfigArgs', 'EmrClusterSubscriptionConfigArgsDict', 'outputs.EmrClusterSubscriptionConfig']]] = None,
                  tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  __props__=None):
@@ -454,7 +472,7 @@ class EmrCluster(pulumi.CustomResource):
             vswitch_id=shared("vswitchId"),
             security_groups=[shared("securityGroupId")],
             key_name=shared("keyPairName"),
-            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            http_tokens=alicloud.InstanceMetadataTokens.REQUIRED,
             system_disk=alicloud.InstanceSystemDiskArgs(
                 category="cloud_essd",
                 encrypted=True,
@@ -507,6 +525,10 @@ class EmrCluster(pulumi.CustomResource):
 
         With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
+        An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. All nodes count as of the group's present `instanceTypes`, and prepaid ones at the price of a one-month subscription.
+
+        With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
+
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 
         ## Import
@@ -524,6 +546,7 @@ class EmrCluster(pulumi.CustomResource):
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
         - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
         - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+        - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
@@ -548,6 +571,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] release_version: The EMR release, such as `EMR-5.16.0`. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input['EmrClusterSecurityMode'] security_mode: Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
+        :param pulumi.Input[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input[Union['EmrClusterSubscriptionConfigArgs', 'EmrClusterSubscriptionConfigArgsDict', 'outputs.EmrClusterSubscriptionConfig']] subscription_config: The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags, as many as the account's quota allows. The cloud's own are left alone. Changing it takes effect in place.
         """
@@ -657,7 +681,7 @@ class EmrCluster(pulumi.CustomResource):
             vswitch_id=shared("vswitchId"),
             security_groups=[shared("securityGroupId")],
             key_name=shared("keyPairName"),
-            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            http_tokens=alicloud.InstanceMetadataTokens.REQUIRED,
             system_disk=alicloud.InstanceSystemDiskArgs(
                 category="cloud_essd",
                 encrypted=True,
@@ -710,6 +734,10 @@ class EmrCluster(pulumi.CustomResource):
 
         With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
+        An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. All nodes count as of the group's present `instanceTypes`, and prepaid ones at the price of a one-month subscription.
+
+        With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
+
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
 
         ## Import
@@ -727,6 +755,7 @@ class EmrCluster(pulumi.CustomResource):
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
         - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
         - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
+        - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
@@ -764,6 +793,7 @@ class EmrCluster(pulumi.CustomResource):
                  release_version: pulumi.Input[Optional[_builtins.str]] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  security_mode: pulumi.Input[Optional['EmrClusterSecurityMode']] = None,
+                 spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  subscription_config: pulumi.Input[Optional[Union['EmrClusterSubscriptionConfigArgs', 'EmrClusterSubscriptionConfigArgsDict', 'outputs.EmrClusterSubscriptionConfig']]] = None,
                  tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  __props__=None):
@@ -802,12 +832,14 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["release_version"] = release_version
             __props__.__dict__["resource_group_id"] = resource_group_id
             __props__.__dict__["security_mode"] = security_mode
+            __props__.__dict__["spend_limit"] = spend_limit
             __props__.__dict__["subscription_config"] = subscription_config
             __props__.__dict__["tags"] = tags
             __props__.__dict__["account_id"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["bootstrap_script_ids"] = None
             __props__.__dict__["create_time"] = None
+            __props__.__dict__["estimated_cost"] = None
             __props__.__dict__["expire_time"] = None
             __props__.__dict__["installed_applications"] = None
             __props__.__dict__["listed_instance_types"] = None
@@ -851,6 +883,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["deletion_protection"] = None
         __props__.__dict__["deploy_mode"] = None
         __props__.__dict__["description"] = None
+        __props__.__dict__["estimated_cost"] = None
         __props__.__dict__["expire_time"] = None
         __props__.__dict__["force_delete"] = None
         __props__.__dict__["installed_applications"] = None
@@ -866,6 +899,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["resource_group_id"] = None
         __props__.__dict__["running_node_counts"] = None
         __props__.__dict__["security_mode"] = None
+        __props__.__dict__["spend_limit"] = None
         __props__.__dict__["status"] = None
         __props__.__dict__["subscription_config"] = None
         __props__.__dict__["tags"] = None
@@ -974,6 +1008,14 @@ class EmrCluster(pulumi.CustomResource):
         A description.
         """
         return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter(name="estimatedCost")
+    def estimated_cost(self) -> pulumi.Output[Optional['_root_outputs.EstimatedCost']]:
+        """
+        The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+        """
+        return pulumi.get(self, "estimated_cost")
 
     @_builtins.property
     @pulumi.getter(name="expireTime")
@@ -1094,6 +1136,14 @@ class EmrCluster(pulumi.CustomResource):
         Whether the cluster uses Kerberos.
         """
         return pulumi.get(self, "security_mode")
+
+    @_builtins.property
+    @pulumi.getter(name="spendLimit")
+    def spend_limit(self) -> pulumi.Output[Optional['_root_outputs.SpendLimit']]:
+        """
+        Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+        """
+        return pulumi.get(self, "spend_limit")
 
     @_builtins.property
     @pulumi.getter

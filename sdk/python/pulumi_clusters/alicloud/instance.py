@@ -14,6 +14,7 @@ else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
 from . import outputs
+from .. import _inputs as _root_inputs
 from .. import outputs as _root_outputs
 from ._enums import *
 from ._inputs import *
@@ -64,6 +65,7 @@ class InstanceArgs:
                  secondary_private_ip_address_count: pulumi.Input[Optional[_builtins.int]] = None,
                  secondary_private_ips: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  security_enhancement_strategy: pulumi.Input[Optional['InstanceSecurityEnhancement']] = None,
+                 spend_limit: pulumi.Input[Optional['_root_inputs.SpendLimitArgs']] = None,
                  spot_duration: pulumi.Input[Optional[_builtins.int]] = None,
                  spot_price_limit: pulumi.Input[Optional[_builtins.float]] = None,
                  spot_strategy: pulumi.Input[Optional['InstanceSpotStrategy']] = None,
@@ -117,6 +119,7 @@ class InstanceArgs:
         :param pulumi.Input[_builtins.int] secondary_private_ip_address_count: How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] secondary_private_ips: The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input['InstanceSecurityEnhancement'] security_enhancement_strategy: Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
+        :param pulumi.Input['_root_inputs.SpendLimitArgs'] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] spot_duration: The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
         :param pulumi.Input[_builtins.float] spot_price_limit: The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
         :param pulumi.Input['InstanceSpotStrategy'] spot_strategy: Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
@@ -205,6 +208,8 @@ class InstanceArgs:
             pulumi.set(__self__, "secondary_private_ips", secondary_private_ips)
         if security_enhancement_strategy is not None:
             pulumi.set(__self__, "security_enhancement_strategy", security_enhancement_strategy)
+        if spend_limit is not None:
+            pulumi.set(__self__, "spend_limit", spend_limit)
         if spot_duration is not None:
             pulumi.set(__self__, "spot_duration", spot_duration)
         if spot_price_limit is not None:
@@ -717,6 +722,18 @@ class InstanceArgs:
         pulumi.set(self, "security_enhancement_strategy", value)
 
     @_builtins.property
+    @pulumi.getter(name="spendLimit")
+    def spend_limit(self) -> pulumi.Input[Optional['_root_inputs.SpendLimitArgs']]:
+        """
+        Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "spend_limit")
+
+    @spend_limit.setter
+    def spend_limit(self, value: pulumi.Input[Optional['_root_inputs.SpendLimitArgs']]):
+        pulumi.set(self, "spend_limit", value)
+
+    @_builtins.property
     @pulumi.getter(name="spotDuration")
     def spot_duration(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
@@ -871,6 +888,7 @@ class Instance(pulumi.CustomResource):
                  secondary_private_ips: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  security_enhancement_strategy: pulumi.Input[Optional['InstanceSecurityEnhancement']] = None,
                  security_groups: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  spot_duration: pulumi.Input[Optional[_builtins.int]] = None,
                  spot_price_limit: pulumi.Input[Optional[_builtins.float]] = None,
                  spot_strategy: pulumi.Input[Optional['InstanceSpotStrategy']] = None,
@@ -940,7 +958,7 @@ class Instance(pulumi.CustomResource):
             vswitch_id=shared("vswitchId"),
             security_groups=[shared("securityGroupId")],
             key_name=shared("keyPairName"),
-            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            http_tokens=alicloud.InstanceMetadataTokens.REQUIRED,
             system_disk=alicloud.InstanceSystemDiskArgs(
                 category="cloud_essd",
                 encrypted=True,
@@ -1041,6 +1059,10 @@ class Instance(pulumi.CustomResource):
 
         A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
 
+        An estimate covers the type, the image, the disks, their provisioned IOPS and a fixed bandwidth of up to 100 Mbit/s. It names what it leaves out: traffic, bursting, snapshots, CPU credits, a dedicated host, and a data disk whose category ECS is yet to choose. A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
+
+        With `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
+
         Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
 
         ## Import
@@ -1062,6 +1084,7 @@ class Instance(pulumi.CustomResource):
         - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
         - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
         - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+        - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`, `ecs:DescribeInstanceModificationPrice`. For the latter also `ecs:DescribeAvailableResource`. A dry run needs the permission of its action; without that it is skipped with a warning.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
@@ -1107,6 +1130,7 @@ class Instance(pulumi.CustomResource):
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] secondary_private_ips: The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input['InstanceSecurityEnhancement'] security_enhancement_strategy: Whether a launch or a reimage installs the Security Center's agent, which only a public image can have. Used only when buying; changing it alone does nothing.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] security_groups: The IDs of the security groups. Order does not matter. Changing it takes effect in place.
+        :param pulumi.Input[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] spot_duration: The hours for which a new spot instance is safe from being reclaimed. A new one defaults to 1. Range: 0 to 1. If unset, the current value is kept. Changing it replaces the instance.
         :param pulumi.Input[_builtins.float] spot_price_limit: The highest hourly price, for `SpotWithPriceLimit`. Range: at least 0. Changing it replaces the instance.
         :param pulumi.Input['InstanceSpotStrategy'] spot_strategy: Whether a `PostPaid` instance is a spot instance, and how it bids. Defaults to `NoSpot`. Changing it replaces the instance.
@@ -1182,7 +1206,7 @@ class Instance(pulumi.CustomResource):
             vswitch_id=shared("vswitchId"),
             security_groups=[shared("securityGroupId")],
             key_name=shared("keyPairName"),
-            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            http_tokens=alicloud.InstanceMetadataTokens.REQUIRED,
             system_disk=alicloud.InstanceSystemDiskArgs(
                 category="cloud_essd",
                 encrypted=True,
@@ -1283,6 +1307,10 @@ class Instance(pulumi.CustomResource):
 
         A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
 
+        An estimate covers the type, the image, the disks, their provisioned IOPS and a fixed bandwidth of up to 100 Mbit/s. It names what it leaves out: traffic, bursting, snapshots, CPU credits, a dedicated host, and a data disk whose category ECS is yet to choose. A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
+
+        With `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
+
         Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
 
         ## Import
@@ -1304,6 +1332,7 @@ class Instance(pulumi.CustomResource):
         - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
         - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
         - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
+        - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`, `ecs:DescribeInstanceModificationPrice`. For the latter also `ecs:DescribeAvailableResource`. A dry run needs the permission of its action; without that it is skipped with a warning.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
@@ -1362,6 +1391,7 @@ class Instance(pulumi.CustomResource):
                  secondary_private_ips: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  security_enhancement_strategy: pulumi.Input[Optional['InstanceSecurityEnhancement']] = None,
                  security_groups: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  spot_duration: pulumi.Input[Optional[_builtins.int]] = None,
                  spot_price_limit: pulumi.Input[Optional[_builtins.float]] = None,
                  spot_strategy: pulumi.Input[Optional['InstanceSpotStrategy']] = None,
@@ -1427,6 +1457,7 @@ class Instance(pulumi.CustomResource):
             if security_groups is None and not opts.urn:
                 raise TypeError("Missing required property 'security_groups'")
             __props__.__dict__["security_groups"] = security_groups
+            __props__.__dict__["spend_limit"] = spend_limit
             __props__.__dict__["spot_duration"] = spot_duration
             __props__.__dict__["spot_price_limit"] = spot_price_limit
             __props__.__dict__["spot_strategy"] = spot_strategy
@@ -1445,6 +1476,7 @@ class Instance(pulumi.CustomResource):
             __props__.__dict__["create_time"] = None
             __props__.__dict__["data_disk_ids"] = None
             __props__.__dict__["deployment_set_group_no"] = None
+            __props__.__dict__["estimated_cost"] = None
             __props__.__dict__["expire_time"] = None
             __props__.__dict__["memory"] = None
             __props__.__dict__["network_interface_id"] = None
@@ -1499,6 +1531,7 @@ class Instance(pulumi.CustomResource):
         __props__.__dict__["deployment_set_id"] = None
         __props__.__dict__["description"] = None
         __props__.__dict__["desired_status"] = None
+        __props__.__dict__["estimated_cost"] = None
         __props__.__dict__["expire_time"] = None
         __props__.__dict__["force_delete"] = None
         __props__.__dict__["host_name"] = None
@@ -1534,6 +1567,7 @@ class Instance(pulumi.CustomResource):
         __props__.__dict__["secondary_private_ips"] = None
         __props__.__dict__["security_enhancement_strategy"] = None
         __props__.__dict__["security_groups"] = None
+        __props__.__dict__["spend_limit"] = None
         __props__.__dict__["spot_duration"] = None
         __props__.__dict__["spot_price_limit"] = None
         __props__.__dict__["spot_strategy"] = None
@@ -1694,6 +1728,14 @@ class Instance(pulumi.CustomResource):
         Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
         """
         return pulumi.get(self, "desired_status")
+
+    @_builtins.property
+    @pulumi.getter(name="estimatedCost")
+    def estimated_cost(self) -> pulumi.Output[Optional['_root_outputs.EstimatedCost']]:
+        """
+        The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+        """
+        return pulumi.get(self, "estimated_cost")
 
     @_builtins.property
     @pulumi.getter(name="expireTime")
@@ -1974,6 +2016,14 @@ class Instance(pulumi.CustomResource):
         The IDs of the security groups.
         """
         return pulumi.get(self, "security_groups")
+
+    @_builtins.property
+    @pulumi.getter(name="spendLimit")
+    def spend_limit(self) -> pulumi.Output[Optional['_root_outputs.SpendLimit']]:
+        """
+        Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+        """
+        return pulumi.get(self, "spend_limit")
 
     @_builtins.property
     @pulumi.getter(name="spotDuration")

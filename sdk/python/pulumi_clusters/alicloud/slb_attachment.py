@@ -244,7 +244,7 @@ class SlbAttachment(pulumi.CustomResource):
             vswitch_id=shared("vswitchId"),
             security_groups=[shared("securityGroupId")],
             key_name=shared("keyPairName"),
-            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            http_tokens=alicloud.InstanceMetadataTokens.REQUIRED,
             system_disk=alicloud.InstanceSystemDiskArgs(
                 category="cloud_essd",
                 encrypted=True,
@@ -425,7 +425,7 @@ class SlbAttachment(pulumi.CustomResource):
             vswitch_id=shared("vswitchId"),
             security_groups=[shared("securityGroupId")],
             key_name=shared("keyPairName"),
-            http_tokens=alicloud.InstanceHttpTokens.REQUIRED,
+            http_tokens=alicloud.InstanceMetadataTokens.REQUIRED,
             system_disk=alicloud.InstanceSystemDiskArgs(
                 category="cloud_essd",
                 encrypted=True,

@@ -14,6 +14,7 @@ else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
 from . import outputs
+from .. import _inputs as _root_inputs
 from .. import outputs as _root_outputs
 from ._enums import *
 from ._inputs import *
@@ -55,6 +56,7 @@ class EmrClusterArgs:
                  scale_down_behavior: pulumi.Input[Optional['EmrClusterScaleDownBehavior']] = None,
                  security_configuration: pulumi.Input[Optional[_builtins.str]] = None,
                  session_enabled: pulumi.Input[Optional[_builtins.bool]] = None,
+                 spend_limit: pulumi.Input[Optional['_root_inputs.SpendLimitArgs']] = None,
                  step_concurrency_level: pulumi.Input[Optional[_builtins.int]] = None,
                  step_execution_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  steps: pulumi.Input[Optional[Sequence[pulumi.Input['EmrClusterStepArgs']]]] = None,
@@ -100,6 +102,7 @@ class EmrClusterArgs:
         :param pulumi.Input['EmrClusterScaleDownBehavior'] scale_down_behavior: When a node is released as the cluster shrinks. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] security_configuration: The name of an EMR security configuration. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.bool] session_enabled: Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
+        :param pulumi.Input['_root_inputs.SpendLimitArgs'] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterStepArgs']]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
@@ -172,6 +175,8 @@ class EmrClusterArgs:
             pulumi.set(__self__, "security_configuration", security_configuration)
         if session_enabled is not None:
             pulumi.set(__self__, "session_enabled", session_enabled)
+        if spend_limit is not None:
+            pulumi.set(__self__, "spend_limit", spend_limit)
         if step_concurrency_level is not None:
             pulumi.set(__self__, "step_concurrency_level", step_concurrency_level)
         if step_execution_role_arn is not None:
@@ -578,6 +583,18 @@ class EmrClusterArgs:
         pulumi.set(self, "session_enabled", value)
 
     @_builtins.property
+    @pulumi.getter(name="spendLimit")
+    def spend_limit(self) -> pulumi.Input[Optional['_root_inputs.SpendLimitArgs']]:
+        """
+        Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "spend_limit")
+
+    @spend_limit.setter
+    def spend_limit(self, value: pulumi.Input[Optional['_root_inputs.SpendLimitArgs']]):
+        pulumi.set(self, "spend_limit", value)
+
+    @_builtins.property
     @pulumi.getter(name="stepConcurrencyLevel")
     def step_concurrency_level(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
@@ -736,6 +753,7 @@ class EmrCluster(pulumi.CustomResource):
                  security_configuration: pulumi.Input[Optional[_builtins.str]] = None,
                  service_role: pulumi.Input[Optional[_builtins.str]] = None,
                  session_enabled: pulumi.Input[Optional[_builtins.bool]] = None,
+                 spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  step_concurrency_level: pulumi.Input[Optional[_builtins.int]] = None,
                  step_execution_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  steps: pulumi.Input[Optional[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]]] = None,
@@ -826,7 +844,7 @@ class EmrCluster(pulumi.CustomResource):
             steps=[
                 aws.EmrClusterStepArgs(
                     name="smoke-test",
-                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE,
+                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE_,
                     hadoop_jar_step=aws.EmrClusterHadoopJarStepArgs(
                         jar="command-runner.jar", args=["spark-example", "SparkPi", "10"]
                     ),
@@ -858,6 +876,8 @@ class EmrCluster(pulumi.CustomResource):
 
         A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
 
+        With `clusters:preflight` on, a release, application or instance type that EMR does not list for the region is refused too. On a cluster that runs, only types that are new to it are checked, and none if its release is no longer listed. The lists say nothing of zones or of capacity.
+
         A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
 
         Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
@@ -879,6 +899,20 @@ class EmrCluster(pulumi.CustomResource):
 
         Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 
+        ## Prices
+
+        `estimatedCost` and `spendLimit` go by AWS's public On-Demand prices, without the account's discounts, for a month of 730 hours, also for a cluster that ends sooner. They cover EC2, EMR's fee and EBS: the declared volumes with their IOPS and throughput, the root volume, and the gp2 volumes that EMR adds to a type without storage of its own. Nothing is prepaid, so `upfront` never refuses.
+
+        | For | The estimate is |
+        |---|---|
+        | Spot | From EMR's fee and EBS alone, up to the On-Demand price |
+        | A fleet | From its cheapest to its dearest type for each unit of capacity, allowing for a last node that exceeds the target |
+        | Auto scaling | From the group's least to its most nodes |
+        | Managed scaling | From the least capacity at the cheapest type to the most at the dearest, with no more core capacity than its limit |
+        | A cluster that has ended | Absent |
+
+        `estimatedCost.excludes` names what is left out of those: task groups that the program does not declare, extended support, a custom image's root volume unless `ebsRootVolumeSize` is set, the I/O of magnetic volumes, the added volumes of sizes that AWS's guide does not list, such as `metal`, and a group or fleet with a type that has no price. Traffic, addresses, S3 and other services are never counted. GovCloud has no Price List, so there is no estimate there, and `spendLimit` refuses whatever spends money.
+
         ## Import
 
         The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
@@ -892,6 +926,8 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
         - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
         - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+        - With `clusters:preflight`: `elasticmapreduce:ListReleaseLabels`, `elasticmapreduce:DescribeReleaseLabel`, `elasticmapreduce:ListSupportedInstanceTypes`. A denial is a warning.
+        - With `spendLimit` or `clusters:preflight`: `pricing:GetProducts`, which is called in us-east-1, or for China in cn-northwest-1.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
 
@@ -931,6 +967,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] security_configuration: The name of an EMR security configuration. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] service_role: The name or ARN of the IAM role that EMR acts as. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.bool] session_enabled: Whether Spark Connect sessions can be started. If unset, the current value is kept. Changing it replaces the cluster.
+        :param pulumi.Input[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] step_concurrency_level: How many steps may run at the same time. Range: 1 to 256. Defaults to `1`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] step_execution_role_arn: The runtime role of steps that are submitted from now on. Changing it is recorded and calls nothing.
         :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]] steps: Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others submit are left alone. Adding or removing an entry takes effect in place; editing one is refused.
@@ -1027,7 +1064,7 @@ class EmrCluster(pulumi.CustomResource):
             steps=[
                 aws.EmrClusterStepArgs(
                     name="smoke-test",
-                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE,
+                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE_,
                     hadoop_jar_step=aws.EmrClusterHadoopJarStepArgs(
                         jar="command-runner.jar", args=["spark-example", "SparkPi", "10"]
                     ),
@@ -1059,6 +1096,8 @@ class EmrCluster(pulumi.CustomResource):
 
         A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
 
+        With `clusters:preflight` on, a release, application or instance type that EMR does not list for the region is refused too. On a cluster that runs, only types that are new to it are checked, and none if its release is no longer listed. The lists say nothing of zones or of capacity.
+
         A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
 
         Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
@@ -1080,6 +1119,20 @@ class EmrCluster(pulumi.CustomResource):
 
         Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
 
+        ## Prices
+
+        `estimatedCost` and `spendLimit` go by AWS's public On-Demand prices, without the account's discounts, for a month of 730 hours, also for a cluster that ends sooner. They cover EC2, EMR's fee and EBS: the declared volumes with their IOPS and throughput, the root volume, and the gp2 volumes that EMR adds to a type without storage of its own. Nothing is prepaid, so `upfront` never refuses.
+
+        | For | The estimate is |
+        |---|---|
+        | Spot | From EMR's fee and EBS alone, up to the On-Demand price |
+        | A fleet | From its cheapest to its dearest type for each unit of capacity, allowing for a last node that exceeds the target |
+        | Auto scaling | From the group's least to its most nodes |
+        | Managed scaling | From the least capacity at the cheapest type to the most at the dearest, with no more core capacity than its limit |
+        | A cluster that has ended | Absent |
+
+        `estimatedCost.excludes` names what is left out of those: task groups that the program does not declare, extended support, a custom image's root volume unless `ebsRootVolumeSize` is set, the I/O of magnetic volumes, the added volumes of sizes that AWS's guide does not list, such as `metal`, and a group or fleet with a type that has no price. Traffic, addresses, S3 and other services are never counted. GovCloud has no Price List, so there is no estimate there, and `spendLimit` refuses whatever spends money.
+
         ## Import
 
         The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
@@ -1093,6 +1146,8 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
         - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
         - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
+        - With `clusters:preflight`: `elasticmapreduce:ListReleaseLabels`, `elasticmapreduce:DescribeReleaseLabel`, `elasticmapreduce:ListSupportedInstanceTypes`. A denial is a warning.
+        - With `spendLimit` or `clusters:preflight`: `pricing:GetProducts`, which is called in us-east-1, or for China in cn-northwest-1.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
 
@@ -1145,6 +1200,7 @@ class EmrCluster(pulumi.CustomResource):
                  security_configuration: pulumi.Input[Optional[_builtins.str]] = None,
                  service_role: pulumi.Input[Optional[_builtins.str]] = None,
                  session_enabled: pulumi.Input[Optional[_builtins.bool]] = None,
+                 spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  step_concurrency_level: pulumi.Input[Optional[_builtins.int]] = None,
                  step_execution_role_arn: pulumi.Input[Optional[_builtins.str]] = None,
                  steps: pulumi.Input[Optional[Sequence[pulumi.Input[Union['EmrClusterStepArgs', 'EmrClusterStepArgsDict', 'outputs.EmrClusterStep']]]]] = None,
@@ -1202,6 +1258,7 @@ class EmrCluster(pulumi.CustomResource):
                 raise TypeError("Missing required property 'service_role'")
             __props__.__dict__["service_role"] = service_role
             __props__.__dict__["session_enabled"] = session_enabled
+            __props__.__dict__["spend_limit"] = spend_limit
             __props__.__dict__["step_concurrency_level"] = step_concurrency_level
             __props__.__dict__["step_execution_role_arn"] = step_execution_role_arn
             __props__.__dict__["steps"] = steps
@@ -1217,6 +1274,7 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["awaited_steps"] = None
             __props__.__dict__["bookkeeping"] = None
             __props__.__dict__["default_replication_factor"] = None
+            __props__.__dict__["estimated_cost"] = None
             __props__.__dict__["extended_support"] = None
             __props__.__dict__["instance_fleet_ids"] = None
             __props__.__dict__["instance_group_ids"] = None
@@ -1273,6 +1331,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["ebs_root_volume_size"] = None
         __props__.__dict__["ebs_root_volume_throughput"] = None
         __props__.__dict__["ec2_attributes"] = None
+        __props__.__dict__["estimated_cost"] = None
         __props__.__dict__["extended_support"] = None
         __props__.__dict__["instance_fleet_ids"] = None
         __props__.__dict__["instance_group_ids"] = None
@@ -1301,6 +1360,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["security_configuration"] = None
         __props__.__dict__["service_role"] = None
         __props__.__dict__["session_enabled"] = None
+        __props__.__dict__["spend_limit"] = None
         __props__.__dict__["status"] = None
         __props__.__dict__["step_concurrency_level"] = None
         __props__.__dict__["step_execution_role_arn"] = None
@@ -1475,6 +1535,14 @@ class EmrCluster(pulumi.CustomResource):
         The network, key pair and instance profile of all nodes.
         """
         return pulumi.get(self, "ec2_attributes")
+
+    @_builtins.property
+    @pulumi.getter(name="estimatedCost")
+    def estimated_cost(self) -> pulumi.Output[Optional['_root_outputs.EstimatedCost']]:
+        """
+        The cost at the prices of the last update that was priced. It is absent once the resource has changed without that.
+        """
+        return pulumi.get(self, "estimated_cost")
 
     @_builtins.property
     @pulumi.getter(name="extendedSupport")
@@ -1699,6 +1767,14 @@ class EmrCluster(pulumi.CustomResource):
         Whether Spark Connect sessions can be started.
         """
         return pulumi.get(self, "session_enabled")
+
+    @_builtins.property
+    @pulumi.getter(name="spendLimit")
+    def spend_limit(self) -> pulumi.Output[Optional['_root_outputs.SpendLimit']]:
+        """
+        Refuses a change that would cost more than this, before anything is written. It judges only what can be priced.
+        """
+        return pulumi.get(self, "spend_limit")
 
     @_builtins.property
     @pulumi.getter

@@ -126,7 +126,7 @@ class EmrSecurityConfiguration(pulumi.CustomResource):
             steps=[
                 aws.EmrClusterStepArgs(
                     name="smoke-test",
-                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE,
+                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE_,
                     hadoop_jar_step=aws.EmrClusterHadoopJarStepArgs(
                         jar="command-runner.jar", args=["spark-example", "SparkPi", "10"]
                     ),
@@ -225,7 +225,7 @@ class EmrSecurityConfiguration(pulumi.CustomResource):
             steps=[
                 aws.EmrClusterStepArgs(
                     name="smoke-test",
-                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE,
+                    action_on_failure=aws.EmrClusterActionOnFailure.CONTINUE_,
                     hadoop_jar_step=aws.EmrClusterHadoopJarStepArgs(
                         jar="command-runner.jar", args=["spark-example", "SparkPi", "10"]
                     ),

@@ -111,7 +111,7 @@ One address for all AWS APIs that `awsEndpoints` does not name. Traffic uses TLS
 
 awsEndpoints: Optional[str]
 """
-Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
 """
 
 awsProfile: Optional[str]
@@ -172,6 +172,11 @@ Tags that others set on clusters, instances and disks. They are not recorded or 
 ignoreTagPrefixes: Optional[str]
 """
 Like `ignoreTagKeys`, for every key that starts with one of these.
+"""
+
+preflight: Optional[bool]
+"""
+Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
 """
 
 skipCreationTag: Optional[bool]

@@ -156,7 +156,7 @@ class _ExportableConfig(types.ModuleType):
     @_builtins.property
     def aws_endpoints(self) -> Optional[str]:
         """
-        Addresses by product: `emr` and `sts`. Each is written like `awsEndpoint`.
+        Addresses by product: `emr`, `pricing` and `sts`. Each is written like `awsEndpoint`.
         """
         return __config__.get('awsEndpoints')
 
@@ -243,6 +243,13 @@ class _ExportableConfig(types.ModuleType):
         Like `ignoreTagKeys`, for every key that starts with one of these.
         """
         return __config__.get('ignoreTagPrefixes')
+
+    @_builtins.property
+    def preflight(self) -> Optional[bool]:
+        """
+        Lets a preview make calls that change nothing: for prices, the cloud's own checks and the live state.
+        """
+        return __config__.get_bool('preflight')
 
     @_builtins.property
     def skip_creation_tag(self) -> Optional[bool]:
