@@ -2,9 +2,9 @@ package promises
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
-	"strings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"

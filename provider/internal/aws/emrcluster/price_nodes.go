@@ -48,9 +48,10 @@ func (b biller) unit(t InstanceTypeConfig, onSpot bool, counted ComputeUnit) (u 
 		b.addDefaultVolumes(&u, instanceType)
 	}
 	for i, part := range u.parts {
-		if counted == vcpuUnits {
+		switch counted {
+		case vcpuUnits:
 			u.parts[i].Product = b.prices.PerVCPU(instanceType, part.Product)
-		} else if counted == fleetUnits {
+		case fleetUnits:
 			u.parts[i].Quantity = part.Quantity.Div(decimal.NewFromInt(int64(t.weight())))
 		}
 	}

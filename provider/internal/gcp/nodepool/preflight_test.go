@@ -73,7 +73,7 @@ func TestATakenNameIsRefusedUnlessItIsFreedFirst(t *testing.T) {
 }
 
 func TestAMissingClusterStopsADeleteFirst(t *testing.T) {
-	preflight(t, func(s *et.Stack, pool *et.Resource) {
+	preflight(t, func(_ *et.Stack, pool *et.Resource) {
 		pool.Up(named).OK()
 		pool.SkipPreview, pool.DeleteBeforeReplace = true, true
 		pool.Up(named.With("cluster", "typo")).Fails("is not deleted", "cluster: there is no cluster").Wrote()
@@ -92,7 +92,7 @@ func TestAPreviewAllowsForAClusterThatIsYetToBeCreated(t *testing.T) {
 
 func TestNoPlaceholderIsSent(t *testing.T) {
 	for _, input := range []string{"project", "location", "cluster", "name", "subnetId", "config.iamInstanceProfile", "autoscaling.maxNodeCount"} {
-		preflight(t, func(s *et.Stack, pool *et.Resource) {
+		preflight(t, func(_ *et.Stack, pool *et.Resource) {
 			known := named.With("project", "demo-project")
 			program := known.With(input, et.Unknown{Value: known.Get(input)})
 			preview := pool.Preview(program).OK()
@@ -103,7 +103,7 @@ func TestNoPlaceholderIsSent(t *testing.T) {
 			assert.Len(t, pool.Up(program).OK().Sent(create), 2, "the apply validates first")
 		})
 	}
-	preflight(t, func(s *et.Stack, pool *et.Resource) {
+	preflight(t, func(_ *et.Stack, pool *et.Resource) {
 		pool.Up(named).OK()
 		// Beside the old maximum, this minimum would be invalid.
 		pool.Up(named.With("autoscaling.minNodeCount", 8, "autoscaling.maxNodeCount", et.Unknown{Value: 9})).OK()
