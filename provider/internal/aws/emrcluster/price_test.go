@@ -124,7 +124,7 @@ func TestEstimatesEqualSumsByHand(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			preflight(t, func(s *et.Stack, cluster *et.Resource) {
+			preflight(t, func(_ *et.Stack, cluster *et.Resource) {
 				currency := cmp.Or(c.currency, "USD")
 				previewed := cluster.Preview(c.program).Is(et.Create).Wrote().Previewed
 				assertEstimate(t, previewed, currency, c.low, max(c.low, c.high))
@@ -198,7 +198,7 @@ func TestUnknownInputsArePricedAtApply(t *testing.T) {
 		"No estimate.*apply: the nodes":                              fleets.With("masterInstanceFleet", unknown(fleet(1, 0))),
 		"190.10 USD a month.*apply: the nodes under managed scaling": base.With("managedScalingPolicy", unknown(managed)),
 	} {
-		preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		preflight(t, func(_ *et.Stack, cluster *et.Resource) {
 			preview := cluster.Preview(program).OK()
 			assert.Regexp(t, want, preview.Log)
 			assert.Empty(t, preview.Warnings, want)
@@ -207,7 +207,7 @@ func TestUnknownInputsArePricedAtApply(t *testing.T) {
 			assert.NotNil(t, cluster.Outputs().Get("estimatedCost"), want)
 		})
 	}
-	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+	preflight(t, func(_ *et.Stack, cluster *et.Resource) {
 		cluster.Up(base).OK()
 		cluster.Preview(base.With("taskInstanceGroups.a", unknown(group(1)))).OK().Shows(`priced at apply: task group "a"`)
 		cluster.Preview(base.With("ec2Attributes.subnetId", unknown("subnet-2"))).OK().Shows("570.30 USD a month")
@@ -251,7 +251,7 @@ func TestUndeclaredCapacityIsNamed(t *testing.T) {
 }
 
 func TestGovCloudHasNoPrices(t *testing.T) {
-	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+	preflight(t, func(_ *et.Stack, cluster *et.Resource) {
 		program := base.With("region", "us-gov-west-1")
 		cluster.Up(limited(program, 9999)).Fails("spendLimit", "no Price List in GovCloud").Wrote()
 		assert.Empty(t, cluster.Up(program).OK().Shows("there is no estimate", "no Price List in GovCloud").Sent(getProducts))
@@ -355,7 +355,7 @@ func TestTheLimitSeesEveryWayToCostMore(t *testing.T) {
 		"a replacement": {base, base.With("masterInstanceGroup.instanceType", "r5.xlarge")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			with(t, limited(c.before, 570.30), func(s *et.Stack, cluster *et.Resource) {
+			with(t, limited(c.before, 570.30), func(_ *et.Stack, cluster *et.Resource) {
 				assert.Empty(t, cluster.Preview(limited(c.after, 570.30)).OK().Calls)
 				cluster.Up(limited(c.after, 570.30)).Fails("spendLimit.monthly", "instead of 570.30 USD a month, and the limit is 570.30").Wrote()
 				cluster.Up(limited(c.after, 2000)).OK()
@@ -365,7 +365,7 @@ func TestTheLimitSeesEveryWayToCostMore(t *testing.T) {
 }
 
 func TestTheLimitPassesWhatCostsNoMore(t *testing.T) {
-	with(t, weighted(4, "m5.xlarge", 1, "r5.xlarge", 1), func(s *et.Stack, cluster *et.Resource) {
+	with(t, weighted(4, "m5.xlarge", 1, "r5.xlarge", 1), func(_ *et.Stack, cluster *et.Resource) {
 		assert.Empty(t, cluster.Up(limited(weighted(4, "m5.xlarge", 1), 1)).Is(et.Update).Sent(getProducts))
 		cluster.Up(limited(weighted(4, "m5.xlarge", 1, "c5.xlarge", 1), 1)).Is(et.Update).Wrote("ModifyInstanceFleet")
 		cluster.Up(weighted(5, "m5.xlarge", 1).With("spendLimit", et.Inputs{"currency": "USD", "upfront": 0})).Is(et.Update)
