@@ -32,7 +32,7 @@ func (f *Field) IsSpelling(change Change) bool {
 // A list of plain values that is merely shorter lacks no member.
 func (f *Field) IsGap(change Change) bool {
 	return f.falls(change, func(at *Field, value any) string {
-		if value == nil || value == "" || value == false || value == 0.0 || value == at.Default {
+		if at.Losable || value == nil || value == "" || value == false || value == 0.0 || value == at.Default {
 			return ""
 		}
 		return "." + at.Name

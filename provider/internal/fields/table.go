@@ -18,6 +18,7 @@
 //	autoname   like cloud, and generated from the resource's name
 //	optin      like cloud until a program has set it, since people set it in the console before it was an input
 //	unread     the cloud never returns it
+//	losable    a replacing input that an outside change can take away, so its absence is no gap in a reply
 //	fold       letter case does not matter (enums always fold)
 //	json       JSON text, whose formatting and key order do not matter
 //	set        order does not matter, nor do repeats of a plain value
@@ -88,7 +89,7 @@ type Field struct {
 	Min, Max        *float64
 	Into            string
 
-	Cloud, Derived, AutoName, OptIn, Unread, Fold, JSON, Set, Blank, Presence, Key, Tags, Volatile bool
+	Cloud, Derived, AutoName, OptIn, Unread, Losable, Fold, JSON, Set, Blank, Presence, Key, Tags, Volatile bool
 
 	index []int
 }
@@ -193,7 +194,7 @@ func (b builder) members(of usage) []*Field {
 func (f *Field) apply(word string) error {
 	flags := map[string]*bool{
 		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "optin": &f.OptIn, "unread": &f.Unread, "tags": &f.Tags,
-		"fold": &f.Fold, "json": &f.JSON, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
+		"losable": &f.Losable, "fold": &f.Fold, "json": &f.JSON, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
 	}
 	switch key, value, _ := strings.Cut(word, "="); {
 	case effects[key] != 0:
