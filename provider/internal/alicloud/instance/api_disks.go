@@ -60,6 +60,9 @@ func (d *liveDisk) UnmarshalJSON(body []byte) error {
 	if d.Status == inUse {
 		required = append(required, "InstanceId", "DeleteWithInstance")
 	}
+	if d.Encrypted && d.ready() {
+		required = append(required, "KMSKeyId")
+	}
 	if d.Category == essd && d.ready() {
 		required = append(required, "PerformanceLevel")
 	}

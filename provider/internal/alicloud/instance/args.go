@@ -110,7 +110,7 @@ type Args struct {
 	// Whether the instance runs. See `stoppedMode` for what a stopped one keeps and costs.
 	DesiredStatus *DesiredStatus `pulumi:"desiredStatus,optional" field:"update,derived"`
 	// How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`,
-	// a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while
+	// a `PostPaid` instance gives up its capacity and public address, and no longer pays for those. It cannot change while
 	// the instance is stopped.
 	StoppedMode *StoppedMode `pulumi:"stoppedMode,optional" field:"update,cloud"`
 	// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which

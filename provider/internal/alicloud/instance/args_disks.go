@@ -10,9 +10,9 @@ type SystemDisk struct {
 	// The performance level of a `cloud_essd` disk. It cannot go down to `PL0`.
 	PerformanceLevel *PerformanceLevel `pulumi:"performanceLevel,optional" field:"cloud"`
 	// Whether the disk is encrypted. See `reimageInPlace` for a way to change it and keep the instance.
-	Encrypted *bool `pulumi:"encrypted,optional" field:"replace,cloud"`
+	Encrypted *bool `pulumi:"encrypted,optional" field:"replace,cloud,losable"`
 	// The KMS key, which implies `encrypted`. A new disk defaults to the account's key or the service's.
-	KmsKeyID *string `pulumi:"kmsKeyId,optional" field:"replace,cloud"`
+	KmsKeyID *string `pulumi:"kmsKeyId,optional" field:"replace,cloud,losable"`
 	// The name: letters, digits and `:_.-`.
 	Name *string `pulumi:"name,optional" field:"cloud,min=2,max=128"`
 	// A description, which may not start with `http://` or `https://`.

@@ -47,12 +47,12 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	p.role()
 	p.metadata()
 	p.deploymentSet()
+	p.volumeTags()
 	p.dataDisks()
 	assignments := p.releaseAddresses()
 	p.whileStopped(p.reimage(), p.offlineGrowth(), p.instanceType(), p.address(), p.guestSettings(), p.keyPair(), p.dedicatedHost())
 	p.finishReimage()
 	p.editDisk(p.Have.systemDisk(), p.Want.systemDisk(), p.endsUp())
-	p.volumeTags()
 	for _, s := range assignments {
 		p.Add(s)
 	}

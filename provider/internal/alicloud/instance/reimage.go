@@ -21,8 +21,11 @@ import (
 
 const reimageKind plan.Kind = "replace-system-disk"
 
-// reimaging lists the inputs that only a new system disk can change.
-var reimaging = plan.Paths{plan.At("imageId"), plan.At("systemDisk", "encrypted"), plan.At("systemDisk", "kmsKeyId")}
+var (
+	systemEncryption = plan.Paths{plan.At("systemDisk", "encrypted"), plan.At("systemDisk", "kmsKeyId")}
+	// reimaging lists the inputs that only a new system disk can change.
+	reimaging = append(plan.Paths{plan.At("imageId")}, systemEncryption...)
+)
 
 // reencrypts is false while the encryption is not recorded, since the disk may have it already.
 func (p planner) reencrypts() bool {
@@ -74,14 +77,18 @@ func (p planner) reimage() []step {
 			plan.Unprotects.If(ptr.Value(have.Encrypted) && !ptr.Value(want.Encrypted)),
 		Action: reimage{
 			From: p.Have.ImageID, To: p.Want.ImageID, OldDiskID: ptr.Value(p.Have.SystemDiskID), Disk: want,
-			Enhancement: p.Want.SecurityEnhancementStrategy, Password: p.Want.Password, KeyPair: p.newKeyPair(), Restore: restoreDisk{have, p.Have.systemDiskTags},
+			Enhancement: p.Want.SecurityEnhancementStrategy, Password: p.Want.Password, KeyPair: p.newKeyPair(), Restore: p.restoration(),
 		},
 	}}
 }
 
+func (p planner) restoration() restoreDisk {
+	return restoreDisk{p.Have.systemDisk(), p.systemDiskTags(), p.Declared}
+}
+
 // finishReimage adds what is left of a reimage that was cut short after the swap.
 func (p planner) finishReimage() {
-	restore := restoreDisk{p.Have.systemDisk(), p.Have.systemDiskTags}
+	restore := p.restoration()
 	left := p.Have.Journal.Unfinished(reimageKind.ID()) && restore.Encrypted != nil
 	if p.Live() {
 		left = p.Have.unrestored && p.Previewed(reimageKind.ID())
@@ -110,8 +117,9 @@ func (s session) observeSystemDisk(state *State, d liveDisk, declared Args) {
 		d.DiskName, d.Description = cmp.Or(d.DiskName, was.Title), cmp.Or(d.Description, was.Description)
 		d.AutoSnapshotPolicyID, d.ProvisionedIops = cmp.Or(d.AutoSnapshotPolicyID, was.Policy), cmp.Or(d.ProvisionedIops, was.IOPS)
 		d.BurstingEnabled = *cmp.Or(was.Bursting, &d.BurstingEnabled)
-		maps.Copy(state.systemDiskTags, recorded.VolumeTags)
-		maps.Copy(state.systemDiskTags, recorded.systemDiskTags)
+		if maps.Copy(state.systemDiskTags, recorded.systemDiskTags); recorded.systemDiskTags == nil {
+			maps.Copy(state.systemDiskTags, recorded.VolumeTags) // No others outlast a run.
+		}
 	}
 	maps.Copy(state.systemDiskTags, d.userTags())
 	state.SystemDisk, state.SystemDiskID = d.asSystemDisk(), &d.DiskID
@@ -153,7 +161,8 @@ func (a reimage) Writes(s session) []write {
 // restoreDisk holds the old system disk. It writes only what the new one lacks.
 type restoreDisk struct {
 	disk
-	Tags map[string]string
+	Tags    map[string]string
+	Program Args
 }
 
 func (a restoreDisk) Writes(s session) []write {
@@ -161,20 +170,26 @@ func (a restoreDisk) Writes(s session) []write {
 	if a.Category == autoPL {
 		attributes.Bursting = a.Bursting
 	}
-	writes := slices.Concat(
-		unlessDenied(s, "snapshot policy "+a.Policy, setSnapshotPolicy{To: a.Policy}.Writes(s)),
-		unlessDenied(s, "tags", s.completeTags("", a.Tags)),
-	)
+	var writes []write
+	restore := func(what string, isDeclared bool, more []write) {
+		if !isDeclared {
+			more = unlessDenied(s, what, more)
+		}
+		writes = append(writes, more...)
+	}
+	declared := a.Program.systemDisk()
+	restore("snapshot policy "+a.Policy, declared.Policy != "", setSnapshotPolicy{To: a.Policy}.Writes(s))
+	restore("tags", a.Program.VolumeTags != nil, s.completeTags("", a.Tags))
 	if attributes != (setDiskAttributes{}) {
-		writes = append(writes, unlessDenied(s, "name, description or bursting", attributes.Writes(s))...)
+		restore("name, description or bursting", declared.Title != "" || declared.Description != "" || declared.Bursting != nil, attributes.Writes(s))
 	}
 	if a.IOPS > 0 {
-		writes = append(writes, unlessDenied(s, "provisioned IOPS", setDiskSpec{IOPS: &a.IOPS}.Writes(s))...)
+		restore("provisioned IOPS", declared.IOPS > 0, setDiskSpec{IOPS: &a.IOPS}.Writes(s))
 	}
 	return append(writes, s.Recording(func(state *State) { state.unrestored = false }))
 }
 
-// unlessDenied turns a denial into a warning, since a program that declares none of this may run without those permissions.
+// unlessDenied turns a denial into a warning, since a program that does not declare a setting may run without its permission.
 func unlessDenied(s session, what string, writes []write) []write {
 	return ptr.Map(writes, func(w write) write {
 		look, send, denied := w.Look, w.Send, false

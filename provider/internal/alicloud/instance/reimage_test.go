@@ -96,3 +96,19 @@ func TestNewEncryptionNeedsANewSystemDisk(t *testing.T) {
 		}
 	})
 }
+
+func TestEncryptionThatAnOutsideReimageDroppedIsDrift(t *testing.T) {
+	program := base.With("systemDisk.kmsKeyId", "key-1")
+	with(t, program, func(m machine) {
+		m.act("StopInstance")
+		m.act("ReplaceSystemDisk", "ImageId", base["imageId"])
+		m.act("StartInstance")
+		tagged := program.With("tags.team", "web")
+		updated := m.Copy()
+		updated.Up(tagged).Is(et.Update).Wrote("TagResources").Shows("systemDisk.kmsKeyId changed outside Pulumi")
+		for _, r := range []*et.Resource{m.Resource, updated} {
+			r.Refresh().Is(et.Update)
+			r.Preview(program).Is(et.Replace)
+		}
+	})
+}

@@ -13,7 +13,7 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 	if causes.Overlaps(plan.At("imageId")) {
 		e.Avoid = append(e.Avoid, "With reimageInPlace, a new imageId erases only the system disk, and keeps the instance with its addresses and data disks.")
 	}
-	if causes.Meets(reimaging[1:]) {
+	if causes.Meets(systemEncryption) {
 		e.Avoid = append(e.Avoid, "With reimageInPlace, new encryption erases only the system disk, and keeps the instance with its addresses and data disks.")
 	}
 	if causes.Overlaps(plan.At("systemDisk", "category")) {

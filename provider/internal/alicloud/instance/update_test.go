@@ -135,18 +135,18 @@ func TestAllChangesShareOneRestart(t *testing.T) {
   3. update security groups (join sg-2; leave sg-1)
   4. attach the RAM role writer
   5. update httpTokens
-  6. grow data disk data (40 -> 500 GiB)
-  7. change data disk data to cloud_essd PL2
-  8. add data disk logs (cloud_essd, 30 GiB)
-  9. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
-  10. stop the instance for a restart
-  11. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
-  12. change the type (ecs.g7.large -> ecs.g7.xlarge)
-  13. move to vSwitch vsw-2
-  14. update password, userData
-  15. attach the key pair oncall
-  16. start the instance
-  17. update the disks' tags (set backup)
+  6. update the disks' tags (set backup)
+  7. grow data disk data (40 -> 500 GiB)
+  8. change data disk data to cloud_essd PL2
+  9. add data disk logs (cloud_essd, 30 GiB)
+  10. detach data disk scratch and keep it as `+m.Outputs().Text("dataDiskIds.scratch")+`
+  11. stop the instance for a restart
+  12. replace the system disk (ubuntu_22_04_x64 -> ubuntu_24_04_x64)
+  13. change the type (ecs.g7.large -> ecs.g7.xlarge)
+  14. move to vSwitch vsw-2
+  15. update password, userData
+  16. attach the key pair oncall
+  17. start the instance
   18. assign secondary private addresses (0 -> 2)
   19. update internetMaxBandwidthOut (0 -> 5 Mbit/s out) and get a public address
   20. convert to PrePaid for 3 months

@@ -72,6 +72,7 @@ func validateVolumeTags(a, previous Args, r *plan.Review) {
 	}
 }
 
+// volumeTags comes before any disk is added, so that an interruption never leaves old and new disks with different values.
 func (p planner) volumeTags() {
 	changes := p.Changes("volumeTags")
 	if len(changes) == 0 {
@@ -82,8 +83,23 @@ func (p planner) volumeTags() {
 			changes[i].From = plan.Undetermined{} // State holds nothing of a key until it is declared.
 		}
 	}
-	edit := editVolumeTags{plan.EditMap(p.Have.VolumeTags, p.Want.VolumeTags), ptr.Map(p.Want.disks(), func(d disk) string { return d.Name })}
+	edit := editVolumeTags{plan.EditMap(p.Have.VolumeTags, p.Want.VolumeTags), ptr.Map(p.Have.disks(), func(d disk) string { return d.Name })}
 	p.Add(step{ID: plan.ID("edit-volume-tags"), Text: fmt.Sprintf("update the disks' tags (%s)", edit.MapEdit), Changes: changes, Action: edit})
+}
+
+// systemDiskTags returns all the tags that the system disk has after that step.
+func (p planner) systemDiskTags() map[string]string {
+	return edited(p.Have.systemDiskTags, plan.EditMap(p.Have.VolumeTags, p.Want.VolumeTags))
+}
+
+func edited(old map[string]string, edit plan.MapEdit) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, old)
+	maps.Copy(all, edit.Set)
+	for _, key := range edit.Remove {
+		delete(all, key)
+	}
+	return all
 }
 
 type editVolumeTags struct {
@@ -101,7 +117,8 @@ func (a editVolumeTags) Writes(s session) (writes []write) {
 			writes = append(writes, s.tagDisks(ids, batch))
 		}
 	}
-	return writes
+	// A reimage that follows restores the system disk's tags from this.
+	return append(writes, s.Recording(func(state *State) { state.systemDiskTags = edited(state.systemDiskTags, a.MapEdit) }))
 }
 
 // completeTags gives a new disk those tags that its purchase has not.

@@ -56,8 +56,8 @@ func TestAnImportLeavesOutTheCopiesOfALaunch(t *testing.T) {
 
 func TestNewDisksGetTheVolumeTags(t *testing.T) {
 	for _, from := range []et.Inputs{base, prepaid} {
-		program := from.With("volumeTags.backup", "daily", "reimageInPlace", true)
-		edited := program.With("imageId", "ubuntu_24_04_x64", "dataDisks.logs", et.YAML(`{size: 30, autoSnapshotPolicyId: sp-1}`))
+		program := from.With("volumeTags.backup", "weekly", "volumeTags.old", "yes", "reimageInPlace", true)
+		edited := program.With("imageId", "ubuntu_24_04_x64", "volumeTags", et.YAML(`{backup: daily}`), "dataDisks.logs", et.YAML(`{size: 30, autoSnapshotPolicyId: sp-1}`))
 		for _, interrupted := range []bool{false, true} {
 			with(t, program, func(m machine) {
 				if interrupted {
@@ -66,7 +66,7 @@ func TestNewDisksGetTheVolumeTags(t *testing.T) {
 					time.Sleep(time.Minute)
 				}
 				m.Up(edited).Is(et.Update)
-				assert.Equal(t, "daily", tagsOf(m.systemDisk())["backup"])
+				assert.Equal(t, map[string]string{"backup": "daily"}, tagsOf(m.systemDisk()))
 				assert.Equal(t, "daily", tagsOf(m.dataDisk("logs"))["backup"])
 				assert.Equal(t, "sp-1", m.dataDisk("logs")["AutoSnapshotPolicyId"])
 				m.Settled(edited)
