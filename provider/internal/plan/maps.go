@@ -70,3 +70,8 @@ func WithoutKey[V any](m map[string]V, key string) map[string]V {
 func Without(list, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(element string) bool { return slices.Contains(others, element) })
 }
+
+// ContainsFold reports whether a list holds a name in any letter case.
+func ContainsFold(list []string, name string) bool {
+	return slices.ContainsFunc(list, func(element string) bool { return strings.EqualFold(element, name) })
+}

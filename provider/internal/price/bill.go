@@ -5,6 +5,7 @@ package price
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/shopspring/decimal"
 )
@@ -71,6 +72,28 @@ func (b *Bill) Add(name string, options ...Option) { b.Lines = append(b.Lines, L
 // AddFixed appends a line of count like things.
 func (b *Bill) AddFixed(name string, count int, parts ...Part) {
 	b.Add(name, Option{parts, count, count})
+}
+
+// Exclude names what has no price.
+func (b *Bill) Exclude(names ...string) { b.Excludes = appendNew(b.Excludes, names) }
+
+// Defer names what is priced at apply.
+func (b *Bill) Defer(names ...string) { b.Unknown = appendNew(b.Unknown, names) }
+
+// Include adds all that is on another bill.
+func (b *Bill) Include(other Bill) {
+	b.Lines = append(b.Lines, other.Lines...)
+	b.Exclude(other.Excludes...)
+	b.Defer(other.Unknown...)
+}
+
+func appendNew(list, names []string) []string {
+	for _, name := range names {
+		if !slices.Contains(list, name) {
+			list = append(list, name)
+		}
+	}
+	return list
 }
 
 // IsEmpty reports whether nothing is paid for.

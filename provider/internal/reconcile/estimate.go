@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
@@ -40,9 +39,7 @@ func (c connection[A, S, C]) bill(p *Planner[A, S, C], old *S) *estimate {
 	for _, step := range p.Steps {
 		order := priced.Order(c.session, p, step)
 		e.orders[step.ID], e.buys = order, e.buys || step.Risks&plan.Spends != 0 || !order.IsEmpty()
-		e.upfront.Lines = append(e.upfront.Lines, order.Lines...)
-		e.upfront.Excludes = append(e.upfront.Excludes, order.Excludes...)
-		e.upfront.Unknown = append(e.upfront.Unknown, order.Unknown...)
+		e.upfront.Include(order)
 	}
 	return e
 }
@@ -102,16 +99,18 @@ func (e *estimate) output(recorded *EstimatedCost) *EstimatedCost {
 	if !total.Priced || len(e.after.Unknown) > 0 {
 		return nil
 	}
-	return &EstimatedCost{e.prices.Currency, total.Low.InexactFloat64(), total.High.InexactFloat64(), e.excludes(e.after)}
+	return &EstimatedCost{e.prices.Currency, total.Low.InexactFloat64(), total.High.InexactFloat64(), e.gaps(e.after).Excludes}
 }
 
-func (e *estimate) excludes(bills ...price.Bill) (names []string) {
+// gaps returns one bill that names all that the sums of some bills leave out.
+func (e *estimate) gaps(bills ...price.Bill) (all price.Bill) {
 	for _, bill := range bills {
-		names = append(names, plan.Without(bill.Excludes, names)...)
-		unlisted := ptr.Map(e.prices.Sum(bill).Unlisted, func(line price.Line) string { return line.For + " (no price is listed)" })
-		names = append(names, plan.Without(unlisted, names)...)
+		all.Include(bill)
 	}
-	return slices.Compact(names)
+	for _, line := range e.prices.Sum(all).Unlisted {
+		all.Exclude(line.For + " (no price is listed)")
+	}
+	return all
 }
 
 // label says what a step pays in advance, or is empty.
@@ -149,7 +148,8 @@ func (e *estimate) summary() string {
 	if len(sums) > 0 {
 		sentences, limits = []string{"Estimate: " + strings.Join(sums, "; ")}, []string{e.after.Scope + " only"}
 	}
-	if excluded := e.excludes(e.after, e.upfront); len(excluded) == 1 {
+	gaps := e.gaps(e.after, e.upfront)
+	if excluded := gaps.Excludes; len(excluded) == 1 {
 		limits = append(limits, excluded[0]+" is not included")
 	} else if len(excluded) > 1 {
 		limits = append(limits, strings.Join(excluded[:len(excluded)-1], ", ")+" and "+excluded[len(excluded)-1]+" are not included")
@@ -157,8 +157,8 @@ func (e *estimate) summary() string {
 	if len(limits) > 0 {
 		sentences = append(sentences, strings.Join(limits, "; "))
 	}
-	if unknown := slices.Concat(e.after.Unknown, plan.Without(e.upfront.Unknown, e.after.Unknown)); len(unknown) > 0 {
-		sentences = append(sentences, "Not known yet, so priced at apply: "+strings.Join(slices.Compact(unknown), ", "))
+	if len(gaps.Unknown) > 0 {
+		sentences = append(sentences, "Not known yet, so priced at apply: "+strings.Join(gaps.Unknown, ", "))
 	}
 	return strings.Join(sentences, ". ") + "."
 }

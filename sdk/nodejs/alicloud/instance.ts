@@ -153,7 +153,7 @@ import * as utilities from "../utilities";
  *
  * A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare, as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first.
  *
- * With `reimageInPlace`, those changes erase and replace only the system disk. The new one gets the password and the key pair, and the old one's encryption, key, name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If a permission for one of the last six is missing, a warning names what the disk lacks.
+ * With `reimageInPlace`, those changes erase and replace only the system disk. The new one gets the password and the key pair, and the old one's encryption, key, name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If one of the last six is not declared and its permission is missing, a warning names what the disk lacks.
  *
  * A disk that comes unencrypted although the program asks for encryption is an error, and the instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
  *
@@ -166,6 +166,8 @@ import * as utilities from "../utilities";
  * If someone else's disk has a declared name, the update stops. To adopt that disk, tag it `pulumi-adopt` with the instance's ID as the value, and run `pulumi refresh`.
  *
  * A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
+ *
+ * A replacement that keeps a declared address deletes the old instance first. One that `--replace` forces does so only with the option `deleteBeforeReplace`; without it, the new instance cannot get that address.
  *
  * An estimate covers the type, the image, the disks, their provisioned IOPS and a fixed bandwidth of up to 100 Mbit/s. It names what it leaves out: traffic, bursting, snapshots, CPU credits, a dedicated host, and a data disk whose category ECS is yet to choose. A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
  *
@@ -470,7 +472,7 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly status: pulumi.Output<string>;
     /**
-     * How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped.
+     * How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and no longer pays for those. It cannot change while the instance is stopped.
      */
     declare public readonly stoppedMode: pulumi.Output<enums.alicloud.InstanceStoppedMode | undefined>;
     /**
@@ -873,7 +875,7 @@ export interface InstanceArgs {
      */
     spotStrategy?: pulumi.Input<enums.alicloud.InstanceSpotStrategy | undefined>;
     /**
-     * How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and pays only for its disks. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
+     * How `desiredStatus: Stopped` stops the instance; a restart always uses `KeepCharging`, the default. With `StopCharging`, a `PostPaid` instance gives up its capacity and public address, and no longer pays for those. It cannot change while the instance is stopped. If unset, the current value is kept. Changing it takes effect in place.
      */
     stoppedMode?: pulumi.Input<enums.alicloud.InstanceStoppedMode | undefined>;
     /**

@@ -48,14 +48,14 @@ func (p planner) reviewApplications() {
 	if !p.Known(plan.At("applications")) {
 		return
 	}
-	if *p.Want.DeployMode == "HA" && !containsFold(applications, "ZOOKEEPER") {
+	if *p.Want.DeployMode == "HA" && !plan.ContainsFold(applications, "ZOOKEEPER") {
 		p.Warn("applications lacks ZOOKEEPER, without which EMR is likely to reject the deployMode HA")
 	}
 	for _, name := range []string{"HIVE", "SPARK2", "SPARK3"} {
 		configured := slices.ContainsFunc(p.Want.ApplicationConfigs, func(c ApplicationConfig) bool {
 			return strings.EqualFold(c.ApplicationName, name) && c.ConfigItemKey == "hive.metastore.type"
 		})
-		if containsFold(applications, name) && !configured && p.Known(plan.At("applicationConfigs")) {
+		if plan.ContainsFold(applications, name) && !configured && p.Known(plan.At("applicationConfigs")) {
 			p.Warn("applicationConfigs sets no hive.metastore.type for %s, without which EMR is likely to reject the cluster", name)
 		}
 	}

@@ -2,8 +2,8 @@ package emrcluster
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
@@ -81,18 +81,14 @@ func (p *AutoScalingPolicy) effective() *AutoScalingPolicy {
 	})}
 }
 
-func containsFold(list []string, name string) bool {
-	return slices.ContainsFunc(list, func(element string) bool { return strings.EqualFold(element, name) })
-}
-
 func containsAll(list, names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return !containsFold(list, name) })
+	return !slices.ContainsFunc(names, func(name string) bool { return !plan.ContainsFold(list, name) })
 }
 
 // distinct drops repeats and empty names.
 func distinct(names []string) (kept []string) {
 	for _, name := range names {
-		if name != "" && !containsFold(kept, name) {
+		if name != "" && !plan.ContainsFold(kept, name) {
 			kept = append(kept, name)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
@@ -154,13 +155,13 @@ func (s session) observeApplications(ctx context.Context, seen *observation) err
 	for _, app := range installed {
 		name := strings.ToUpper(app.ApplicationName)
 		state.InstalledApplications = append(state.InstalledApplications, name)
-		if s.Purpose == reconcile.Importing && !slices.Contains(builtInApplications, name) && !containsFold(state.Applications, name) {
+		if s.Purpose == reconcile.Importing && !slices.Contains(builtInApplications, name) && !plan.ContainsFold(state.Applications, name) {
 			state.Applications = append(state.Applications, name)
 		}
 	}
 	slices.Sort(state.InstalledApplications)
 	for _, name := range state.Applications {
-		if !containsFold(state.InstalledApplications, name) {
+		if !plan.ContainsFold(state.InstalledApplications, name) {
 			seen.Warnings = append(seen.Warnings, fmt.Sprintf("EMR does not list %s, which is in applications. The cluster is not replaced for that", name))
 		}
 	}

@@ -54,7 +54,7 @@ func (p planner) configs() {
 	}
 	for i, config := range p.Want.ApplicationConfigs {
 		if old, ok := have[config.key(ids)]; !ok || old.ConfigItemValue != config.ConfigItemValue {
-			if installed := p.Have.InstalledApplications; len(installed) > 0 && !containsFold(installed, config.ApplicationName) {
+			if installed := p.Have.InstalledApplications; len(installed) > 0 && !plan.ContainsFold(installed, config.ApplicationName) {
 				p.Refuse(plan.At("applicationConfigs", i, "applicationName"), "%s is not installed; the cluster has %s.\n"+
 					"If it was added outside Pulumi, run `pulumi refresh`.", config.ApplicationName, strings.Join(installed, ", "))
 			}

@@ -40,7 +40,7 @@ func (p preflight) checkRelease(ctx context.Context) error {
 	}
 	releases, err := alicloud.ListReleases(ctx, p.s.emr, string(p.Want.ClusterType))
 	names := ptr.Map(releases, func(r alicloud.Release) string { return r.ReleaseVersion })
-	if err != nil || containsFold(names, p.Want.ReleaseVersion) {
+	if err != nil || plan.ContainsFold(names, p.Want.ReleaseVersion) {
 		return err
 	}
 	slices.SortFunc(names, func(a, b string) int { return version.Compare(b, a) })

@@ -40,7 +40,7 @@ func waysRound(old State, want Args, causes plan.Paths) (ways []string) {
 
 // without lists the names that others lacks.
 func without(names, others []string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return containsFold(others, name) }), ", ")
+	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return plan.ContainsFold(others, name) }), ", ")
 }
 
 // undeclaredParts names what others have added to the cluster.
@@ -52,7 +52,7 @@ func undeclaredParts(old State, want Args) (parts []string) {
 		}
 	}
 	for _, name := range old.InstalledApplications {
-		if !containsFold(slices.Concat(builtInApplications, old.Applications, want.Applications), name) {
+		if !plan.ContainsFold(slices.Concat(builtInApplications, old.Applications, want.Applications), name) {
 			parts = append(parts, "the application "+name)
 		}
 	}

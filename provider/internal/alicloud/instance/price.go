@@ -3,7 +3,6 @@ package instance
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/ecsprice"
@@ -27,16 +26,16 @@ type bill struct {
 // knows reports whether the inputs that something depends on are known. If not, it names that thing on the bill.
 func (b *bill) knows(name string, paths ...plan.Path) bool {
 	known := b.review.Known(paths...)
-	if !known && !slices.Contains(b.Unknown, name) {
-		b.Unknown = append(b.Unknown, name)
+	if !known {
+		b.Defer(name)
 	}
 	return known
 }
 
 // exclude names something without a price, if a condition on some inputs holds.
 func (b *bill) exclude(name string, condition bool, inputs ...plan.Path) {
-	if b.knows(name, inputs...) && condition && !slices.Contains(b.Excludes, name) {
-		b.Excludes = append(b.Excludes, name)
+	if b.knows(name, inputs...) && condition {
+		b.Exclude(name)
 	}
 }
 

@@ -23,17 +23,13 @@ func (resource) Preflight(ctx context.Context, s session, run *reconcile.Planner
 		return err
 	}
 	release := strings.ToLower(p.Want.ReleaseLabel)
-	if !containsFold(releases, release) {
+	if !plan.ContainsFold(releases, release) {
 		if !p.Exists {
 			p.Refuse(plan.At("releaseLabel"), "EMR does not offer %s in %s; getEmrReleaseLabels lists what it does", p.Want.ReleaseLabel, s.api.Region)
 		}
 		return nil
 	}
 	return cmp.Or(p.checkApplications(ctx, s.api, release), p.checkTypes(ctx, s.api, release, newTypes))
-}
-
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 func (p planner) checkApplications(ctx context.Context, api *aws.API, release string) error {
@@ -45,7 +41,7 @@ func (p planner) checkApplications(ctx context.Context, api *aws.API, release st
 		return err
 	}
 	for i, name := range p.Declared.Applications {
-		if !containsFold(offered, name) {
+		if !plan.ContainsFold(offered, name) {
 			p.Refuse(plan.At("applications", i), "%s has no application %s; it has %s", release, name, strings.Join(offered, ", "))
 		}
 	}
@@ -61,7 +57,7 @@ func (p planner) checkTypes(ctx context.Context, api *aws.API, release string, a
 		return err
 	}
 	for _, t := range asked {
-		if !containsFold(offered, t.name) {
+		if !plan.ContainsFold(offered, t.name) {
 			p.Refuse(t.path, "%s does not support %s in %s; getEmrInstanceTypes lists what it does", release, t.name, api.Region)
 		}
 	}
@@ -98,5 +94,5 @@ func (a Args) usesType(name string) bool {
 	for at := range a.machines() {
 		names = append(names, at.instanceType)
 	}
-	return containsFold(names, name)
+	return plan.ContainsFold(names, name)
 }

@@ -25,7 +25,7 @@ func (r resource) Monthly(s session, state State, known *plan.Review) price.Bill
 		return *b.bill
 	}
 	if _, given := b.sizes()[master]; !given { // Then not even the choice between groups and fleets is known.
-		b.unknown("the nodes")
+		b.bill.Defer("the nodes")
 		return *b.bill
 	}
 	keys := b.keys()
@@ -38,16 +38,16 @@ func (r resource) Monthly(s session, state State, known *plan.Review) price.Bill
 	if len(managed) > 0 {
 		b.managed(managed)
 	} else if !b.knowsTaskNames() {
-		b.unknown("the task " + b.noun() + "s")
+		b.bill.Defer("the task " + b.noun() + "s")
 	}
 
 	for _, size := range state.undeclared().sizes() {
 		if size.total() > 0 {
-			b.exclude("capacity that the program does not declare")
+			b.bill.Exclude("capacity that the program does not declare")
 		}
 	}
 	if ptr.Value(state.ExtendedSupport) {
-		b.exclude("extended support")
+		b.bill.Exclude("extended support")
 	}
 	return *b.bill
 }
@@ -58,14 +58,6 @@ type biller struct {
 	prices aws.Prices
 	known  *plan.Review
 	bill   *price.Bill
-}
-
-func (b biller) unknown(name string) { b.bill.Unknown = append(b.bill.Unknown, name) }
-
-func (b biller) exclude(name string) {
-	if !slices.Contains(b.bill.Excludes, name) {
-		b.bill.Excludes = append(b.bill.Excludes, name)
-	}
 }
 
 func (b biller) taskInput() string { return b.pathOf("")[0].(string) }
@@ -102,7 +94,7 @@ func (b biller) knows(key string) bool {
 func (b biller) set(key string) {
 	switch {
 	case !b.knows(key):
-		b.unknown(b.label(key))
+		b.bill.Defer(b.label(key))
 	case b.usesFleets():
 		fleet := b.fleets()[key]
 		for i, target := range fleet.size().markets() {
@@ -136,7 +128,7 @@ func (b biller) managed(keys []string) {
 	name := "the nodes under managed scaling"
 	if b.ManagedScalingPolicy == nil || !b.known.Known(plan.At("managedScalingPolicy", "computeLimits")) || !b.knowsTaskNames() ||
 		slices.ContainsFunc(keys, func(key string) bool { return !b.knows(key) }) {
-		b.unknown(name)
+		b.bill.Defer(name)
 		return
 	}
 	limits := b.ManagedScalingPolicy.ComputeLimits
@@ -170,9 +162,7 @@ func (b biller) line(name string, count plan.Bounds, kinds []unit) {
 		return
 	}
 	b.bill.Add(name, ptr.Map(kinds, func(kind unit) price.Option {
-		for _, name := range kind.excludes {
-			b.exclude(name)
-		}
+		b.bill.Exclude(kind.excludes...)
 		return price.Option{Parts: kind.parts, Fewest: count.Least, Most: count.Most}
 	})...)
 }

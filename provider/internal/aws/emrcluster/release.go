@@ -3,6 +3,8 @@ package emrcluster
 import (
 	"fmt"
 	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
 // release is an EMR release without its patch level. The zero value stands for a label that is unknown or of a form to
@@ -32,7 +34,7 @@ func (r release) rootVolumeSize() int {
 }
 
 func (a Args) installs(application string) bool {
-	return containsFold(a.Applications, application)
+	return plan.ContainsFold(a.Applications, application)
 }
 
 // whyNotReconfigurable is empty if the cluster's settings can change while it runs.
