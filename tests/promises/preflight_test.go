@@ -279,3 +279,50 @@ func TestAPreflightPreviewFailsWhereTheApplyWouldStop(t *testing.T) {
 		b.Resource(b.Type, "it").Preview(b.small).Fails("an interrupted run left")
 	})
 }
+
+func TestAReplacementIsComparedWithTheLiveCost(t *testing.T) {
+	eachPriced(t, func(b budget) {
+		r := create(b.Stack, b.Fixture, b.small)
+		r.Load(r.ID(), b.large, r.Outputs().With(priced[b.Name].path, priced[b.Name].more)) // As if someone had made it smaller since.
+		for _, r.DeleteBeforeReplace = range []bool{false, true} {
+			r.Up(replaced(b.Fixture, b.limited(b.large, b.smallSum))).Fails("spendLimit.monthly").Wrote()
+		}
+	})
+}
+
+func TestAnEstimateThatIncludesDriftIsNotRecorded(t *testing.T) {
+	eachFixtureOf(t, func(f fixtures.Fixture) bool { return f.Name == fixtures.AwsEmr.Name }, func(s *et.Stack, f fixtures.Fixture) {
+		s.Config["preflight"] = true
+		program := f.Minimal.With("coreInstanceGroup.instanceCount", 2, "taskInstanceGroups.a", fixtures.AwsGroup(1))
+		r := create(s, f, program)
+		r.Copy().Up(program.With("taskInstanceGroups.a.instanceCount", 20)).Is(et.Update)
+		r.Up(program.With("coreInstanceGroup.instanceCount", 3)).Is(et.Update).Shows("Estimate: ")
+		assert.Nil(s.T, r.Outputs()["estimatedCost"])
+	})
+}
+
+func TestAnUpfrontLimitNeedsNoMonthlyPrice(t *testing.T) {
+	eachPriced(t, func(b budget) {
+		b.spoilPrices(b.denial())
+		program := b.small.With("spendLimit", et.Inputs{"currency": priced[b.Name].currency, "upfront": 0})
+		assert.Empty(b.T, b.Resource(b.Type, "it").Up(program).Is(et.Create).Sent(priced[b.Name].action))
+	})
+}
+
+func TestARefusedPreviewSaysHowToStartAnInstanceThatIsDown(t *testing.T) {
+	eachFixtureOf(t, func(f fixtures.Fixture) bool { return f.Name == fixtures.AlicloudInstance.Name }, func(s *et.Stack, f fixtures.Fixture) {
+		b := budget{Stack: s, Fixture: f}
+		r, program := create(s, f, f.Minimal), b.limited(f.Minimal.With("instanceType", "ecs.g7.xlarge"), 1e6)
+		deny(b.Stack, b.Fixture, "ModifyInstanceSpec")
+		deny(b.Stack, b.Fixture, "StartInstance")
+		r.Up(program).Fails("may be down")
+		b.World.ClearFaults()
+		time.Sleep(time.Hour)
+
+		b.Config["preflight"] = true
+		b.spoilPrices(b.denial())
+		r.Up(program).Fails("spendLimit: cannot be checked", "may be down", "pulumi up --skip-preview --target").Wrote()
+		r.SkipPreview = true
+		r.Up(program).Fails("spendLimit: cannot be checked").Wrote("StartInstance")
+	})
+}

@@ -160,7 +160,7 @@ func TestABadDefaultTagIsRefusedByItsSetting(t *testing.T) {
 	})
 }
 
-func TestIgnoreChangesOnTagsSparesTheDefaults(t *testing.T) {
+func TestIgnoreChangesTellsOwnTagsFromDefaults(t *testing.T) {
 	eachDefaultTagged(t, func(s *et.Stack, f fixtures.Fixture, setting string, program et.Inputs) {
 		r := create(s, f, program)
 		tagOutside(s, f, r, "team", "theirs")
@@ -168,6 +168,12 @@ func TestIgnoreChangesOnTagsSparesTheDefaults(t *testing.T) {
 		r.IgnoreChanges, s.Config[setting] = []string{"tags"}, tags{"env": "prod"}
 		r.Up(program).Is(et.Update)
 		assert.Equal(s.T, tags{"team": "theirs", "env": "prod"}, liveTags(s, f, r))
+
+		s.Config[setting] = tags{"env": "test"}
+		for _, path := range []string{"tagsAll", "tagsAll.env"} {
+			r.IgnoreChanges = []string{"tags", path}
+			r.Up(program).Is(et.Same)
+		}
 	})
 }
 
@@ -219,5 +225,30 @@ func TestADeclaredTagIsNotIgnored(t *testing.T) {
 		r.Up(program).Is(et.Update)
 		assert.Equal(s.T, program["tags"], liveTags(s, f, r))
 		r.Settled(program)
+	})
+}
+
+func TestAReadThatFindsADefaultTagKeepsItSecret(t *testing.T) {
+	eachDefaultTagged(t, func(s *et.Stack, f fixtures.Fixture, setting string, program et.Inputs) {
+		r, imported := create(s, f, program), s.Resource(f.Type, "imported")
+		tagOutside(s, f, r, "audit/payer", "471")
+		s.Config[setting] = tags{"audit/payer": et.Secret{Value: "471"}}
+		r.Refresh().OK()
+		s.Config["ignoreTagPrefixes"] = []any{"audit/"}
+		imported.Import(r.ID()).OK()
+		for _, recorded := range []any{r.Outputs()["tagsAll"], r.Inputs()["tags"], imported.Outputs()["tagsAll"], imported.Inputs()["tagsAll"]} {
+			assert.Equal(s.T, et.Secret{Value: "471"}, et.Map(recorded)["audit/payer"])
+		}
+		imported.Preview(imported.Inputs().With("tagsAll", nil)).Is(et.Same)
+	})
+}
+
+func TestDefaultTagsGoFirstInALaunchThatCannotTakeAll(t *testing.T) {
+	eachDefaultTagged(t, func(s *et.Stack, f fixtures.Fixture, setting string, program et.Inputs) {
+		s.Config[setting] = tags{"zone": "required-by-policy"}
+		for i := range 18 {
+			program = program.With(fmt.Sprint("tags.app", i), "x")
+		}
+		assert.Contains(s.T, fmt.Sprint(s.Resource(f.Type, "it").Up(program).Is(et.Create).Sent(tagging[f.Type].launch)), "required-by-policy")
 	})
 }

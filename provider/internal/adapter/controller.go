@@ -71,6 +71,11 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 		review.Unknown = append(review.Unknown, problem.Path)
 	}
 	args = c.reconciler.Check(ctx, args, previous, &review)
+	for _, path := range c.reconciler.Inputs.OptedIn(previous) {
+		if c.call.imported && review.Known(path) && !c.reconciler.Inputs.OptedIn(args).Covers(path) {
+			review.Warn("%s was imported and the program leaves it out, so it stays as it is. To clear it, set it for one update first", path)
+		}
+	}
 	for _, warning := range review.Warnings {
 		c.call.Warn(warning)
 	}
@@ -165,12 +170,13 @@ func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteReques
 		}
 	}
 	var nothing A
-	call := c.with(req.ID, req.State, nothing)
+	call, deleted := c.with(req.ID, req.State, nothing), &req.State
 	if h.successor != nil {
-		if err := c.reconciler.ConfirmSuccessor(ctx, *h.successor, call); err != nil {
+		var err error
+		if deleted, err = c.reconciler.ConfirmSuccessor(ctx, *h.successor, call); err != nil {
 			return none, errors.New(h.successor.Log.Censor(err.Error()))
 		}
 	}
-	c.history.edit(c.call.urn, func(h *history[A, S]) { h.deleted = &req.State })
+	c.history.edit(c.call.urn, func(h *history[A, S]) { h.deleted = deleted })
 	return none, c.reconciler.Delete(ctx, call, h.program)
 }

@@ -69,6 +69,8 @@ type call struct {
 	recorded conformed
 	// previous holds the inputs of the last update, if a program gave them.
 	previous property.Map
+	// imported says that the old inputs of a Check are those of an import.
+	imported bool
 	settings Settings
 	tags     tagging
 	outputs  *fields.Field
@@ -98,10 +100,9 @@ func (r *Resource) begin(ctx context.Context, urn resource.URN, inputs, state pr
 	c.secrets = newSecrets(r.Outputs, c.inputs, c.state)
 	for _, text := range ignored {
 		if path, err := resource.ParsePropertyPath(text); err == nil {
-			c.ignored = append(c.ignored, withWildcards(path))
+			c.ignored = append(c.ignored, c.tags.ignoring(withWildcards(path), c.inputs.Values.Get(ownTags), c.state.Values.Get(ownTags))...)
 		}
 	}
-	c.ignored = c.tags.spareDefaults(c.ignored, c.inputs.Values.Get(ownTags), c.state.Values.Get(ownTags))
 	return wait.WithProgress(ctx, func(line string) { c.logger.InfoStatus(c.Censor(line)) }), c
 }
 
@@ -110,6 +111,7 @@ func (r *Resource) settings() Settings {
 	if r.Outputs.Member(allTags) == nil {
 		settings.DefaultTags = DefaultTags{}
 	}
+	settings.DefaultTagKeys = keysOf(settings.DefaultTags.Tags)
 	return settings
 }
 
@@ -137,6 +139,7 @@ func withWildcards(path resource.PropertyPath) plan.Path {
 // Check implements the engine's Check.
 func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckResponse, error) {
 	ctx, c := r.begin(ctx, req.Urn, r.settings().DefaultTags.addTo(req.Inputs), req.State, nil)
+	_, c.imported = req.State.GetOk(importedKey)
 	whole, _ := ctx.Value(checkKey{}).(*rpc.CheckRequest)
 	r.name(c, naming{whole.GetRandomSeed(), whole.GetAutonaming()})
 	if c.recorded = c.state; whole.GetOldOutputs() != nil { // Older engines send none.
@@ -186,6 +189,7 @@ func (r *Resource) Read(ctx context.Context, req p.ReadRequest) (p.ReadResponse,
 	if req.Properties.Equals(req.Inputs) {
 		c.state.Given = false // A `get` passes what the program knows as both. That is no state to refresh.
 	}
+	c.secrets = newSecrets(r.Outputs, c.inputs, c.state, c.settings.DefaultTags.secret(req.Inputs.Get(ownTags)))
 	_, imported := req.Inputs.GetOk(importedKey)
 	req.Inputs, req.Properties = c.inputs.Values, c.state.Values
 	resp, err := guarded(ctx, r.typed(c).Read, req)

@@ -6,6 +6,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // The engine sees two maps: tags as the program has them, and tagsAll, which adds the provider's default tags. The
@@ -116,17 +117,27 @@ func (t tagging) under(root string, path plan.Path) plan.Path {
 	return path
 }
 
-// spareDefaults keeps the default tags out of an ignoreChanges that names all tags.
-func (t tagging) spareDefaults(ignored plan.Paths, tags ...property.Value) plan.Paths {
-	i := slices.IndexFunc(ignored, func(path plan.Path) bool { return slices.Equal(path, plan.At(ownTags)) })
-	if i < 0 || len(t.inherited) == 0 {
-		return ignored
+// ignoring gives ignoreChanges the meaning that it has for the two maps: tags stands for the resource's own, which are
+// among those given, and tagsAll for the default ones.
+func (t tagging) ignoring(path plan.Path, tags ...property.Value) plan.Paths {
+	keys := t.inherited
+	switch {
+	case len(path) > 1 && path[0] == allTags:
+		return plan.Paths{plan.At(ownTags).At(path[1:]...)}
+	case slices.Equal(path, plan.At(ownTags)) && len(t.inherited) > 0:
+		keys = plan.Without(slices.Concat(ptr.Map(tags, keysOf)...), t.inherited)
+	case !slices.Equal(path, plan.At(allTags)):
+		return plan.Paths{path}
 	}
-	ignored = slices.Delete(ignored, i, i+1)
-	for _, some := range tags {
-		for _, key := range plan.Without(keysOf(some), t.inherited) {
-			ignored = append(ignored, plan.At(ownTags, key))
+	return ptr.Map(keys, func(key string) plan.Path { return plan.At(ownTags, key) })
+}
+
+// secret returns the secret default tags that own does not override, which a read may be the first to find.
+func (d DefaultTags) secret(own property.Value) (c conformed) {
+	for _, key := range plan.Without(keysOf(d.Tags), keysOf(own)) {
+		if value := d.Tags.AsMap().Get(key); value.IsString() && (value.Secret() || d.Tags.Secret()) {
+			c.Secret, c.SecretTexts = append(c.Secret, plan.At(ownTags, key)), append(c.SecretTexts, value.AsString())
 		}
 	}
-	return ignored
+	return c
 }

@@ -119,7 +119,7 @@ func (f *Field) drifted(path plan.Path, declared, live any, changed plan.Paths) 
 	case f.Kind < List:
 		return live
 	case changed.Covers(path) || f.Kind == List || declared == nil:
-		return f.tidy(live)
+		return f.tidy(f.withoutUnmanaged(declared, live))
 	}
 	merged := map[string]any{}
 	for _, key := range plan.Keys(asMap(declared), asMap(live)) {
@@ -130,6 +130,21 @@ func (f *Field) drifted(path plan.Path, declared, live any, changed plan.Paths) 
 		put(merged, key, member.drifted(path.At(key), asMap(declared)[key], asMap(live)[key], changed))
 	}
 	return merged
+}
+
+// withoutUnmanaged drops the optin values that are not declared. Among the inputs, they would pass for the program's.
+func (f *Field) withoutUnmanaged(declared, live any) any {
+	switch {
+	case f.OptIn && declared == nil:
+		return nil
+	case asMap(live) == nil:
+		return live
+	}
+	kept := map[string]any{}
+	for key, member := range asMap(live) {
+		put(kept, key, f.part(key).withoutUnmanaged(asMap(declared)[key], member))
+	}
+	return kept
 }
 
 // Chosen lists the live values that the program leaves to the cloud, and so would not give a successor.

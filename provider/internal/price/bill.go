@@ -5,6 +5,7 @@ package price
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -108,4 +109,11 @@ func (l Line) products() (all []Product) {
 		}
 	}
 	return all
+}
+
+// Within reports whether the line is an earlier one, or a smaller form of it.
+func (l Line) Within(earlier Line) bool {
+	return l.For == earlier.For && slices.EqualFunc(l.Options, earlier.Options, func(now, then Option) bool {
+		return now.Most <= then.Most && reflect.DeepEqual(now.Parts, then.Parts)
+	})
 }

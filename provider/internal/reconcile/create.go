@@ -24,7 +24,7 @@ type Creation[A, S any] struct {
 // replaces returns the state that the new resource's cost is compared with, or nil.
 func (c Creation[A, S]) replaces() *S {
 	if c.Predecessor != nil {
-		return &c.Predecessor.State
+		return c.Predecessor.present
 	}
 	return c.Deleted
 }

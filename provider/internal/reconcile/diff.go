@@ -49,7 +49,7 @@ func (r *Reconciler[A, S, C]) Diff(call Call[A, S], generatedName bool) (none Di
 	journal := journalOf(&call.State)
 	call.ID = cmp.Or(call.ID, ptr.Value(journal.ID))
 	_, changes := r.compare(call, call.State, call.Inputs)
-	old := &Predecessor[A, S]{Call: call, causes: replacing(changes, false), suspects: replacing(changes, true)}
+	old := &Predecessor[A, S]{Call: call, causes: replacing(changes, false), suspects: replacing(changes, true), present: &call.State}
 	if exclusive, ok := r.resource.(Exclusive[A, S]); ok {
 		declared := r.Inputs.Complete(call.Inputs)
 		if generatedName {

@@ -50,25 +50,22 @@ func (e *estimate) changes() bool { return e.before == nil || !reflect.DeepEqual
 // price prices a plan if a limit or preflight calls for that, and refuses on p what goes over the limit.
 func (c connection[A, S, C]) price(ctx context.Context, p *Planner[A, S, C], old *S) *estimate {
 	e, limit := c.bill(p, old), limitOf(p.Declared)
-	bound := limit != nil && e.buys && p.Known(plan.At("spendLimit"))
 	wanted := c.call.Preflight && (e.buys || e.changes() || c.target.readJournal().Creating())
-	if e.orders == nil || !bound && !wanted {
+	if bills := e.judged(limit); len(bills) > 0 && p.Known(plan.At("spendLimit")) {
+		prices, err := c.call.Prices.Fetch(ctx, price.Required, bills...)
+		if err != nil {
+			p.Refuse(plan.At("spendLimit"), "cannot be checked, since the prices could not be fetched: %v\nTry again, or remove the limit for one update.", err)
+			return e
+		}
+		e.judge(*limit, prices, c.Noun, &p.Review)
+		wanted = true
+	}
+	if e.orders == nil || !wanted {
 		return e
 	}
-	need := price.Wanted
-	if bound {
-		need = price.Required
-	}
-	prices, err := c.call.Prices.Fetch(ctx, need, ptr.Value(e.before), e.after, e.upfront)
-	switch {
-	case err != nil && bound:
-		p.Refuse(plan.At("spendLimit"), "cannot be checked, since the prices could not be fetched: %v\nTry again, or remove the limit for one update.", err)
-	case err != nil:
+	if prices, err := c.call.Prices.Fetch(ctx, price.Wanted, ptr.Value(e.before), e.after, e.upfront); err != nil {
 		c.target.Warn(fmt.Sprintf("there is no estimate, since the prices could not be fetched: %v", err))
-	case bound:
-		e.prices = &prices
-		e.judge(*limit, c.Noun, &p.Review)
-	default:
+	} else {
 		e.prices = &prices
 	}
 	return e

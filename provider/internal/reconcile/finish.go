@@ -47,12 +47,15 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	err = errors.Join(err, Guard(func() error {
 		m := u.merge(state)
 		u.warnOfDrift(state, m, "left")
-		state = m.recorded
+		recorded := m.recorded
+		if u.estimate != nil && err == nil {
+			estimateOf(&recorded).EstimatedCost = u.estimate.output(estimateOf(&recorded).EstimatedCost)
+		}
+		// A price that includes drift cannot stand beside inputs that do not: no later read could tell that it is out of date.
+		estimateOf(&recorded).EstimatedCost = u.keptEstimate(recorded, state)
+		state = recorded
 		return nil
 	}))
-	if e := u.estimate; e != nil && err == nil {
-		estimateOf(&state).EstimatedCost = e.output(estimateOf(&state).EstimatedCost)
-	}
 	return Result[S]{ID: u.target.ID, State: state}, err
 }
 

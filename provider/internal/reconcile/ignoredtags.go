@@ -8,10 +8,14 @@ import (
 )
 
 // IgnoredTags holds the settings ignoreTagKeys and ignoreTagPrefixes.
-type IgnoredTags struct{ Keys, Prefixes []string }
+type IgnoredTags struct {
+	Keys, Prefixes []string
+	except         []string
+}
 
 func (i IgnoredTags) has(key string) bool {
-	return slices.Contains(i.Keys, key) || slices.ContainsFunc(i.Prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	listed := slices.Contains(i.Keys, key) || slices.ContainsFunc(i.Prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	return listed && !slices.Contains(i.except, key)
 }
 
 // hideTags is applied to every state, recorded or live, so that nothing after it needs to know of ignored tags.

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -18,20 +17,31 @@ func (l *SpendLimit) validate(r *plan.Review) {
 	}
 }
 
+// judged returns the bills that a limit is held against. There are none for a plan that buys nothing.
+func (e *estimate) judged(limit *SpendLimit) (bills []price.Bill) {
+	if limit == nil || !e.buys {
+		return nil
+	}
+	if limit.Monthly != nil {
+		bills = append(bills, ptr.Value(e.before), e.after)
+	}
+	if limit.Upfront != nil && len(e.upfront.Lines) > 0 {
+		bills = append(bills, e.upfront)
+	}
+	return bills
+}
+
 // judge refuses what goes over a limit. A preview's sums lack what is unknown, which can only add to them.
-func (e *estimate) judge(limit SpendLimit, noun string, r *plan.Review) {
-	currency := e.prices.Currency
+func (e *estimate) judge(limit SpendLimit, prices price.List, noun string, r *plan.Review) {
+	currency := prices.Currency
 	if currency != "" && !strings.EqualFold(currency, limit.Currency) {
 		r.Refuse(plan.At("spendLimit", "currency"), "is %s, and this account's prices are in %s. They are not converted", limit.Currency, currency)
 		return
 	}
-	before, after, now := e.prices.Sum(ptr.Value(e.before)), e.prices.Sum(e.after), e.prices.Sum(e.upfront)
-
 	if path := plan.At("spendLimit", "monthly"); limit.Monthly != nil {
-		// What has no price and stays as it is, such as a group of a retired type, adds the same to both sides.
-		refuseUnlisted(r, path, slices.DeleteFunc(after.Unlisted, func(line price.Line) bool {
-			return slices.ContainsFunc(before.Unlisted, func(old price.Line) bool { return reflect.DeepEqual(old, line) })
-		}))
+		before, after := prices.Sum(ptr.Value(e.before)), prices.Sum(e.after)
+		// What has no price and does not grow, such as a group of a retired type, cannot raise the cost.
+		refuseUnlisted(r, path, slices.DeleteFunc(after.Unlisted, func(line price.Line) bool { return slices.ContainsFunc(before.Unlisted, line.Within) }))
 		if most := decimal.NewFromFloat(*limit.Monthly); after.High.GreaterThan(decimal.Max(most, before.High)) {
 			cost := price.Format(after.High)
 			if !after.Low.Equal(after.High) {
@@ -44,6 +54,7 @@ func (e *estimate) judge(limit SpendLimit, noun string, r *plan.Review) {
 		}
 	}
 	if path := plan.At("spendLimit", "upfront"); limit.Upfront != nil {
+		now := prices.Sum(e.upfront)
 		refuseUnlisted(r, path, now.Unlisted)
 		if most := decimal.NewFromFloat(*limit.Upfront); now.High.GreaterThan(most) {
 			r.Refuse(path, "this update would pay %s %s in advance, and the limit is %s", price.Format(now.High), currency, price.Format(most))

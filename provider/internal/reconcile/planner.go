@@ -136,6 +136,9 @@ func (p *Planner[A, S, C]) Element(input string, element any) (plan.Path, any) {
 // Ignores reports whether an input is under ignoreChanges.
 func (p *Planner[A, S, C]) Ignores(path ...any) bool { return p.call.Ignored.Covers(path) }
 
+// DefaultTagKeys returns the keys of the provider's default tags, which a policy may demand of a launch.
+func (p *Planner[A, S, C]) DefaultTagKeys() []string { return p.call.DefaultTagKeys }
+
 // Live reports whether Have was just read from the cloud.
 func (p *Planner[A, S, C]) Live() bool { return p.previewed != nil }
 

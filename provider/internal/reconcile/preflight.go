@@ -46,25 +46,30 @@ func (c connection[A, S, C]) ask(ctx context.Context, p *Planner[A, S, C], old *
 }
 
 // ConfirmSuccessor vets a create that is to follow the delete of old, while that can still be left undone.
-func (r *Reconciler[A, S, C]) ConfirmSuccessor(ctx context.Context, call Call[A, S], old Call[A, S]) error {
+// It returns the state that the create is then to be compared with.
+func (r *Reconciler[A, S, C]) ConfirmSuccessor(ctx context.Context, call, old Call[A, S]) (live *S, _ error) {
 	if !call.Preflight && limitOf(call.Inputs) == nil {
-		return nil
-	}
-	state, err := r.open(old)
-	if err != nil {
-		return err
+		return nil, nil
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
+	old.Inputs = *argsOf[A](&old.State)
+	reading, err := r.Refresh(ctx, old)
+	if reading.ID != "" {
+		live = &reading.State
+	}
 	p := r.planCreate(call)
-	c, err := r.connect(ctx, call, newTarget("", Changing, p.launched, call.Log))
+	var c connection[A, S, C]
 	if err == nil {
-		_, err = c.vet(ctx, p, &state)
+		c, err = r.connect(ctx, call, newTarget("", Changing, p.launched, call.Log))
+	}
+	if err == nil {
+		_, err = c.vet(ctx, p, live)
 	}
 	if err != nil {
-		return nothingChanged(fmt.Errorf("%s is not deleted, because of its successor: %w", r.name(old.ID), err))
+		return nil, nothingChanged(fmt.Errorf("%s is not deleted, since its successor has not passed its checks: %w", r.name(old.ID), err))
 	}
-	return nil
+	return live, nil
 }
 
 // rehearseCreate is Create up to its launch.
@@ -101,7 +106,7 @@ func (r *Reconciler[A, S, C]) rehearseUpdate(ctx context.Context, call Call[A, S
 	err = u.unusable(seen, err)
 	if failure, failed := errors.AsType[Failure](err); failed { // A preview cannot record the verdict that leads to a replacement.
 		err = fmt.Errorf("%s\nThis command fails too, but records that, so that the next `pulumi up` replaces the %s:\n    %s",
-			failure.Reason, r.Noun, Command("pulumi", "up", "--skip-preview", "--target", call.URN))
+			failure.Reason, r.Noun, applyAnyway(call.URN))
 	}
 	if err != nil {
 		return &estimate{}, err
@@ -114,4 +119,18 @@ func (r *Reconciler[A, S, C]) rehearseUpdate(ctx context.Context, call Call[A, S
 	u.driftedAtFirst = u.cloudDrift(live, m)
 	u.warnOfDrift(live, m, "will leave")
 	return u.vet(ctx, p, &live)
+}
+
+// adviseOwed adds to the objection of a preview that an apply would run a Finally step all the same.
+func (r *Reconciler[A, S, C]) adviseOwed(call Call[A, S], p *Planner[A, S, C], objection error) error {
+	for _, step := range p.Steps {
+		if step.Finally && journalOf(&p.Have).Unfinished(step.ID) {
+			return fmt.Errorf("%w\nThe %s may be down. This command fails too, but runs the step %q:\n    %s", objection, r.Noun, step.Text, applyAnyway(call.URN))
+		}
+	}
+	return objection
+}
+
+func applyAnyway(urn string) string {
+	return Command("pulumi", "up", "--skip-preview", "--target", urn)
 }

@@ -59,7 +59,7 @@ func (r *Reconciler[A, S, C]) PreviewUpdate(ctx context.Context, call Call[A, S]
 	}
 	subject := fmt.Sprintf("%s (%s)", call.Name, call.ID)
 	if err := r.show(call, subject, p, notes, &result, func() (*estimate, error) { return r.rehearseUpdate(ctx, call, state, p) }); err != nil {
-		return Result[S]{}, err
+		return Result[S]{}, r.adviseOwed(call, p, err)
 	}
 	return result, nil
 }

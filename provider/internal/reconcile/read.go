@@ -52,7 +52,7 @@ func (r *Reconciler[A, S, C]) Import(ctx context.Context, call Call[A, S]) (none
 	}
 	var nothing A
 	args = r.Inputs.Merge(nothing, args, call.Inputs, nil)
-	call.Inputs = args
+	call.Inputs, call.IgnoredTags.except = args, call.DefaultTagKeys // The defaults are all that is declared so far.
 	target := newTarget(id, Importing, newState[A, S](args), call.Log)
 	target.edit(func(j *Journal) { j.Imported = new(true) })
 

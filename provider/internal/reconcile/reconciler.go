@@ -49,6 +49,8 @@ type Call[A, S any] struct {
 type Settings struct {
 	// IgnoredTags are the keys that are someone else's, unless the program declares them.
 	IgnoredTags IgnoredTags
+	// DefaultTagKeys are those of the default tags, which the inputs hold already.
+	DefaultTagKeys []string
 	// Preflight lets a preview make calls that change nothing.
 	Preflight bool
 	// Prices is shared by the resources of one cloud.

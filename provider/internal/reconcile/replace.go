@@ -21,6 +21,8 @@ type Predecessor[A, S any] struct {
 
 	// causes are the paths that force the replacement; suspects might, once they are known.
 	causes, suspects plan.Paths
+	// present is the best knowledge of its state: the live one once that has been read, and nil if it is gone.
+	present *S
 }
 
 func (p *Predecessor[A, S]) journal() *Journal { return journalOf(&p.State) }
@@ -59,7 +61,9 @@ func (r *Reconciler[A, S, C]) ConfirmReplacement(ctx context.Context, old *Prede
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
-	if err := r.inspect(ctx, old); err != nil && !errors.Is(err, ErrGone) {
+	if err := r.inspect(ctx, old); errors.Is(err, ErrGone) {
+		old.present = nil
+	} else if err != nil {
 		return nothingChanged(errors.New(old.Log.Censor(err.Error())))
 	}
 	return nil
@@ -82,6 +86,7 @@ func (r *Reconciler[A, S, C]) inspect(ctx context.Context, old *Predecessor[A, S
 	}
 
 	live := target.State()
+	old.present = &live
 	_, changes := r.compare(old.Call, live, old.Inputs)
 	if seen.Failed == "" && len(replacing(changes, false)) == 0 {
 		const advice = "so it is not replaced. Run `pulumi refresh`, then preview again"

@@ -29,7 +29,7 @@ func (p planner) launch() {
 		}
 	})
 	p.reviewApplications()
-	p.Launch(s, State{Args: p.Want.launched()})
+	p.Launch(s, State{Args: p.Want.launched(p.DefaultTagKeys())})
 }
 
 func (p planner) reviewMasters(g groupPair) {
@@ -63,8 +63,8 @@ func (p planner) reviewApplications() {
 
 // launched leaves scaling policies and deletion protection to the steps that follow the launch.
 // A cluster that failed to start could not be replaced if it were protected.
-func (a Args) launched() Args {
-	a.DeletionProtection, a.Tags = nil, tags.AtLaunch(a.Tags)
+func (a Args) launched(defaultTags []string) Args {
+	a.DeletionProtection, a.Tags = nil, tags.AtLaunch(a.Tags, defaultTags...)
 	for name, g := range a.NodeGroups {
 		g.InstanceTypes, g.AutoScalingPolicy = distinct(g.InstanceTypes), nil
 		a.NodeGroups = plan.With(a.NodeGroups, name, g)

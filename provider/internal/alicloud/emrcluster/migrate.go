@@ -9,7 +9,7 @@ import (
 
 func (resource) Migrate(state *State, phrase string) *reconcile.JournalEntry {
 	if phrase == reconcile.UnfinishedCreate && state.CreateTime == nil {
-		state.Args = state.launched() // It was never read, so state holds what was asked for.
+		state.Args = state.launched(nil) // It was never read, so state holds what was asked for.
 	}
 	for _, old := range []struct {
 		prefix string

@@ -28,6 +28,11 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 		r.Refuse(plan.At("clusterName"), "must start with a letter or Chinese character, followed by those, digits and :_.-")
 	}
 	tags.Validate(a.Tags, in.Previous.Tags, r)
+	for _, key := range plan.Keys(plan.EditMap(in.Previous.Tags, a.Tags).Set) {
+		if strings.HasPrefix(a.Tags[key], "acs:") {
+			r.Refuse(plan.At("tags", key), "EMR takes no value that starts with acs:")
+		}
+	}
 	validateTerms(plan.At("subscriptionConfig"), a.SubscriptionConfig, in.Previous.SubscriptionConfig, r)
 	validateMasters(a, r)
 	validateConfigs(a, r)

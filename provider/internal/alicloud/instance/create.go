@@ -19,7 +19,7 @@ import (
 
 func (p planner) launch() {
 	terms := p.terms()
-	launched := p.Want.launched()
+	launched := p.Want.launched(p.DefaultTagKeys())
 	s := step{Text: "launch the instance", Risks: plan.Spends | plan.Irreversible.If(p.Want.prepaid()), Action: launch{launched}}
 	s.Buys = []plan.LineItem{{For: "the instance", Count: 1, Type: strings.ToLower(p.Want.InstanceType), Terms: terms}}
 	if at := p.Want.AutoReleaseTime; at != nil {
@@ -45,9 +45,9 @@ func (p planner) launch() {
 
 // launched leaves renewal, deletion protection, stopping, the disks' tags, secondary addresses and what exceeds the limits
 // of one call to the steps that follow. An instance that failed to start could not be replaced if it were protected.
-func (a Args) launched() Args {
+func (a Args) launched(defaultTags []string) Args {
 	a.RenewalStatus, a.AutoRenewPeriod, a.DeletionProtection, a.DesiredStatus = nil, nil, nil, new(running)
-	a.Tags, a.VolumeTags = tags.AtLaunch(a.Tags), nil
+	a.Tags, a.VolumeTags = tags.AtLaunch(a.Tags, defaultTags...), nil
 	a.SecondaryPrivateIPs, a.SecondaryPrivateIPAddressCount = nil, nil
 	if len(a.IPv6Addresses) > addressesPerCall {
 		a.IPv6Addresses = a.IPv6Addresses[:addressesPerCall]

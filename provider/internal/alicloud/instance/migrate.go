@@ -30,7 +30,7 @@ func (resource) Migrate(state *State, phrase string) *reconcile.JournalEntry {
 	} else if name, ok := strings.CutPrefix(phrase, "attach data disk "); ok {
 		state.UnattachedDataDisks = append(state.UnattachedDataDisks, name)
 	} else if phrase == reconcile.UnfinishedCreate && state.CreateTime == nil {
-		state.Args = state.launched() // It was never read, so state holds what was asked for.
+		state.Args = state.launched(nil) // It was never read, so state holds what was asked for.
 	}
 	stop := reconcile.NewEntry(stopKind.ID())
 	stop.SentAt = time.Now().UTC().Format(time.RFC3339) // The time was not kept, so reads may still be behind.

@@ -49,12 +49,13 @@ func List(tags map[string]string) (list []Tag) {
 }
 
 // AtLaunch returns as many tags as fit into one call beside the creation tag. A step after the launch adds the rest.
-func AtLaunch(tags map[string]string) map[string]string {
+// The urgent keys go first.
+func AtLaunch(tags map[string]string, urgent ...string) map[string]string {
 	if len(tags) < Limit {
 		return tags
 	}
-	first := map[string]string{}
-	for _, key := range plan.Keys(tags)[:Limit-1] {
+	first, others := map[string]string{}, plan.Without(plan.Keys(tags), urgent)
+	for _, key := range append(plan.Without(plan.Keys(tags), others), others...)[:Limit-1] {
 		first[key] = tags[key]
 	}
 	return first
