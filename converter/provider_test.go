@@ -18,16 +18,16 @@ import (
 
 // nothingToCopy lists the inputs that an import cannot read, and that the report is right to pass over.
 var nothingToCopy = map[*kind][]string{
-	alicloudCluster: {"forceDelete", "nodeAttributes.masterRootPassword"}, // Terraform has no such attributes.
+	alicloudCluster: {"forceDelete", "nodeAttributes.masterRootPassword", "spendLimit"}, // Terraform has no such attributes.
 	alicloudInstance: {
-		"periodUnit",             // It is named with period.
-		"internetMaxBandwidthIn", // Terraform has deprecated it as having no effect.
-		"reimageInPlace",         // Terraform has no such attribute.
+		"periodUnit",                   // It is named with period.
+		"internetMaxBandwidthIn",       // Terraform has deprecated it as having no effect.
+		"reimageInPlace", "spendLimit", // Terraform has no such attributes.
 	},
 	awsCluster: {
-		"configurationsFrom",                   // It is read as configurations.
-		"visibleToAllUsers",                    // EMR ignores it.
-		"stepExecutionRoleArn", "waitForSteps", // Terraform has no such attributes.
+		"configurationsFrom",                                 // It is read as configurations.
+		"visibleToAllUsers",                                  // EMR ignores it.
+		"stepExecutionRoleArn", "waitForSteps", "spendLimit", // Terraform has no such attributes.
 	},
 	nodePool: {"ignoreDeleteErrors"}, // Terraform has no such attribute.
 }
