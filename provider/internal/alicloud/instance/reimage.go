@@ -101,12 +101,19 @@ func (p planner) finishReimage() {
 // awaitsRestoring reports whether the live system disk may be a new one of this resource's, which is yet to get its settings.
 func (s session) awaitsRestoring(live State, d liveDisk, declared Args) bool {
 	recorded := s.State()
-	was := recorded.systemDisk()
-	swapped := recorded.ImageID != live.ImageID || was.Encrypted != nil && (*was.Encrypted != d.Encrypted || was.Key != d.KMSKeyID)
-	// A run that was killed has left no journal.
-	killed := s.Purpose == reconcile.Changing && ptr.Value(declared.ReimageInPlace) && live.ImageID == declared.ImageID &&
-		swapped && recorded.SystemDiskID != nil && *recorded.SystemDiskID != d.DiskID
+	was, want := recorded.systemDisk(), declared.systemDisk()
+	// A run that was killed has left no journal. Its sign is a new disk that is as the program asks, where the old one was not.
+	asked := recorded.ImageID != declared.ImageID || was.Encrypted != nil && !want.acceptsEncryption(*was.Encrypted, was.Key)
+	arrived := live.ImageID == declared.ImageID && want.acceptsEncryption(d.Encrypted, d.KMSKeyID)
+	killed := s.Purpose == reconcile.Changing && ptr.Value(declared.ReimageInPlace) && asked && arrived &&
+		recorded.SystemDiskID != nil && *recorded.SystemDiskID != d.DiskID
 	return recorded.unrestored || recorded.Journal.Unfinished(reimageKind.ID()) || killed
+}
+
+// acceptsEncryption reports whether a disk that is encrypted in this way is as d declares.
+func (d disk) acceptsEncryption(encrypted bool, key string) bool {
+	wantsEncryption, wantsKey := encryptionOf(d.Encrypted, ptr.NonZero(d.Key))
+	return meets(encrypted, wantsEncryption) && meets(key, wantsKey)
 }
 
 // observeSystemDisk keeps the recorded settings that such a disk lacks, since nothing else remembers them.

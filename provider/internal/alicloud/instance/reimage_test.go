@@ -112,3 +112,22 @@ func TestEncryptionThatAnOutsideReimageDroppedIsDrift(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOutsideReimageIsNotTakenForAKilledOne(t *testing.T) {
+	program := inPlace.With("systemDisk", et.YAML(`{encrypted: true, autoSnapshotPolicyId: sp-1}`))
+	with(t, program, func(m machine) {
+		m.Copy().Up(program.With("systemDisk.encrypted", false)).Is(et.Update)
+		m.Up(program.With("systemDisk.autoSnapshotPolicyId", nil)).Is(et.Update).Wrote("CancelAutoSnapshotPolicy").
+			Shows("systemDisk.encrypted changed outside Pulumi")
+	})
+}
+
+func TestAKilledChangeOfEncryptionKeepsTheDisksSettings(t *testing.T) {
+	withTunedDisk(t, func(m machine) {
+		program := inPlace.With("systemDisk.kmsKeyId", "key-2")
+		m.KillAt("ReplaceSystemDisk")
+		m.Up(program).Fails()
+		assert.Empty(t, m.Up(program).Is(et.Update).Sent("ReplaceSystemDisk"))
+		assert.Subset(t, m.systemDisk(), et.Inputs{"KMSKeyId": "key-2", "DiskName": "root", "AutoSnapshotPolicyId": "sp-1"})
+	})
+}
