@@ -62,7 +62,7 @@ func (d *differ) merge(f *Field, path plan.Path, have, want any) any {
 	case uncertain && (f.Kind == List || d.Unknown.Covers(path)):
 		d.changes = append(d.changes, Change{Path: path, Effect: f.worst(nil), Old: have, New: want, Unknown: true})
 		return have
-	case f.OptIn && want == nil && !uncertain && !d.Managed.Covers(path):
+	case f.OptIn && want == nil && !uncertain && !d.Managed.Overlaps(path):
 		return have
 	case f.Kind == Object && want == nil && have != nil && d.Managed.Overlaps(path) && !f.OptIn:
 		return d.mergeObject(f, path, have, want) // The managed members go with their block, even one that is left to the cloud.
@@ -115,6 +115,8 @@ func (d *differ) mergeMap(f *Field, path plan.Path, have, want map[string]any) a
 	for _, key := range plan.Keys(have, want) {
 		if at := path.At(key); have[key] != nil && want[key] != nil || d.Ignored.Covers(at) {
 			put(entries, key, d.merge(f.Elem, at, have[key], want[key]))
+		} else if f.OptIn && want[key] == nil && !d.Unknown.Overlaps(at) && !d.Managed.Covers(at) {
+			put(entries, key, have[key])
 		} else {
 			d.changes = append(d.changes, Change{Path: at, Effect: cmp.Or(f.Entries, f.Effect), Old: have[key], New: want[key]})
 			put(entries, key, want[key])

@@ -165,11 +165,16 @@ func (f *Field) chosen(path plan.Path, live, declared any) (paths plan.Paths) {
 	return paths
 }
 
-// OptedIn lists the optin inputs that args sets.
+// OptedIn lists the optin inputs that args sets. Of a map, a program takes charge key by key.
 func (t Table[A]) OptedIn(args A) plan.Paths { return t.optedIn(nil, t.to(args)) }
 
 func (f *Field) optedIn(path plan.Path, tree any) (paths plan.Paths) {
-	if tree != nil && f.OptIn {
+	if f.OptIn && f.Kind == Map {
+		for _, key := range plan.Keys(asMap(tree)) {
+			paths = append(paths, path.At(key))
+		}
+		return paths
+	} else if tree != nil && f.OptIn {
 		return plan.Paths{path}
 	}
 	for _, key := range plan.Keys(asMap(tree)) {

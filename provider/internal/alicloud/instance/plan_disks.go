@@ -123,7 +123,7 @@ func (p planner) addDisk(name string) {
 	p.Add(step{
 		ID: addDiskKind.Of(name), Text: text, Changes: plan.Overwrite("dataDisks", name),
 		Risks: plan.Spends | plan.Irreversible.If(prepaid), Buys: []plan.LineItem{item},
-		Action: addDisk{d, prepaid, *p.Want.DataDisks[name].DeleteWithInstance, p.Want.ResourceGroupID, p.Want.VolumeTags},
+		Action: addDisk{d, prepaid, *p.Want.DataDisks[name].DeleteWithInstance, p.Want.ResourceGroupID, p.newDiskTags()},
 	})
 	p.Affects("dataDisks", "dataDiskIds")
 	p.snapshotPolicy(disk{}, d) // CreateDisk takes none.
@@ -147,7 +147,7 @@ func (p planner) addedDiskItem(d disk) plan.LineItem {
 }
 
 func (p planner) editDataDisk(name string) {
-	attach := attachDisk{name, *p.Want.DataDisks[name].DeleteWithInstance, p.Want.VolumeTags}
+	attach := attachDisk{name, *p.Want.DataDisks[name].DeleteWithInstance, p.newDiskTags()}
 	untagged := len(attach.Tags) > 0 && p.Have.Journal.Unfinished(addDiskKind.Of(name))
 	unattached, changes := slices.Contains(p.Have.UnattachedDataDisks, name), p.Changes("dataDisks", name, "deleteWithInstance")
 	switch {

@@ -13,7 +13,7 @@ import (
 )
 
 // Disks carry tags of many owners: the launch copies the instance's, and backup tools add their own. So volumeTags holds
-// only the keys that a program has named, and no other key is ever compared or removed.
+// only the keys that a program has named or an import has found, and only the former are ever compared or removed.
 
 // maxTaggedDisks is how many disks one call takes.
 const maxTaggedDisks = 50
@@ -85,6 +85,11 @@ func (p planner) volumeTags() {
 	}
 	edit := editVolumeTags{plan.EditMap(p.Have.VolumeTags, p.Want.VolumeTags), ptr.Map(p.Have.disks(), func(d disk) string { return d.Name })}
 	p.Add(step{ID: plan.ID("edit-volume-tags"), Text: fmt.Sprintf("update the disks' tags (%s)", edit.MapEdit), Changes: changes, Action: edit})
+}
+
+// newDiskTags leaves out the keys that only an import has put into state.
+func (p planner) newDiskTags() map[string]string {
+	return edited(p.Want.VolumeTags, plan.MapEdit{Remove: plan.Without(plan.Keys(p.Want.VolumeTags), plan.Keys(p.Declared.VolumeTags))})
 }
 
 // systemDiskTags returns all the tags that the system disk has after that step.

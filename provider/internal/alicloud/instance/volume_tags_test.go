@@ -74,3 +74,51 @@ func TestNewDisksGetTheVolumeTags(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImportedVolumeTagIsRemovedOnlyOnceAProgramHasNamedIt(t *testing.T) {
+	costed := base.With("volumeTags.cost", "42")
+	for name, programs := range map[string][]et.Inputs{
+		"at once":             {costed},
+		"after none":          {base, costed},
+		"after an equal part": {base.With("volumeTags.cost", "41"), costed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			with(t, base, func(first machine) {
+				first.tagDisk(first.Outputs().Text("systemDiskId"), "vault", "v1")
+				first.tagDisk(first.Outputs().Text("systemDiskId"), "cost", "41")
+				m := first
+				m.Resource = m.Stack.Resource(fixture.Type, "imported")
+				m.Import(first.ID()).OK()
+				for _, program := range programs {
+					m.Up(program).OK()
+					m.Settled(program)
+				}
+				m.Up(costed.With("dataDisks.logs.size", 30)).Is(et.Update)
+				assert.Equal(t, map[string]string{"vault": "v1", "cost": "42"}, tagsOf(m.systemDisk()))
+				assert.NotContains(t, tagsOf(m.dataDisk("logs")), "vault")
+
+				m.Up(costed.With("volumeTags.vault", "v1")).OK()
+				m.Up(base).Shows("remove cost, vault")
+				assert.Empty(t, tagsOf(m.systemDisk()))
+			})
+		})
+	}
+}
+
+func TestIgnoredKeysAreLeftAloneOnDisks(t *testing.T) {
+	program := base.With("volumeTags", et.Inputs{"backup": "daily", "scan": "due", "audit/by": "us"})
+	with(t, program, func(m machine) {
+		m.Config = m.Config.With("ignoreTagKeys", []any{"scan"}, "ignoreTagPrefixes", []any{"audit/"})
+		twin := m.Stack.Resource(fixture.Type, "twin")
+		twin.Import(m.ID()).OK()
+		assert.Equal(t, map[string]any{"backup": "daily"}, twin.Inputs().Get("volumeTags"))
+		assert.Equal(t, map[string]any{"backup": "daily"}, twin.Outputs().Get("volumeTags"))
+
+		edited := base.With("volumeTags.backup", "weekly")
+		m.Up(edited).Is(et.Update).Wrote("TagResources")
+		m.tagDisk(m.Outputs().Text("systemDiskId"), "scan", "done")
+		m.Settled(edited)
+		m.Up(base).Is(et.Update).Wrote("UntagResources")
+		assert.Equal(t, map[string]string{"scan": "done", "audit/by": "us"}, tagsOf(m.systemDisk()))
+	})
+}
