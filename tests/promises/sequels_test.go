@@ -58,8 +58,9 @@ func (a *attempt) destroy() {
 	}
 }
 
-// takeBack goes back to the fixture's first program, as far as that is legal.
+// takeBack goes back to the update's first program, as far as that is legal.
 func (a *attempt) takeBack() {
+	a.configure(a.update.ConfigBefore)
 	program, refreshed := a.wayBack(), false
 	for range 12 {
 		result := a.r.Up(program)
@@ -96,20 +97,20 @@ func (a *attempt) requireStoppedInTime(result *et.Result) {
 	}
 }
 
-// wayBack returns the fixture's second program with each edit undone that a preview accepts in place.
+// wayBack returns the update's second program with each edit undone that a preview accepts in place.
 func (a *attempt) wayBack() et.Inputs {
-	program := a.fixture.After
+	program := a.update.After
 	a.Together([]*et.Resource{a.r}, func(r *et.Resource) {
 		accepts := func(candidate et.Inputs) bool {
 			preview := r.Preview(candidate)
 			return preview.Err == nil && preview.Op != et.Replace
 		}
-		if accepts(a.fixture.Before) {
-			program = a.fixture.Before
+		if accepts(a.update.Before) {
+			program = a.update.Before
 			return
 		}
-		for _, path := range differences("", a.fixture.Before, a.fixture.After) {
-			if candidate := program.With(path, a.fixture.Before.Get(path)); accepts(candidate) {
+		for _, path := range differences("", a.update.Before, a.update.After) {
+			if candidate := program.With(path, a.update.Before.Get(path)); accepts(candidate) {
 				program = candidate
 			}
 		}
@@ -137,8 +138,8 @@ func differences(path string, a, b any) (paths []string) {
 // someone else's, but an import shows them.
 func (a *attempt) assertNothingElse(program et.Inputs) {
 	imported := a.Resource(a.fixture.Type, "imported")
-	imported.Import(a.r.ID()).OK()
-	for _, at := range places(a.fixture, a.fixture.Before, a.fixture.After) {
+	imported.Import(importID(a.r)).OK()
+	for _, at := range places(a.fixture, a.update.Before, a.update.After) {
 		// Amazon EMR cannot delete a group, so an empty one counts as removed.
 		if part, _ := parentOf(at.path); capacity.MatchString(at.path) && strings.Count(part, ".") == 1 && program.Get(part) == nil {
 			assert.Empty(a.T, imported.Inputs().Get(at.path), "%s is still in the cloud", part)

@@ -1,15 +1,20 @@
 package promises
 
 import (
+	"encoding/json"
 	"maps"
+	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
+	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
 )
 
@@ -59,22 +64,33 @@ func TestSweep(t *testing.T) {
 			total.injected.Load(), total.missed.Load(), total.instructed.Load(), total.duplicates.Load(), total.orphans.Load())
 	})
 	eachFixture(t, func(t *testing.T, f fixtures.Fixture) {
-		for name, c := range campaigns(f) {
-			for phase, tr := range map[string]trial{
-				"create": {to: f.After},
-				"update": {from: f.Before, to: f.After},
-				"delete": {from: f.After},
-			} {
-				if tr.fixture, tr.campaign = f, c; tr.to == nil && c.sequel.abandons {
-					continue
-				}
-				t.Run(name+"/"+phase, func(t *testing.T) {
-					t.Parallel()
-					tr.sweep(t, &total)
-				})
+		all := campaigns(f)
+		for name, c := range all {
+			sweepPhases(t, name, trial{campaign: c, fixture: f, update: fixtures.Update{Before: f.Before, After: f.After}}, &total)
+		}
+		for subject, update := range f.Swept {
+			for _, name := range []string{"plain", "then a change"} {
+				sweepPhases(t, subject+", "+name, trial{campaign: all[name], fixture: f, update: update}, &total)
 			}
 		}
 	})
+}
+
+func sweepPhases(t *testing.T, name string, tr trial, total *tally) {
+	for phase, programs := range map[string]struct{ from, to et.Inputs }{
+		"create": {to: tr.update.After},
+		"update": {from: tr.update.Before, to: tr.update.After},
+		"delete": {from: tr.update.After},
+	} {
+		tr := tr
+		if tr.from, tr.to = programs.from, programs.to; tr.to == nil && tr.sequel.abandons {
+			continue
+		}
+		t.Run(name+"/"+phase, func(t *testing.T) {
+			t.Parallel()
+			tr.sweep(t, total)
+		})
+	}
 }
 
 func (tr trial) sweep(t *testing.T, total *tally) {
@@ -111,5 +127,46 @@ func (tr trial) compare(t *testing.T, clean, got outcome, total *tally) {
 	}
 	if !assert.Equal(t, clean.existing, got.existing, "what exists") {
 		total.orphans.Add(1)
+	}
+}
+
+func TestEveryNewInputIsSwept(t *testing.T) {
+	t.Parallel()
+	text, err := os.ReadFile("../compat/testdata/0.1.0/schema.json")
+	require.NoError(t, err)
+	var first schema.PackageSpec
+	require.NoError(t, json.Unmarshal(text, &first))
+
+	covered := map[string]bool{} // By "module:Type.property".
+	note := func(token string, released map[string]schema.PropertySpec) {
+		for name := range released {
+			covered[strings.TrimPrefix(token, "clusters:")+"."+name] = true
+		}
+	}
+	for token, resource := range first.Resources {
+		note(token, resource.InputProperties)
+	}
+	for token, object := range first.Types {
+		note(token, object.Properties)
+	}
+	for _, f := range fixtures.All() {
+		programs := []et.Inputs{f.Before, f.After}
+		for _, update := range f.Swept {
+			programs = append(programs, update.Before, update.After)
+		}
+		module, _, _ := strings.Cut(f.Type, ":")
+		for _, at := range places(f, programs...) {
+			key := module + ":" + at.property
+			covered[key] = covered[key] || at.value != nil
+		}
+		for _, at := range places(f, f.Complete...) { // These reach into the blocks that no swept program has.
+			key := module + ":" + at.property
+			if _, seen := covered[key]; !seen {
+				covered[key] = false
+			}
+		}
+	}
+	for property, isCovered := range covered {
+		assert.True(t, isCovered, "no swept program sets %s", property)
 	}
 }

@@ -2,6 +2,7 @@ package promises
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 type trial struct {
 	campaign
 	fixture  fixtures.Fixture
+	update   fixtures.Update
 	from, to et.Inputs
 }
 
@@ -46,9 +48,11 @@ func (tr trial) run(t *testing.T, m mishap) (got outcome) {
 		a := &attempt{trial: tr, Stack: s, outcome: &got, r: s.Resource(tr.fixture.Type, "it")}
 		a.r.SkipPreview = true
 		if tr.from != nil {
+			a.configure(tr.update.ConfigBefore)
 			a.persist(tr.from)
 			time.Sleep(time.Minute)
 		}
+		a.configure(tr.update.ConfigAfter)
 		got.instructed = false
 		a.suffer(m)
 		tr.sequel.run(a)
@@ -56,6 +60,8 @@ func (tr trial) run(t *testing.T, m mishap) (got outcome) {
 	})
 	return got
 }
+
+func (a *attempt) configure(settings et.Inputs) { maps.Copy(a.Config, settings) }
 
 // suffer runs the command with a mishap. If the user's answer is to run it again, a fault that lasts meets that run too.
 func (a *attempt) suffer(m mishap) {
@@ -79,13 +85,15 @@ func (a *attempt) suffer(m mishap) {
 
 // assertUpOrSaysSo asserts that an update has started its instance again, unless the mishap was in the way of that.
 func (a *attempt) assertUpOrSaysSo(m mishap, result *et.Result) {
-	if a.from == nil || a.to == nil || !a.isDown() {
+	if a.from == nil || a.to == nil || isParked(a.to) || !a.isDown() {
 		return
 	}
 	assert.ErrorContains(a.T, result.Err, "down", "the instance is stopped")
 	blocked := m.lasts() && (m.outage || m.Action == "StartInstance" || strings.HasPrefix(m.Action, "Describe"))
 	assert.True(a.T, blocked || m.Kind == ctrlC, "the instance could have been started again: %v", result.Err)
 }
+
+func isParked(program et.Inputs) bool { return program["desiredStatus"] == "Stopped" }
 
 func (a *attempt) isDown() bool {
 	if a.fixture.Type != fixtures.AlicloudInstance.Type {
@@ -141,7 +149,7 @@ func (a *attempt) assertReached(program et.Inputs) {
 	}
 	a.r.Refresh().Is(et.Same)
 	a.r.Preview(program).Is(et.Same)
-	assert.False(a.T, a.isDown(), "the instance is stopped")
+	assert.Equal(a.T, isParked(program), a.isDown(), "whether the instance is stopped")
 }
 
 // inventory counts what exists by kind. An abandoned update may or may not have detached a disk, which is then kept.
