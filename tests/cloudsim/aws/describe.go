@@ -64,12 +64,8 @@ func listInstances(r *request, in *emr.ListInstancesInput) (object, error) {
 	for _, f := range c.Fleets {
 		if (in.InstanceFleetId == nil || *in.InstanceFleetId == f.id()) &&
 			(in.InstanceFleetType == "" || in.InstanceFleetType == f.InstanceFleetType) {
-			like := types.Instance{InstanceFleetId: f.Id, InstanceType: f.lightest().InstanceType, Market: types.MarketTypeOnDemand}
-			instances = append(instances,
-				instancesOf(f, like, f.instances(*f.ProvisionedOnDemandCapacity), f.instances(*f.TargetOnDemandCapacity))...)
-			like.Market = types.MarketTypeSpot
-			instances = append(instances,
-				instancesOf(f, like, f.instances(*f.ProvisionedSpotCapacity), f.instances(*f.TargetSpotCapacity))...)
+			instances = append(instances, f.list(types.MarketTypeOnDemand, f.onDemand, f.TargetOnDemandCapacity)...)
+			instances = append(instances, f.list(types.MarketTypeSpot, f.spot, f.TargetSpotCapacity)...)
 		}
 	}
 	return page(r, "Instances", instances, oldestFirst, in.Marker, func(i types.Instance) any {
@@ -80,7 +76,7 @@ func listInstances(r *request, in *emr.ListInstancesInput) (object, error) {
 	})
 }
 
-// instancesOf derives instances from counts, since nothing else in the model tells one node from another.
+// instancesOf derives instances from counts.
 func instancesOf(n nodeSet, like types.Instance, up, wanted int32) []types.Instance {
 	instances := make([]types.Instance, max(up, wanted))
 	for i := range instances {

@@ -13,7 +13,7 @@
 //     configurations; its reconfiguration takes at least 2 seconds.
 //   - The subnet "subnet-outpost" lies on an Outpost.
 //   - A core group never shrinks below the HDFS replication factor: it ends RUNNING with more nodes than requested.
-//   - A fleet provisions whole instances of its lightest type, so it can exceed its target.
+//   - A fleet provisions whole instances of its lightest type, so it can exceed its target. They keep their type when its list changes.
 //   - An unprotected cluster ends once it has been WAITING for the whole of its idle timeout.
 //   - A security configuration must be a JSON object, whose settings are not judged. RunJobFlow takes the name of any,
 //     whether or not it exists.

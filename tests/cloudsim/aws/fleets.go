@@ -15,6 +15,14 @@ type fleet struct {
 	types.InstanceFleet
 	// fallback holds the instance types as they were before the reconfiguration under way, if there is one.
 	fallback []types.InstanceTypeSpecification
+	// onDemand and spot are its instances, oldest first.
+	onDemand, spot []fleetInstance
+}
+
+// fleetInstance keeps the type and the weight that it was launched with, whatever becomes of the fleet's list.
+type fleetInstance struct {
+	instanceType *string
+	weight       int32
 }
 
 func (f *fleet) id() string              { return *f.Id }
@@ -29,6 +37,7 @@ func (f *fleet) enter(state nodeState, reason string) {
 	}
 	if state == terminated {
 		f.ProvisionedOnDemandCapacity, f.ProvisionedSpotCapacity = new(int32(0)), new(int32(0))
+		f.onDemand, f.spot = nil, nil
 	}
 }
 
@@ -39,24 +48,43 @@ func (f *fleet) lightest() types.InstanceTypeSpecification {
 	})
 }
 
-// instances is how many it takes to cover a capacity.
-func (f *fleet) instances(capacity int32) int32 {
-	weight := *f.lightest().WeightedCapacity
-	return (capacity + weight - 1) / weight
+func capacityOf(instances []fleetInstance) (capacity int32) {
+	for _, instance := range instances {
+		capacity += instance.weight
+	}
+	return capacity
 }
 
-func (f *fleet) covering(target *int32) int32 {
-	return f.instances(*target) * *f.lightest().WeightedCapacity
+// covering returns what some instances become under a target. The newest go first.
+func (f *fleet) covering(instances []fleetInstance, target *int32) []fleetInstance {
+	var kept []fleetInstance
+	for capacity := int32(0); capacity < *target; capacity += kept[len(kept)-1].weight {
+		if len(kept) < len(instances) {
+			kept = append(kept, instances[len(kept)])
+		} else {
+			kept = append(kept, fleetInstance{f.lightest().InstanceType, *f.lightest().WeightedCapacity})
+		}
+	}
+	return kept
 }
 
 func (f *fleet) atSize(*cluster) bool {
-	return *f.ProvisionedOnDemandCapacity == f.covering(f.TargetOnDemandCapacity) &&
-		*f.ProvisionedSpotCapacity == f.covering(f.TargetSpotCapacity)
+	return len(f.onDemand) == len(f.covering(f.onDemand, f.TargetOnDemandCapacity)) && len(f.spot) == len(f.covering(f.spot, f.TargetSpotCapacity))
 }
 
 func (f *fleet) reachSize(*cluster) {
-	f.ProvisionedOnDemandCapacity = new(f.covering(f.TargetOnDemandCapacity))
-	f.ProvisionedSpotCapacity = new(f.covering(f.TargetSpotCapacity))
+	f.onDemand, f.spot = f.covering(f.onDemand, f.TargetOnDemandCapacity), f.covering(f.spot, f.TargetSpotCapacity)
+	f.ProvisionedOnDemandCapacity, f.ProvisionedSpotCapacity = new(capacityOf(f.onDemand)), new(capacityOf(f.spot))
+}
+
+// list returns the instances of one market, with those that are on their way.
+func (f *fleet) list(market types.MarketType, up []fleetInstance, target *int32) []types.Instance {
+	all := f.covering(up, new(max(*target, capacityOf(up))))
+	listed := instancesOf(f, types.Instance{InstanceFleetId: f.Id, Market: market}, int32(len(up)), int32(len(all)))
+	for i := range listed {
+		listed[i].InstanceType = all[i].instanceType
+	}
+	return listed
 }
 
 func (f *fleet) reconfigurationDue() bool { return f.fallback != nil }
