@@ -54,6 +54,7 @@ type Line struct {
 	// For names it in messages, such as "the group core".
 	For     string
 	Options []Option
+	Running []Running
 }
 
 // Bill is what a resource costs a month, or what a step pays in advance.
@@ -68,7 +69,9 @@ type Bill struct {
 }
 
 // Add appends a line with a choice of options.
-func (b *Bill) Add(name string, options ...Option) { b.Lines = append(b.Lines, Line{name, options}) }
+func (b *Bill) Add(name string, options ...Option) {
+	b.Lines = append(b.Lines, Line{For: name, Options: options})
+}
 
 // AddFixed appends a line of count like things.
 func (b *Bill) AddFixed(name string, count int, parts ...Part) {

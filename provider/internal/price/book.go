@@ -43,9 +43,22 @@ func (b *Book) Fetch(ctx context.Context, need Need, bills ...Bill) (List, error
 	bounded, cancel := context.WithTimeout(ctx, time.Duration(need))
 	defer cancel()
 	list := List{prices: map[Product]*Money{}}
+	err := list.takeCensuses(bounded, bills)
+	if err == nil {
+		err = b.fetchAll(bounded, need, list, bills)
+	}
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		return list, fmt.Errorf("no price came within %s: %s", time.Duration(need), err.Error())
+	} else if err != nil {
+		return list, err
+	}
+	return list, list.settleCurrency()
+}
+
+func (b *Book) fetchAll(ctx context.Context, need Need, list List, bills []Bill) error {
 	for _, bill := range bills {
 		for _, line := range bill.Lines {
-			for _, product := range line.products() {
+			for _, product := range list.products(line) {
 				list.prices[product] = &Money{}
 			}
 		}
@@ -54,18 +67,13 @@ func (b *Book) Fetch(ctx context.Context, need Need, bills ...Bill) (List, error
 	fetching.SetLimit(8)
 	for product, money := range list.prices {
 		fetching.Go(func() (err error) {
-			if *money, err = b.fetch(bounded, need, product); errors.Is(err, ErrNotListed) {
+			if *money, err = b.fetch(ctx, need, product); errors.Is(err, ErrNotListed) {
 				*money, err = Money{}, nil
 			}
 			return err
 		})
 	}
-	if err := fetching.Wait(); ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
-		return list, fmt.Errorf("no price came within %s: %s", time.Duration(need), err.Error())
-	} else if err != nil {
-		return list, err
-	}
-	return list, list.settleCurrency()
+	return fetching.Wait()
 }
 
 func (b *Book) fetch(ctx context.Context, need Need, product Product) (Money, error) {

@@ -14,6 +14,7 @@ type List struct {
 	// Currency is empty if there is no price at all.
 	Currency string
 	prices   map[Product]*Money
+	nodes    map[Census][]Node
 }
 
 func (l *List) settleCurrency() error {
@@ -39,7 +40,7 @@ type Total struct {
 // Sum adds up one of the bills that the list was fetched for.
 func (l List) Sum(bill Bill) (total Total) {
 	for _, line := range bill.Lines {
-		if slices.ContainsFunc(line.products(), func(product Product) bool { return l.prices[product].Currency == "" }) {
+		if slices.ContainsFunc(l.products(line), func(product Product) bool { return l.prices[product].Currency == "" }) {
 			total.Unlisted = append(total.Unlisted, line)
 		} else if len(line.products()) > 0 {
 			low, high := l.span(line)
@@ -53,20 +54,20 @@ func (l List) Sum(bill Bill) (total Total) {
 func (l List) span(line Line) (low, high decimal.Decimal) {
 	var lows, highs []decimal.Decimal
 	for _, option := range line.Options {
-		var least, most decimal.Decimal
-		for _, part := range option.Parts {
-			if option.Most == 0 {
-				break
-			}
-			cost := l.prices[part.Product].Amount.Mul(part.Quantity)
-			if most = most.Add(cost); !part.Ceiling {
-				least = least.Add(cost)
-			}
-		}
-		lows = append(lows, least.Mul(decimal.NewFromInt(int64(option.Fewest))))
-		highs = append(highs, most.Mul(decimal.NewFromInt(int64(option.Most))))
+		least, most := l.fill(line, option)
+		lows, highs = append(lows, least), append(highs, most)
 	}
 	return slices.MinFunc(lows, decimal.Decimal.Cmp), slices.MaxFunc(highs, decimal.Decimal.Cmp)
+}
+
+func (l List) cost(parts []Part) (least, most decimal.Decimal) {
+	for _, part := range parts {
+		cost := l.prices[part.Product].Amount.Mul(part.Quantity)
+		if most = most.Add(cost); !part.Ceiling {
+			least = least.Add(cost)
+		}
+	}
+	return least, most
 }
 
 // String is "4,900" or "120.50 to 4,900".

@@ -1,0 +1,98 @@
+package price
+
+import (
+	"context"
+	"slices"
+
+	"github.com/shopspring/decimal"
+)
+
+// A change of type applies to new nodes only, so the inputs do not say what the running ones cost.
+
+// Node is a machine that runs. Its type is in lower case.
+type Node struct {
+	Type string
+	Spot bool
+	// Weight is set where a line counts units of capacity. A node is then listed once for each of its units.
+	Weight int
+}
+
+// Census lists some running nodes. Its type must be comparable: equal ones are taken once for the bills of a plan.
+type Census interface {
+	Nodes(context.Context) ([]Node, error)
+}
+
+// Pricer gives the parts of a running node, or none if the line's options stand for it.
+type Pricer interface{ Parts(Node) []Part }
+
+// Running are nodes that fill a line before its options do, each in place of one of an option's things.
+type Running struct {
+	Census Census
+	Pricer Pricer
+	// Renewed says that the cloud may replace them, unasked, with one of the options.
+	Renewed bool
+}
+
+// takeCensuses lists the running nodes of all the bills.
+func (l *List) takeCensuses(ctx context.Context, bills []Bill) (err error) {
+	l.nodes = map[Census][]Node{}
+	for _, bill := range bills {
+		for _, line := range bill.Lines {
+			for _, running := range line.Running {
+				if _, taken := l.nodes[running.Census]; taken {
+					continue
+				}
+				if l.nodes[running.Census], err = running.Census.Nodes(ctx); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// products are those of a line's options and of its running nodes.
+func (l List) products(line Line) []Product {
+	all := line.products()
+	if len(all) == 0 {
+		return nil
+	}
+	for _, running := range line.Running {
+		for _, node := range l.nodes[running.Census] {
+			for _, part := range running.Pricer.Parts(node) {
+				all = append(all, part.Product)
+			}
+		}
+	}
+	return all
+}
+
+// fill returns the least and the most that one option of a line costs beside the running nodes. If some of those must
+// go, the cloud chooses which.
+func (l List) fill(line Line, option Option) (low, high decimal.Decimal) {
+	if option.Most == 0 {
+		return low, high
+	}
+	least, most := l.cost(option.Parts)
+	var lows, highs []decimal.Decimal
+	for _, running := range line.Running {
+		for _, node := range l.nodes[running.Census] {
+			if parts := running.Pricer.Parts(node); len(parts) > 0 {
+				low, high := l.cost(parts)
+				if running.Renewed {
+					low, high = decimal.Min(low, least), decimal.Max(high, most)
+				}
+				lows, highs = append(lows, low), append(highs, high)
+			}
+		}
+	}
+	slices.SortFunc(lows, decimal.Decimal.Cmp)
+	slices.SortFunc(highs, func(a, b decimal.Decimal) int { return b.Cmp(a) })
+	return sumOf(option.Fewest, lows, least), sumOf(option.Most, highs, most)
+}
+
+// sumOf adds up count amounts: the first ones of a list, and then as many further ones as it takes.
+func sumOf(count int, first []decimal.Decimal, further decimal.Decimal) decimal.Decimal {
+	first = first[:min(max(count, 0), len(first))]
+	return decimal.Sum(further.Mul(decimal.NewFromInt(int64(count-len(first)))), first...)
+}
