@@ -19,6 +19,8 @@ type estimate struct {
 	// orders holds what each step pays in advance, and upfront all of that as one bill.
 	orders  map[plan.StepID]price.Bill
 	upfront price.Bill
+	// claims says that the plan takes over something that costs money, which before includes.
+	claims bool
 	// buys says that a step spends money.
 	buys bool
 	// prices is nil unless they have been fetched.
@@ -36,6 +38,10 @@ func (c connection[A, S, C]) bill(p *Planner[A, S, C], old *S) *estimate {
 	if old != nil {
 		e.before = new(priced.Monthly(c.session, *old, &plan.Review{}))
 	}
+	if old != nil && p.Exists { // What the plan takes over is paid for already.
+		have := priced.Monthly(c.session, p.Have, &plan.Review{})
+		e.before, e.claims = &have, !reflect.DeepEqual(*e.before, have)
+	}
 	for _, step := range p.Steps {
 		order := priced.Order(c.session, p, step)
 		e.orders[step.ID], e.buys = order, e.buys || step.Risks&plan.Spends != 0 || !order.IsEmpty()
@@ -45,7 +51,9 @@ func (c connection[A, S, C]) bill(p *Planner[A, S, C], old *S) *estimate {
 }
 
 // changes reports whether the plan alters what the resource costs.
-func (e *estimate) changes() bool { return e.before == nil || !reflect.DeepEqual(*e.before, e.after) }
+func (e *estimate) changes() bool {
+	return e.before == nil || e.claims || !reflect.DeepEqual(*e.before, e.after)
+}
 
 // price prices a plan if a limit or preflight calls for that, and refuses on p what goes over the limit.
 func (c connection[A, S, C]) price(ctx context.Context, p *Planner[A, S, C], old *S) *estimate {
