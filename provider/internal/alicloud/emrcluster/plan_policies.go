@@ -38,7 +38,9 @@ func (p planner) putPolicy(g groupPair) {
 		from, sizes = g.Have.bounds(), to.From(g.Have.bounds())
 	}
 	text := fmt.Sprintf("put the scaling policy of %s (%s nodes)", g.Key, sizes)
-	p.AddInLane(step{ID: putPolicyKind.Of(g.Key), Text: text, Changes: changes, Risks: to.RisksFrom(from), Action: putPolicy{g.Key, *policy}})
+	// A first policy can exchange the running nodes for ones of the group's present types, which may be dearer.
+	risks := to.RisksFrom(from) | plan.Spends.If(g.Have != nil && !autoscaled(g) && to.Least < to.Most)
+	p.AddInLane(step{ID: putPolicyKind.Of(g.Key), Text: text, Changes: changes, Risks: risks, Action: putPolicy{g.Key, *policy}})
 }
 
 func (g NodeGroup) bounds() plan.Bounds {

@@ -23,7 +23,8 @@ import (
 
 func (resource) Monthly(s session, state State, known *plan.Review) price.Bill {
 	bill := price.Bill{Scope: "ECS and disks", Excludes: []string{"EMR's service fee"}}
-	if known.Unknown.Covers(plan.At("nodeGroups")) {
+	// The session of a successor cannot list the nodes of the cluster that it replaces, whose cost is then no excuse.
+	if replaced := s.ID == "" && len(state.NodeGroupIDs) > 0; replaced || known.Unknown.Covers(plan.At("nodeGroups")) {
 		bill.Unknown = []string{"the node groups"}
 		return bill
 	}
@@ -32,9 +33,7 @@ func (resource) Monthly(s session, state State, known *plan.Review) price.Bill {
 		g := state.NodeGroups[name]
 		paths := []plan.Path{
 			groupPath(name, "autoScalingPolicy", "constraints"), groupPath(name, "spotStrategy"), groupPath(name, "ackConfig"), groupPath(name, "withPublicIp"),
-		}
-		if g.AutoScalingPolicy == nil {
-			paths = append(paths, groupPath(name, "nodeCount"))
+			groupPath(name, "nodeCount"),
 		}
 		switch {
 		case g.AckConfig != nil && !known.Unknown.Covers(groupPath(name, "ackConfig")):
@@ -42,9 +41,9 @@ func (resource) Monthly(s session, state State, known *plan.Review) price.Bill {
 		case !known.Known(slices.Concat(paths, nodePaths(name))...):
 			bill.Unknown = append(bill.Unknown, groupLabel(name))
 		default:
-			bill.Add(groupLabel(name), g.options(g.bounds(), func(instanceType string) []price.Part {
-				return g.nodeParts(ecsprice.ForMonth(s.ecs.In(state.Region), instanceType, state.prepaid(g)))
-			})...)
+			size, pricer := g.bounds(), g.pricer(ecsprice.ForMonth(s.ecs.In(state.Region), "", state.prepaid(g)))
+			size.Most = max(size.Most, g.NodeCount) // Those are bought, whatever a policy then does.
+			bill.Lines = append(bill.Lines, price.Line{For: groupLabel(name), Options: g.options(size, pricer), Running: s.running(state, name, g, pricer)})
 		}
 		public = public || ptr.Value(g.WithPublicIP)
 	}
@@ -79,33 +78,16 @@ func (g NodeGroup) types() []string {
 }
 
 // options has one for each type that EMR may choose.
-func (g NodeGroup) options(size plan.Bounds, parts func(instanceType string) []price.Part) []price.Option {
+func (g NodeGroup) options(size plan.Bounds, pricer nodePricer) []price.Option {
 	return ptr.Map(g.types(), func(instanceType string) price.Option {
-		return price.Option{Parts: parts(instanceType), Fewest: size.Least, Most: size.Most}
+		return price.Option{Parts: pricer.Parts(price.Node{Type: instanceType}), Fewest: size.Least, Most: size.Most}
 	})
 }
 
 func (g NodeGroup) isSpot() bool { return cmp.Or(ptr.Value(g.SpotStrategy), noSpot) != noSpot }
 
-func (g NodeGroup) nodeParts(m ecsprice.Machine) []price.Part {
-	parts := []price.Part{m.Instance("", g.isSpot())}
-	if d := g.SystemDisk; d != nil {
-		parts = append(parts, DataDisk(*d).part(m))
-	}
-	for _, d := range g.DataDisks {
-		if !d.isLocal() {
-			parts = append(parts, d.part(m))
-		}
-	}
-	return parts
-}
-
 // isLocal reports a disk that is part of its instance type, and of that type's price.
 func (d DataDisk) isLocal() bool { return strings.HasPrefix(strings.ToLower(d.Category), "local") }
-
-func (d DataDisk) part(m ecsprice.Machine) price.Part {
-	return m.Disk(strings.ToLower(d.Category), string(ptr.Value(d.PerformanceLevel)), d.Size*max(1, ptr.Value(d.Count)))
-}
 
 // order is the bill of one step.
 type order struct {
@@ -120,15 +102,15 @@ func (resource) Order(s session, run *reconcile.Planner[Args, State, session], s
 	switch a := st.Action.(type) {
 	case launch:
 		for _, name := range groupNames(run.Want, &run.Review) {
-			o.nodes(name, want[name], want[name].NodeCount)
+			o.buy(name, want[name].NodeCount)
 		}
 	case convert:
 		for _, g := range a.Groups {
-			o.nodes(g.Name, have[g.Name], min(have[g.Name].NodeCount, want[g.Name].NodeCount))
+			o.kept(g.Name, have[g.Name].pricer)
 		}
 	case resize:
 		if a.To > a.From {
-			o.nodes(a.Group, want[a.Group], a.To-a.From)
+			o.buy(a.Group, a.To-a.From)
 		}
 	case growDisks:
 		o.growth(a)
@@ -136,8 +118,8 @@ func (resource) Order(s session, run *reconcile.Planner[Args, State, session], s
 	return o.Bill
 }
 
-// add bills count nodes like those of g, if the program has their group prepaid.
-func (o *order) add(name string, g NodeGroup, count int, parts func(ecsprice.Machine) []price.Part) {
+// add bills count nodes like those of g, if the program has their group prepaid. They are its running ones if kept is set.
+func (o *order) add(name string, g NodeGroup, count int, kept bool, pricerOn func(ecsprice.Machine) nodePricer) {
 	p, want := o.p, o.p.Want.NodeGroups[name]
 	paths := append(nodePaths(name), groupPath(name, "nodeCount"))
 	for _, input := range []string{"paymentDuration", "paymentDurationUnit"} {
@@ -151,24 +133,39 @@ func (o *order) add(name string, g NodeGroup, count int, parts func(ecsprice.Mac
 		o.Unknown = append(o.Unknown, groupLabel(name))
 	case count > 0:
 		term := ecsprice.Months(ptr.Value(p.Want.terms(want).inMonths().PaymentDuration))
-		o.Add(groupLabel(name), g.options(plan.Bounds{Least: count, Most: count}, func(instanceType string) []price.Part {
-			return parts(ecsprice.ForTerm(o.s.ecs, instanceType, term))
-		})...)
+		pricer := pricerOn(ecsprice.ForTerm(o.s.ecs, "", term))
+		line := price.Line{For: groupLabel(name), Options: g.options(plan.Bounds{Least: count, Most: count}, pricer)}
+		if kept { // A group loses its policy before it is converted, so nothing renews its nodes.
+			line.Running = o.s.running(p.Have, name, want, pricer)
+		}
+		o.Lines = append(o.Lines, line)
 	}
 }
 
-func (o *order) nodes(name string, g NodeGroup, count int) { o.add(name, g, count, g.nodeParts) }
+// buy bills new nodes of a group.
+func (o *order) buy(name string, count int) {
+	g := o.p.Want.NodeGroups[name]
+	o.add(name, g, count, false, g.pricer)
+}
+
+// kept bills the nodes that a group has and keeps.
+func (o *order) kept(name string, pricerOn func(ecsprice.Machine) nodePricer) {
+	g := o.p.Have.NodeGroups[name]
+	o.add(name, g, min(g.NodeCount, o.p.Want.NodeGroups[name].NodeCount), true, pricerOn)
+}
 
 // growth is paid for the rest of each node's term, which is the whole one after a conversion in the same update.
 func (o *order) growth(a growDisks) {
 	g := o.p.Have.NodeGroups[a.Group]
 	added := g.DataDisks[0]
 	added.Size = a.To - a.From
+	pricerOn := func(m ecsprice.Machine) nodePricer {
+		return nodePricer{machine: m, disksOnly: true, disks: []cloudDisks{added.billed()}}
+	}
 	if !o.p.Have.prepaid(g) {
-		count := min(g.NodeCount, o.p.Want.NodeGroups[a.Group].NodeCount)
-		o.add(a.Group, g, count, func(m ecsprice.Machine) []price.Part { return []price.Part{added.part(m)} })
+		o.kept(a.Group, pricerOn)
 	} else if g.NodeCount > 0 && len(g.InstanceTypes) > 0 {
-		part := added.part(ecsprice.ForMonth(o.s.ecs, g.types()[0], true))
+		part := pricerOn(ecsprice.ForMonth(o.s.ecs, "", true)).Parts(price.Node{Type: g.types()[0]})[0]
 		part.Product = restOfTerms{o.s.emr, o.s.ID, o.p.Have.NodeGroupIDs[a.Group], part.Product}
 		o.AddFixed("the data disks of "+a.Group, 1, part)
 	}

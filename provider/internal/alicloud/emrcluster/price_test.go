@@ -172,3 +172,69 @@ func TestFiftyLikeClustersAskAsMuchAsOne(t *testing.T) {
 	assert.Equal(t, 6, one["DescribePrice"], "a type and a disk, each for an hour, a month and a year")
 	assert.Equal(t, one, asked(50))
 }
+
+func limit(program et.Inputs, member string, most float64) et.Inputs {
+	return program.With("spendLimit", et.Inputs{"currency": "CNY", member: most})
+}
+
+func TestNodesAboveAPolicysMaximumCount(t *testing.T) {
+	program := base.With("nodeGroups.burst", group("TASK", 40).With("autoScalingPolicy.constraints.maxCapacity", 2))
+	withPreflight(t, nil, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Up(limit(program, "monthly", 6000)).Fails("up to 37,002.24 CNY a month").Wrote() // 44 x 840.96
+	})
+}
+
+// A node of the large type lists at 6.40 + 0.64 an hour, and so costs 4,111.36 a month, or 28,160 for a year.
+const coreType, large = "nodeGroups.core.instanceTypes[0]", "ecs.g7.8xlarge"
+
+func TestRunningNodesKeepTheirType(t *testing.T) {
+	withPreflight(t, base.With(coreType, large), func(_ *et.Stack, cluster *et.Resource) {
+		// 840.96 + 3 x 4,111.36, and 12 x 840.96 more
+		cluster.Up(limit(base.With("nodeGroups.core.nodeCount", 15), "monthly", 13500)).Fails("23,266.56 instead of 13,175.04 CNY").Wrote()
+		cluster.Up(base).OK().Shows("13,175.04 -> 13,175.04 CNY a month")
+		cluster.Refresh().OK()
+		assert.Equal(t, "13175.04", cluster.Outputs().Text("estimatedCost.monthlyHigh"))
+		// 5,760 + 3 x 28,160
+		cluster.Up(limit(prepaid, "upfront", 24000)).Fails("would pay 90,240 CNY in advance").Wrote()
+	})
+}
+
+func TestATypeThatWasNeverBoughtExcusesNothing(t *testing.T) {
+	with(t, base, func(_ *et.Stack, cluster *et.Resource) {
+		program := limit(base, "monthly", 3400)
+		cluster.Up(program.With(coreType, large)).OK()
+		program = program.With("nodeGroups.core.nodeCount", 14)
+		cluster.Up(program).Fails("12,614.40 instead of 3,363.84 CNY").Wrote() // 15 and 4 x 840.96
+		cluster.Up(program.With("securityMode", "KERBEROS")).Fails("would cost 12,614.40 CNY").Wrote()
+	})
+	with(t, base.With("nodeGroups.burst", group("TASK", 2)), func(_ *et.Stack, cluster *et.Resource) {
+		program := limit(base, "monthly", 5100).With("nodeGroups.burst", group("TASK", 2).With("instanceTypes[0]", large))
+		cluster.Up(program).OK()
+		// 3,363.84 + 2 x 4,111.36, and 6 x 840.96
+		cluster.Up(program.With("nodeGroups.burst.autoScalingPolicy.constraints.maxCapacity", 2)).Fails("up to 11,586.56 instead of 5,045.76 CNY").Wrote()
+	})
+}
+
+func TestNodesThatCannotBeListedRefuse(t *testing.T) {
+	for says, fault := range map[string]core.Fault{
+		"shows 0 of the 3 nodes of the group core": {Kind: core.EditReply, Member: "Nodes", Value: []any{}},
+		"Forbidden.RAM": {Kind: core.Reject, Code: "Forbidden.RAM", Message: "No.", Status: 403},
+	} {
+		with(t, base, func(s *et.Stack, cluster *et.Resource) {
+			fault.Action, fault.Times = "ListNodes", -1
+			s.Inject(fault)
+			cluster.Up(limit(base.With("nodeGroups.core.nodeCount", 4), "monthly", 9999)).Fails("spendLimit: cannot be checked", says).Wrote()
+		})
+	}
+}
+
+func TestAGroupThatIsTakenOverWasPaidForBefore(t *testing.T) {
+	withPreflight(t, base, func(_ *et.Stack, cluster *et.Resource) {
+		theirs := base.With("nodeGroups.burst", group("TASK", 20).With("instanceTypes[0]", large))
+		cluster.Copy().Up(theirs).OK()
+		cluster.Refresh().OK()
+		program := base.With("nodeGroups.burst", group("TASK", 5), "nodeGroups.core.nodeCount", 4)
+		// 3,363.84 + 20 x 4,111.36, and 5 x 840.96 + 5 x 4,111.36
+		cluster.Up(limit(program, "monthly", 1000)).OK().Shows("85,591.04 -> 24,761.60 CNY a month")
+	})
+}
