@@ -101,6 +101,15 @@ func (api *API) Fleets(ctx context.Context, id string) ([]types.InstanceFleet, e
 	}.all(ctx, api)
 }
 
+// FleetInstances lists the nodes of one of a cluster's fleets that have been bought and have not ended.
+func (api *API) FleetInstances(ctx context.Context, id string, role types.InstanceFleetType) ([]types.Instance, error) {
+	states := []types.InstanceState{types.InstanceStateProvisioning, types.InstanceStateBootstrapping, types.InstanceStateRunning}
+	return listing[emr.ListInstancesOutput, types.Instance]{
+		emr.NewListInstancesPaginator(api.emr, &emr.ListInstancesInput{ClusterId: &id, InstanceFleetType: role, InstanceStates: states}), "Instances",
+		func(page *emr.ListInstancesOutput) ([]types.Instance, *string) { return page.Instances, page.Marker },
+	}.all(ctx, api)
+}
+
 // BootstrapActions lists the scripts that a cluster was launched with.
 func (api *API) BootstrapActions(ctx context.Context, id string) ([]types.Command, error) {
 	return listing[emr.ListBootstrapActionsOutput, types.Command]{

@@ -90,7 +90,10 @@ func (a resizeSet) Writes(s session) []write {
 type retireSet struct{ Key string }
 
 func (a retireSet) Writes(s session) []write {
-	return append(resizeSet{a.Key, &size{}}.Writes(s), s.Recording(func(state *State) { state.disown(a.Key) }))
+	return append(resizeSet{a.Key, &size{}}.Writes(s), s.Recording(func(state *State) {
+		state.setSize(a.Key, size{})
+		state.disown(a.Key)
+	}))
 }
 
 // setAutoscaling removes the policy if it has none.

@@ -20,7 +20,7 @@ func (resource) Order(session, *reconcile.Planner[Args, State, session], step) p
 
 // Monthly has a line for each set, except that the sets under managed scaling share theirs.
 func (r resource) Monthly(s session, state State, known *plan.Review) price.Bill {
-	b := biller{state.Args, r.client().Prices(cmp.Or(ptr.Value(state.Region), s.api.Region)), known, &price.Bill{Scope: "EC2, EMR's fee and EBS"}}
+	b := biller{state.Args, s, r.client().Prices(cmp.Or(ptr.Value(state.Region), s.api.Region)), known, &price.Bill{Scope: "EC2, EMR's fee and EBS"}}
 	if isEnding(types.ClusterState(ptr.Value(state.Status))) {
 		return *b.bill
 	}
@@ -36,7 +36,7 @@ func (r resource) Monthly(s session, state State, known *plan.Review) price.Bill
 		b.set(key)
 	}
 	if len(managed) > 0 {
-		b.managed(managed)
+		b.managed(managed, s.leftSets(state))
 	} else if !b.knowsTaskNames() {
 		b.bill.Defer("the task " + b.noun() + "s")
 	}
@@ -55,9 +55,10 @@ func (r resource) Monthly(s session, state State, known *plan.Review) price.Bill
 // biller writes the bill of one cluster.
 type biller struct {
 	Args
-	prices aws.Prices
-	known  *plan.Review
-	bill   *price.Bill
+	session session
+	prices  aws.Prices
+	known   *plan.Review
+	bill    *price.Bill
 }
 
 func (b biller) taskInput() string { return b.pathOf("")[0].(string) }
@@ -98,15 +99,15 @@ func (b biller) set(key string) {
 	case b.usesFleets():
 		fleet := b.fleets()[key]
 		for i, target := range fleet.size().markets() {
-			if target > 0 {
-				b.line(b.label(key), fleet.provisioned(target), b.fleetUnits(fleet, i == 1, fleetUnits))
+			if market := []Market{onDemand, spot}[i]; target > 0 {
+				b.line(b.label(key), fleet.provisioned(target), b.fleetUnits(fleet, market == spot, fleetUnits), b.running(key, fleetUnits, market))
 			}
 		}
 	default:
 		group := b.groups()[key]
 		count := group.bounds()
 		count.Most = max(count.Most, ptr.Value(group.InstanceCount))
-		b.line(b.label(key), count, []unit{b.groupUnit(group, instanceUnits)})
+		b.line(b.label(key), count, []unit{b.groupUnit(group, instanceUnits)}, nil)
 	}
 }
 
@@ -123,46 +124,14 @@ func (f InstanceFleet) provisioned(target int) plan.Bounds {
 	return plan.Bounds{Least: least, Most: least - grain + f.heaviest()}
 }
 
-// managed bills the policy's limits once, for all its sets: first the capacity that may be core, then the rest.
-func (b biller) managed(keys []string) {
-	name := "the nodes under managed scaling"
-	if b.ManagedScalingPolicy == nil || !b.known.Known(plan.At("managedScalingPolicy", "computeLimits")) || !b.knowsTaskNames() ||
-		slices.ContainsFunc(keys, func(key string) bool { return !b.knows(key) }) {
-		b.bill.Defer(name)
-		return
-	}
-	limits := b.ManagedScalingPolicy.ComputeLimits
-	within := func(most *int) int {
-		return min(*cmp.Or(most, &limits.MaximumCapacityUnits), limits.MaximumCapacityUnits)
-	}
-	var all, tasks []unit
-	for _, key := range keys {
-		var units []unit
-		if fleet, ok := b.fleets()[key]; ok {
-			maySpot := fleet.size().Spot > 0 || within(limits.MaximumOndemandCapacityUnits) < limits.MaximumCapacityUnits
-			units = b.fleetUnits(fleet, maySpot, limits.UnitType)
-		} else {
-			units = []unit{b.groupUnit(b.groups()[key], limits.UnitType)}
-		}
-		if all = append(all, units...); isTask(key) {
-			tasks = append(tasks, units...)
-		}
-	}
-	whole, mostCore := limits.bounds(), within(limits.MaximumCoreCapacityUnits)
-	if len(tasks) == 0 {
-		mostCore = whole.Most // EMR may add task nodes by itself, and only the core's types say what those cost.
-	}
-	b.line(name, plan.Bounds{Least: min(whole.Least, mostCore), Most: mostCore}, all)
-	b.line(name, plan.Bounds{Least: max(whole.Least-mostCore, 0), Most: whole.Most - mostCore}, tasks)
-}
-
 // line adds a number of units, each of which may be of any of the kinds.
-func (b biller) line(name string, count plan.Bounds, kinds []unit) {
+func (b biller) line(name string, count plan.Bounds, kinds []unit, running []price.Running) {
 	if count.Most == 0 {
 		return
 	}
-	b.bill.Add(name, ptr.Map(kinds, func(kind unit) price.Option {
+	options := ptr.Map(kinds, func(kind unit) price.Option {
 		b.bill.Exclude(kind.excludes...)
 		return price.Option{Parts: kind.parts, Fewest: count.Least, Most: count.Most}
-	})...)
+	})
+	b.bill.Lines = append(b.bill.Lines, price.Line{For: name, Options: options, Running: running})
 }

@@ -98,12 +98,28 @@ var defaultStorage = map[string]int{
 	"12xlarge": 768, "16xlarge": 1024, "18xlarge": 1152, "24xlarge": 1536,
 }
 
-func (b biller) addDefaultVolumes(u *unit, instanceType string) {
-	_, size, _ := strings.Cut(instanceType, ".")
+func (b biller) defaultStorageOf(instanceType string) (gibibytes int, documented bool) {
+	_, size, _ := strings.Cut(strings.ToLower(instanceType), ".")
 	if !b.release().atLeast(5, 22) {
 		size = "large"
 	}
-	if gibibytes, documented := defaultStorage[size]; documented {
+	gibibytes, documented = defaultStorage[size]
+	return gibibytes, documented
+}
+
+func (b biller) hasDefaultVolumes(t InstanceTypeConfig) bool {
+	gibibytes, _ := b.defaultStorageOf(t.InstanceType)
+	for _, v := range t.EbsConfigs {
+		if !strings.EqualFold(v.Type, "gp2") {
+			return false
+		}
+		gibibytes -= v.Size * max(1, ptr.Value(v.VolumesPerInstance))
+	}
+	return gibibytes == 0
+}
+
+func (b biller) addDefaultVolumes(u *unit, instanceType string) {
+	if gibibytes, documented := b.defaultStorageOf(instanceType); documented {
 		u.add(gibibytes, b.prices.IfEBSOnly(instanceType, b.prices.Storage("gp2")))
 	} else {
 		u.excludes = append(u.excludes, "any storage that EMR adds to "+instanceType)

@@ -373,3 +373,73 @@ func TestTheLimitPassesWhatCostsNoMore(t *testing.T) {
 		cluster.Destroy().OK()
 	})
 }
+
+func TestSizesAboveAManagedMaximumCount(t *testing.T) {
+	managed := fixtures.AwsManagedScaling
+	for name, program := range map[string]et.Inputs{
+		"core nodes":  base.With("coreInstanceGroup.instanceCount", 40, "managedScalingPolicy", managed("Instances", 1, 3)),
+		"task nodes":  base.With("taskInstanceGroups.a", group(38), "managedScalingPolicy", managed("Instances", 1, 3)),
+		"vCPUs":       base.With("coreInstanceGroup.instanceCount", 40, "managedScalingPolicy", managed("VCPU", 4, 48)),
+		"fleet units": weighted(80, "m5.xlarge", 2).With("managedScalingPolicy", managed("InstanceFleetUnits", 2, 6)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			preflight(t, func(_ *et.Stack, cluster *et.Resource) {
+				cluster.Up(limited(program, 1000)).Fails("up to 7,794.10 USD a month").Wrote() // 41 x m5
+			})
+		})
+	}
+	program := limited(base.With("managedScalingPolicy", managed("Instances", 1, 3)), 1000)
+	with(t, program, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Up(program.With("taskInstanceGroups.a", group(40))).Fails("up to 8,174.30 instead of 760.40 USD").Wrote() // 43 and 4 x m5
+	})
+}
+
+func TestARemovedTaskGroupKeepsTheCoreCeiling(t *testing.T) {
+	const ceiling = "managedScalingPolicy.computeLimits.maximumCoreCapacityUnits"
+	program := limited(base.With("coreInstanceGroup.instanceType", "m5.4xlarge", "managedScalingPolicy", fixtures.AwsManagedScaling("Instances", 2, 20), ceiling, 2), 6000)
+	preflight(t, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Up(program.With("taskInstanceGroups.a", group(1))).OK()
+		cluster.Up(program).OK()
+		cluster.Refresh().OK()
+		assertEstimate(t, cluster.Outputs(), "USD", 3*m5, 19*m5+2*m5x4)
+		cluster.Up(program.With(ceiling, 20)).Fails("up to 15,326.10 instead of 5,125.50 USD").Wrote() // m5 + 20 x m5x4
+		cluster.Up(program.With("managedScalingPolicy.computeLimits.maximumCapacityUnits", 30)).Fails("up to 7,026.50 instead of").Wrote()
+	})
+}
+
+func TestAFleetsNodesKeepTheirType(t *testing.T) {
+	preflight(t, func(s *et.Stack, cluster *et.Resource) {
+		cluster.Up(weighted(2, "m5.4xlarge", 1)).OK()
+		more := limited(weighted(8, "m5.xlarge", 1), 1750)
+		cluster.Up(more).Fails("2,844.30 instead of 1,703.70 USD").Wrote() // 7 x m5 and 1 x m5, beside 2 x m5x4
+		cluster.Up(weighted(2, "m5.xlarge", 1)).OK()
+		assert.Empty(t, cluster.Refresh().OK().Sent("ListInstances"))
+		assertEstimate(t, cluster.Outputs(), "USD", 3*m5, m5+2*m5x4)
+		cluster.Up(more).Fails("2,844.30 instead of 1,703.70 USD").Wrote()
+		cluster.Up(more.With("managedScalingPolicy", fixtures.AwsManagedScaling("InstanceFleetUnits", 2, 8))).Fails("2,844.30 instead of").Wrote()
+
+		s.Inject(core.Fault{Kind: core.Reject, Action: "ListInstances", Code: "AccessDeniedException", Message: "No.", Times: -1})
+		cluster.Up(limited(more, 9999)).Fails("spendLimit: cannot be checked", "AccessDeniedException").Wrote()
+	})
+	preflight(t, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Up(weighted(8, "r5.4xlarge", 4)).OK()
+		cluster.Up(weighted(8, "m5.xlarge", 1)).OK()
+		cluster.Up(weighted(9, "m5.xlarge", 1)).OK()
+		assertEstimate(t, cluster.Outputs(), "USD", 10*m5, 2*m5+2*(730*4*(0.30+0.07)+root+256*0.10))
+	})
+}
+
+func TestAGroupThatIsTakenOverWasPaidForBefore(t *testing.T) {
+	for nodes, program := range map[float64]et.Inputs{
+		9:  base.With("taskInstanceGroups.a", group(5), "coreInstanceGroup.instanceCount", 3),
+		23: base.With("taskInstanceGroups.a", group(20)),
+	} {
+		preflight(t, func(_ *et.Stack, cluster *et.Resource) {
+			cluster.Up(base).OK()
+			cluster.Copy().Up(base.With("taskInstanceGroups.a", group(20))).OK()
+			cluster.Refresh().OK()
+			cluster.Up(limited(program, 1000)).OK().Shows("Estimate: 4,372.30 -> ") // 23 x m5
+			assertEstimate(t, cluster.Outputs(), "USD", nodes*m5, nodes*m5)
+		})
+	}
+}

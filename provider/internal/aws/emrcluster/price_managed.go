@@ -1,0 +1,120 @@
+package emrcluster
+
+import (
+	"cmp"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
+)
+
+// managed bills the policy's limits once, for all its sets: first the capacity that may be core, then the rest.
+func (b biller) managed(keys []string, left Args) {
+	name := "the nodes under managed scaling"
+	if b.ManagedScalingPolicy == nil || !b.known.Known(plan.At("managedScalingPolicy", "computeLimits")) || !b.knowsTaskNames() ||
+		slices.ContainsFunc(keys, func(key string) bool { return !b.knows(key) }) {
+		b.bill.Defer(name)
+		return
+	}
+	limits := b.ManagedScalingPolicy.ComputeLimits
+	whole, mostCore := limits.bounds(), limits.within(limits.MaximumCoreCapacityUnits)
+	var cores, tasks []unit
+	var running, runningTasks []price.Running
+	bought := 0
+	for _, key := range keys {
+		nodes := b.running(key, limits.UnitType, onDemand, spot)
+		if isTask(key) {
+			tasks, runningTasks = append(tasks, b.managedUnits(b.Args, key)...), nodes
+		} else {
+			cores = b.managedUnits(b.Args, key)
+		}
+		running, bought = append(running, nodes...), bought+b.capacity(key, limits.UnitType)
+	}
+	for _, key := range inOrder(left.sizes()) { // The policy scales those too.
+		tasks = append(tasks, b.managedUnits(left, key)...)
+	}
+	if len(tasks) == 0 {
+		tasks = cores // EMR may add task nodes by itself, and only the core's types say what those cost.
+	}
+	// Sizes above the limits are bought, whatever the policy then does.
+	whole.Most, mostCore = max(whole.Most, bought), max(mostCore, b.capacity(core, limits.UnitType))
+	b.line(name, plan.Bounds{Least: min(whole.Least, mostCore), Most: mostCore}, distinctUnits(cores, tasks), running)
+	b.line(name, plan.Bounds{Least: max(whole.Least-mostCore, 0), Most: whole.Most - mostCore}, distinctUnits(tasks), runningTasks)
+}
+
+// within returns one of the lesser maximums, which defaults to the overall one.
+func (l ComputeLimits) within(most *int) int {
+	return min(*cmp.Or(most, &l.MaximumCapacityUnits), l.MaximumCapacityUnits)
+}
+
+// managedUnits are the kinds of unit that the policy can add to one of the sets.
+func (b biller) managedUnits(sets Args, key string) []unit {
+	limits := b.ManagedScalingPolicy.ComputeLimits
+	if fleet, ok := sets.fleets()[key]; ok {
+		maySpot := fleet.size().Spot > 0 || limits.within(limits.MaximumOndemandCapacityUnits) < limits.MaximumCapacityUnits
+		return b.fleetUnits(fleet, maySpot, limits.UnitType)
+	}
+	return []unit{b.groupUnit(sets.groups()[key], limits.UnitType)}
+}
+
+func distinctUnits(lists ...[]unit) (kept []unit) {
+	for _, u := range slices.Concat(lists...) {
+		if !slices.ContainsFunc(kept, func(other unit) bool { return reflect.DeepEqual(other, u) }) {
+			kept = append(kept, u)
+		}
+	}
+	return kept
+}
+
+// leftSets holds the task sets that the cluster keeps outside the program: the undeclared ones, and those that a plan is
+// about to retire, which only the session's state still has.
+func (s session) leftSets(state State) Args {
+	left, live := state.undeclared(), s.State()
+	for key := range state.ids() {
+		if _, declared := state.sizes()[key]; declared || !isTask(key) {
+			continue
+		}
+		if g, ok := live.groups()[key]; ok {
+			left.setGroup(key, nil, g)
+		} else if f, ok := live.fleets()[key]; ok {
+			left.setFleet(key, nil, f)
+		}
+	}
+	return left
+}
+
+// capacity is the most that a set's size comes to in a policy's units.
+func (a Args) capacity(key string, counted ComputeUnit) (most int) {
+	configs, size := a.fleets()[key].InstanceTypeConfigs, a.sizes()[key].total()
+	if counted == fleetUnits {
+		return size
+	} else if g, ok := a.groups()[key]; ok {
+		configs = []InstanceTypeConfig{{InstanceType: g.InstanceType}}
+	}
+	for _, t := range configs {
+		units := (size + t.weight() - 1) / t.weight()
+		if counted == vcpuUnits {
+			units *= vcpusOf(t.InstanceType)
+		}
+		most = max(most, units)
+	}
+	return most
+}
+
+var multipleOfXlarge = regexp.MustCompile(`(\d*)xl(arge)?$`)
+
+// vcpusOf goes by the size in a type's name, since a bill makes no calls. A plain metal type counts as the largest of them.
+func vcpusOf(instanceType string) int {
+	name := strings.ToLower(instanceType)
+	if match := multipleOfXlarge.FindStringSubmatch(name); match != nil {
+		times, _ := strconv.Atoi(match[1])
+		return 4 * max(1, times)
+	} else if strings.HasSuffix(name, ".metal") {
+		return 192
+	}
+	return 2
+}
