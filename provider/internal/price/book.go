@@ -27,6 +27,8 @@ const (
 type Book struct {
 	mu      sync.Mutex
 	entries map[Product]*entry
+	// censuses maps each Census to its []Node.
+	censuses sync.Map
 	// outage is the first failure that took long. Without it, each new product would hold a preview up again.
 	outage error
 }
@@ -42,8 +44,8 @@ type entry struct {
 func (b *Book) Fetch(ctx context.Context, need Need, bills ...Bill) (List, error) {
 	bounded, cancel := context.WithTimeout(ctx, time.Duration(need))
 	defer cancel()
-	list := List{prices: map[Product]*Money{}}
-	err := list.takeCensuses(bounded, bills)
+	list := List{prices: map[Product]*Money{}, nodes: map[Census][]Node{}}
+	err := b.takeCensuses(bounded, list, bills)
 	if err == nil {
 		err = b.fetchAll(bounded, need, list, bills)
 	}

@@ -50,7 +50,7 @@ func TestSum(t *testing.T) {
 		"70.08 to 1,752":    {{[]Part{spot, usd(HoursAMonth, "0.048")}, 2, 10}},
 		"8 to 1,234,567.50": {{[]Part{usd(1, "2")}, 4, 4}, {[]Part{usd(1, "617283.75")}, 2, 2}},
 	} {
-		bill := Bill{Lines: []Line{{"nodes", line}}}
+		bill := Bill{Lines: []Line{{For: "nodes", Options: line}}}
 		bill.AddFixed("none", 0, usd(1, "denied"))
 		bill.AddFixed("odd", 1, usd(1, "5"), usd(1, "unlisted"))
 		list, err := new(Book).Fetch(t.Context(), Wanted, bill)

@@ -17,7 +17,8 @@ type Node struct {
 	Weight int
 }
 
-// Census lists some running nodes. Its type must be comparable: equal ones are taken once for the bills of a plan.
+// Census lists some running nodes. Its type must be comparable: equal ones are taken once a run, so a
+// successor is judged alike before and after the delete of the nodes that it replaces.
 type Census interface {
 	Nodes(context.Context) ([]Node, error)
 }
@@ -34,17 +35,19 @@ type Running struct {
 }
 
 // takeCensuses lists the running nodes of all the bills.
-func (l *List) takeCensuses(ctx context.Context, bills []Bill) (err error) {
-	l.nodes = map[Census][]Node{}
+func (b *Book) takeCensuses(ctx context.Context, list List, bills []Bill) error {
 	for _, bill := range bills {
 		for _, line := range bill.Lines {
 			for _, running := range line.Running {
-				if _, taken := l.nodes[running.Census]; taken {
-					continue
+				nodes, taken := b.censuses.Load(running.Census)
+				if !taken {
+					listed, err := running.Census.Nodes(ctx)
+					if err != nil {
+						return err
+					}
+					nodes, _ = b.censuses.LoadOrStore(running.Census, listed)
 				}
-				if l.nodes[running.Census], err = running.Census.Nodes(ctx); err != nil {
-					return err
-				}
+				list.nodes[running.Census] = nodes.([]Node)
 			}
 		}
 	}

@@ -23,8 +23,7 @@ import (
 
 func (resource) Monthly(s session, state State, known *plan.Review) price.Bill {
 	bill := price.Bill{Scope: "ECS and disks", Excludes: []string{"EMR's service fee"}}
-	// The session of a successor cannot list the nodes of the cluster that it replaces, whose cost is then no excuse.
-	if replaced := s.ID == "" && len(state.NodeGroupIDs) > 0; replaced || known.Unknown.Covers(plan.At("nodeGroups")) {
+	if known.Unknown.Covers(plan.At("nodeGroups")) {
 		bill.Unknown = []string{"the node groups"}
 		return bill
 	}

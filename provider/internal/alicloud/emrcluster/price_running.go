@@ -3,6 +3,7 @@ package emrcluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/ecsprice"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/price"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
@@ -20,8 +22,10 @@ func (s session) running(state State, name string, g NodeGroup, pricer nodePrice
 	if _, takenOver := state.UndeclaredNodeGroups[name]; id == "" && !takenOver || g.NodeGroupType == master {
 		return nil
 	}
-	nodes, scaled := census{emr: s.emr, clusterID: s.ID, groupID: id, name: name}, g.AutoScalingPolicy != nil
-	if !scaled { // A policy's moves must leave the bill as it is.
+	// The session is a successor's if it has no ID.
+	nodes := census{emr: s.emr.In(state.Region), clusterID: cmp.Or(s.ID, ptr.Value(ptr.Value(state.Journal).ID)), groupID: id, name: name, replaced: s.ID == ""}
+	scaled := g.AutoScalingPolicy != nil
+	if !scaled && !nodes.replaced { // A policy's moves must leave the bill as it is.
 		nodes.atLeast = state.RunningNodeCounts[name]
 	}
 	return []price.Running{{Census: nodes, Pricer: pricer, Renewed: scaled}}
@@ -32,6 +36,8 @@ type census struct {
 	emr                      alicloud.API
 	clusterID, groupID, name string
 	atLeast                  int
+	// replaced says that the cluster may have failed, or be gone.
+	replaced bool
 }
 
 func (c census) Nodes(ctx context.Context) (all []price.Node, _ error) {
@@ -47,7 +53,9 @@ func (c census) Nodes(ctx context.Context) (all []price.Node, _ error) {
 		c.groupID, c.atLeast = groups[i].NodeGroupID, ptr.Value(groups[i].RunningNodeCount)
 	}
 	nodes, err := alicloud.ListNodes(ctx, c.emr, c.clusterID, c.groupID)
-	if err != nil {
+	if c.replaced && errors.Is(goneIfUnknown(err), reconcile.ErrGone) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	for _, n := range nodes {

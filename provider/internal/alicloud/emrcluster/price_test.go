@@ -205,7 +205,7 @@ func TestATypeThatWasNeverBoughtExcusesNothing(t *testing.T) {
 		cluster.Up(program.With(coreType, large)).OK()
 		program = program.With("nodeGroups.core.nodeCount", 14)
 		cluster.Up(program).Fails("12,614.40 instead of 3,363.84 CNY").Wrote() // 15 and 4 x 840.96
-		cluster.Up(program.With("securityMode", "KERBEROS")).Fails("would cost 12,614.40 CNY").Wrote()
+		cluster.Up(program.With("securityMode", "KERBEROS")).Fails("12,614.40 instead of 3,363.84 CNY").Wrote()
 	})
 	with(t, base.With("nodeGroups.burst", group("TASK", 2)), func(_ *et.Stack, cluster *et.Resource) {
 		program := limit(base, "monthly", 5100).With("nodeGroups.burst", group("TASK", 2).With("instanceTypes[0]", large))
@@ -213,6 +213,18 @@ func TestATypeThatWasNeverBoughtExcusesNothing(t *testing.T) {
 		// 3,363.84 + 2 x 4,111.36, and 6 x 840.96
 		cluster.Up(program.With("nodeGroups.burst.autoScalingPolicy.constraints.maxCapacity", 2)).Fails("up to 11,586.56 instead of 5,045.76 CNY").Wrote()
 	})
+}
+
+func TestASuccessorIsComparedWithTheRunningNodes(t *testing.T) {
+	for _, deleteFirst := range []bool{false, true} {
+		with(t, base.With(coreType, large), func(_ *et.Stack, cluster *et.Resource) {
+			cluster.Up(base).OK()
+			cluster.DeleteBeforeReplace = deleteFirst
+			successor := limit(base, "monthly", 1).With("securityMode", "KERBEROS")
+			cluster.Up(successor.With("nodeGroups.core.nodeCount", 15)).Fails("13,455.36 instead of 13,175.04 CNY").Wrote()
+			cluster.Up(successor.With("nodeGroups.core.nodeCount", 14)).Is(et.Replace)
+		})
+	}
 }
 
 func TestNodesThatCannotBeListedRefuse(t *testing.T) {
