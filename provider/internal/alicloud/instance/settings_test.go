@@ -159,3 +159,14 @@ func TestInertSettingsAreNamedAndNotSent(t *testing.T) {
 		m.Settled(program)
 	})
 }
+
+func TestTextReplacesOnlyBinaryUserDataThatThePreviewKnewOf(t *testing.T) {
+	with(t, base, func(m machine) {
+		m.Copy().Up(base.With("userDataBase64", "H4sIAP8=")).Is(et.Update)
+		program := base.With("userData", "echo 1")
+		m.Up(program).Fails("userDataBase64", "pulumi refresh").Wrote()
+		m.Refresh().OK()
+		m.Up(program).Is(et.Update).Wrote(restarting("ModifyInstanceAttribute")...)
+		m.Settled(program)
+	})
+}

@@ -98,6 +98,8 @@ func (p planner) userDataChanges() (names []string, changes []plan.Change) {
 		return nil, nil
 	}
 	if p.Want.UserData != nil && p.Want.UserDataBase64 != nil {
+		// The text replaces binary data that no program has declared, which it may do only if the preview knew of that data.
+		changes = append(changes, plan.Change{Path: plan.At("userDataBase64"), From: *p.Want.UserDataBase64})
 		p.Affects("userDataBase64")
 	}
 	return names, changes
