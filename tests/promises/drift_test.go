@@ -124,6 +124,8 @@ func (c clash) meets() bool {
 	})
 }
 
+var addressFamily = regexp.MustCompile(`^(?:secondaryPrivateIp|ipv6Address)`)
+
 // removesTheirSubject reports whether our edit takes away what their change was made to, although the paths differ.
 func (c clash) removesTheirSubject() bool {
 	switch {
@@ -135,6 +137,10 @@ func (c clash) removesTheirSubject() bool {
 		return c.ours.name() == "autoRenew"
 	case c.theirs.path == "privateIp":
 		return c.ours.path == "vswitchId"
+	case c.theirs.path == "systemDisk.kmsKeyId":
+		return c.ours.path == "systemDisk.encrypted" && c.ours.to == false
+	case addressFamily.MatchString(c.theirs.path): // The list and the count describe the same addresses.
+		return listOf(c.theirs.path) != listOf(c.ours.path) && addressFamily.FindString(c.theirs.path) == addressFamily.FindString(c.ours.path)
 	case within(c.theirs.path, "configurations"):
 		return c.ours.name() == "instanceType" || c.ours.name() == "instanceTypeConfigs"
 	}
