@@ -140,9 +140,10 @@ import * as utilities from "../utilities";
  * | For | The estimate is |
  * |---|---|
  * | Spot | From EMR's fee and EBS alone, up to the On-Demand price |
- * | A fleet | From its cheapest to its dearest type for each unit of capacity, allowing for a last node that exceeds the target |
+ * | A fleet | From its cheapest to its dearest type for each unit of capacity, allowing for a last node that exceeds the target. A running node of a type that the fleet no longer lists counts at that type, with any volumes that are declared for the first listed one |
  * | Auto scaling | From the group's least to its most nodes |
- * | Managed scaling | From the least capacity at the cheapest type to the most at the dearest, with no more core capacity than its limit |
+ * | Managed scaling | From the least capacity at the cheapest type to the most at the dearest, with no more core capacity than its limit. The types of removed and undeclared task groups count too, since the policy can scale those |
+ * | A size above a policy's maximum | Up to that size |
  * | A cluster that has ended | Absent |
  *
  * `estimatedCost.excludes` names what is left out of those: task groups that the program does not declare, extended support, a custom image's root volume unless `ebsRootVolumeSize` is set, the I/O of magnetic volumes, the added volumes of sizes that AWS's guide does not list, such as `metal`, and a group or fleet with a type that has no price. Traffic, addresses, S3 and other services are never counted. GovCloud has no Price List, so there is no estimate there, and `spendLimit` refuses whatever spends money.
@@ -161,7 +162,7 @@ import * as utilities from "../utilities";
  * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
  * - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
  * - With `clusters:preflight`: `elasticmapreduce:ListReleaseLabels`, `elasticmapreduce:DescribeReleaseLabel`, `elasticmapreduce:ListSupportedInstanceTypes`. A denial is a warning.
- * - With `spendLimit` or `clusters:preflight`: `pricing:GetProducts`, which is called in us-east-1, or for China in cn-northwest-1.
+ * - With `spendLimit` or `clusters:preflight`: `pricing:GetProducts`, which is called in us-east-1, or for China in cn-northwest-1, and for a running cluster with fleets `elasticmapreduce:ListInstances`.
  * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
  * - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.
  *

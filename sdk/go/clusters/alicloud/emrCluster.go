@@ -218,7 +218,7 @@ import (
 //
 // With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 //
-// An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. All nodes count as of the group's present `instanceTypes`, and prepaid ones at the price of a one-month subscription.
+// An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. A `nodeCount` above a policy's maximum counts in full. Running nodes count at their own types and new ones at the group's `instanceTypes`; under a policy, which may exchange them, the top of the range has the dearer of the two. Prepaid nodes count at the price of a one-month subscription.
 //
 // With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
 //
@@ -239,7 +239,7 @@ import (
 // - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
 // - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
 // - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
-// - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
+// - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice` and `emr:ListNodes`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
 // - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
 // - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 //
