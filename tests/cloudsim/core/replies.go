@@ -42,6 +42,7 @@ func edit(tree any, path []string, value any) {
 	}
 }
 
+// respell copies, since the tree may hold a fault's value, which other replies share.
 func respell(tree any, spellings map[string]string) any {
 	switch tree := tree.(type) {
 	case string:
@@ -51,13 +52,17 @@ func respell(tree any, spellings map[string]string) any {
 			}
 		}
 	case []any:
+		elements := make([]any, len(tree))
 		for i, element := range tree {
-			tree[i] = respell(element, spellings)
+			elements[i] = respell(element, spellings)
 		}
+		return elements
 	case map[string]any:
+		members := make(map[string]any, len(tree))
 		for name, member := range tree {
-			tree[name] = respell(member, spellings)
+			members[name] = respell(member, spellings)
 		}
+		return members
 	}
 	return tree
 }
