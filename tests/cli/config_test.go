@@ -22,7 +22,7 @@ func TestMapsAndListsInConfiguration(t *testing.T) {
 	const unusable = "ftp://127.0.0.1"
 	p.Configure(et.Inputs{
 		"clusters:alicloudEndpoint": unusable, "clusters:alicloudEndpoints": et.Inputs{"ecs": p.Endpoint, "sts": p.Endpoint},
-		"clusters:awsEndpoint": unusable, "clusters:awsEndpoints": et.Inputs{"sts": p.Endpoint},
+		"clusters:awsEndpoint": unusable, "clusters:awsEndpoints": et.Inputs{"pricing": p.Endpoint, "sts": p.Endpoint},
 	})
 	const role = "acs:ram::" + core.DefaultAccount + ":role/deployer"
 	p.Outside("sts-alibaba", "RequireExternalId", et.Inputs{"RoleArn": role, "ExternalId": "2026"})
@@ -31,7 +31,7 @@ func TestMapsAndListsInConfiguration(t *testing.T) {
 	p.Run("config", "set", "--path", "clusters:awsAllowedAccountIds[0]", core.DefaultAccount)
 
 	explicit := et.Config(p.Endpoint).With(
-		"awsEndpoint", unusable, "awsEndpoints", et.Inputs{"emr": et.Inputs{"fn::secret": p.Endpoint}, "sts": p.Endpoint},
+		"awsEndpoint", unusable, "awsEndpoints", et.Inputs{"emr": et.Inputs{"fn::secret": p.Endpoint}, "pricing": p.Endpoint, "sts": p.Endpoint},
 		"awsAllowedAccountIds", []any{core.DefaultAccount},
 	)
 	p.Program(et.Inputs{

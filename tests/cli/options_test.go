@@ -90,7 +90,7 @@ func TestUpWithRefreshTakesInWhatAPlainUpLeavesAlone(t *testing.T) {
 	assert.Regexp(t, `securityGroups.* changed outside Pulumi`, output)
 	p.Unchanged()
 
-	assert.Equal(t, []string{"LeaveSecurityGroup"}, p.Writes(func() { output = p.Run("up", "--yes", "--refresh") }))
+	assert.Equal(t, []string{"ModifyInstanceAttribute"}, p.Writes(func() { output = p.Run("up", "--yes", "--refresh") }))
 	assert.Regexp(t, `1\. .*sg-theirs`, output)
 	assert.NotContains(t, output, "changed outside Pulumi")
 	p.Run("preview", "--refresh", "--expect-no-changes")
