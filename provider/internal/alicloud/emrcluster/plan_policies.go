@@ -39,7 +39,7 @@ func (p planner) putPolicy(g groupPair) {
 	}
 	text := fmt.Sprintf("put the scaling policy of %s (%s nodes)", g.Key, sizes)
 	// A first policy can exchange the running nodes for ones of the group's present types, which may be dearer.
-	risks := to.RisksFrom(from) | plan.Spends.If(g.Have != nil && !autoscaled(g) && to.Least < to.Most)
+	risks := to.RisksFrom(from) | plan.Spends.If(!autoscaled(g) && to.Least < to.Most)
 	p.AddInLane(step{ID: putPolicyKind.Of(g.Key), Text: text, Changes: changes, Risks: risks, Action: putPolicy{g.Key, *policy}})
 }
 
