@@ -71,10 +71,8 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 		review.Unknown = append(review.Unknown, problem.Path)
 	}
 	args = c.reconciler.Check(ctx, args, previous, &review)
-	for _, path := range c.reconciler.Inputs.OptedIn(previous) {
-		if c.call.imported && review.Known(path) && !c.reconciler.Inputs.OptedIn(args).Covers(path) {
-			review.Warn("%s was imported and the program leaves it out, so it stays as it is. To clear it, set it for one update first", path)
-		}
+	if c.call.imported {
+		c.warnOfLeftOut(previous, args, &review)
 	}
 	for _, warning := range review.Warnings {
 		c.call.Warn(warning)
@@ -95,6 +93,16 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 	return infer.CheckResponse[A]{Inputs: args, Failures: failures}, err
 }
 
+// warnOfLeftOut names the optin inputs that an import wrote and that the first program does not have.
+func (c *controller[A, S, C]) warnOfLeftOut(imported, args A, review *plan.Review) {
+	declared := c.reconciler.Inputs.OptedIn(args)
+	for _, path := range c.reconciler.Inputs.OptedIn(imported) {
+		if review.Known(path) && !declared.Covers(path) {
+			review.Warn("%s was imported and the program leaves it out, so it stays as it is. To clear it, set it for one update first", path)
+		}
+	}
+}
+
 func (c *controller[A, S, C]) Diff(ctx context.Context, req infer.DiffRequest[A, S]) (infer.DiffResponse, error) {
 	call, err := c.edit(ctx, req.ID, req.State, req.Inputs)
 	if err != nil {
@@ -112,7 +120,7 @@ func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateReques
 	var nothing S
 	call, h := c.with("", nothing, req.Inputs), c.history.edit(c.call.urn, (*history[A, S]).noteCreate)
 	creation := reconcile.Creation[A, S]{
-		Type: c.call.urn.Type().String(), Tag: newCreationTag(c.call.urn, c.names.get(c.call.urn)), Predecessor: h.predecessor, Deleted: h.deleted,
+		Tag: newCreationTag(c.call.urn, c.names.get(c.call.urn)), Predecessor: h.predecessor, Deleted: h.deleted,
 	}
 	if c.call.settings.SkipCreationTag {
 		creation.Tag.Key = ""

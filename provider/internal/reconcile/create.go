@@ -12,9 +12,7 @@ import (
 
 // Creation is what a create needs to know besides its inputs.
 type Creation[A, S any] struct {
-	// Type is the resource's type, as `pulumi import` takes it.
-	Type string
-	Tag  CreationTag
+	Tag CreationTag
 	// Predecessor is the resource that is being replaced, if there is one.
 	Predecessor *Predecessor[A, S]
 	// Deleted is the state of one that has been deleted first.

@@ -40,21 +40,16 @@ func (u *update[A, S, C]) cloudDrift(live S, m merged[A, S]) plan.Paths {
 	return pathsOf(slices.DeleteFunc(changes, func(change fields.Change) bool { return change.Old == nil || change.Unknown }))
 }
 
-// leftAlone names an input that is left to the cloud only if it had drifted before any step, since steps change such
-// inputs as a side effect.
-func (u *update[A, S, C]) leftAlone(live S, m merged[A, S]) plan.Paths {
+// warnOfDrift names an input that is left to the cloud only if it had drifted before any step, since steps change such
+// inputs as a side effect. leaves is the verb, in the tense of a preview or of an apply.
+func (u *update[A, S, C]) warnOfDrift(live S, m merged[A, S], leaves string) {
 	drift := slices.Clone(m.drift)
 	for _, path := range u.cloudDrift(live, m) {
 		if u.driftedAtFirst.Overlaps(path) {
 			drift = append(drift, path)
 		}
 	}
-	return drift
-}
-
-// warnOfDrift takes the verb in the tense of a preview or of an apply.
-func (u *update[A, S, C]) warnOfDrift(live S, m merged[A, S], leaves string) {
-	if drift := u.leftAlone(live, m); len(drift) > 0 {
+	if len(drift) > 0 {
 		u.target.Warn(fmt.Sprintf("%s changed outside Pulumi, and this update %s that alone. `pulumi refresh` takes it into state", drift, leaves))
 	}
 }

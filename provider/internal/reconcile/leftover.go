@@ -43,7 +43,7 @@ func (c connection[A, S, C]) checkLeftovers(ctx context.Context, creation Creati
 func (c connection[A, S, C]) refuseLeftover(leftover Tagged, creation Creation[A, S]) error {
 	// An import needs a name that the stack does not have. Once the old one has another, the next update deletes it.
 	rename := Command("pulumi", "state", "rename", c.call.URN, c.call.Name+"-replaced")
-	commands := []string{Command("pulumi", "import", "--protect=false", creation.Type, c.call.Name, leftover.ImportID), "pulumi up"}
+	commands := []string{c.target.ImportCommand(leftover.ImportID), "pulumi up"}
 	lines := []string{
 		fmt.Sprintf("If the resource has a parent or its own provider, give it the option `import` with %s for one update instead.", leftover.ImportID),
 		"To do without it, delete it in the console. If it is in use elsewhere, set clusters:skipCreationTag for one update.",

@@ -3,6 +3,7 @@ package transport
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // maxPages is far more than any listing here needs. It ends one whose tokens are all new.
@@ -23,4 +24,11 @@ func (p *Pages) Follow(token string) error {
 	}
 	p.seen[token] = true
 	return nil
+}
+
+// InOrder sorts by an order in which only the copies of one row are equal, and drops those: a listing that changes
+// between two pages can give a row twice.
+func InOrder[T any](rows []T, compare func(a, b T) int) []T {
+	slices.SortFunc(rows, compare)
+	return slices.CompactFunc(rows, func(a, b T) bool { return compare(a, b) == 0 })
 }

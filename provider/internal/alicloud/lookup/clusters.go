@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 type listedCluster struct {
@@ -51,7 +52,7 @@ func getEmrClusters(ctx context.Context, emr alicloud.API, a ClustersArgs) (Clus
 			})
 		}
 	}
-	clusters = inOrder(clusters, func(a, b Cluster) int {
+	clusters = transport.InOrder(clusters, func(a, b Cluster) int {
 		return cmp.Or(cmp.Compare(b.CreateTime, a.CreateTime), cmp.Compare(a.ClusterID, b.ClusterID))
 	})
 	return ClustersResult{

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // Validate implements the adapter's check of arguments.
@@ -80,7 +81,7 @@ func getImages(ctx context.Context, ecs alicloud.API, a ImagesArgs) (ImagesResul
 			}
 		}
 	}
-	images = inOrder(images, func(a, b Image) int {
+	images = transport.InOrder(images, func(a, b Image) int {
 		return cmp.Or(cmp.Compare(b.CreationTime, a.CreationTime), cmp.Compare(a.ID, b.ID))
 	})
 	if ptr.Value(a.MostRecent) && len(images) > 1 {

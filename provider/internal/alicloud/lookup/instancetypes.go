@@ -7,6 +7,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 type listedType struct {
@@ -51,7 +52,7 @@ func getInstanceTypes(ctx context.Context, ecs alicloud.API, a InstanceTypesArgs
 			types = append(types, t.result(zones))
 		}
 	}
-	types = inOrder(types, a.SortedBy.compare)
+	types = transport.InOrder(types, a.SortedBy.compare)
 	return InstanceTypesResult{IDs: ptr.Map(types, func(t InstanceType) string { return t.ID }), InstanceTypes: types}, nil
 }
 

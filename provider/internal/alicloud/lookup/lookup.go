@@ -87,10 +87,3 @@ func userTags(all []tags.Tag) map[string]string {
 	user, _ := tags.Split(all)
 	return user
 }
-
-// inOrder sorts by an order in which only the copies of one row are equal, and drops those: a listing that changes
-// between two pages can give a row twice.
-func inOrder[T any](rows []T, compare func(a, b T) int) []T {
-	slices.SortFunc(rows, compare)
-	return slices.CompactFunc(rows, func(a, b T) bool { return compare(a, b) == 0 })
-}

@@ -22,7 +22,7 @@ func getEmrNodes(ctx context.Context, emr alicloud.API, a NodesArgs) (NodesResul
 	if err != nil {
 		return NodesResult{}, fmt.Errorf("the nodes of the cluster %s: %w", a.ClusterID, err)
 	}
-	instances = inOrder(instances, func(a, b Instance) int {
+	instances = transport.InOrder(instances, func(a, b Instance) int {
 		// The names in a group differ only in a number at the end, so the shorter has the lower one.
 		return cmp.Or(cmp.Compare(a.NodeGroupName, b.NodeGroupName), cmp.Compare(len(a.InstanceName), len(b.InstanceName)),
 			cmp.Compare(a.InstanceName, b.InstanceName), cmp.Compare(a.InstanceID, b.InstanceID))

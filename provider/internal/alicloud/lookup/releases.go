@@ -5,6 +5,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/version"
 )
 
@@ -19,6 +20,6 @@ func getEmrReleases(ctx context.Context, emr alicloud.API, a ReleasesArgs) (Rele
 			releases = append(releases, Release{ReleaseVersion: r.ReleaseVersion, Series: ptr.NonZero(r.Series)})
 		}
 	}
-	releases = inOrder(releases, func(a, b Release) int { return version.Compare(b.ReleaseVersion, a.ReleaseVersion) })
+	releases = transport.InOrder(releases, func(a, b Release) int { return version.Compare(b.ReleaseVersion, a.ReleaseVersion) })
 	return ReleasesResult{IDs: ptr.Map(releases, func(r Release) string { return r.ReleaseVersion }), Releases: releases}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 type listedZone struct {
@@ -37,7 +38,7 @@ func getZones(ctx context.Context, ecs alicloud.API, a ZonesArgs) (ZonesResult, 
 			zones = append(zones, Zone{ID: z.ZoneID, LocalName: z.LocalName})
 		}
 	}
-	zones = inOrder(zones, func(a, b Zone) int { return cmp.Compare(a.ID, b.ID) })
+	zones = transport.InOrder(zones, func(a, b Zone) int { return cmp.Compare(a.ID, b.ID) })
 	return ZonesResult{IDs: ptr.Map(zones, func(z Zone) string { return z.ID }), Zones: zones}, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/emr"
@@ -53,11 +52,9 @@ func getEmrClusters(ctx context.Context, api *aws.API, a ClustersArgs) (none Clu
 			found = append(found, c)
 		}
 	}
-	slices.SortFunc(found, func(a, b Cluster) int {
+	found = transport.InOrder(found, func(a, b Cluster) int {
 		return cmp.Or(cmp.Compare(b.CreationDate, a.CreationDate), cmp.Compare(a.ClusterID, b.ClusterID))
 	})
-	// A listing that changes between two pages can give a cluster twice.
-	found = slices.CompactFunc(found, func(a, b Cluster) bool { return a.ClusterID == b.ClusterID })
 	return ClustersResult{
 		IDs:   ptr.Map(found, func(c Cluster) string { return c.ClusterID }),
 		Names: ptr.Map(found, func(c Cluster) string { return c.Name }), Clusters: found,
