@@ -27,17 +27,22 @@ type Coded interface{ ErrorCode() string }
 // Serve logs a call and runs handle under the lock, unless a fault or a quota gets in first.
 // If it returns a fault, the protocol front answers with that instead of with handle's result.
 func (w *World) Serve(ctx context.Context, call Call, quotas []Quota, handle func() error) (*Fault, error) {
-	fault, observer, err := w.serve(&call, quotas, handle)
+	fault, observer, latency, err := w.serve(&call, quotas, handle)
 	if observer != nil {
 		observer(call)
 	}
 	if fault != nil && fault.Kind == Hang {
 		<-ctx.Done()
+	} else if latency > 0 {
+		select {
+		case <-time.After(latency):
+		case <-ctx.Done():
+		}
 	}
 	return fault, err
 }
 
-func (w *World) serve(call *Call, quotas []Quota, handle func() error) (fault *Fault, observer func(Call), err error) {
+func (w *World) serve(call *Call, quotas []Quota, handle func() error) (fault *Fault, observer func(Call), latency time.Duration, err error) {
 	defer w.enter()()
 	call.Time = w.now
 	fault = w.nextFault(*call)
@@ -55,7 +60,19 @@ func (w *World) serve(call *Call, quotas []Quota, handle func() error) (fault *F
 		call.Error = err.Error()
 	}
 	w.calls = append(w.calls, *call)
-	return fault, w.observer, err
+	return fault, w.observer, w.settings.Latency, err
+}
+
+// RoundTrips is the greatest number of the calls of which each arrived after the one before had been answered.
+// They must be in the log's order, and have been served with this latency.
+func RoundTrips(calls []Call, latency time.Duration) (count int) {
+	var answered time.Time
+	for _, call := range calls {
+		if !call.Time.Before(answered) {
+			count, answered = count+1, call.Time.Add(latency)
+		}
+	}
+	return count
 }
 
 // Observe has observer called after each call has taken effect and before it is answered.

@@ -29,6 +29,8 @@ type Settings struct {
 	RateLimits bool
 	// Limit, if set, is one more quota that all calls share.
 	Limit *Rate
+	// Latency is how long every reply takes to come back.
+	Latency time.Duration
 	// ReadLag is how far reads are behind writes.
 	ReadLag time.Duration
 	// Invisible is how long reads deny a newly created resource.
@@ -77,6 +79,9 @@ func (w *World) Configure(s Settings) error {
 	}
 	if strings.Trim(s.Account, "0123456789") != "" {
 		return fmt.Errorf("the account %q is not a number", s.Account)
+	}
+	if s.Latency < 0 {
+		return fmt.Errorf("the latency %s is negative", s.Latency)
 	}
 	s.Account = cmp.Or(s.Account, w.settings.Account)
 	w.settings = s

@@ -36,6 +36,7 @@ func run() error {
 	flag.StringVar(&settings.Account, "account", core.DefaultAccount, "the `ID` of the Alibaba and the AWS account")
 	flag.BoolVar(&settings.RealDurations, "real-durations", false, "make operations take as long as in the cloud")
 	flag.BoolVar(&settings.RateLimits, "rate-limits", false, "enforce the clouds' default request quotas")
+	flag.DurationVar(&settings.Latency, "latency", 0, "how long every reply takes to come back")
 	flag.DurationVar(&settings.ReadLag, "read-lag", 0, "how far reads are behind writes")
 	flag.DurationVar(&settings.Invisible, "invisible", 0, "how long reads deny a new resource")
 	flag.IntVar(&settings.PageSize, "page-size", 0, "cap on the size of every page")
