@@ -1,0 +1,47 @@
+// Package parallel makes reads side by side, with the outcome that they would have had one after another.
+package parallel
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync"
+)
+
+// Read stores its answer in a variable of its own.
+type Read func(context.Context) error
+
+// Reads returns the error of the first read in the list that fails, however the replies are timed. So the read that can
+// prove a resource gone goes first. No read is running once it returns, and a read's panic is raised in the caller.
+func Reads(ctx context.Context, reads ...Read) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	type outcome struct {
+		err      error
+		panicked string
+	}
+	outcomes := make([]chan outcome, len(reads))
+	for i, read := range reads {
+		outcomes[i] = make(chan outcome, 1)
+		running.Go(func() {
+			defer func() {
+				if value := recover(); value != nil {
+					outcomes[i] <- outcome{panicked: fmt.Sprintf("%v\n%s", value, debug.Stack())}
+				}
+			}()
+			outcomes[i] <- outcome{err: read(ctx)}
+		})
+	}
+	for _, next := range outcomes {
+		switch ended := <-next; {
+		case ended.panicked != "":
+			panic(ended.panicked)
+		case ended.err != nil:
+			return ended.err
+		}
+	}
+	return nil
+}
