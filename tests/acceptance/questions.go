@@ -68,6 +68,7 @@ var outOfReach = map[string]string{
 	"emr.unpaidScaleOut":            needsSubscription,
 	"emr.endsWithItsMaster":         "needs the master released through ECS, which would leave no sound cluster to destroy",
 	"gke.failedCreateLeavesPool":    "needs a create that is accepted and then fails, which cannot be brought about at will",
+	"slb.zeroWeightChecked":         "needs a listener and an application that answers its checks, and the run has neither",
 }
 
 // switches returns those that the simulator declares. No run's simulator is asked for them.

@@ -185,6 +185,9 @@ func exerciseSimulator(t *testing.T, tape *recorder) {
 
 		balancer := "LoadBalancerId=" + call(alirpc.SLB, "CreateLoadBalancer", "LoadBalancerName=front").Text("LoadBalancerId")
 		created := call(alirpc.SLB, "CreateVServerGroup", balancer+` VServerGroupName=web BackendServers=[{"ServerId":"i-a","Port":"80","Description":"a"}]`)
+		call(alirpc.SLB, "AddBackendServers", `LoadBalancerId=lb-demo BackendServers=[{"ServerId":"`+id+`"}]`)
+		call(alirpc.SLB, "DescribeHealthStatus", "LoadBalancerId=lb-demo ListenerPort=80 ListenerProtocol=tcp")
+		call(alirpc.SLB, "DescribeVServerGroups", "LoadBalancerId=lb-demo IncludeListener=true IncludeRule=true")
 		call(alirpc.SLB, "DeleteVServerGroup", "VServerGroupId="+created.Text("VServerGroupId"))
 		call(alirpc.SLB, "SetLoadBalancerDeleteProtection", balancer+" DeleteProtection=off")
 		call(alirpc.SLB, "DeleteLoadBalancer", balancer)

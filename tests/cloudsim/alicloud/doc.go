@@ -171,6 +171,15 @@
 // are told apart by their Port too. A group that does not exist gets InvalidParameter, with a message that says so, and a
 // busy one VServerGroupProcessing.
 //
+// lb-demo listens on TCP port 80 for port 80 of its default group, and on 443 for rsp-demo. Other balancers have no listener
+// until SetListeners, and so no rows in DescribeHealthStatus. DescribeLoadBalancerAttribute lists the listeners, and
+// DescribeVServerGroups with IncludeListener those of each group. A group with a listener cannot be deleted (RspoolVipExist),
+// except from outside, when its listeners go too.
+//
+// A new member is unavailable. It turns normal once it has been up for the duration slb.healthy, and abnormal slb.unhealthy
+// after it went down. It is up while its instance is Running, or unknown to ECS, unless SetServerHealth has broken it.
+// It is serving while it has been up for slb.healthy and has a weight above 0, whatever its row says or if it has none.
+//
 // Switches:
 //
 //	slb.addAttached        error (BackendServer.AlreadyExists), ignored
@@ -180,6 +189,7 @@
 //	slb.busyAfterWrite     no, yes (for the duration slb.configure: BackendServerProcessing after an add, else ServiceIsConfiguring)
 //	slb.removeMissing      ignored, error (ObtainIpFail)
 //	slb.memberDescription  updated, kept (SetVServerGroupAttribute ignores a Description)
+//	slb.zeroWeightChecked  yes, no (it is unavailable, and slb.healthy counts from when it gets a weight)
 //
 // Besides the backend actions there are these. From outside, an ID can be chosen, and a balancer that is made without a
 // RegionId exists in every region.
@@ -189,6 +199,16 @@
 //	DeleteLoadBalancer               {LoadBalancerId}
 //	CreateVServerGroup               {LoadBalancerId, [VServerGroupId], [VServerGroupName], [BackendServers]}
 //	DeleteVServerGroup               {VServerGroupId}
+//
+// Extra outside actions:
+//
+//	SetListeners        {LoadBalancerId, [Listeners: {ListenerPort, [ListenerProtocol], BackendServerPort or VServerGroupId}]}:
+//	                    replaces them all
+//	SetHealthCheck      {LoadBalancerId, Enabled}: while checks are off, every row is unavailable
+//	SetServerHealth     {ServerId, Healthy}: false breaks its application, through restarts too, until it is set true
+//	ResetFewestServing  {LoadBalancerId, [VServerGroupId]}: starts the watch of that group anew, or those of all groups
+//	FewestServing       {LoadBalancerId, [VServerGroupId: else the default group]}: how many servers are serving Now, the Fewest
+//	                    at any moment of the watch, and Undrained, how often one went down or was removed while it was serving
 //
 // The inventory has the kinds "balancer" and "server group", which leave out the demo ones, and "backend".
 package alicloud

@@ -25,6 +25,16 @@ def check_server_group(slb: Api, balancer: Fields) -> None:
     slb.refuses("InvalidParameter", "DescribeVServerGroupAttribute", **group)
 
 
+def check_health(slb: Api) -> None:
+    demo = {"LoadBalancerId": "lb-demo"}
+    web = {"ServerId": "i-web", "Port": 8080}
+    slb("AddVServerGroupBackendServers", VServerGroupId="rsp-demo", BackendServers=json.dumps([web]))
+    (group,) = slb("DescribeVServerGroups", **demo, IncludeListener=True)["VServerGroups"]["VServerGroup"]
+    (listener,) = group["AssociatedObjects"]["Listeners"]["Listener"]
+    health = slb("DescribeHealthStatus", **demo, ListenerPort=listener["Port"], ListenerProtocol=listener["Protocol"])
+    expect(health["BackendServers"]["BackendServer"], [{**web, "ListenerPort": 443, "Protocol": "tcp"}])
+
+
 def check_slb(endpoint: str) -> None:
     slb = Api("alibabacloud_slb20140515", endpoint)
     created = slb("CreateLoadBalancer", LoadBalancerName="front")
@@ -44,6 +54,7 @@ def check_slb(endpoint: str) -> None:
     expect(backends("RemoveBackendServers", eni), [{**web, "Weight": 0}])
 
     check_server_group(slb, balancer)
+    check_health(slb)
 
     for protection in ("on", "off"):
         slb("SetLoadBalancerDeleteProtection", **balancer, DeleteProtection=protection)

@@ -73,6 +73,9 @@ func (s *Service) commit(i *instance) {
 	if !i.IsNode {
 		s.instances.Commit(i.InstanceID)
 	}
+	if s.OnChange != nil {
+		s.OnChange(i.InstanceID)
+	}
 }
 
 // after changes an instance once a declared duration has passed, if it still exists.

@@ -124,3 +124,11 @@ func (s *Service) Status(id string) (status string, known bool) {
 	}
 	return "", s.instances.Get(rpc.Call{}, id) != nil
 }
+
+// PrivateIP returns the true address of an instance, if it exists.
+func (s *Service) PrivateIP(id string) string {
+	if i, err := s.get(rpc.Call{}, id); err == nil {
+		return i.PrivateIP
+	}
+	return ""
+}

@@ -70,8 +70,8 @@ var durations = map[string]time.Duration{
 
 // Service holds the instances and disks of one account.
 type Service struct {
-	// OnRelease, if set, is told of each instance that has been released.
-	OnRelease func(id string)
+	// OnChange, if set, is told of each instance that may have changed, and OnRelease of each that has been released.
+	OnChange, OnRelease func(id string)
 
 	world     *core.World
 	emr       *emr.Service

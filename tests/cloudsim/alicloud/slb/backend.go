@@ -164,7 +164,7 @@ func (s *Service) dropServer(id string) {
 			g.Backends = slices.DeleteFunc(g.Backends, released)
 		}
 		if b.size() < before {
-			s.balancers.Commit(b.LoadBalancerID)
+			s.save(b)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package slb
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/alicloud/rpc"
@@ -10,12 +11,38 @@ import (
 type balancer struct {
 	LoadBalancerID, LoadBalancerName, Address, DeleteProtection string
 	// Backends are those of the default group.
-	Backends []backend
-	Groups   []*serverGroup
+	Backends  []backend
+	Groups    []*serverGroup
+	Listeners []listener
+	ChecksOff bool
+	// Health is by memberKey, and watches by group.
+	Health  map[string]*health
+	watches map[string]*watch
 	// Settled is when the last write will have been applied, and Adding that it added servers.
 	Settled time.Time
 	Adding  bool
 	Deleted bool
+}
+
+// defaultGroup stands for the default group where the ID of a virtual server group could be.
+const defaultGroup = ""
+
+// members returns the backends of every group, by its ID.
+func (b *balancer) members() map[string][]backend {
+	all := map[string][]backend{defaultGroup: b.Backends}
+	for _, g := range b.Groups {
+		all[g.ID] = g.Backends
+	}
+	return all
+}
+
+func (b *balancer) has(serverID string) bool {
+	for _, members := range b.members() {
+		if slices.ContainsFunc(members, func(m backend) bool { return m.ServerID == serverID }) {
+			return true
+		}
+	}
+	return false
 }
 
 // size counts the backends of all groups.
@@ -69,9 +96,15 @@ func (s *Service) commit(b *balancer, write func() (rpc.Reply, error)) (rpc.Repl
 	reply, err := write()
 	if err == nil {
 		b.Settled, b.Adding = s.world.Now().Add(s.world.Duration(configureTime)), b.size() > before
-		s.balancers.Commit(b.LoadBalancerID)
+		s.save(b)
 	}
 	return reply, err
+}
+
+// save notes a change to a balancer, with what follows from it for its checks.
+func (s *Service) save(b *balancer) {
+	s.recheck(b)
+	s.balancers.Commit(b.LoadBalancerID)
 }
 
 // view returns a balancer as a reader sees it, or nil.
@@ -102,6 +135,7 @@ func (s *Service) add(region string, r *createRequest) *balancer {
 	id := cmp.Or(r.LoadBalancerID, s.world.NewID("lb-"))
 	b := &balancer{
 		LoadBalancerID: id, LoadBalancerName: cmp.Or(r.LoadBalancerName, id), Address: s.addresses.Private(), DeleteProtection: r.DeleteProtection,
+		watches: map[string]*watch{},
 	}
 	s.balancers.Add(region, id, b)
 	return b
@@ -119,6 +153,7 @@ func (s *Service) describeLoadBalancer(call rpc.Call, r *balancerRef) (rpc.Reply
 		"LoadBalancerId": b.LoadBalancerID, "LoadBalancerName": b.LoadBalancerName, "LoadBalancerStatus": "active",
 		"Address": b.Address, "AddressType": "intranet", "NetworkType": "vpc", "VpcId": "vpc-default", "VSwitchId": "vsw-default",
 		"DeleteProtection": b.DeleteProtection, "BackendServers": rpc.Wrap("BackendServer", b.Backends),
+		"ListenerPortsAndProtocol": b.listenerRows(),
 	}, nil
 }
 
@@ -136,6 +171,6 @@ func deleteLoadBalancer(b *balancer, _ *balancerRef) (rpc.Reply, error) {
 	if b.DeleteProtection == "on" {
 		return nil, rpc.BadRequest("OperationDenied.DeleteProtectionIsOn", "The load balancer has delete protection turned on.")
 	}
-	b.Deleted, b.Backends, b.Groups = true, nil, nil
+	b.Deleted, b.Backends, b.Groups, b.Listeners = true, nil, nil, nil
 	return nil, nil
 }

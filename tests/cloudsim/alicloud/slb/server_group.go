@@ -101,6 +101,38 @@ func (s *Service) describeGroup(call rpc.Call, r *groupRef) (rpc.Reply, error) {
 	}, nil
 }
 
+type listGroupsRequest struct {
+	balancerRef
+	IncludeListener, IncludeRule bool
+}
+
+func (s *Service) listGroups(call rpc.Call, r *listGroupsRequest) (rpc.Reply, error) {
+	b := s.view(call, r.LoadBalancerID)
+	if b == nil || b.Deleted {
+		return nil, noBalancer(r.LoadBalancerID)
+	}
+	var all []rpc.Reply
+	for _, g := range b.Groups {
+		users := rpc.Reply{}
+		if r.IncludeListener {
+			var listeners []rpc.Reply
+			for _, l := range b.listenersOf(g.ID) {
+				listeners = append(listeners, rpc.Reply{"Port": l.ListenerPort, "Protocol": l.ListenerProtocol})
+			}
+			users["Listeners"] = rpc.Wrap("Listener", listeners)
+		}
+		if r.IncludeRule {
+			users["Rules"] = rpc.Wrap[rpc.Reply]("Rule", nil)
+		}
+		row := rpc.Reply{"VServerGroupId": g.ID, "VServerGroupName": g.Name, "ServerCount": len(g.Backends)}
+		if len(users) > 0 {
+			row["AssociatedObjects"] = users
+		}
+		all = append(all, row)
+	}
+	return rpc.Reply{"VServerGroups": rpc.Wrap("VServerGroup", all)}, nil
+}
+
 type membersRequest struct {
 	groupRef
 	BackendServers servers `rule:"required,max=20"`
@@ -150,9 +182,16 @@ func (s *Service) setGroup(_ *balancer, g *serverGroup, r *setGroupRequest) (rpc
 	return reply, nil
 }
 
-func deleteGroup(b *balancer, g *serverGroup, _ *groupRef) (rpc.Reply, error) {
-	b.Groups = slices.DeleteFunc(b.Groups, func(other *serverGroup) bool { return other == g })
-	return nil, nil
+// deleteGroup refuses a group that is in use. Someone outside is taken to delete its listeners first.
+func (s *Service) deleteGroup(call rpc.Call, r *groupRef) (rpc.Reply, error) {
+	return changingGroup(s, func(b *balancer, g *serverGroup, _ *groupRef) (rpc.Reply, error) {
+		if !call.Outside && len(b.listenersOf(g.ID)) > 0 {
+			return nil, rpc.BadRequest("RspoolVipExist", "A listener forwards to the vServer group %s.", g.ID)
+		}
+		b.Listeners = slices.DeleteFunc(b.Listeners, func(l listener) bool { return l.VServerGroupID == g.ID })
+		b.Groups = slices.DeleteFunc(b.Groups, func(other *serverGroup) bool { return other == g })
+		return nil, nil
+	})(call, r)
 }
 
 // memberRow lacks the address, as the replies to a group's writes do.

@@ -1,4 +1,4 @@
-// Package slb models Classic Load Balancer, API version 2014-05-15, as far as its server groups go.
+// Package slb models Classic Load Balancer, API version 2014-05-15, as far as its server groups and their health go.
 package slb
 
 import (
@@ -15,6 +15,8 @@ const (
 	demoBalancer  = "lb-demo"
 	demoGroup     = "rsp-demo"
 	configureTime = "slb.configure"
+	healthyTime   = "slb.healthy"
+	unhealthyTime = "slb.unhealthy"
 )
 
 const (
@@ -25,6 +27,7 @@ const (
 	busyAfterWrite    = "slb.busyAfterWrite"
 	removeMissing     = "slb.removeMissing"
 	memberDescription = "slb.memberDescription"
+	zeroWeightChecked = "slb.zeroWeightChecked"
 )
 
 var switches = []core.Switch{
@@ -35,6 +38,7 @@ var switches = []core.Switch{
 	{Name: busyAfterWrite, Question: "Does a balancer refuse writes while it applies the last one?", Answers: []string{"no", "yes"}},
 	{Name: removeMissing, Question: "What does removing a server that is not attached do?", Answers: []string{"ignored", "error"}},
 	{Name: memberDescription, Question: "What does setting a member of a virtual server group do to its description?", Answers: []string{"updated", "kept"}},
+	{Name: zeroWeightChecked, Question: "Is the health of a server at weight 0 checked?", Answers: []string{"yes", "no"}},
 }
 
 // Service holds the balancers of one account.
@@ -45,18 +49,30 @@ type Service struct {
 	addresses account.Addresses
 	// homes has the ID of the balancer of each virtual server group, deleted ones included.
 	homes map[string]string
+	// broken has the servers whose application fails its checks.
+	broken map[string]bool
 }
 
 // New returns a service with the one balancer lb-demo, which exists in every region and has the empty group rsp-demo.
+// One listener forwards to its default group, and one to rsp-demo.
 func New(w *core.World, instances *ecs.Service) *Service {
 	for _, s := range switches {
 		w.DeclareSwitch(s)
 	}
 	w.DeclareDuration(configureTime, 3*time.Second)
-	s := &Service{world: w, instances: instances, balancers: account.NewStore[balancer](w), addresses: account.Addresses{Network: 2}}
+	w.DeclareDuration(healthyTime, 6*time.Second)
+	w.DeclareDuration(unhealthyTime, 6*time.Second)
+	s := &Service{
+		world: w, instances: instances, balancers: account.NewStore[balancer](w), addresses: account.Addresses{Network: 2},
+		broken: map[string]bool{},
+	}
 	demo := s.add("", &createRequest{LoadBalancerID: demoBalancer, LoadBalancerName: "demo", DeleteProtection: "off"})
 	demo.Groups, s.homes = []*serverGroup{{ID: demoGroup, Name: "demo"}}, map[string]string{demoGroup: demoBalancer}
-	instances.OnRelease = s.dropServer
+	demo.Listeners = []listener{
+		{ListenerPort: 80, ListenerProtocol: "tcp", BackendServerPort: 80},
+		{ListenerPort: 443, ListenerProtocol: "tcp", VServerGroupID: demoGroup},
+	}
+	instances.OnChange, instances.OnRelease = s.serverChanged, s.dropServer
 	return s
 }
 
@@ -75,11 +91,19 @@ func (s *Service) API() *rpc.API {
 			"RemoveBackendServers": s.editDefaultGroup(s.removed, wholeRow),
 
 			"CreateVServerGroup":               rpc.Write(s.createGroup).JSON("BackendServers"),
+			"DescribeVServerGroups":            rpc.Read(s.listGroups),
 			"DescribeVServerGroupAttribute":    rpc.Read(s.describeGroup),
 			"AddVServerGroupBackendServers":    s.editMembers(s.added, memberRow),
 			"SetVServerGroupAttribute":         rpc.Write(changingGroup(s, s.setGroup)).JSON("BackendServers"),
 			"RemoveVServerGroupBackendServers": s.editMembers(s.removed, removalRow),
-			"DeleteVServerGroup":               rpc.Write(changingGroup(s, deleteGroup)),
+			"DeleteVServerGroup":               rpc.Write(s.deleteGroup),
+
+			"DescribeHealthStatus": rpc.Read(s.describeHealth).Regionless(),
+			"SetListeners":         rpc.Extra(changing(s, setListeners)),
+			"SetHealthCheck":       rpc.Extra(changing(s, setHealthCheck)),
+			"SetServerHealth":      rpc.Extra(s.setServerHealth),
+			"FewestServing":        rpc.Extra(s.fewestServing),
+			"ResetFewestServing":   rpc.Extra(s.resetFewestServing),
 		},
 	}
 }
