@@ -30,19 +30,22 @@ func (s State) finished() bool {
 	return isEnding(types.ClusterState(ptr.Value(s.Status))) && s.Journal.Failed == nil
 }
 
-// Observe makes four calls: the cluster, its groups or fleets, and its two policies. Bootstrap actions never change, so
+// Observe makes four calls: the cluster, and then its groups or fleets beside its two policies. Bootstrap actions never change, so
 // only an import reads them, and steps are looked up only while a declared one or its ID is not recorded, or under waitForSteps.
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (observation, error) {
 	prior, declared, importing := s.State(), query.Declared, s.Purpose == reconcile.Importing
 	var cluster *types.Cluster
-	var err error
-	if query.Settle {
-		busy := observation{State: prior}
-		if cluster, busy.Busy, busy.Age, err = s.watch.Look(ctx, s.ID); busy.Busy != "" {
-			return busy, nil
+	busy := observation{State: prior}
+	readParts, err := s.readAhead(ctx, query, func(ctx context.Context) (err error) {
+		if query.Settle {
+			cluster, busy.Busy, busy.Age, err = s.watch.Look(ctx, s.ID)
+		} else {
+			cluster, err = s.api.Describe(ctx, s.ID)
 		}
-	} else {
-		cluster, err = s.api.Describe(ctx, s.ID)
+		return err
+	})
+	if busy.Busy != "" {
+		return busy, nil
 	}
 	creating := prior.Journal.Creating()
 	switch {
@@ -57,7 +60,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	case err != nil:
 		return observation{}, err
 	case !isEnding(cluster.Status.State):
-		return s.observeLive(ctx, cluster, query)
+		return s.observeLive(ctx, cluster, declared, readParts)
 	}
 	switch finished, err := s.hasFinished(ctx, cluster, declared); {
 	case err != nil:
@@ -137,19 +140,17 @@ func (s session) ended(state State, declared Args) observation {
 	return observation{State: state}
 }
 
-func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query reconcile.Query[Args]) (seen observation, _ error) {
-	prior, declared := s.State(), query.Declared
+func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declared Args, readParts partsReader) (seen observation, _ error) {
+	prior := s.State()
 	if err := requireMembers(cluster, prior); err != nil {
 		return seen, err
 	}
-	sets, err := s.listSets(ctx, prior.usesFleets() || cluster.InstanceCollectionType == types.InstanceCollectionTypeInstanceFleet)
-	if err != nil {
-		return seen, err
+	parts, err := readParts(cluster)
+	if parts.busy != "" || err != nil {
+		return observation{State: prior, Busy: parts.busy}, err
 	}
-	if busy, err := s.awaitSets(sets, query); busy != "" || err != nil {
-		return observation{State: prior, Busy: busy}, err
-	}
-	live := &seen.State
+	s.lastRunning.Store(cluster)
+	live, sets := &seen.State, parts.sets
 	live.Args = argsOf(cluster, prior.Args, declared)
 	live.Region, live.BootstrapActions = prior.Region, prior.BootstrapActions
 	live.ManagesEmptyClassifications = prior.ManagesEmptyClassifications
@@ -182,19 +183,14 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, query 
 			seen.CreationTag = key
 		}
 	}
-	if err := s.readPolicies(ctx, &live.Args, declared); err != nil {
-		return seen, err
-	}
+	live.ManagedScalingPolicy, live.AutoTerminationPolicy = parts.scaling, parts.idle
 	if s.Purpose == reconcile.Importing {
 		err = s.completeImport(ctx, cluster, &seen)
 		return seen, err
 	}
 	seen.Warnings = append(seen.Warnings, live.emptyWarnings(declared)...)
-	if s.Purpose == reconcile.Refreshing {
-		declared.Steps = prior.Steps // After a failed update the recorded inputs lack the steps that it has submitted.
-	}
-	err = s.observeSteps(ctx, live, declared.Steps, declared)
-	return seen, err
+	live.Steps, live.StepIDs, live.AwaitedSteps = parts.history.Steps, parts.history.StepIDs, parts.history.AwaitedSteps
+	return seen, nil
 }
 
 // describe fills in the outputs.

@@ -94,7 +94,7 @@ func (s session) identify(ctx context.Context, steps []Step) map[string]types.St
 // warnOfFailedSteps leaves out the steps whose end an update has yet to report.
 func (s session) warnOfFailedSteps(ctx context.Context, live State) {
 	past := stepsWhere(live.Steps, func(name string) bool { return live.StepIDs[name] != "" && !slices.Contains(live.AwaitedSteps, name) })
-	if statuses, err := s.stepStatuses(ctx, past, live.StepIDs); err != nil {
+	if statuses, err := s.stepStatuses(ctx, past, live.StepIDs); err != nil && ctx.Err() == nil {
 		s.Warn(fmt.Sprintf("it is not known whether earlier steps have failed (%s)", err))
 	} else if failures := stepFailures(past, statuses); failures != nil {
 		s.Warn(fmt.Sprintf("%s\n%s", failures, s.adviseOnSteps(isEnding(types.ClusterState(ptr.Value(live.Status))))))

@@ -7,7 +7,10 @@ import (
 	"embed"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
@@ -73,6 +76,8 @@ type session struct {
 	omittedSince *time.Time
 	// stepsReviewed warns of failed steps once, so the update that fails over one does not warn of it too.
 	stepsReviewed *sync.Once
+	// lastRunning is the cluster as the last observation saw it, if that was running and at rest.
+	lastRunning *atomic.Pointer[types.Cluster]
 }
 
 func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
@@ -84,7 +89,7 @@ func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (sessio
 		state.Region, state.AccountID = &api.Region, cmp.Or(state.AccountID, aws.AccountOf(state.Arn))
 	})
 	t.Caller = api.Caller
-	return session{t, api, api.Watch(), &cache.Shared[map[string]liveSet]{}, &time.Time{}, &sync.Once{}}, nil
+	return session{t, api, api.Watch(), &cache.Shared[map[string]liveSet]{}, &time.Time{}, &sync.Once{}, &atomic.Pointer[types.Cluster]{}}, nil
 }
 
 func (resource) Advise(path plan.Path) string {

@@ -124,3 +124,40 @@ func TestStepHistoryCostsARefreshNothing(t *testing.T) {
 		cluster.Preview(program).Is(et.Same)
 	})
 }
+
+func TestFewCallsAreMadeInARow(t *testing.T) {
+	const latency = 100 * time.Millisecond
+	for name, c := range map[string]struct {
+		program et.Inputs
+		calls   int
+	}{
+		"groups":        {base.With("taskInstanceGroups.extra", group(1), "autoTerminationPolicy.idleTimeout", 86400), 4},
+		"fleets":        {fleets.With("taskInstanceFleets.extra", fleet(1, 0), "managedScalingPolicy", managed("InstanceFleetUnits", 2, 5)), 4},
+		"awaited steps": {running(waiting, "CONTINUE", "a"), 5},
+	} {
+		t.Run(name, func(t *testing.T) {
+			with(t, c.program.With("tags", et.YAML(`{changed: old, removed: old}`)), func(s *et.Stack, cluster *et.Resource) {
+				s.Configure(core.Settings{Latency: latency})
+				refresh := cluster.Refresh().Is(et.Same)
+				assert.Len(t, refresh.Calls, c.calls)
+				assert.LessOrEqual(t, core.RoundTrips(refresh.Calls, latency), 2)
+
+				edit := cluster.Up(c.program.With("tags", et.YAML(`{changed: new, added: new}`))).Is(et.Update).Wrote("RemoveTags", "AddTags")
+				assert.LessOrEqual(t, core.RoundTrips(edit.Calls, latency), 6)
+			})
+		})
+	}
+}
+
+func TestAWaitForAReconfigurationReadsNoPolicies(t *testing.T) {
+	with(t, base, func(s *et.Stack, cluster *et.Resource) {
+		s.Configure(lasting("reconfigure", 10*time.Minute))
+		outside(s, "ModifyInstanceGroups", "ClusterId", cluster.ID(), "InstanceGroups", []any{et.Inputs{
+			"InstanceGroupId": cluster.Outputs().Text("instanceGroupIds.core"),
+			"Configurations":  []any{et.YAML(`{Classification: yarn-site, Properties: {a: b}}`)},
+		}})
+		update := cluster.Up(base.With("tags.team", "data")).Is(et.Update)
+		assert.Greater(t, len(update.Sent("ListInstanceGroups")), 50)
+		assert.Less(t, len(update.Sent("GetManagedScalingPolicy")), 10)
+	})
+}
