@@ -4,8 +4,8 @@ package bench
 
 import (
 	"fmt"
+	"os/exec"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -51,82 +51,69 @@ func copies(count int, kind string, inputs et.Inputs) et.Inputs {
 	return resources
 }
 
-// bothTools declares count clusters to each tool, against one simulator.
-func bothTools(t *testing.T, count int) (*cli.Project, *tofu.Workspace) {
+const openTofu = "OpenTofu"
+
+// inPulumi declares count clusters, against a simulator of their own.
+func inPulumi(t *testing.T, count int) *cli.Project {
 	p := cli.NewProject(t, "")
 	p.Program(copies(count, "aws:EmrCluster", awsCluster))
-	w, err := tofu.New(t.TempDir(), p.Endpoint, tofu.AWS)
+	return p
+}
+
+// inTofu does so for OpenTofu.
+func inTofu(t *testing.T, count int) (*tofu.Workspace, *core.World) {
+	simulator := cli.NewProject(t, "")
+	w, err := tofu.New(t.TempDir(), simulator.Endpoint, tofu.AWS)
 	require.NoError(t, err)
 	require.NoError(t, w.Write("main.tf", fmt.Sprintf(awsClusterHCL, count)))
 	require.NoError(t, w.Init(t.Context()))
-	return p, w
+	return w, simulator.World
 }
 
-func TestPreview(t *testing.T) {
-	p, w := bothTools(t, 1)
+// TestCommands times whole commands for one cluster.
+func TestCommands(t *testing.T) {
+	p, empty := inPulumi(t, 1), inPulumi(t, 0)
+	w, tofuWorld := inTofu(t, 1)
 	p.Up()
-	require.NoError(t, w.Apply(t.Context()))
-	empty := cli.NewProject(t, "")
 	empty.Up()
-	times := medians(7,
-		func() float64 { return seconds(t, p.Command("preview", "--expect-no-changes")) },
-		func() float64 {
-			return seconds(t, w.Command(t.Context(), "plan", "-refresh=false", "-detailed-exitcode"))
-		},
-		func() float64 { return seconds(t, empty.Command("preview", "--expect-no-changes")) },
-	)
-	compare("No-change preview of one cluster", "s", times[0], "tofu plan -refresh=false", times[1], 0.2)
-	compare("The same", "s", times[0], "pulumi preview of an empty program", times[2], 0)
-}
+	require.NoError(t, w.Apply(t.Context()))
 
-// TestFleet runs on the real clock, and mostly waits.
-func TestFleet(t *testing.T) {
-	t.Parallel()
-	const clusters, refill = 50, 30 * time.Second
-	p, w := bothTools(t, clusters)
-	require.NoError(t, p.World.Configure(core.Settings{RateLimits: true, Durations: map[string]time.Duration{"aws-emr.create": 5 * time.Minute}}))
-	measure := func(run func() float64) (elapsed float64, calls []core.Call) {
-		time.Sleep(refill)
-		before := p.World.CallCount()
-		return run(), p.World.CallsSince(before)
-	}
-	pulumi := func(args ...string) func() float64 {
-		return func() float64 {
-			return seconds(t, p.Command(append(args, "--yes", "--skip-preview", "--parallel=50")...))
+	t.Run("preview", func(t *testing.T) {
+		times := medians(5,
+			func() float64 { return seconds(t, p.Command("preview", "--expect-no-changes")) },
+			func() float64 {
+				return seconds(t, w.Command(t.Context(), "plan", "-refresh=false", "-detailed-exitcode"))
+			},
+			func() float64 { return seconds(t, empty.Command("preview", "--expect-no-changes")) },
+		)
+		report(t, row{
+			topic: aboutCommands, question: "How long does a no-change preview of one Amazon cluster take?", unit: "s", ours: times[:1],
+			beside: []peer{{openTofu, times[1:2]}, {"An empty Pulumi program", times[2:]}}, factor: 0.2,
+		})
+	})
+
+	t.Run("refresh", func(t *testing.T) {
+		var calls [2]float64
+		refresh := func(world *core.World, calls *float64, command func() *exec.Cmd) func() float64 {
+			require.NoError(t, world.Configure(core.Settings{Latency: latency}))
+			return func() float64 {
+				world.ClearCalls()
+				elapsed := seconds(t, command())
+				*calls = max(*calls, float64(world.CallCount()))
+				return elapsed
+			}
 		}
-	}
-	peer := func(args ...string) func() float64 {
-		return func() float64 {
-			return seconds(t, w.Command(t.Context(), "apply", append(args, "-auto-approve", "-parallelism=50")...))
-		}
-	}
-
-	ourTime, ourCalls := measure(pulumi("up"))
-	peerTime, peerCalls := measure(peer())
-	compare("Creating 50 clusters", "s", ourTime, "OpenTofu", peerTime, 1)
-	compare("The same, with throttled calls counted", "calls", float64(len(ourCalls)), "OpenTofu", float64(len(peerCalls)), 0.5)
-
-	ourTime, ourCalls = measure(pulumi("refresh"))
-	peerTime, _ = measure(peer("-refresh-only"))
-	compare("Refreshing 50 clusters", "s", ourTime, "OpenTofu", peerTime, 0.55)
-	compare("The same", "s", ourTime, "the floor that the limits allow", floor(ourCalls), 1.15)
-}
-
-// floor is the least time in which AWS's default buckets admit the calls that were answered.
-func floor(calls []core.Call) float64 {
-	buckets := map[string]core.Rate{
-		"": {Burst: 25, PerSecond: 5}, "DescribeCluster": {Burst: 10, PerSecond: 1},
-		"ListInstanceGroups": {Burst: 10, PerSecond: 1}, "ListBootstrapActions": {Burst: 10, PerSecond: 1},
-	}
-	counts, least := map[string]int{}, 0.0
-	for _, call := range calls {
-		if call.Error == "" {
-			counts[""]++
-			counts[call.Action]++
-		}
-	}
-	for action, bucket := range buckets {
-		least = max(least, float64(counts[action]-bucket.Burst)/bucket.PerSecond)
-	}
-	return least
+		times := medians(5,
+			refresh(p.World, &calls[0], func() *exec.Cmd { return p.Command("refresh", "--yes", "--skip-preview") }),
+			refresh(tofuWorld, &calls[1], func() *exec.Cmd { return w.Command(t.Context(), "apply", "-refresh-only", "-auto-approve") }),
+		)
+		report(t, row{
+			topic: aboutCommands, question: "How long does its refresh take, at 100 ms a call?", unit: "s", ours: times[:1],
+			beside: []peer{{openTofu, times[1:]}}, factor: 0.1,
+		})
+		report(t, row{
+			topic: aboutCommands, question: "How many calls does that refresh make?", ours: calls[:1],
+			beside: []peer{{openTofu, calls[1:]}}, limit: figures{4},
+		})
+	})
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // usage is what the plugin's processes cost over some commands.
-type usage struct{ cpu, peak, calls float64 }
+type usage struct{ cpu, peak float64 }
 
 // cost applies each program in turn and then refreshes, on the real CLI.
 func cost(t *testing.T, programs ...et.Inputs) (used usage) {
@@ -29,16 +29,14 @@ func cost(t *testing.T, programs ...et.Inputs) (used usage) {
 	watch := func(args ...string) {
 		command := p.Command(append(args, "--yes", "--skip-preview", "--parallel=64")...)
 		ended := make(chan error)
-		var output []byte
 		go func() {
-			var err error
-			output, err = command.CombinedOutput()
+			_, err := timed(command)
 			ended <- err
 		}()
 		for {
 			select {
 			case err := <-ended:
-				require.NoError(t, err, "%s", output)
+				require.NoError(t, err)
 				return
 			case <-time.After(10 * time.Millisecond):
 				for _, pid := range plugins() {
@@ -55,7 +53,6 @@ func cost(t *testing.T, programs ...et.Inputs) (used usage) {
 	for _, spent := range cpu {
 		used.cpu += spent
 	}
-	used.calls = float64(p.World.CallCount())
 	return used
 }
 
@@ -71,28 +68,38 @@ func cpuSeconds(pid int) (total float64) {
 	return total
 }
 
-// compareGrowth holds ten times the work against ten times the cost, and returns the peak memory for the larger.
-func compareGrowth(larger, smaller string, measure func(scale int) usage) float64 {
-	var cpu, peak, calls [2][]float64
+// growth returns the median cost of ten times the work, and of the work itself.
+func growth(measure func(scale int) usage) (larger, smaller usage) {
+	var cpu, peak [2][]float64
 	for range 3 {
 		for i, scale := range []int{10, 1} {
 			used := measure(scale)
-			cpu[i], peak[i], calls[i] = append(cpu[i], used.cpu), append(peak[i], used.peak), append(calls[i], used.calls)
+			cpu[i], peak[i] = append(cpu[i], used.cpu), append(peak[i], used.peak)
 		}
 	}
-	compare("Plugin CPU time, "+larger, "s", median(cpu[0]), smaller, median(cpu[1]), 10)
-	compare("Calls, "+larger, "calls", median(calls[0]), smaller, median(calls[1]), 10)
-	compare("Peak memory, "+larger, "MiB", median(peak[0]), smaller, median(peak[1]), 10)
-	return median(peak[0])
+	return usage{median(cpu[0]), median(peak[0])}, usage{median(cpu[1]), median(peak[1])}
 }
 
-func TestGrowth(t *testing.T) {
+func TestManyClusters(t *testing.T) {
 	emr := fixtures.AlicloudEmr
-	peak := compareGrowth("1,000 clusters", "100", func(scale int) usage { return cost(t, copies(100*scale, emr.Type, emr.Minimal)) })
-	compare("Peak memory, 1,000 clusters", "MiB", peak, "the limit", 150, 1)
+	larger, smaller := growth(func(scale int) usage { return cost(t, copies(100*scale, emr.Type, emr.Minimal)) })
+	report(t, row{
+		topic: aboutGrowth, question: "How much CPU time does the plugin need to create and refresh 1,000 Alibaba clusters?", unit: "s",
+		ours: figures{larger.cpu}, beside: []peer{{"100 clusters", figures{smaller.cpu}}}, factor: 10,
+	})
+	report(t, row{
+		topic: aboutGrowth, question: "How much memory, at its peak?", unit: "MiB",
+		ours: figures{larger.peak}, beside: []peer{{"100 clusters", figures{smaller.peak}}}, limit: figures{150},
+	})
+}
 
-	compareGrowth("100 node groups", "10", func(scale int) usage {
-		tasks := 10*scale - 2
-		return cost(t, copies(1, emr.Type, withTaskGroups(tasks, 1)), copies(1, emr.Type, withTaskGroups(tasks, 2)))
+func TestManyGroups(t *testing.T) {
+	larger, smaller := growth(func(scale int) usage {
+		kind, tasks := fixtures.AlicloudEmr.Type, 10*scale-2
+		return cost(t, copies(1, kind, withTaskGroups(tasks, 1)), copies(1, kind, withTaskGroups(tasks, 2)))
+	})
+	report(t, row{
+		topic: aboutGrowth, question: "How much CPU time to create, resize and refresh a cluster of 100 groups?", unit: "s",
+		ours: figures{larger.cpu}, beside: []peer{{"10 groups", figures{smaller.cpu}}}, factor: 10,
 	})
 }

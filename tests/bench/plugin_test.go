@@ -22,15 +22,15 @@ import (
 
 const terraformAWS = "terraform-provider-aws"
 
-func plugins(t *testing.T) (ours, peer string) {
+func plugins(t *testing.T) (ours, theirs string) {
 	require.NoError(t, filepath.WalkDir(cli.Root(".tools", "peers"), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), terraformAWS) && megabytes(t, path) > 100 {
-			peer = path
+			theirs = path
 		}
 		return err
 	}))
-	require.NotEmpty(t, peer)
-	return cli.Root("bin", "pulumi-resource-clusters"), peer
+	require.NotEmpty(t, theirs)
+	return cli.Root("bin", "pulumi-resource-clusters"), theirs
 }
 
 // megabytes is the size of a file, or of all files in a directory.
@@ -56,8 +56,11 @@ func memory(pid int, figure string) float64 {
 }
 
 func TestPlugin(t *testing.T) {
-	ours, peer := plugins(t)
-	compare("Plugin size", "MB", megabytes(t, ours), terraformAWS, megabytes(t, peer), 70/megabytes(t, peer))
+	ours, theirs := plugins(t)
+	report(t, row{
+		topic: aboutPlugin, question: "How large is the plugin?", unit: "MB", ours: figures{megabytes(t, ours)},
+		beside: []peer{{terraformAWS, figures{megabytes(t, theirs)}}}, limit: figures{70},
+	})
 
 	resident := map[string][]float64{}
 	start := func(plugin string) func() float64 {
@@ -78,7 +81,13 @@ func TestPlugin(t *testing.T) {
 			return elapsed.Seconds() * 1000
 		}
 	}
-	times := medians(15, start(ours), start(peer))
-	compare("Start to handshake", "ms", times[0], terraformAWS, times[1], 0.2)
-	compare("Memory at the handshake", "MiB", median(resident[ours]), terraformAWS, median(resident[peer]), 0.2)
+	times := medians(15, start(ours), start(theirs))
+	report(t, row{
+		topic: aboutPlugin, question: "How long does it take to start?", unit: "ms", ours: times[:1],
+		beside: []peer{{terraformAWS, times[1:]}}, factor: 0.2,
+	})
+	report(t, row{
+		topic: aboutPlugin, question: "How much memory does it hold then?", unit: "MiB", ours: figures{median(resident[ours])},
+		beside: []peer{{terraformAWS, figures{median(resident[theirs])}}}, factor: 0.2,
+	})
 }

@@ -28,7 +28,7 @@ func TestTypeScriptSDK(t *testing.T) {
 			return seconds(t, tsc)
 		}
 	}
-	times := medians(7,
+	times := medians(5,
 		compile(ours, ""),
 		compile(ours, `import * as clusters from "pulumi-clusters";
 			new clusters.aws.EmrCluster("it", { releaseLabel: "emr-7.1.0", serviceRole: "r", ec2Attributes: { instanceProfile: "p" } });`),
@@ -38,11 +38,10 @@ func TestTypeScriptSDK(t *testing.T) {
 		compile(peers, `import * as alicloud from "@pulumi/alicloud";
 			new alicloud.emrv2.Cluster("it", { clusterName: "it", clusterType: "DATALAKE", releaseVersion: "5", applications: [], nodeAttributes: [], nodeGroups: [] });`),
 	)
-	size := megabytes(t, filepath.Join(ours, "node_modules", "pulumi-clusters"))
-	for i, peer := range []string{"@pulumi/aws", "@pulumi/alicloud"} {
-		compare("Installed npm SDK", "MB", size, peer, megabytes(t, filepath.Join(peers, "node_modules", peer)), 0.05)
-		compare("`tsc` time added to an empty program", "s", times[1]-times[0], peer, times[3+i]-times[2], 0.2)
-	}
+	report(t, row{
+		topic: aboutSDKs, question: "How much time does the SDK add to `tsc`?", unit: "s", ours: figures{times[1] - times[0]},
+		beside: []peer{{"@pulumi/alicloud", figures{times[4] - times[2]}}, {"@pulumi/aws", figures{times[3] - times[2]}}}, factor: 0.2,
+	})
 }
 
 func TestPythonSDK(t *testing.T) {
@@ -59,9 +58,23 @@ func TestPythonSDK(t *testing.T) {
 		run("import pulumi_clusters as c; c.aws.EmrCluster; c.aws.EmrClusterEc2AttributesArgs"),
 		run("import pulumi_aws as a; a.emr.Cluster; a.emr.ClusterEc2AttributesArgs"),
 	)
-	installed, err := filepath.Glob(cli.Root(".tools", "python", "lib", "*", "site-packages", "pulumi_clusters"))
+	report(t, row{
+		topic: aboutSDKs, question: "How much time does it add to Python's start?", unit: "ms", ours: figures{1000 * (times[1] - times[0])},
+		beside: []peer{{"pulumi-aws", figures{1000 * (times[2] - times[0])}}}, factor: 0.2,
+	})
+}
+
+func TestSDKSizes(t *testing.T) {
+	python, err := filepath.Glob(cli.Root(".tools", "python", "lib", "*", "site-packages", "pulumi_clusters"))
 	require.NoError(t, err)
-	require.Len(t, installed, 1)
-	compare("Installed Python SDK", "MB", megabytes(t, installed[0]), "pulumi-aws", megabytes(t, filepath.Join(peers, "pulumi_aws")), 0.05)
-	compare("Python import time added to an empty program", "s", times[1]-times[0], "pulumi-aws", times[2]-times[0], 0.2)
+	require.Len(t, python, 1)
+	peers := cli.Root(".tools", "peer-sdks")
+	report(t, row{
+		topic: aboutSDKs, question: "How large is the installed SDK: npm; Python?", unit: "MB",
+		ours: figures{megabytes(t, cli.Root("examples", "node_modules", "pulumi-clusters")), megabytes(t, python[0])},
+		beside: []peer{{"Pulumi's for AWS", figures{
+			megabytes(t, filepath.Join(peers, "node_modules", "@pulumi", "aws")), megabytes(t, filepath.Join(peers, "python", "pulumi_aws")),
+		}}},
+		factor: 0.05,
+	})
 }

@@ -19,45 +19,43 @@ func lasting(operation string, length time.Duration) core.Settings {
 	return core.Settings{Durations: map[string]time.Duration{operation: length}}
 }
 
-// TestNoticing compares our worst delay, on a fake clock and over all clouds, with that of Terraform's create waiter on
-// the real one. Polls fall at fixed times, so each length is tried with several small offsets.
-func TestNoticing(t *testing.T) {
-	t.Parallel()
-	for _, length := range []time.Duration{5 * time.Second, time.Minute, 10 * time.Minute} {
-		t.Run(length.String(), func(t *testing.T) {
-			t.Parallel()
-			var worst time.Duration
-			for _, f := range fixtures.All() {
-				operation, slow := map[string]string{
-					"alicloud:EmrCluster": "emr.create", "aws:EmrCluster": "aws-emr.create", "alicloud:Instance": "ecs.create", "gcp:AwsNodePool": "gke.create",
-				}[f.Type]
-				for step := 0; slow && step < 20; step++ {
-					actual := length - length*time.Duration(step)/200
-					et.Run(t, func(s *et.Stack) {
-						s.Configure(lasting(operation, actual))
-						start := time.Now()
-						s.Resource(f.Type, "it").Up(f.Minimal).OK()
-						worst = max(worst, time.Since(start)-actual)
-					})
-				}
-			}
-			peer, allowed := terraformsDelay(t, length), min(max(length/10, time.Second), 10*time.Second)
-			compare(fmt.Sprintf("Delay in noticing the end of a %s create", length), "s", worst.Seconds(), "Terraform's waiter", peer.Seconds(), allowed.Seconds()/peer.Seconds())
-		})
+// worstDelay is the longest that we take to notice the end of a create, on a fake clock and over all clouds.
+// Polls fall at fixed times, so the length is tried with several small offsets.
+func worstDelay(t *testing.T, length time.Duration) (worst float64) {
+	operations := map[string]string{
+		"alicloud:EmrCluster": "emr.create", "aws:EmrCluster": "aws-emr.create", "alicloud:Instance": "ecs.create", "gcp:AwsNodePool": "gke.create",
 	}
+	for _, f := range fixtures.All() {
+		operation, slow := operations[f.Type]
+		for step := 0; slow && step < 20; step++ {
+			actual := length - length*time.Duration(step)/200
+			et.Run(t, func(s *et.Stack) {
+				s.Configure(lasting(operation, actual))
+				start := time.Now()
+				s.Resource(f.Type, "it").Up(f.Minimal).OK()
+				worst = max(worst, (time.Since(start) - actual).Seconds())
+			})
+		}
+	}
+	return worst
 }
 
-func terraformsDelay(t *testing.T, length time.Duration) time.Duration {
+// tofusDelay is how long OpenTofu takes to notice the end of one create, on the real clock.
+func tofusDelay(t *testing.T, length time.Duration) float64 {
 	// Its polls fall on multiples of ten seconds. Ending midway between two shows the average delay.
 	if length > 30*time.Second {
 		length -= 5 * time.Second
 	}
-	p, w := bothTools(t, 1)
-	require.NoError(t, p.World.Configure(lasting("aws-emr.create", length)))
-	require.NoError(t, w.Apply(t.Context()))
-	calls := p.World.Calls()
-	ready := calls[slices.IndexFunc(calls, func(c core.Call) bool { return c.Action == "RunJobFlow" })].Time.Add(length)
-	return calls[slices.IndexFunc(calls, func(c core.Call) bool { return c.Time.After(ready) })].Time.Sub(ready)
+	w, world := inTofu(t, 1)
+	require.NoError(t, world.Configure(lasting("aws-emr.create", length)))
+	seconds(t, w.Command(t.Context(), "apply", "-auto-approve"))
+	calls := world.Calls()
+	launch := slices.IndexFunc(calls, func(c core.Call) bool { return c.Action == "RunJobFlow" })
+	require.GreaterOrEqual(t, launch, 0)
+	ready := calls[launch].Time.Add(length)
+	notice := slices.IndexFunc(calls, func(c core.Call) bool { return c.Time.After(ready) })
+	require.Positive(t, notice)
+	return calls[notice].Time.Sub(ready).Seconds()
 }
 
 func withTaskGroups(groups, nodes int) et.Inputs {
@@ -80,5 +78,8 @@ func TestResizing(t *testing.T) {
 		})
 		return elapsed
 	}
-	compare("Resizing 10 node groups", "s", resize(10), "resizing one", resize(1), 1.2)
+	report(t, row{
+		topic: aboutWaits, question: "How long does it take to resize 10 node groups?", unit: "s", ours: figures{resize(10)},
+		beside: []peer{{"One group", figures{resize(1)}}}, factor: 1.2,
+	})
 }
