@@ -38,11 +38,13 @@ func cutOff(p *Project, strike func(cli *os.Process), flags ...string) {
 // killAtFirstWrite is cutOff with `kill -9` for the plugins of that one command.
 func killAtFirstWrite(p *Project, flags ...string) {
 	plugins := p.TrackPlugins()
-	cutOff(p, func(*os.Process) {
-		for _, pid := range plugins() {
-			_ = syscall.Kill(pid, syscall.SIGKILL)
-		}
-	}, flags...)
+	cutOff(p, func(*os.Process) { kill(plugins()) }, flags...)
+}
+
+func kill(pids []int) {
+	for _, pid := range pids {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
 }
 
 func TestAKilledCreateIsNotBoughtAgain(t *testing.T) {
