@@ -36,6 +36,17 @@ func (p *Plan[X]) AddInLane(step Step[X]) {
 	}
 }
 
+// Insert puts a step at an index, to run after all earlier ones and before all later ones.
+func (p *Plan[X]) Insert(index int, step Step[X]) {
+	later := slices.Clone(p.Steps[index:])
+	p.Steps = p.Steps[:index]
+	p.Add(step)
+	for _, next := range later {
+		next.After = append(slices.Clone(next.After), step.ID)
+		p.Steps = append(p.Steps, next)
+	}
+}
+
 // Barrier makes every later step wait for every earlier one, whatever their lanes.
 func (p *Plan[X]) Barrier() { p.inLanes = 0 }
 

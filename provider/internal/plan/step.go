@@ -19,8 +19,13 @@ type Step[X any] struct {
 	After []StepID
 	// Finally makes the step run whatever failed before it, as starting a stopped instance must.
 	Finally bool
-	Action  X
+	// Restores makes a Finally step run even after Ctrl-C. It only puts back what an earlier step has saved.
+	Restores bool
+	Action   X
 }
+
+// Interrupts reports whether the step interrupts service.
+func (s Step[X]) Interrupts() bool { return s.Risks&Interrupts != 0 }
 
 // Paths returns the paths of the step's changes.
 func (s Step[X]) Paths() (paths Paths) {

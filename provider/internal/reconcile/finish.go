@@ -13,8 +13,8 @@ import (
 func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 	stopped := Guard(func() error { return u.converge(ctx) })
 	var down error
-	for _, step := range u.runFinally(ctx, u.previewed.Steps) {
-		down = errors.Join(down, fmt.Errorf("the %s may be down: the step %q is not done. The next `pulumi up` runs it", u.Noun, step.Text))
+	if owed := u.runFinally(ctx, u.previewed.Steps); len(owed) > 0 {
+		down = fmt.Errorf("the %s may be down: the step %q is not done. The next `pulumi up` runs it", u.Noun, owed[0].Text)
 	}
 	err := errors.Join(errors.Join(u.failures...), stopped, down)
 	failure, failed := errors.AsType[Failure](err)
@@ -83,7 +83,7 @@ func (u *update[A, S, C]) takeStock(ctx context.Context) error {
 			return !left.Overlaps(path) && (previewed.Overlaps(path) || !entry.Recent())
 		})
 		entry.Paths = NewEntry(entry.ID(), unshown...).Paths
-		if live.Step(entry.ID()) != nil || len(unshown) > 0 || entry.ID() == plan.Launch.ID() {
+		if live.Step(entry.ID()) != nil || len(unshown) > 0 || entry.ID() == plan.Launch.ID() || !entry.Done && len(entry.Saved) > 0 {
 			kept = append(kept, entry)
 		}
 	}

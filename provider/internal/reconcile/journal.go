@@ -101,6 +101,8 @@ type JournalEntry struct {
 	Unpaid bool `pulumi:"unpaid,optional"`
 	// Whether the step has succeeded, and only waits to show in a read of the whole resource.
 	Done bool `pulumi:"done,optional"`
+	// What an earlier step has saved for this one, such as the weights to give back after a drain.
+	Saved map[string]int `pulumi:"saved,optional"`
 }
 
 // PendingStep is a request whose outcome was open, as release 0.1.0 recorded it.
@@ -160,6 +162,14 @@ func (j *Journal) Entry(id plan.StepID) *JournalEntry {
 // Unfinished reports whether one of the steps was begun and has not succeeded.
 func (j *Journal) Unfinished(ids ...plan.StepID) bool {
 	return slices.ContainsFunc(j.Steps, func(e JournalEntry) bool { return !e.Done && slices.Contains(ids, e.ID()) })
+}
+
+// Saved returns what has been saved for a step that has not succeeded yet.
+func (j *Journal) Saved(id plan.StepID) map[string]int {
+	if !j.Unfinished(id) {
+		return nil
+	}
+	return j.Entry(id).Saved
 }
 
 // Awaits reports whether a step has sent a request that has not been seen to land, and that reads may not show yet.

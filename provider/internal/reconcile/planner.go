@@ -143,8 +143,14 @@ func (p *Planner[A, S, C]) DefaultTagKeys() []string { return p.call.DefaultTagK
 func (p *Planner[A, S, C]) Live() bool { return p.previewed != nil }
 
 // Previewed reports whether Have is live and the preview showed a step.
-func (p *Planner[A, S, C]) Previewed(id plan.StepID) bool {
-	return p.Live() && p.previewed.Step(id) != nil
+func (p *Planner[A, S, C]) Previewed(id plan.StepID) bool { return p.Shown(id) != nil }
+
+// Shown returns a step as the preview showed it, or nil. It is always nil unless Have is live.
+func (p *Planner[A, S, C]) Shown(id plan.StepID) *plan.Step[Action[C]] {
+	if !p.Live() {
+		return nil
+	}
+	return p.previewed.Step(id)
 }
 
 // MayWrite reports whether a step may write a path: in a preview any, and in an apply those that the preview showed.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
@@ -20,13 +21,15 @@ type Reconciler[A, S, C any] struct {
 	Outputs *fields.Field
 
 	resource Resource[A, S, C]
+	// queues holds a *queue for each group of a Rolling resource.
+	queues sync.Map
 }
 
 // New returns the reconciler of a resource.
 func New[A, S, C any](resource Resource[A, S, C]) *Reconciler[A, S, C] {
 	description := resource.Describe()
 	description.Locators = append(description.Locators, "region")
-	return &Reconciler[A, S, C]{description, fields.TableOf[A](), fields.Of[S](), resource}
+	return &Reconciler[A, S, C]{Description: description, Inputs: fields.TableOf[A](), Outputs: fields.Of[S](), resource: resource}
 }
 
 // Call is one call from the engine, in plain values. What does not apply to it is zero.

@@ -147,6 +147,7 @@ func (r *Reconciler[A, S, C]) previewReplacement(p *Planner[A, S, C], old *Prede
 	if len(more.Lacks) > 0 {
 		p.Warn("the new %s will not have %s", r.Noun, old.Log.Censor(strings.Join(more.Lacks, "; ")))
 	}
+	p.Warnings = append(p.Warnings, more.Warnings...)
 	if len(more.Repeats) > 0 {
 		notes = append(notes, "This runs again: "+strings.Join(more.Repeats, ", ")+".")
 	}

@@ -76,6 +76,11 @@ type (
 		// is not nil, removes the cause. An error means that the cloud could not be asked, and is only a warning.
 		Preflight(ctx context.Context, session C, p *Planner[A, S, C], predecessor *S) error
 	}
+	// Rolling resources take turns with the others of their group, in updates that interrupt service.
+	Rolling[A any] interface {
+		// Group is empty for a resource that is in none.
+		Group(A) string
+	}
 	// Tagger resources carry a CreationTag from their launch until their ID is safe in state.
 	Tagger[C any] interface {
 		// FindTagged finds the resources that carry the tag's key, whatever its token. If launched is not zero, it
@@ -116,6 +121,8 @@ type Explanation struct {
 	Repeats []string
 	// Lacks names each live setting or part that the successor will not have, such as "the encryption of disk data".
 	Lacks []string
+	// Warnings are about anything else, and shown as they are.
+	Warnings []string
 }
 
 // Inputs is one set of inputs under review.

@@ -102,7 +102,7 @@ func (r *runner[S, C]) isOpen(step plan.Step[Action[C]]) bool {
 // before them. So a start is owed from the stop onwards, and a later run makes it even if this one cannot.
 func (r *runner[S, C]) oweFinally(steps []plan.Step[Action[C]]) {
 	for _, later := range steps[1:] {
-		if later.Risks&plan.Interrupts != 0 {
+		if later.Interrupts() {
 			return
 		}
 		if later.Finally && !r.target.readJournal().Unfinished(later.ID) {
@@ -115,16 +115,28 @@ func (r *runner[S, C]) oweFinally(steps []plan.Step[Action[C]]) {
 }
 
 // runFinally runs the Finally steps that a failure has left owed, and returns those that are owed still.
-// Ctrl-C asks for no more writes, so it leaves them all to the next run.
+// Ctrl-C leaves them to the next run, as does the failure of one of them, except for those that only restore.
 func (r *runner[S, C]) runFinally(ctx context.Context, steps []plan.Step[Action[C]]) (owed []plan.Step[Action[C]]) {
-	interrupted := errors.Is(ctx.Err(), context.Canceled)
-	ctx, cancel := cleanupContext(ctx, finallyLimit)
-	defer cancel()
+	if !errors.Is(ctx.Err(), context.Canceled) {
+		var cancel context.CancelFunc
+		ctx, cancel = cleanupContext(ctx, finallyLimit)
+		defer cancel()
+	}
+	finishes := func(step plan.Step[Action[C]]) bool {
+		failure := r.ended[step.ID]
+		if step.Restores && (errors.Is(failure, context.Canceled) || errors.Is(failure, context.DeadlineExceeded)) {
+			failure = nil
+		}
+		if failure != nil || !step.Restores && (ctx.Err() != nil || len(owed) > 0) {
+			return false
+		}
+		ctx, cancel := cleanupContext(ctx, cleanupLimit)
+		defer cancel()
+		return r.runStep(ctx, step, time.Time{}) == nil
+	}
 	for _, step := range steps {
-		if step.Finally && r.target.readJournal().Unfinished(step.ID) {
-			if interrupted || r.ended[step.ID] != nil || r.runStep(ctx, step, time.Time{}) != nil {
-				owed = append(owed, step)
-			}
+		if step.Finally && r.target.readJournal().Unfinished(step.ID) && !finishes(step) {
+			owed = append(owed, step)
 		}
 	}
 	return owed
@@ -164,6 +176,7 @@ func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]], pla
 				blank := NewEntry(step.ID, step.Paths()...)
 				entry = request
 				entry.Kind, entry.Subject, entry.Paths = blank.Kind, blank.Subject, withPaths(blank.Paths, before)
+				entry.Saved = r.target.Saved(step.ID)
 			}
 			r.target.edit(func(j *Journal) { j.put(step.ID, entry) })
 		}}

@@ -2,9 +2,11 @@ package reconcile
 
 import (
 	"context"
+	"maps"
 	"sync"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/identity"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
@@ -70,6 +72,21 @@ func (t *Target[S]) Recording(edit func(*S)) Write {
 		return Landed(), nil
 	}}
 }
+
+// Save journals a later step as unfinished, and adds to the values that it will need. They outlast any failure, so an
+// action calls it before the request that takes them away.
+func (t *Target[S]) Save(later plan.StepID, values map[string]int) {
+	t.edit(func(j *Journal) {
+		entry := NewEntry(later)
+		entry.Saved = map[string]int{}
+		maps.Copy(entry.Saved, j.Saved(later))
+		maps.Copy(entry.Saved, values)
+		j.put(later, entry)
+	})
+}
+
+// Saved returns the values that have been saved for a step which has not succeeded yet.
+func (t *Target[S]) Saved(id plan.StepID) map[string]int { return t.readJournal().Saved(id) }
 
 // Warn shows each warning once, however often the resource is observed or planned.
 func (t *Target[S]) Warn(messages ...string) {

@@ -50,14 +50,16 @@ func (r *Reconciler[A, S, C]) Update(ctx context.Context, call Call[A, S]) (none
 	if err := previewed.Err(); err != nil {
 		return none, nothingChanged(err)
 	}
-	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
-	defer cancel()
-	u, err := r.beginUpdate(ctx, call, state, previewed)
-	if err != nil {
-		return none, err
-	}
-	u.target.Warn(previewed.Warnings...)
-	return u.finish(ctx)
+	return r.inTurn(ctx, previewed, func() (Result[S], error) {
+		ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
+		defer cancel()
+		u, err := r.beginUpdate(ctx, call, state, previewed)
+		if err != nil {
+			return none, err
+		}
+		u.target.Warn(previewed.Warnings...)
+		return u.finish(ctx)
+	})
 }
 
 func (r *Reconciler[A, S, C]) beginUpdate(ctx context.Context, call Call[A, S], state S, previewed *Planner[A, S, C]) (*update[A, S, C], error) {

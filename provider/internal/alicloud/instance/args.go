@@ -116,6 +116,9 @@ type Args struct {
 	// Makes a new `imageId`, or new encryption of the system disk, swap that disk instead of replacing the instance, which
 	// erases the disk. The `protect` option does not guard against that.
 	ReimageInPlace *bool `pulumi:"reimageInPlace,optional" field:"setting"`
+	// Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and
+	// drain it from its load balancer meanwhile.
+	Rolling *Rolling `pulumi:"rolling,optional" field:"setting"`
 	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota.
 	// It must have been applied before the delete.
 	ForceDelete *bool `pulumi:"forceDelete,optional" field:"setting"`

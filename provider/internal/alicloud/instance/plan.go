@@ -67,6 +67,7 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 		p.convertTo(prePaid)
 	}
 	p.renewal()
+	p.roll()
 }
 
 // resendUnsettled allows for what an interrupted run may have sent, in case the program has taken that back. A read

@@ -19,7 +19,7 @@ var dispensable = map[string]string{
 	"deploymentSetId": "DeploymentSetId", "autoReleaseTime": "AutoReleaseTime", "ipv6Addresses": "Ipv6Address",
 
 	"volumeTags": "", "deletionProtection": "", "desiredStatus": "", "renewalStatus": "", "autoRenewPeriod": "",
-	"reimageInPlace": "", "forceDelete": "", "spendLimit": "", "stoppedMode": "", "secondaryPrivateIps": "",
+	"reimageInPlace": "", "forceDelete": "", "spendLimit": "", "stoppedMode": "", "secondaryPrivateIps": "", "rolling": "",
 }
 
 // culprits leads from a word in an error to the input that it is about. The first match counts.

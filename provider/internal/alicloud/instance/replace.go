@@ -19,6 +19,9 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 	if causes.Overlaps(plan.At("systemDisk", "category")) {
 		e.Avoid = append(e.Avoid, "The console can change a system disk's category in place; run `pulumi refresh` after that.")
 	}
+	if want.Rolling != nil {
+		e.Warnings = append(e.Warnings, warnOfUnrolled(old, want))
+	}
 	if want.userData() != "" {
 		e.Repeats = append(e.Repeats, "the user data")
 	}

@@ -30,6 +30,7 @@ var _ interface {
 	reconcile.Exclusive[Args, State]
 	reconcile.Protected[State]
 	reconcile.Replaceable[Args, State]
+	reconcile.Rolling[Args]
 	reconcile.Tagger[session]
 	reconcile.Retagger[session]
 	reconcile.Migrator[State]
@@ -57,7 +58,7 @@ func (resource) ParseImportID(importID string) (id string, args Args, err error)
 // session is one instance with the API of its region.
 type session struct {
 	*reconcile.Target[State]
-	ecs alicloud.API
+	ecs, slb alicloud.API
 	// diskGroup is the resource group that listings of disks must name, once that has turned out to be so.
 	diskGroup *string
 }
@@ -66,7 +67,7 @@ func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (sessio
 	region, err := r.client().Region(t.State().Region)
 	t.Record(func(state *State) { state.Region = region })
 	t.Caller = r.client().Caller(ptr.Value(region))
-	return session{t, r.client().API(alicloud.ECS, ptr.Value(region)), new(string)}, err
+	return session{t, r.client().API(alicloud.ECS, ptr.Value(region)), r.client().API(alicloud.SLB, ptr.Value(region)), new(string)}, err
 }
 
 // Normalize leaves the public address to the bandwidth where the program does not mention it, and drops inert values.

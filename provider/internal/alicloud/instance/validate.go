@@ -37,6 +37,7 @@ func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
 	tags.Validate(a.Tags, in.Previous.Tags, r)
 	validateVolumeTags(a, in.Previous, r)
 	validateDisks(a, r)
+	validateRolling(a, r)
 	warnOfInert(a, in.Previous, r)
 }
 

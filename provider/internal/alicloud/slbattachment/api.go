@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
@@ -18,47 +17,28 @@ const tokenPrefix = "pulumi-owner-"
 
 func newToken() string { return tokenPrefix + rand.Text() }
 
-type backend struct {
-	ServerID    string     `json:"ServerId"`
-	ServerIP    string     `json:"ServerIp"`
-	Description string     `json:"Description"`
-	Type        ServerType `json:"Type"`
-	Port        int        `json:"Port"`
-	Weight      int        `json:"Weight"`
+type (
+	backend = slb.Backend
+	listing = slb.Listing
+)
+
+// group is where the servers are: a default group, or one port of a virtual server group.
+func (a Args) group() slb.Group {
+	g := slb.GroupOf(a.LoadBalancerID, a.ServerGroupID)
+	if a.ServerGroupID != nil {
+		g.Port = new(ptr.Value(a.Port))
+	}
+	return g
 }
 
-// UnmarshalJSON requires the members whose absence would read as a server that is gone or drained.
-func (b *backend) UnmarshalJSON(body []byte) error {
-	type plain backend
-	return cmp.Or(json.Unmarshal(body, (*plain)(b)), alicloud.Require(body, "ServerId", "Type", "Weight"))
-}
-
-func (b backend) hasToken() bool { return strings.HasPrefix(b.Description, tokenPrefix) }
+func hasToken(b backend) bool { return strings.HasPrefix(b.Description, tokenPrefix) }
 
 // nothingLeft looks for a group in which no server remains to be changed.
 func (s session) nothingLeft(left func(listing, reconcile.Attempt) int) reconcile.Look {
 	return func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
-		l, err := s.list(ctx)
-		return toGo(left(l, attempt)), err
+		l, err := s.group.List(ctx)
+		return slb.ToGo(left(l, attempt)), err
 	}
-}
-
-func toGo(servers int) reconcile.Progress {
-	return reconcile.LandedIf(servers == 0, plan.Count(servers, "server")+" to go")
-}
-
-// server is an entry as requests carry it. Nil leaves a value alone.
-type server struct {
-	ServerID    string     `wire:"ServerId"`
-	Type        ServerType `wire:"Type"`
-	ServerIP    *string    `wire:"ServerIp"`
-	Port        *string    `wire:"Port"`
-	Weight      *string    `wire:"Weight"`
-	Description *string    `wire:"Description"`
-}
-
-func (b backend) server() server {
-	return server{ServerID: b.ServerID, Type: b.Type, ServerIP: ptr.NonZero(b.ServerIP)}
 }
 
 // isUnusable reports whether SLB has turned a call down for a server that does not exist or is not running.
@@ -72,14 +52,17 @@ func (s State) owns(b backend) bool {
 	if len(s.OwnerTokens) > 0 && b.Description == s.OwnerTokens[0] {
 		return true
 	}
-	return b.Type == s.serverType() && slices.Contains(s.owned(), b.ServerID) && (!b.hasToken() || slices.Contains(s.OwnerTokens, b.Description))
+	return ServerType(b.Type) == s.serverType() && slices.Contains(s.owned(), b.ServerID) && (!hasToken(b) || slices.Contains(s.OwnerTokens, b.Description))
 }
 
 func (s State) serverType() ServerType { return cmp.Or(ptr.Value(s.ServerType), ecs) }
 
 // among matches the entries of some servers.
-func (s State) among(ids []string) func(backend) bool {
-	return func(b backend) bool { return b.Type == s.serverType() && slices.Contains(ids, b.ServerID) }
+func (s State) among(ids []string) slb.Match {
+	return func(b backend) bool { return ServerType(b.Type) == s.serverType() && slices.Contains(ids, b.ServerID) }
 }
 
-func serverID(b backend) string { return b.ServerID }
+// ownAmong matches those of them that are still this attachment's.
+func (s State) ownAmong(ids []string) slb.Match {
+	return func(b backend) bool { return s.among(ids)(b) && s.owns(b) }
+}

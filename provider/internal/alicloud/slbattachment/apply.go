@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -19,10 +19,18 @@ import (
 type attach struct {
 	IDs     []string
 	Weights map[string]int
+	// Awaited journals the wait for their health, so that a later run still knows which servers were new.
+	Awaited bool
 }
 
 func (a attach) Writes(s session) (writes []write) {
-	for batch := range slices.Chunk(a.IDs, batchSize) {
+	if a.Awaited {
+		writes = append(writes, write{Look: func(context.Context, reconcile.Attempt) (reconcile.Progress, error) {
+			s.Save(awaitKind.ID(), a.Weights)
+			return reconcile.Landed(), nil
+		}})
+	}
+	for batch := range slices.Chunk(a.IDs, slb.BatchSize) {
 		writes = append(writes, s.add(batch, a.Weights))
 	}
 	return append(writes, s.set(a.Weights, true))
@@ -33,19 +41,21 @@ func (s session) add(ids []string, weights map[string]int) write {
 	var missing []string
 	return write{
 		Look: s.nothingLeft(func(l listing, _ reconcile.Attempt) int {
-			missing = plan.Without(ids, ptr.Map(l.backends(s.State().among(ids)), serverID))
+			missing = plan.Without(ids, slb.ServerIDs(l.Backends(s.State().among(ids))))
 			return len(missing)
 		}),
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 			state := s.State()
-			err := s.send(ctx, s.slb.CallOnce, s.group.add, ptr.Map(missing, func(id string) server {
-				return server{ServerID: id, Type: state.serverType(), Weight: new(strconv.Itoa(weights[id])), Description: &state.OwnerTokens[0]}
+			err := s.group.Add(ctx, ptr.Map(missing, func(id string) slb.Server {
+				wanted := s.group.Server(backend{ServerID: id, Type: string(state.serverType())}).At(weights[id])
+				wanted.Description = &state.OwnerTokens[0]
+				return wanted
 			}))
 			if alicloud.HasCode(err, "BackendServer.AlreadyExists") {
 				return reconcile.TooSoon(err) // The look was behind.
 			}
 			if isUnusable(err) {
-				return fmt.Errorf("%w\ninstanceIds: each of %s must exist and be running. Start it or correct its ID, and run `pulumi up` again", err, list(missing))
+				return fmt.Errorf("%w\ninstanceIds: each of %s must exist and be running. Start it or correct its ID, and run `pulumi up` again", err, plan.List(missing))
 			}
 			return err
 		},
@@ -69,30 +79,29 @@ func (a setWeight) Writes(s session) []write {
 	}
 }
 
-// set names only servers that it has just seen attached: what the call does with any other is not documented.
 func (s session) set(weights map[string]int, takeOver bool) write {
 	var entries []backend
 	unmarked := func(entry backend) bool { return takeOver && entry.Description != s.State().OwnerTokens[0] }
 	return write{
 		Patience: 2 * time.Minute,
 		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
-			l, err := s.list(ctx)
+			l, err := s.group.List(ctx)
 			among := s.State().among(plan.Keys(weights))
-			entries = l.backends(func(entry backend) bool {
+			entries = l.Backends(func(entry backend) bool {
 				return among(entry) && (entry.Weight != weights[entry.ServerID] || unmarked(entry))
 			})
 			if attempt.Overdue && slices.ContainsFunc(entries, unmarked) {
 				err = s.cannotTakeOver(l, func(entry backend) bool { return among(entry) && unmarked(entry) })
 			}
-			return toGo(len(entries)), err
+			return slb.ToGo(len(entries)), err
 		},
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 			// It may take several calls, so the servers that gain traffic come before those that lose it.
 			loses := func(entry backend) int { return cmp.Compare(entry.Weight, weights[entry.ServerID]) }
 			slices.SortStableFunc(entries, func(x, y backend) int { return loses(x) - loses(y) })
-			return s.send(ctx, s.slb.Call, s.group.set, ptr.Map(entries, func(entry backend) server {
-				wanted := entry.server()
-				if wanted.Weight = new(strconv.Itoa(weights[entry.ServerID])); takeOver {
+			return s.group.Set(ctx, ptr.Map(entries, func(entry backend) slb.Server {
+				wanted := s.group.Server(entry).At(weights[entry.ServerID])
+				if takeOver {
 					wanted.Description = &s.State().OwnerTokens[0]
 				}
 				return wanted
@@ -104,17 +113,18 @@ func (s session) set(weights map[string]int, takeOver bool) write {
 // cannotTakeOver is the error for entries whose description will not change. To go on without the token would let their
 // former owner detach them.
 func (s session) cannotTakeOver(l listing, stuck func(backend) bool) error {
-	if creating := s.Tag.Token != ""; creating && len(l.backends(s.State().owns)) == 0 {
+	if creating := s.Tag.Token != ""; creating && len(l.Backends(s.State().owns)) == 0 {
 		s.ID = "" // A create without servers leaves no state, so a predecessor stays as it is.
 	}
-	ids := slices.Compact(ptr.Map(l.backends(stuck), serverID))
+	ids := slb.ServerIDs(l.Backends(stuck))
 	return fmt.Errorf("instanceIds: cannot take over %s on %s, because SLB has accepted a new description and kept the old one.\n"+
 		"To attach them anew, detach them first, as deleteBeforeReplace does in a replacement, and run `pulumi up` again. "+
 		"To keep them serving, run `pulumi state delete` on any attachment that has them, and import them with the ID %s",
-		list(ids), s.group, s.group.importID(ids...))
+		plan.List(ids), s.group, importID(s.group, ids...))
 }
 
-type detach struct{ IDs []string }
+// detach waits for the health of the servers in Staying first.
+type detach struct{ IDs, Staying []string }
 
 // Writes looks again after a rejection, since SLB may turn the call down for a server that is off the balancer anyway.
 func (a detach) Writes(s session) []write {
@@ -122,32 +132,31 @@ func (a detach) Writes(s session) []write {
 	var entries []backend
 	// listedOnly leaves out the servers that were only sent, once SLB has said that it does not know one.
 	var rejected, listedOnly bool
-	return []write{{
+	return append(s.awaitOthers(a.IDs, a.Staying), write{
 		Look: s.nothingLeft(func(l listing, attempt reconcile.Attempt) int {
 			if entries = state.removable(l, a.IDs); attempt.Sent || listedOnly {
-				entries = l.backends(func(entry backend) bool { return state.among(a.IDs)(entry) && state.owns(entry) })
+				entries = l.Backends(state.ownAmong(a.IDs))
 			}
 			return len(entries)
 		}),
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
-			err := s.send(ctx, s.slb.Call, s.group.remove, ptr.Map(entries, backend.server))
+			err := s.group.Remove(ctx, ptr.Map(entries, s.group.Server))
 			if unknown := isUnusable(err); unknown || alicloud.IsRejection(err) && !rejected {
 				rejected, listedOnly = true, listedOnly || unknown
 				return reconcile.TooSoon(err)
 			}
 			return err
 		},
-	}}
+	})
 }
 
 // removable returns the entries to remove for some servers: those that are still this attachment's, and those that
 // it has sent and the group does not list yet. Removing one that is not there does no harm.
 func (s State) removable(l listing, ids []string) []backend {
-	among := s.among(ids)
-	entries := l.backends(func(entry backend) bool { return among(entry) && s.owns(entry) })
-	for _, id := range plan.Without(ids, ptr.Map(l.backends(among), serverID)) {
+	entries := l.Backends(s.ownAmong(ids))
+	for _, id := range plan.Without(ids, slb.ServerIDs(l.Backends(s.among(ids)))) {
 		if s.Journal.InDoubt("instanceIds", id) {
-			entries = append(entries, backend{ServerID: id, Type: s.serverType()})
+			entries = append(entries, backend{ServerID: id, Type: string(s.serverType())})
 		}
 	}
 	return entries

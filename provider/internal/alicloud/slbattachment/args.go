@@ -25,6 +25,10 @@ type Args struct {
 	Weights map[string]int `pulumi:"weights,optional" field:"update"`
 	// What the IDs stand for.
 	ServerType *ServerType `pulumi:"serverType,optional" field:"replace,default=ecs"`
+	// Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves.
+	WaitForHealthy *bool `pulumi:"waitForHealthy,optional" field:"setting"`
+	// How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too.
+	DrainSeconds *int `pulumi:"drainSeconds,optional" field:"setting,min=0,max=900"`
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on.
 	DeleteProtectionValidation *bool `pulumi:"deleteProtectionValidation,optional" field:"setting"`
 }

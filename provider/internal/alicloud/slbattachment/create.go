@@ -19,12 +19,13 @@ func (p planner) launch() {
 	} else if len(p.Want.Weights) == 0 && p.Known(plan.At("weight"), plan.At("weights")) {
 		text += fmt.Sprintf(" at weight %d", p.plainWeight())
 	}
-	if g := p.Want.group(); g.port != nil && p.Known(plan.At("port")) {
+	if g := p.Want.group(); g.Port != nil && p.Known(plan.At("port")) {
 		text += ", on " + g.String()
 	}
 	launched := State{Args: p.Want}
 	launched.InstanceIDs = nil
-	p.Launch(step{Text: text, Changes: changesTo(ids), Action: launch{ids, p.weightsOf(ids)}}, launched)
+	p.Launch(step{Text: text, Changes: changesTo(ids), Action: launch{ids, p.weightsOf(ids), p.Want.waits()}}, launched)
+	p.awaitHealth(ids)
 }
 
 type launch attach
@@ -37,18 +38,18 @@ func (a launch) Writes(s session) []write {
 // findGroup waits for the group to show, and then makes the attachment exist.
 func (s session) findGroup(ctx context.Context, attempt reconcile.Attempt) (none reconcile.Progress, _ error) {
 	state, g := s.State(), s.group
-	switch l, err := s.list(ctx); {
+	switch l, err := s.group.List(ctx); {
 	case errors.Is(err, reconcile.ErrGone) && attempt.Overdue:
-		return none, fmt.Errorf("%s: there is no %s %s in %s", g.input, g.noun, g.id, *state.Region)
+		return none, fmt.Errorf("%s: there is no %s %s in %s", g.Input, g.Noun, g.ID, *state.Region)
 	case errors.Is(err, reconcile.ErrGone):
-		return reconcile.Absent("no such " + g.noun + " yet"), nil
+		return reconcile.Absent("no such " + g.Noun + " yet"), nil
 	case err != nil:
 		return none, err
-	case !strings.EqualFold(l.balancerID, state.LoadBalancerID):
-		return none, fmt.Errorf("loadBalancerId: the %s %s belongs to %s, not to %s", g.noun, g.id, l.balancerID, state.LoadBalancerID)
+	case !strings.EqualFold(l.BalancerID, state.LoadBalancerID):
+		return none, fmt.Errorf("loadBalancerId: the %s %s belongs to %s, not to %s", g.Noun, g.ID, l.BalancerID, state.LoadBalancerID)
 	}
 	// From here on the token is in state, whatever becomes of the servers.
-	s.ID = g.importID()
+	s.ID = importID(g)
 	s.Record(func(state *State) { state.OwnerTokens = []string{newToken()} })
 	return reconcile.Landed(), nil
 }

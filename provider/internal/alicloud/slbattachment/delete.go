@@ -6,25 +6,30 @@ import (
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 func (resource) Delete(ctx context.Context, s session) ([]write, error) {
-	l, err := s.list(ctx)
+	l, err := s.group.List(ctx)
 	if err != nil {
 		return nil, err
 	}
 	state := s.State()
-	if len(state.OwnerTokens) == 0 && len(l.backends(state.among(state.InstanceIDs))) > 0 {
+	if len(state.OwnerTokens) == 0 && len(l.Backends(state.among(state.InstanceIDs))) > 0 {
 		return nil, errors.New("the state has no ownerTokens, so it is not known which servers are still this attachment's. " +
 			"Run `pulumi refresh`, which takes them from the balancer, and then this command again")
 	}
-	ids := slices.Concat(state.held(), ptr.Map(l.backends(state.owns), serverID))
+	ids := slices.Concat(state.held(), slb.ServerIDs(l.Backends(state.owns)))
 	if ptr.Value(state.DeleteProtectionValidation) && len(state.removable(l, ids)) > 0 {
 		err = s.checkUnprotected(ctx)
 	}
-	return detach{ids}.Writes(s), err
+	var writes []write
+	if seconds := ptr.Value(state.DrainSeconds); seconds > 0 {
+		writes = drain{IDs: ids, Seconds: seconds}.Writes(s)
+	}
+	return append(writes, detach{IDs: ids}.Writes(s)...), err
 }
 
 func (s session) checkUnprotected(ctx context.Context) error {

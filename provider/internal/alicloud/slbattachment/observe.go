@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -14,12 +15,12 @@ type observation = reconcile.Observation[State]
 
 // Observe is never busy: a balancer shows that only by turning a write away.
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
-	l, err := s.list(ctx)
+	l, err := s.group.List(ctx)
 	if err != nil {
 		return seen, err
 	}
 	state, declared := s.State(), query.Declared
-	state.LoadBalancerID = cmp.Or(state.LoadBalancerID, l.balancerID)
+	state.LoadBalancerID = cmp.Or(state.LoadBalancerID, l.BalancerID)
 	if s.Purpose == reconcile.Importing {
 		return adopt(state, l)
 	}
@@ -29,12 +30,12 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		if len(ids) == 0 {
 			return adopt(state, l)
 		}
-		state.claim(l.backends(state.among(ids)))
+		state.claim(l.Backends(state.among(ids)))
 	}
 	state.ServerType = new(state.serverType())
-	owned := l.backends(state.owns)
+	owned := l.Backends(state.owns)
 	// A declared server that has another owner is attached all the same. Reporting it missing would start a tug of war.
-	state.describe(owned, slices.Concat(owned, l.backends(state.among(declared.InstanceIDs))))
+	state.describe(owned, slices.Concat(owned, l.Backends(state.among(declared.InstanceIDs))))
 
 	state.describeWeights(declared)
 	// Weights that others have made uneven are drift, which only a refresh takes in.
@@ -44,7 +45,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		state.TakenOverIDs = state.InstanceIDs
 	}
 	if state.TakenOverIDs = plan.Without(state.TakenOverIDs, state.owned()); len(state.TakenOverIDs) > 0 {
-		seen.Warnings = append(seen.Warnings, "another attachment has taken over "+list(state.TakenOverIDs)+", which this one will therefore not detach")
+		seen.Warnings = append(seen.Warnings, "another attachment has taken over "+plan.List(state.TakenOverIDs)+", which this one will therefore not detach")
 	}
 	// Without any of its servers, nothing shows that this is the group that the attachment was made in.
 	seen.State, seen.NotFound = state, len(state.InstanceIDs) == 0 && len(s.State().InstanceIDs) > 0
@@ -52,8 +53,8 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 }
 
 func (s *State) describe(owned, attached []backend) {
-	s.BackendServers = ptr.Map(owned, func(b backend) BackendServer { return BackendServer{b.ServerID, b.Weight, b.Type} })
-	s.InstanceIDs = slices.Compact(slices.Sorted(slices.Values(ptr.Map(attached, serverID))))
+	s.BackendServers = ptr.Map(owned, func(b backend) BackendServer { return BackendServer{b.ServerID, b.Weight, ServerType(b.Type)} })
+	s.InstanceIDs = slb.ServerIDs(attached)
 }
 
 // describeWeights starts from the declared weights, and puts each live one that differs under the input that governs its
@@ -62,7 +63,7 @@ func (s *State) describe(owned, attached []backend) {
 func (s *State) describeWeights(declared Args) {
 	recorded := s.Weights
 	s.Weight, s.Weights = declared.Weight, declared.Weights
-	for _, server := range slices.Backward(s.BackendServers) {
+	for _, server := range slices.Backward(s.undrained()) {
 		wanted, named := declared.Weights[server.ServerID]
 		if !named {
 			wanted = ptr.Value(declared.Weight)
@@ -83,7 +84,7 @@ func (s *State) claim(entries []backend) {
 	s.describe(entries, entries)
 	s.OwnerTokens = []string{newToken()}
 	for _, entry := range entries {
-		if entry.hasToken() && !slices.Contains(s.OwnerTokens, entry.Description) {
+		if hasToken(entry) && !slices.Contains(s.OwnerTokens, entry.Description) {
 			s.OwnerTokens = append(s.OwnerTokens, entry.Description)
 		}
 	}

@@ -1,7 +1,6 @@
 package slbattachment
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,15 +28,18 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 		return
 	}
 	p.Unfinished = ptr.Value(p.Have.UnevenWeights) && !p.Ignores("weight")
-	p.attach()
+	p.restoreWeights()
+	p.awaitHealth(p.attach())
 	p.setWeight()
-	if ids := plan.Without(p.Have.held(), p.Want.InstanceIDs); len(ids) > 0 && p.Known(plan.At("instanceIds")) {
-		p.Add(step{ID: plan.ID("detach"), Text: "detach " + list(ids), Changes: changesTo(ids), Risks: plan.Interrupts, Action: detach{ids}})
-	}
+	p.remove()
 }
 
-// attach is one step for new servers and for those of other owners, since a preview cannot tell them apart.
-func (p planner) attach() {
+// attach is one step for new servers and for those of other owners, since a preview cannot tell them apart. It returns them.
+func (p planner) attach() []string {
+	if !p.Known(plan.At("instanceIds")) && p.Want.isGentle() {
+		p.Add(step{ID: attachKind.ID(), Text: "attach any new server", Action: attach{}})
+		return nil
+	}
 	owned, attached := p.Have.owned(), p.Have.InstanceIDs
 	if !p.Live() {
 		// backendServers would show drift that an earlier update has left alone, and may be behind an interrupted run.
@@ -58,8 +60,9 @@ func (p planner) attach() {
 		changes = append(changes, plan.Overwrite("weight")...) // From here on the weights are uneven, and that is no drift.
 	}
 	if len(parts) > 0 {
-		p.Add(step{ID: attachKind.ID(), Text: strings.Join(parts, " and "), Changes: changes, Action: attach{ids, p.weightsOf(ids)}})
+		p.Add(step{ID: attachKind.ID(), Text: strings.Join(parts, " and "), Changes: changes, Action: attach{ids, p.weightsOf(ids), p.Want.waits()}})
 	}
+	return ids
 }
 
 func changesTo(ids []string) (changes []plan.Change) {
@@ -82,12 +85,4 @@ func (s State) held() []string {
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
-}
-
-func list(ids []string) string {
-	const shown = 8
-	if len(ids) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(ids[:shown], ", "), len(ids)-shown)
-	}
-	return strings.Join(ids, ", ")
 }

@@ -17,7 +17,7 @@ func (p planner) reweighs() bool { return p.Unfinished || p.Differs("weight") }
 func (p planner) setWeight() {
 	set := setWeight{Weights: map[string]int{}}
 	var changes []plan.Change
-	for _, server := range p.Have.BackendServers {
+	for _, server := range p.Have.undrained() {
 		id := server.ServerID
 		if !slices.Contains(p.Want.InstanceIDs, id) || !p.knowsWeightOf(id) {
 			continue
@@ -92,7 +92,7 @@ func (p planner) atWeights(ids []string) string {
 	weights := p.weightsOf(ids)
 	phrases := byWeight(ids, weights, "%s at weight %d")
 	if unknown := plan.Without(ids, plan.Keys(weights)); len(unknown) > 0 {
-		phrases = append(phrases, list(unknown))
+		phrases = append(phrases, plan.List(unknown))
 	}
 	return strings.Join(phrases, "; ")
 }
@@ -101,14 +101,14 @@ func (p planner) atWeights(ids []string) string {
 func byWeight(ids []string, weights map[string]int, format string) (phrases []string) {
 	for _, weight := range slices.Backward(slices.Compact(slices.Sorted(maps.Values(weights)))) {
 		sharing := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { own, known := weights[id]; return !known || own != weight })
-		phrases = append(phrases, fmt.Sprintf(format, list(sharing), weight))
+		phrases = append(phrases, fmt.Sprintf(format, plan.List(sharing), weight))
 	}
 	return phrases
 }
 
 // plainWeights lists the different weights of the servers that the input weights does not name.
 func (s State) plainWeights() (weights []int) {
-	for _, server := range s.BackendServers {
+	for _, server := range s.undrained() {
 		if _, named := s.Weights[server.ServerID]; !named && !slices.Contains(weights, server.Weight) {
 			weights = append(weights, server.Weight)
 		}

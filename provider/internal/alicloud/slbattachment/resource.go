@@ -14,6 +14,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
@@ -40,21 +41,21 @@ func New(client func() *alicloud.Client) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	return reconcile.Description{Noun: "attachment", Timeout: 15 * time.Minute, Locators: []string{"loadBalancerId", "serverGroupId", "port"}}
+	return reconcile.Description{Noun: "attachment", Timeout: 30 * time.Minute, Locators: []string{"loadBalancerId", "serverGroupId", "port"}}
 }
 
 // session is one attachment with the API of its region.
 type session struct {
 	*reconcile.Target[State]
 	slb   alicloud.API
-	group group
+	group slb.Group
 }
 
 // Connect lets one attachment change a balancer at a time. Otherwise a server that one takes over could be detached by
 // another that has just read it as its own.
 func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (session, error) {
 	t.Record(func(state *State) {
-		if state.group().id == "" { // The state has been edited.
+		if state.group().ID == "" { // The state has been edited.
 			_, args, _ := r.ParseImportID(t.ID)
 			state.LoadBalancerID, state.ServerGroupID, state.Port = args.LoadBalancerID, args.ServerGroupID, args.Port
 		}
@@ -71,5 +72,6 @@ func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (sess
 	region, err := r.client().Region(t.State().Region)
 	t.Record(func(state *State) { state.Region = region })
 	t.Caller = r.client().Caller(ptr.Value(region))
-	return session{t, r.client().API(alicloud.SLB, ptr.Value(region)), t.State().group()}, err
+	api := r.client().API(alicloud.SLB, ptr.Value(region))
+	return session{t, api, t.State().group().Via(api)}, err
 }

@@ -1,0 +1,152 @@
+package instance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+const (
+	// othersLimit is how long a drain waits for the other servers, whose checks may be a little behind.
+	othersLimit = time.Minute
+	// probeAfter is how long a drained server may go without a result before it is taken not to be checked at weight 0.
+	probeAfter = 30 * time.Second
+	// noticeLimit is how long the checks may take to notice that a server has stopped.
+	noticeLimit = 2 * time.Minute
+)
+
+func (s session) isOwn(b slb.Backend) bool   { return b.ServerID == s.ID }
+func (s session) isOther(b slb.Backend) bool { return b.ServerID != s.ID }
+
+type drain struct {
+	Rolling
+	Seconds int
+}
+
+func (a drain) Writes(s session) []write {
+	group, _ := a.servesIn()
+	group = group.Via(s.slb)
+	advice := "The instance is left in service. Put that right or detach the server, and run `pulumi up` again; `--continue-on-error` " +
+		"lets an instance that an earlier update has left down finish. To go ahead regardless, leave only group in rolling"
+	others := group.Await(othersLimit, func(survey slb.Survey) string { return s.objectToDrain(group, survey) }, advice)
+	return slices.Concat([]write{{Look: a.findInstance(s, group)}, others}, group.Drain(s, s.isOwn, a.Seconds))
+}
+
+// findInstance stops where rolling names the wrong place, since the instance would then go down undrained.
+func (a drain) findInstance(s session, group slb.Group) reconcile.Look {
+	return func(ctx context.Context, _ reconcile.Attempt) (none reconcile.Progress, _ error) {
+		survey, err := group.Survey(ctx)
+		own := survey.Backends(s.isOwn)
+		switch {
+		case errors.Is(err, reconcile.ErrGone):
+			return none, fmt.Errorf("rolling.%s: there is no %s %s in %s", group.Input, group.Noun, group.ID, *s.State().Region)
+		case err != nil:
+			return none, err
+		case a.LoadBalancerID != nil && !strings.EqualFold(survey.BalancerID, *a.LoadBalancerID):
+			return none, fmt.Errorf("rolling.loadBalancerId: %s belongs to %s, not to %s", group, survey.BalancerID, *a.LoadBalancerID)
+		case len(own) == 0 && survey.Uses(s.ID):
+			return none, fmt.Errorf("rolling.serverGroupId: the instance is not attached to %s, but serves through another group of "+
+				"that balancer. Name that one, or leave this out for the default group", group)
+		case len(own) == 0:
+			s.Warn(fmt.Sprintf("the instance is not attached to %s, so it is neither drained nor checked", group))
+		case !slices.ContainsFunc(own, s.hasWeight(group)):
+			s.Warn(fmt.Sprintf("the instance is at weight 0 on %s already, and stays so. If it should not be, `pulumi up --refresh` "+
+				"gives it the weight of its attachment", group))
+		}
+		return reconcile.Landed(), nil
+	}
+}
+
+// hasWeight matches the entries that take traffic, or will again once their weight is back.
+func (s session) hasWeight(group slb.Group) slb.Match {
+	return func(b slb.Backend) bool { return b.Weight > 0 || group.IsDrained(s, b) }
+}
+
+// objectToDrain says why the group cannot spare the instance, if it cannot.
+func (s session) objectToDrain(group slb.Group, survey slb.Survey) string {
+	if !slices.ContainsFunc(survey.Backends(s.isOwn), s.hasWeight(group)) {
+		return ""
+	}
+	// A server at weight 0 may not be checked, so only a failure counts against it.
+	counts := func(b slb.Backend) bool { return s.isOther(b) && (b.Weight > 0 || survey.Health(b) == slb.Unhealthy) }
+	if ailments := survey.Ailments(counts); len(ailments) > 0 {
+		return ailments.String()
+	}
+	if !slices.ContainsFunc(survey.Backends(s.isOther), survey.Serves) {
+		return "no other server would be serving"
+	}
+	return ""
+}
+
+type awaitHealth struct{ Group slb.Group }
+
+// Writes gives a drained instance the least of weights if the balancer turns out not to check it otherwise.
+func (a awaitHealth) Writes(s session) []write {
+	group := a.Group.Via(s.slb)
+	var start, lastResult time.Time
+	var toProbe []slb.Backend
+	return []write{{
+		Look: func(ctx context.Context, _ reconcile.Attempt) (none reconcile.Progress, _ error) {
+			if start.IsZero() {
+				start, lastResult = time.Now(), time.Now()
+			}
+			survey, err := group.Survey(ctx)
+			if err != nil {
+				return none, err
+			}
+			silent := func(b slb.Backend) bool { return b.Weight == 0 && survey.Health(b) != slb.Unhealthy }
+			ailing := survey.Backends(func(b slb.Backend) bool { return s.isOwn(b) && survey.Health(b) != slb.Healthy })
+			status := survey.Ailments(s.isOwn).String()
+			switch {
+			case len(ailing) == 0:
+				return reconcile.Landed(), nil
+			case time.Since(start) > slb.HealthLimit:
+				return none, group.GiveUp(slb.HealthLimit, status, "Put that right, and run `pulumi up` again")
+			case slices.ContainsFunc(ailing, func(b slb.Backend) bool { return !silent(b) }):
+				lastResult = time.Now()
+			case time.Since(lastResult) > probeAfter:
+				// An entry that someone else has set to 0 is not raised, and so cannot be waited for.
+				toProbe = slices.DeleteFunc(ailing, func(b slb.Backend) bool { return !group.IsDrained(s, b) })
+				return reconcile.LandedIf(len(toProbe) == 0, status), nil
+			}
+			return reconcile.Underway(status), nil
+		},
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
+			return group.Set(ctx, ptr.Map(toProbe, func(b slb.Backend) slb.Server { return group.Server(b).At(slb.ProbeWeight) }))
+		},
+	}}
+}
+
+// restoreWeight goes by the journal, not by the program, which may have dropped rolling since the drain.
+type restoreWeight struct{}
+
+// Writes restores an instance that is down too, once the checks keep traffic from it. It then serves as soon as it is
+// back, and until then no other is taken for spare.
+func (restoreWeight) Writes(s session) (writes []write) {
+	journal, done := s.State().Journal, map[string]bool{}
+	start := journal.Entry(startKind.ID())
+	down := journal.Entry(stopKind.ID()) != nil && (start == nil || !start.Done)
+	for _, drained := range slb.ParseSaved(journal.Saved(slb.RestoreKind.ID())) {
+		group := drained.Group.Via(s.slb)
+		if done[group.ID] {
+			continue
+		}
+		if done[group.ID] = true; down {
+			writes = append(writes, group.Await(noticeLimit, func(survey slb.Survey) string {
+				if slices.ContainsFunc(survey.Backends(s.isOwn), func(b slb.Backend) bool { return survey.Health(b) == slb.Healthy }) {
+					return "the instance still reads as healthy, although it was told to stop"
+				}
+				return ""
+			}, "It stays drained until the next `pulumi up`"))
+		}
+		writes = append(writes, group.Restore(s, s.isOwn))
+	}
+	return writes
+}

@@ -1,0 +1,73 @@
+package slbattachment
+
+import (
+	"fmt"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+)
+
+// remove takes out the servers that the program has dropped.
+func (p planner) remove() {
+	ids, seconds := plan.Without(p.Have.held(), p.Want.InstanceIDs), ptr.Value(p.Want.DrainSeconds)
+	var staying []string
+	condition := ""
+	if p.Want.waits() && len(p.Want.InstanceIDs) > 0 {
+		staying, condition = p.Want.InstanceIDs, ", once the others are healthy"
+	}
+	subject := plan.List(ids)
+	if !p.Known(plan.At("instanceIds")) && p.Want.isGentle() {
+		subject = "any server that leaves"
+	} else if len(ids) == 0 || !p.Known(plan.At("instanceIds")) {
+		return
+	}
+	if seconds > 0 {
+		text := fmt.Sprintf("drain %s (weight 0, then %d s)%s", subject, seconds, condition)
+		p.Add(step{ID: plan.ID("drain"), Text: text, Action: drain{ids, staying, seconds}})
+		condition = ""
+	}
+	p.Add(step{ID: plan.ID("detach"), Text: "detach " + subject + condition, Changes: changesTo(ids), Risks: plan.Interrupts, Action: detach{ids, staying}})
+}
+
+type drain struct {
+	IDs, Staying []string
+	Seconds      int
+}
+
+func (a drain) Writes(s session) []write {
+	return append(s.awaitOthers(a.IDs, a.Staying), s.group.Drain(s, s.State().ownAmong(a.IDs), a.Seconds)...)
+}
+
+// restoreWeights undoes the drain of an unfinished update, if the program now keeps one of its servers after all.
+func (p planner) restoreWeights() {
+	ids := plan.Keys(p.Have.savedWeights())
+	if len(plan.Without(ids, p.Want.InstanceIDs)) < len(ids) {
+		p.Add(step{ID: slb.RestoreKind.ID(), Text: "give back the weight of the drained " + plan.List(ids), Action: restoreWeights{ids}})
+	}
+}
+
+type restoreWeights struct{ IDs []string }
+
+func (a restoreWeights) Writes(s session) []write {
+	return []write{s.group.Restore(s, s.State().ownAmong(a.IDs))}
+}
+
+func (s State) savedWeights() map[string]int {
+	weights := map[string]int{}
+	for _, drained := range slb.ParseSaved(s.Journal.Saved(slb.RestoreKind.ID())) {
+		weights[drained.ServerID] = drained.Weight
+	}
+	return weights
+}
+
+// undrained returns the servers with the weights that they had before this attachment drained them, since that is no drift.
+func (s State) undrained() []BackendServer {
+	saved := s.savedWeights()
+	return ptr.Map(s.BackendServers, func(server BackendServer) BackendServer {
+		if server.Weight == 0 {
+			server.Weight = saved[server.ServerID]
+		}
+		return server
+	})
+}

@@ -1,0 +1,78 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
+)
+
+// headStart is how long a new queue admits only a resource that an earlier run has left out of service. The engine sends
+// the updates of a group together, but in no fixed order.
+const headStart = 2 * time.Second
+
+// queue lets the updates of one group interrupt their resources one at a time. Whoever has the turn waits for no other
+// resource, so it cannot deadlock, however few workers the engine has.
+type queue struct {
+	opens time.Time
+	turn  *semaphore.Weighted
+	// failed names the first resource whose update has failed. It is guarded by the turn.
+	failed string
+}
+
+// inTurn runs an update once no other of its group is running, and after a failure only if it brings its resource back.
+// One that interrupts nothing runs at once.
+func (r *Reconciler[A, S, C]) inTurn(ctx context.Context, previewed *Planner[A, S, C], update func() (Result[S], error)) (none Result[S], _ error) {
+	var group string
+	if rolling, ok := r.resource.(Rolling[A]); ok {
+		group = rolling.Group(previewed.Want)
+	}
+	resumes := slices.ContainsFunc(previewed.Steps, func(step plan.Step[Action[C]]) bool {
+		return step.Finally && journalOf(&previewed.Have).Unfinished(step.ID)
+	})
+	if group == "" || !resumes && !slices.ContainsFunc(previewed.Steps, plan.Step[Action[C]].Interrupts) {
+		return update()
+	}
+
+	stored, _ := r.queues.LoadOrStore(group, &queue{opens: time.Now().Add(headStart), turn: semaphore.NewWeighted(1)})
+	q := stored.(*queue)
+	if err := q.join(ctx, "its turn in the group "+group, resumes); err != nil {
+		return none, nothingChanged(err)
+	}
+	defer q.turn.Release(1)
+	earlier := q.failed
+	if earlier != "" && !resumes {
+		return none, nothingChanged(fmt.Errorf("the %s is left in service, because the update of %s, which is in the group %s too, has failed. "+
+			"Run `pulumi up` again once that is put right", r.Noun, earlier, group))
+	}
+	q.failed = cmp.Or(earlier, previewed.call.Name) // It stands if the update panics.
+	result, err := update()
+	if err == nil {
+		q.failed = earlier
+	}
+	return result, err
+}
+
+func (q *queue) join(ctx context.Context, what string, resumes bool) (err error) {
+	wait.Progress(ctx, "waiting for "+what)
+	defer wait.Overdue(ctx, what)()
+	if !resumes {
+		err = wait.Sleep(ctx, time.Until(q.opens))
+	}
+	if err == nil {
+		err = q.turn.Acquire(ctx, 1)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("timed out waiting for %s. Time in the queue counts against the customTimeouts option, so allow for the whole group there", what)
+	} else if err != nil {
+		return fmt.Errorf("interrupted while waiting for %s", what)
+	}
+	return nil
+}
