@@ -20,16 +20,17 @@ import (
 var nothingToCopy = map[*kind][]string{
 	alicloudCluster: {"forceDelete", "nodeAttributes.masterRootPassword", "spendLimit"}, // Terraform has no such attributes.
 	alicloudInstance: {
-		"periodUnit",                   // It is named with period.
-		"internetMaxBandwidthIn",       // Terraform has deprecated it as having no effect.
-		"reimageInPlace", "spendLimit", // Terraform has no such attributes.
+		"periodUnit",                              // It is named with period.
+		"internetMaxBandwidthIn",                  // Terraform has deprecated it as having no effect.
+		"reimageInPlace", "rolling", "spendLimit", // Terraform has no such attributes.
 	},
 	awsCluster: {
 		"configurationsFrom",                                 // It is read as configurations.
 		"visibleToAllUsers",                                  // EMR ignores it.
 		"stepExecutionRoleArn", "waitForSteps", "spendLimit", // Terraform has no such attributes.
 	},
-	nodePool: {"ignoreDeleteErrors"}, // Terraform has no such attribute.
+	nodePool:      {"ignoreDeleteErrors"},             // Terraform has no such attribute.
+	slbAttachment: {"drainSeconds", "waitForHealthy"}, // Terraform has no such attributes.
 }
 
 // cannotBeRead matches what the schema says of such inputs.

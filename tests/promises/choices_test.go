@@ -32,6 +32,7 @@ var interplay = map[string]struct {
 		oneOf("password", nil, "First-pass-1", "Second-pass-2"),
 		oneOf("keyName", nil, "ops", "oncall"),
 		oneOf("roleName", nil, "a", "b"),
+		oneOf("rolling", nil, et.YAML(`{group: web}`), et.YAML(`{loadBalancerId: lb-demo, drainSeconds: 70}`)),
 		oneOf("userData", nil, "echo 1", "echo 2"),
 		oneOf("userDataBase64", nil, nil, nil, nil, "ZWNobyAx", "H4sIAP8="),
 		oneOf("httpTokens", nil, "required", "optional"),
@@ -117,5 +118,7 @@ var interplay = map[string]struct {
 		oneOf("instanceIds", list("i-a", "i-b"), list("i-b", "i-c"), list("i-a", "i-b", "i-c"), append(fixtures.AliServers(1, 25), "i-b")),
 		oneOf("weight", nil, 50, 0, 70),
 		oneOf("weights", nil, et.YAML(`{i-b: 50}`), et.YAML(`{i-b: 0}`), et.YAML(`{i-a: 100, i-b: 70}`), et.YAML(`{i-c: 10}`)),
+		oneOf("waitForHealthy", nil, true),
+		oneOf("drainSeconds", nil, 5, 70),
 	}},
 }

@@ -69,8 +69,12 @@ func TestSweep(t *testing.T) {
 			sweepPhases(t, name, trial{campaign: c, fixture: f, update: fixtures.Update{Before: f.Before, After: f.After}}, &total)
 		}
 		for subject, update := range f.Swept {
-			for _, name := range []string{"plain", "then a change"} {
-				sweepPhases(t, subject+", "+name, trial{campaign: all[name], fixture: f, update: update}, &total)
+			some := map[string]campaign{"plain": all["plain"], "then a change": all["then a change"]}
+			if update.Serving > 0 {
+				some = servingCampaigns()
+			}
+			for name, c := range some {
+				sweepPhases(t, subject+", "+name, trial{campaign: c, fixture: f, update: update}, &total)
 			}
 		}
 	})
@@ -85,6 +89,9 @@ func sweepPhases(t *testing.T, name string, tr trial, total *tally) {
 		tr := tr
 		if tr.from, tr.to = programs.from, programs.to; tr.to == nil && tr.sequel.abandons {
 			continue
+		}
+		if tr.update.Serving > 0 && phase != "update" && tr.fixture.Type == fixtures.AlicloudInstance.Type {
+			continue // Rolling has no part in these.
 		}
 		t.Run(name+"/"+phase, func(t *testing.T) {
 			t.Parallel()

@@ -52,6 +52,9 @@ func (tr trial) run(t *testing.T, m mishap) (got outcome) {
 			a.persist(tr.from)
 			time.Sleep(time.Minute)
 		}
+		if a.mustServe() {
+			a.beginServing()
+		}
 		a.configure(tr.update.ConfigAfter)
 		got.instructed = false
 		a.suffer(m)
@@ -150,6 +153,9 @@ func (a *attempt) assertReached(program et.Inputs) {
 	a.r.Refresh().Is(et.Same)
 	a.r.Preview(program).Is(et.Same)
 	assert.Equal(a.T, isParked(program), a.isDown(), "whether the instance is stopped")
+	if a.mustServe() {
+		a.assertKeptServing()
+	}
 }
 
 // inventory counts what exists by kind. An abandoned update may or may not have detached a disk, which is then kept.

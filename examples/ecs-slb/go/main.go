@@ -17,17 +17,22 @@ func main() {
 			return pulumi.String(cmp.Or(config.Get(ctx, key), fallback))
 		}
 
+		balancer := setting("loadBalancerId", "lb-demo")
+		drainSeconds := pulumi.Int(5) // As long as the longest request takes.
+
 		var ids pulumi.StringArray
 		for n := range cmp.Or(config.GetInt(ctx, "size"), 2) {
 			web, err := alicloud.NewInstance(ctx, fmt.Sprintf("web-%d", n), &alicloud.InstanceArgs{
 				ImageId:        setting("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd"),
-				InstanceType:   pulumi.String("ecs.g7.large"),
+				InstanceType:   setting("instanceType", "ecs.g7.large"),
 				VswitchId:      setting("vswitchId", "vsw-1"),
 				SecurityGroups: pulumi.StringArray{setting("securityGroupId", "sg-1")},
 				SystemDisk:     alicloud.InstanceSystemDiskArgs{Category: pulumi.String("cloud_essd")},
 				UserData:       pulumi.String("#!/bin/sh\napt-get update && apt-get install -y nginx\n"),
 				// The servers need the internet to install their packages.
 				InternetMaxBandwidthOut: pulumi.Int(1),
+				// A new type restarts the servers one at a time, each drained first.
+				Rolling: alicloud.InstanceRollingArgs{LoadBalancerId: balancer, DrainSeconds: drainSeconds},
 			})
 			if err != nil {
 				return err
@@ -36,9 +41,12 @@ func main() {
 		}
 
 		backends, err := alicloud.NewSlbAttachment(ctx, "backends", &alicloud.SlbAttachmentArgs{
-			LoadBalancerId: setting("loadBalancerId", "lb-demo"),
+			LoadBalancerId: balancer,
 			InstanceIds:    ids,
 			Weight:         pulumi.Int(90),
+			// A new image replaces the servers. The old ones serve until the new ones are healthy.
+			WaitForHealthy: pulumi.Bool(true),
+			DrainSeconds:   drainSeconds,
 		})
 		if err != nil {
 			return err
