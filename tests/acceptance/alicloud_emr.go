@@ -13,6 +13,7 @@ var emrProbes = []probe{
 	{"emr.notFoundCode", notFoundCode},
 	{"emr.tagKeyFilter", tagKeyFilter},
 	{"emr.unusedLogList", unusedLogList},
+	{"emr.settingInEffect", settingInEffect},
 	{"emr.missingPolicy", missingPolicy},
 	{"emr.scheduleEnd", scheduleEnd},
 	{"emr.adjustmentType", adjustmentType},
@@ -65,6 +66,41 @@ func unusedLogList(ctx context.Context, s *site) (finding, error) {
 		return finding{}, errors.Join(fmt.Errorf("the strategy still reads %q", text), err)
 	}
 	return found(either(strings.Contains(text, `""`), "blank", "empty"), "the strategy reads %s", text)
+}
+
+// settingInEffect changes a setting that the NameNode reads only when it starts, and waits until EMR has sent it out.
+func settingInEffect(ctx context.Context, s *site) (finding, error) {
+	const file, key, value = "hdfs-site.xml", "dfs.namenode.handler.count", "37"
+	cluster := params{"ClusterId": s.ids["cluster"]}
+	hdfs := with(cluster, params{"ApplicationName": "HDFS"})
+	var started struct{ OperationID string }
+	if err := s.emr().do(ctx, "UpdateApplicationConfigs", with(hdfs, params{
+		"ApplicationConfigs.1.ConfigFileName": file, "ApplicationConfigs.1.ConfigItemKey": key, "ApplicationConfigs.1.ConfigItemValue": value,
+	}), &started); err != nil {
+		return finding{}, err
+	}
+	var state string
+	err := s.until(ctx, "the new setting", func() (bool, error) {
+		var work struct {
+			Operation struct{ OperationState string }
+		}
+		err := s.emr().do(ctx, "GetOperation", with(cluster, params{"OperationId": started.OperationID}), &work)
+		if code(err) == "NotFound.Operation" {
+			return false, nil
+		} else if err != nil || work.Operation.OperationState == "IN_PROGRESS" {
+			return false, err
+		}
+		var listed struct {
+			ApplicationConfigs []struct{ ConfigItemValue, ConfigEffectState string }
+		}
+		err = s.emr().do(ctx, "ListApplicationConfigs", with(hdfs, params{"ConfigFileName": file, "ConfigItemKey": key}), &listed)
+		if len(listed.ApplicationConfigs) == 0 {
+			return false, err
+		}
+		state = listed.ApplicationConfigs[0].ConfigEffectState
+		return listed.ApplicationConfigs[0].ConfigItemValue == value, err
+	})
+	return finding{either(state == "EFFECT" || state == "", "atOnce", "afterRestart"), fmt.Sprintf("without a restart, %s reads as %q", key, state)}, err
 }
 
 type scalingRule struct {

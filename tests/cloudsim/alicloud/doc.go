@@ -37,7 +37,9 @@
 // UpdateApplicationConfigs cannot ADD an item that exists, nor UPDATE or DELETE one that does not. Some items come with
 // their application (dfs.replication in HDFS's hdfs-site.xml, for one); DELETE returns those to their InitValue.
 // ListApplicationConfigs gives the cluster's items or, with a NodeGroupId, those in effect on that group: its own, which
-// carry its ID, and the inherited ones, which do not.
+// carry its ID, and the inherited ones, which do not. A changed item has the ConfigEffectState NOT_YET_IN_EFFECT, a made-up
+// name, until a restart of its application that began afterwards has succeeded; then it has EFFECT. RunApplicationAction
+// takes only restart, for a whole application, and returns stopped nodes as AbnInstances.
 //
 // ListReleaseVersions has a made-up list for each type of cluster. A launch takes those and any other release.
 // ListInstanceTypes offers every type but the shared ones (families t, s and e), whatever ECS has in stock, and lists a few
@@ -62,17 +64,18 @@
 //	emr.orders                      paid, unpaid (even with AutoPayOrder)
 //	emr.unpaidScaleOut              running, increasing (the group's state until the order is paid)
 //	emr.endsWithItsMaster           no, yes (once ECS has released the master nodes)
+//	emr.settingInEffect             afterRestart, atOnce (a changed item reads as EFFECT without a restart)
 //
 // Durations: emr.create, emr.delete, emr.createNodeGroup, emr.scaleOut, emr.settle (from the end of a scale-out's
-// operation until its group is RUNNING), emr.scaleIn, emr.growDisks, emr.convert, emr.configure and emr.noticeRelease
-// (from ECS releasing a prepaid group's node until DeleteCluster stops counting it).
+// operation until its group is RUNNING), emr.scaleIn, emr.growDisks, emr.convert, emr.configure, emr.restart and
+// emr.noticeRelease (from ECS releasing a prepaid group's node until DeleteCluster stops counting it).
 //
 // Extra outside actions, with optional parameters in brackets:
 //
 //	PayOrders, CancelOrders  settle all unpaid orders and return their Count
 //	SetNodeCount    {ClusterId, NodeGroupId or NodeGroupName, NodeCount}: resize at once, as an autoscaler would
 //	StopNode        {ClusterId, NodeId, [Stopped: false starts it again]}: a stopped node is not in RunningNodeCount
-//	FailNext        {[Operation: create, scaleOut or delete], [Code], [Message], [Delivered: nodes that arrive anyway],
+//	FailNext        {[Operation: create, scaleOut, restart or delete], [Code], [Message], [Delivered: nodes that arrive anyway],
 //	                [State: FAILED, HUMAN_PROCESSING or PARTIAL_COMPLETED]}; without Operation, a create or a scale-out
 //	EndCluster      {ClusterId, [State: TERMINATED or TERMINATED_WITH_ERRORS], [Code], [Message]}
 //	AddApplication  {ClusterId, ApplicationName}

@@ -258,6 +258,35 @@ func TestApplicationConfigs(t *testing.T) {
 	})
 }
 
+func TestARestartPutsSettingsIntoEffect(t *testing.T) {
+	simulate(t, "emr", func(c cloud) {
+		cluster := newCluster(c)
+		item := object{"ConfigFileName": "hdfs-site.xml", "ConfigItemKey": "dfs.replication"}
+		set := func(value string) {
+			c.do("UpdateApplicationConfigs", cluster, object{"ApplicationName": "HDFS", "ApplicationConfigs": []object{merge(item, object{"ConfigItemValue": value})}})
+		}
+		restart := func(name string) object {
+			return merge(cluster, object{"ActionName": "restart", "ComponentInstanceSelector": object{"RunActionScope": "APPLICATION", "ApplicationName": name}})
+		}
+		effect := func() any {
+			time.Sleep(time.Hour)
+			return at(c.do("ListApplicationConfigs", cluster, item), "ApplicationConfigs.*.ConfigEffectState")
+		}
+		pending := []any{"NOT_YET_IN_EFFECT"}
+		c.refuses("not installed", "RunApplicationAction", restart("FLINK"))
+		c.refuses("ComponentInstanceSelector", "RunApplicationAction", cluster, object{"ActionName": "restart"})
+
+		set("3")
+		c.do("RunApplicationAction", restart("JINDOSDK"))
+		assert.Equal(t, pending, effect(), "after another application's restart")
+		c.do("RunApplicationAction", restart("HDFS"))
+		set("4")
+		assert.Equal(t, pending, effect(), "after a restart that began earlier")
+		c.do("RunApplicationAction", restart("HDFS"))
+		assert.Equal(t, []any{"EFFECT"}, effect())
+	})
+}
+
 func TestClusterTags(t *testing.T) {
 	simulate(t, "emr", func(c cloud) {
 		var twenty []object

@@ -198,6 +198,16 @@ def check_configs(emr: Api, cluster: Fields) -> None:
     await_operation(emr, cluster, started)
     listed = emr("ListApplicationConfigs", **cluster, **hdfs, **key)
     expect(listed["ApplicationConfigs"], [{**item, "Custom": True}])
+    restarted = emr(
+        "RunApplicationAction",
+        **cluster,
+        ActionName="restart",
+        RollingExecute=True,
+        ComponentInstanceSelector={**hdfs, "RunActionScope": "APPLICATION"},
+    )
+    await_operation(emr, cluster, restarted)
+    listed = emr("ListApplicationConfigs", **cluster, **hdfs, **key)
+    expect(listed["ApplicationConfigs"], [{"ConfigEffectState": "EFFECT"}])
 
 
 def check_cluster_tags(emr: Api, cluster: Fields) -> None:

@@ -10,6 +10,12 @@ import (
 
 const groupScope = "NODE_GROUP"
 
+// The values of ConfigEffectState. The SDKs name only the first, so the second is made up.
+const (
+	inEffect    = "EFFECT"
+	notInEffect = "NOT_YET_IN_EFFECT"
+)
+
 // configKey identifies an item of an application's configuration. Without a group, it is the whole cluster's.
 type configKey struct {
 	ApplicationName string
@@ -23,12 +29,13 @@ type config struct {
 	ConfigItemValue string
 	Description     string `json:",omitzero"`
 	// Custom is false for an item that comes with its application, at InitValue.
-	Custom    bool
-	InitValue string `json:",omitzero"`
+	Custom            bool
+	InitValue         string `json:",omitzero"`
+	ConfigEffectState string
 }
 
 func builtIn(application, file, key, value string) config {
-	return config{configKey: configKey{application, file, key, ""}, ConfigItemValue: value, InitValue: value}
+	return config{configKey: configKey{application, file, key, ""}, ConfigItemValue: value, InitValue: value, ConfigEffectState: inEffect}
 }
 
 var builtInConfigs = map[string][]config{
@@ -77,10 +84,14 @@ func findConfig(configs []config, key configKey) int {
 	return slices.IndexFunc(configs, func(item config) bool { return item.configKey == key })
 }
 
-func setConfig(configs []config, key configKey, value, description string) []config {
+// setConfig gives a new item or value an effect state.
+func setConfig(configs []config, key configKey, value, description, effect string) []config {
 	i := findConfig(configs, key)
 	if i < 0 {
-		i, configs = len(configs), append(configs, config{configKey: key, Custom: true})
+		i, configs = len(configs), append(configs, config{configKey: key, Custom: true, ConfigEffectState: effect})
+	}
+	if configs[i].ConfigItemValue != value {
+		configs[i].ConfigEffectState = effect
 	}
 	configs[i].ConfigItemValue, configs[i].Description = value, cmp.Or(description, configs[i].Description)
 	return configs
@@ -98,7 +109,7 @@ func (c *cluster) configure(items []initialConfig) error {
 		if err != nil {
 			return err
 		}
-		configs = setConfig(configs, key, item.ConfigItemValue, "")
+		configs = setConfig(configs, key, item.ConfigItemValue, "", inEffect)
 	}
 	c.Configs = configs
 	return nil
@@ -110,7 +121,7 @@ type configEdit struct {
 }
 
 // apply makes one edit. An empty action adds or updates, whichever fits.
-func (e configEdit) apply(configs []config, action string, key configKey) ([]config, error) {
+func (e configEdit) apply(configs []config, action string, key configKey, effect string) ([]config, error) {
 	inherited := key
 	inherited.NodeGroupID = ""
 	switch i := findConfig(configs, key); {
@@ -121,9 +132,9 @@ func (e configEdit) apply(configs []config, action string, key configKey) ([]con
 	case action == "DELETE" && configs[i].Custom:
 		return slices.Delete(configs, i, i+1), nil
 	case action == "DELETE":
-		return setConfig(configs, key, configs[i].InitValue, ""), nil
+		return setConfig(configs, key, configs[i].InitValue, "", effect), nil
 	default:
-		return setConfig(configs, key, e.ConfigItemValue, e.ConfigDescription), nil
+		return setConfig(configs, key, e.ConfigItemValue, e.ConfigDescription, effect), nil
 	}
 }
 
@@ -142,13 +153,16 @@ func (s *Service) updateApplicationConfigs(c *cluster, r *updateConfigsRequest) 
 	if err := s.ready(c); err != nil {
 		return nil, err
 	}
-	configs := slices.Clone(c.Configs)
+	configs, effect := slices.Clone(c.Configs), notInEffect
+	if s.world.Answer(settingInEffect) == "atOnce" {
+		effect = inEffect
+	}
 	for _, edit := range r.ApplicationConfigs {
 		key, err := c.configKey(r.ApplicationName, r.ConfigScope, r.NodeGroupID, edit.configItem)
 		if err != nil {
 			return nil, err
 		}
-		if configs, err = edit.apply(configs, r.ConfigAction, key); err != nil {
+		if configs, err = edit.apply(configs, r.ConfigAction, key, effect); err != nil {
 			return nil, err
 		}
 	}
@@ -173,8 +187,8 @@ func (s *Service) listApplicationConfigs(c *cluster, r *listConfigsRequest) (rpc
 	for _, item := range c.Configs {
 		override := item.configKey
 		override.NodeGroupID = r.NodeGroupID
-		inEffect := item.NodeGroupID == r.NodeGroupID || item.NodeGroupID == "" && findConfig(c.Configs, override) < 0
-		if inEffect && rpc.Matches(strings.ToUpper(r.ApplicationName), item.ApplicationName) &&
+		applies := item.NodeGroupID == r.NodeGroupID || item.NodeGroupID == "" && findConfig(c.Configs, override) < 0
+		if applies && rpc.Matches(strings.ToUpper(r.ApplicationName), item.ApplicationName) &&
 			rpc.Matches(r.ConfigFileName, item.ConfigFileName) && rpc.Matches(r.ConfigItemKey, item.ConfigItemKey) &&
 			rpc.Matches(r.ConfigItemValue, item.ConfigItemValue) {
 			rows = append(rows, item)

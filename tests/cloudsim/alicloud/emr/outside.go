@@ -10,7 +10,7 @@ import (
 // failure is a bad end that awaits an operation.
 type failure struct {
 	// Operation is empty for the next create or scale-out, whichever comes first.
-	Operation string `rule:"in=create|scaleOut|delete"`
+	Operation string `rule:"in=create|scaleOut|delete|restart"`
 	Code      string `rule:"default=OutOfStock"`
 	Message   string `rule:"default=The requested instance type is out of stock."`
 	State     string `rule:"default=FAILED,in=FAILED|HUMAN_PROCESSING|PARTIAL_COMPLETED"`
@@ -27,7 +27,7 @@ func (s *Service) failNext(_ rpc.Call, f *failure) (rpc.Reply, error) {
 
 func (s *Service) nextFailure(operation string) *failure {
 	for i, f := range s.failures {
-		if f.Operation == operation || f.Operation == "" && operation != "delete" {
+		if f.Operation == operation || f.Operation == "" && (operation == "create" || operation == "scaleOut") {
 			s.failures = slices.Delete(s.failures, i, i+1)
 			return &f
 		}

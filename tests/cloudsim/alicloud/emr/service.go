@@ -24,6 +24,7 @@ const (
 	growDisksTime   = "emr.growDisks"
 	convertTime     = "emr.convert"
 	configureTime   = "emr.configure"
+	restartTime     = "emr.restart"
 	noticeTime      = "emr.noticeRelease"
 )
 
@@ -31,6 +32,7 @@ var durations = map[string]time.Duration{
 	createTime: 10 * time.Minute, deleteTime: 3 * time.Minute, createGroupTime: 5 * time.Second,
 	scaleOutTime: 5 * time.Minute, scaleInTime: 3 * time.Minute, settleTime: 30 * time.Second,
 	growDisksTime: 2 * time.Minute, convertTime: time.Minute, configureTime: 20 * time.Second, noticeTime: 30 * time.Second,
+	restartTime: time.Minute,
 }
 
 // Service holds the clusters of one account.
@@ -98,6 +100,7 @@ func (s *Service) API() *rpc.API {
 			"ListApplications":         rpc.Read(viewing(s, s.listApplications)),
 			"ListApplicationConfigs":   rpc.Read(viewing(s, s.listApplicationConfigs)),
 			"UpdateApplicationConfigs": rpc.Write(changing(s, s.updateApplicationConfigs)),
+			"RunApplicationAction":     rpc.Write(changing(s, s.runApplicationAction)),
 
 			"TagResources":      rpc.Write(changing(s, tagResources)),
 			"UntagResources":    rpc.Write(changing(s, untagResources)),

@@ -17,6 +17,7 @@ const (
 	adjustmentType   = "emr.adjustmentType"
 	unpaidScaleOut   = "emr.unpaidScaleOut"
 	endsWithMaster   = "emr.endsWithItsMaster"
+	settingInEffect  = "emr.settingInEffect"
 )
 
 var switches = []core.Switch{
@@ -35,4 +36,5 @@ var switches = []core.Switch{
 	{Name: adjustmentType, Question: "What becomes of a scaling rule's AdjustmentType?", Answers: []string{"honoured", "ignored"}},
 	{Name: unpaidScaleOut, Question: "What state is a group in while its scale-out awaits payment?", Answers: []string{"running", "increasing"}},
 	{Name: endsWithMaster, Question: "Does a cluster end by itself once ECS has released its master nodes?", Answers: []string{"no", "yes"}},
+	{Name: settingInEffect, Question: "When does a changed setting read as being in effect?", Answers: []string{"afterRestart", "atOnce"}},
 }
