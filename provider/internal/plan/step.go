@@ -17,6 +17,9 @@ type Step[X any] struct {
 	Buys    []LineItem
 	// After lists every step that must have succeeded first. Plan.Add fills it in.
 	After []StepID
+	// Owes lists the later steps that this one makes necessary, although no input will show that. They are journaled before
+	// its first request, and the planner plans them for as long as they are unfinished.
+	Owes []StepID
 	// Finally makes the step run whatever failed before it, as starting a stopped instance must.
 	Finally bool
 	// Restores makes a Finally step run even after Ctrl-C. It only puts back what an earlier step has saved.

@@ -170,7 +170,7 @@ func (r *runner[S, C]) write(ctx context.Context, step plan.Step[Action[C]], pla
 		if before != nil {
 			before.Once = false // If this write is rejected, the entry is put back, but not as an open purchase.
 		}
-		w := writer{Write: write, planned: planned, note: func(request *JournalEntry) {
+		w := writer{Write: r.owing(step.Owes, write), planned: planned, note: func(request *JournalEntry) {
 			entry := before
 			if request != nil {
 				blank := NewEntry(step.ID, step.Paths()...)

@@ -99,6 +99,9 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 	}
 	m := u.merge(state)
 	live := u.plan(u.call, state, m.want, u.previewed)
+	if u.lastEnd.IsZero() && u.oweForSkipped(live) {
+		live = u.plan(u.call, u.target.State(), m.want, u.previewed)
+	}
 	if u.lastEnd.IsZero() && len(journalOf(&u.base).Steps) == 0 {
 		u.driftedAtFirst = u.cloudDrift(state, m)
 	}

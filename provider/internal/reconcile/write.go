@@ -71,6 +71,9 @@ func (p Progress) Aged(age time.Duration) Progress {
 	return p
 }
 
+// IsAbsent reports whether the answer was made with Absent.
+func (p Progress) IsAbsent() bool { return p.phase == absent }
+
 type phase int
 
 const (
@@ -113,6 +116,9 @@ func TooSoon(err error) error { return classified{err, errTooSoon} }
 
 // Abandoned marks the error of a Look that found the cloud to have given the request up, so the next run may send it again.
 func Abandoned(err error) error { return classified{err, errAbandoned} }
+
+// IsAbandoned reports whether an error was marked with Abandoned.
+func IsAbandoned(err error) bool { return errors.Is(err, errAbandoned) }
 
 type classified struct {
 	error
@@ -169,7 +175,7 @@ func (w *writer) run(ctx context.Context, what string) error {
 		w.attempt.Sent, w.quietSince = true, time.Now()
 	}
 	err := wait.UntilShared(ctx, what, w.poll)
-	if errors.Is(err, errAbandoned) {
+	if IsAbandoned(err) {
 		w.note(nil)
 	}
 	return err
