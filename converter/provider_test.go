@@ -18,7 +18,7 @@ import (
 
 // nothingToCopy lists the inputs that an import cannot read, and that the report is right to pass over.
 var nothingToCopy = map[*kind][]string{
-	alicloudCluster: {"forceDelete", "nodeAttributes.masterRootPassword", "spendLimit"}, // Terraform has no such attributes.
+	alicloudCluster: {"forceDelete", "nodeAttributes.masterRootPassword", "restartApplications", "spendLimit"}, // Terraform has no such attributes.
 	alicloudInstance: {
 		"periodUnit",                              // It is named with period.
 		"internetMaxBandwidthIn",                  // Terraform has deprecated it as having no effect.

@@ -71,6 +71,7 @@ var interplay = map[string]struct {
 		oneOf("nodeGroups.extra", nil, fixtures.AliGroup("TASK", 0), fixtures.AliGroup("TASK", 3).With("autoScalingPolicy.constraints", et.YAML(`{minCapacity: 1, maxCapacity: 2}`)), fixtures.AliGroup("TASK", 2).With("paymentType", "Subscription", "subscriptionConfig", et.YAML(`{paymentDuration: 6, autoRenew: true, autoRenewDuration: 2}`))),
 		oneOf("nodeGroups.store", nil, fixtures.AliGroup("CORE", 2)),
 		oneOf("applicationConfigs", nil, list(hdfs("dfs.replication", "3")), list(hdfs("dfs.replication", "1"), hdfs("k", "1"), hdfs("password", "a")), list(hdfs("password", "b"), hdfs("k", "2").With("configScope", "NODE_GROUP", "nodeGroupName", "burst"))),
+		oneOf("restartApplications", nil, true),
 		oneOf("bootstrapScripts", nil, list(fixtures.AliScript("a"), fixtures.AliScript("b"), fixtures.AliScript("c")), list(fixtures.AliScript("b"), fixtures.AliScript("a"), fixtures.AliScript("c")), list(fixtures.AliScript("c"), fixtures.AliScript("a")), list(fixtures.AliScript("d"), fixtures.AliScript("a"), fixtures.AliScript("b").With("scriptArgs", "-v"))),
 		oneOf("tags.a", nil, "1"),
 	}},

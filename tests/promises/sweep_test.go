@@ -132,6 +132,10 @@ func (tr trial) compare(t *testing.T, clean, got outcome, total *tally) {
 	if !tr.sequel.abandons && !assert.Equal(t, clean.bought, got.bought, "the ledger") {
 		total.duplicates.Add(1)
 	}
+	// Only where the cloud shows no sign of a restart may following the instructions repeat it.
+	if blind := tr.settings.Switches["emr.settingInEffect"] == "atOnce"; !tr.sequel.abandons && (!blind || got.restarts < clean.restarts) {
+		assert.Equal(t, clean.restarts, got.restarts, "restarts of applications")
+	}
 	if !assert.Equal(t, clean.existing, got.existing, "what exists") {
 		total.orphans.Add(1)
 	}

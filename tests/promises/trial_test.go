@@ -30,6 +30,8 @@ type outcome struct {
 	calls              []core.Call
 	bought, existing   map[string]int
 	struck, instructed bool
+	// restarts counts the restarts of applications that the cloud has begun.
+	restarts int
 }
 
 // attempt is one run of a trial, in a world of its own.
@@ -60,8 +62,18 @@ func (tr trial) run(t *testing.T, m mishap) (got outcome) {
 		a.suffer(m)
 		tr.sequel.run(a)
 		got.bought, got.existing = s.Bought(), a.inventory()
+		got.restarts = restarts(s.World.Calls())
 	})
 	return got
+}
+
+func restarts(calls []core.Call) (count int) {
+	for _, call := range calls {
+		if call.Action == "RunApplicationAction" && slices.Contains([]core.FaultKind{"", core.LoseReply, ctrlC}, core.FaultKind(call.Error)) {
+			count++
+		}
+	}
+	return count
 }
 
 func (a *attempt) configure(settings et.Inputs) { maps.Copy(a.Config, settings) }

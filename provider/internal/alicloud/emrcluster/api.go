@@ -58,6 +58,10 @@ func (s session) groups(ctx context.Context, ids ...string) ([]liveGroup, error)
 	return slices.DeleteFunc(groups, liveGroup.ended), err
 }
 
+func (s session) applications(ctx context.Context) ([]liveApplication, error) {
+	return list[liveApplication](ctx, s, "ListApplications", s.params(alicloud.Params{}), "Applications")
+}
+
 func (s session) groupParams(name string, params alicloud.Params) alicloud.Params {
 	params["NodeGroupId"] = s.State().NodeGroupIDs[name]
 	return s.params(params)

@@ -30,8 +30,10 @@ type Args struct {
 	LogCollectStrategy *LogCollectStrategy `pulumi:"logCollectStrategy,optional" field:"update,cloud"`
 	// Whether deleting or replacing the cluster is refused. It is switched on once the cluster runs.
 	DeletionProtection *bool `pulumi:"deletionProtection,optional" field:"update"`
-	// Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
+	// Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`.
 	ApplicationConfigs []ApplicationConfig `pulumi:"applicationConfigs,optional" field:"update,set,max=1000"`
+	// Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing.
+	RestartApplications *bool `pulumi:"restartApplications,optional" field:"setting"`
 	// The network, login and encryption of all nodes.
 	NodeAttributes NodeAttributes `pulumi:"nodeAttributes" field:"replace"`
 	// The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster.

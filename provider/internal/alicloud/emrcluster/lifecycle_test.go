@@ -51,7 +51,7 @@ func TestEveryInputIsSentAndReadBack(t *testing.T) {
 		twin.Settled(twin.Inputs())
 		assert.Equal(t, map[string]string{
 			"nodeGroups.spot.autoScalingPolicy.scalingRules[0].minAdjustmentValue": "ADD",
-		}, twin.Preview(program.With("applicationConfigs[0].configDescription", nil)).OK().Diff)
+		}, twin.Preview(program.With("applicationConfigs[0].configDescription", nil, "restartApplications", nil)).OK().Diff)
 	})
 }
 
@@ -70,7 +70,7 @@ func TestPrepaidLifecycle(t *testing.T) {
 func TestManyStepUpdate(t *testing.T) {
 	with(t, fixture.Before, func(_ *et.Stack, cluster *et.Resource) {
 		id := cluster.ID()
-		assert.Equal(t, "Plan for etl ("+id+`), 17 steps:
+		assert.Equal(t, "Plan for etl ("+id+`), 18 steps:
   1. update description
   2. update tags (set team; remove old)
   3. convert core, master to Subscription for 12 months   [spends money, cannot be undone]
@@ -78,16 +78,17 @@ func TestManyStepUpdate(t *testing.T) {
   5. add TASK group auto
   6. add CORE group store                                 [spends money, cannot be undone]
   7. configure HDFS (set dfs.replication)
-  8. delete bootstrap script "a"
-  9. update bootstrap script "b"
-  10. add bootstrap script "d"
-  11. add 2 nodes to auto (0 -> 2)                        [spends money]
-  12. put the scaling policy of auto (0 to 9 nodes)       [spends money]
-  13. grow the data disks of core (80 -> 120 GiB)         [spends money, cannot be undone]
-  14. add 1 node to core (3 -> 4) for 12 months           [spends money, cannot be undone]
-  15. add 2 nodes to store (0 -> 2) for 12 months         [spends money, cannot be undone]
-  16. remove 2 nodes from burst (3 -> 1)                  [interrupts service]
-  17. remove the empty group idle
+  8. restart HDFS, one node at a time                     [interrupts service]
+  9. delete bootstrap script "a"
+  10. update bootstrap script "b"
+  11. add bootstrap script "d"
+  12. add 2 nodes to auto (0 -> 2)                        [spends money]
+  13. put the scaling policy of auto (0 to 9 nodes)       [spends money]
+  14. grow the data disks of core (80 -> 120 GiB)         [spends money, cannot be undone]
+  15. add 1 node to core (3 -> 4) for 12 months           [spends money, cannot be undone]
+  16. add 2 nodes to store (0 -> 2) for 12 months         [spends money, cannot be undone]
+  17. remove 2 nodes from burst (3 -> 1)                  [interrupts service]
+  18. remove the empty group idle
 `, cluster.Up(fixture.After).Is(et.Update).Log)
 		assert.Equal(t, id, cluster.ID())
 		cluster.Settled(fixture.After)

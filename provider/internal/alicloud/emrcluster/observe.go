@@ -10,6 +10,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/parallel"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -24,8 +25,9 @@ var builtInApplications = []string{
 type observation = reconcile.Observation[State]
 
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
-	cluster, err := s.cluster(ctx)
-	if err != nil {
+	r := newReader(s)
+	cluster, err := r.readCluster(ctx, query.Declared)
+	if *s.settled = nil; err != nil {
 		return seen, err
 	}
 	// Groups that are starting or ending report no nodes, which would read as drift.
@@ -48,7 +50,7 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if err := cluster.needsToPlan(recorded.Args).Check("GetCluster"); err != nil {
 		return seen, err
 	}
-	groups, err := s.groups(ctx)
+	groups, err := r.listedGroups.get(ctx)
 	if err == nil && cluster.ClusterState == running {
 		seen.Busy, err = s.reviewListing(ctx, groups, query)
 	}
@@ -56,10 +58,14 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		seen.Busy, err = s.busyGroup(ctx, groups, query)
 	}
 	if err == nil && seen.Busy == "" {
-		err = s.observeParts(ctx, cluster, groups, query.Declared, &seen)
+		_ = parallel.Reads(ctx, r.parts(groups, query.Declared)...) // Each reading keeps its error.
+		err = r.observeParts(ctx, cluster, groups, query.Declared, &seen)
 	}
 	if err == nil && seen.Busy == "" {
-		err = s.observeMasters(ctx, groups, query, &seen)
+		err = r.observeMasters(ctx, groups, query, &seen)
+	}
+	if err == nil && seen.Busy == "" {
+		*s.settled = groups
 	}
 	return seen, err
 }
@@ -80,12 +86,12 @@ func (s session) checkPaid(ctx context.Context, cluster liveCluster, waited time
 	return err
 }
 
-func (s session) observeParts(ctx context.Context, cluster liveCluster, groups []liveGroup, declared Args, seen *observation) (err error) {
+func (r *reader) observeParts(ctx context.Context, cluster liveCluster, groups []liveGroup, declared Args, seen *observation) (err error) {
 	state := &seen.State
 	*state = cluster.state(declared)
 	var creation tags.Tag
 	state.Tags, creation = tags.Split(cluster.Tags)
-	state.Region, seen.CreationTag = s.State().Region, creation.Key
+	state.Region, seen.CreationTag = r.State().Region, creation.Key
 	if text := cluster.LogCollectStrategy; text != "" {
 		var logs LogCollectStrategy
 		if alicloud.Decode([]byte(text), &logs) != nil {
@@ -93,22 +99,22 @@ func (s session) observeParts(ctx context.Context, cluster liveCluster, groups [
 		}
 		state.LogCollectStrategy = &LogCollectStrategy{distinct(logs.Open), distinct(logs.Close)}
 	}
-	if err := s.observeGroups(ctx, groups, declared, seen); err != nil {
+	if err := r.observeGroups(ctx, groups, declared, seen); err != nil {
 		return err
 	}
-	if err := s.observeApplications(ctx, seen); err != nil {
+	if err := r.observeApplications(ctx, seen); err != nil {
 		return err
 	}
-	if s.Purpose == reconcile.Importing {
-		state.ApplicationConfigs, err = s.importConfigs(ctx, state.NodeGroupIDs)
+	if r.Purpose == reconcile.Importing {
+		state.ApplicationConfigs, err = r.importConfigs(ctx, state.NodeGroupIDs)
 	} else {
-		state.ApplicationConfigs, err = s.observeConfigs(ctx, declared.ApplicationConfigs, s.State().ApplicationConfigs, state.NodeGroupIDs, groups)
+		err = r.observeConfigs(ctx, groups, declared, seen)
 	}
 	if err != nil {
 		return err
 	}
-	scripts, err := s.scripts(ctx)
-	if recorded := s.State(); err == nil && recorded.Journal.AwaitsReadBack() && len(scripts) < len(recorded.BootstrapScripts) {
+	scripts, err := r.listedScripts.get(ctx)
+	if recorded := r.State(); err == nil && recorded.Journal.AwaitsReadBack() && len(scripts) < len(recorded.BootstrapScripts) {
 		// They have never been listed, so nobody has deleted them. Creating them again would run them twice.
 		return errors.New("ListScripts: the reply lacks scripts that the cluster was launched with")
 	}
@@ -142,8 +148,8 @@ func (c liveCluster) state(declared Args) State {
 }
 
 // observeApplications keeps a recorded application that is not listed, since only a new cluster would bring it back.
-func (s session) observeApplications(ctx context.Context, seen *observation) error {
-	installed, err := list[liveApplication](ctx, s, "ListApplications", s.params(alicloud.Params{}), "Applications")
+func (r *reader) observeApplications(ctx context.Context, seen *observation) error {
+	installed, err := r.listedApplications.get(ctx)
 	if err != nil {
 		return err
 	}
@@ -151,11 +157,11 @@ func (s session) observeApplications(ctx context.Context, seen *observation) err
 	if len(installed) == 0 && *state.Status == running {
 		return errors.New("ListApplications: the reply lists no application, although the cluster runs")
 	}
-	state.Applications = slices.Clone(s.State().Applications)
+	state.Applications = slices.Clone(r.State().Applications)
 	for _, app := range installed {
 		name := strings.ToUpper(app.ApplicationName)
 		state.InstalledApplications = append(state.InstalledApplications, name)
-		if s.Purpose == reconcile.Importing && !slices.Contains(builtInApplications, name) && !plan.ContainsFold(state.Applications, name) {
+		if r.Purpose == reconcile.Importing && !slices.Contains(builtInApplications, name) && !plan.ContainsFold(state.Applications, name) {
 			state.Applications = append(state.Applications, name)
 		}
 	}

@@ -10,22 +10,29 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // masked recognises a hidden password. A single star is Hadoop's wildcard.
 func masked(value string) bool { return len(value) > 1 && strings.Trim(value, "*") == "" }
 
 type liveConfig struct {
-	ApplicationName string `json:"ApplicationName"`
-	ConfigFileName  string `json:"ConfigFileName"`
-	ConfigItemKey   string `json:"ConfigItemKey"`
-	ConfigItemValue string `json:"ConfigItemValue"`
-	InitValue       string `json:"InitValue"`
-	NodeGroupID     string `json:"NodeGroupId"`
-	Custom          bool   `json:"Custom"`
+	ApplicationName   string `json:"ApplicationName"`
+	ConfigFileName    string `json:"ConfigFileName"`
+	ConfigItemKey     string `json:"ConfigItemKey"`
+	ConfigItemValue   string `json:"ConfigItemValue"`
+	InitValue         string `json:"InitValue"`
+	NodeGroupID       string `json:"NodeGroupId"`
+	Custom            bool   `json:"Custom"`
+	ConfigEffectState string `json:"ConfigEffectState"`
 }
 
-// configs returns the settings in effect on a target, inherited ones included. An empty application means all.
+// pending reports whether EMR says that a value is not in effect. EFFECT is the only state that its reference names.
+func (c liveConfig) pending() bool {
+	return c.ConfigEffectState != "" && c.ConfigEffectState != "EFFECT"
+}
+
+// configs returns the settings that apply to a target, inherited ones included. An empty application means all.
 func (s session) configs(ctx context.Context, target configTarget) (map[configKey]liveConfig, error) {
 	params := alicloud.Params{"ApplicationName": ptr.NonZero(target.Application), "NodeGroupId": ptr.NonZero(target.Group)}
 	list, err := alicloud.List[liveConfig](ctx, s.emr, "ListApplicationConfigs", s.params(params), "ApplicationConfigs")
@@ -36,24 +43,42 @@ func (s session) configs(ctx context.Context, target configTarget) (map[configKe
 	return index, err
 }
 
-// observeConfigs reads the settings that are declared or recorded. The thousands of others belong to EMR.
-func (s session) observeConfigs(ctx context.Context, declared, recorded []ApplicationConfig, groupIDs map[string]string, groups []liveGroup) (configs []ApplicationConfig, _ error) {
-	lists, seen, prior := map[configTarget]map[configKey]liveConfig{}, map[configKey]bool{}, indexConfigs(recorded, groupIDs)
-	for i, config := range slices.Concat(declared, recorded) {
+// configTargets lists what an observation must read. The thousands of settings that are neither declared nor recorded belong to EMR.
+func (r *reader) configTargets(declared Args, groupIDs map[string]string, groups []liveGroup) (targets []configTarget) {
+	if r.Purpose == reconcile.Importing {
+		return ptr.Map(plan.Keys(plan.With(groupIDs, "", "")), func(name string) configTarget { return configTarget{Group: groupIDs[name]} })
+	}
+	for _, config := range slices.Concat(declared.ApplicationConfigs, r.State().ApplicationConfigs) {
+		if target := config.key(groupIDs).configTarget; target.exists(groups) && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+func (t configTarget) exists(groups []liveGroup) bool {
+	return t.Group == "" || slices.ContainsFunc(groups, func(g liveGroup) bool { return g.NodeGroupID == t.Group })
+}
+
+// observeConfigs finds the settings that are declared or recorded.
+func (r *reader) observeConfigs(ctx context.Context, groups []liveGroup, declared Args, seen *observation) error {
+	recorded, groupIDs := r.State().ApplicationConfigs, seen.State.NodeGroupIDs
+	found, pending, prior := map[configKey]bool{}, map[string]bool{}, indexConfigs(recorded, groupIDs)
+	for i, config := range slices.Concat(declared.ApplicationConfigs, recorded) {
 		key := config.key(groupIDs)
-		if seen[key] || key.Group != "" && !slices.ContainsFunc(groups, func(g liveGroup) bool { return g.NodeGroupID == key.Group }) {
+		if found[key] || !key.exists(groups) {
 			continue
 		}
-		seen[key] = true
-		if lists[key.configTarget] == nil {
-			list, err := s.configs(ctx, key.configTarget)
-			if err != nil {
-				return nil, err
-			}
-			lists[key.configTarget] = list
+		found[key] = true
+		list, err := r.listedConfigs.of(key.configTarget).get(ctx)
+		if err != nil {
+			return err
 		}
-		live, exists := lists[key.configTarget][key]
-		backAtDefault := i >= len(declared) && !live.Custom && live.ConfigItemValue == live.InitValue
+		live, exists := list[key]
+		if live.pending() {
+			pending[key.Application] = true
+		}
+		backAtDefault := i >= len(declared.ApplicationConfigs) && !live.Custom && live.ConfigItemValue == live.InitValue
 		old, isRecorded := prior[key]
 		// Until a step has set a newly declared key, its value is EMR's and no drift.
 		notSetYet := !isRecorded && live.ConfigItemValue != config.ConfigItemValue
@@ -64,15 +89,35 @@ func (s session) observeConfigs(ctx context.Context, declared, recorded []Applic
 		if isRecorded && masked(live.ConfigItemValue) {
 			config.ConfigItemValue = old.ConfigItemValue
 		}
-		configs = append(configs, config)
+		seen.State.ApplicationConfigs = append(seen.State.ApplicationConfigs, config)
 	}
-	return configs, nil
+	for _, application := range plan.Keys(pending) {
+		r.reportPending(application, declared, seen)
+	}
+	return nil
+}
+
+// reportPending warns on a refresh, and in an update that has configured the application and has no restart to come.
+func (r *reader) reportPending(application string, declared Args, seen *observation) {
+	warning := fmt.Sprintf("EMR reports settings of %s as not in effect yet. Restart it in the EMR console", application)
+	restarts, journal := ptr.Value(declared.RestartApplications), r.State().Journal
+	if !restarts {
+		warning += "; with restartApplications, later changes do that themselves"
+	}
+	seen.Warnings = append(seen.Warnings, warning)
+	configured := slices.ContainsFunc(journal.Steps, func(entry reconcile.JournalEntry) bool {
+		name, _, _ := strings.Cut(entry.Subject, onGroup)
+		return name == application && (entry.ID().Kind == configureKind || entry.ID().Kind == restartKind)
+	})
+	if comes := restarts && journal.Unfinished(restartKind.Of(application)); configured && !comes {
+		r.Warn(warning)
+	}
 }
 
 // importConfigs finds the settings that someone has added to the cluster and its groups.
-func (s session) importConfigs(ctx context.Context, groupIDs map[string]string) (configs []ApplicationConfig, _ error) {
+func (r *reader) importConfigs(ctx context.Context, groupIDs map[string]string) (configs []ApplicationConfig, _ error) {
 	for _, name := range plan.Keys(plan.With(groupIDs, "", "")) {
-		list, err := s.configs(ctx, configTarget{Group: groupIDs[name]})
+		list, err := r.listedConfigs.of(configTarget{Group: groupIDs[name]}).get(ctx)
 		if err != nil {
 			return nil, err
 		}

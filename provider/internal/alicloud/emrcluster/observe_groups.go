@@ -55,12 +55,12 @@ func (s session) busyGroup(ctx context.Context, groups []liveGroup, query reconc
 	return "", nil
 }
 
-func (s session) observeGroups(ctx context.Context, groups []liveGroup, declared Args, seen *observation) error {
-	prior, state := s.State(), &seen.State
+func (r *reader) observeGroups(ctx context.Context, groups []liveGroup, declared Args, seen *observation) error {
+	prior, state := r.State(), &seen.State
 	state.NodeGroups, state.NodeGroupIDs, state.RunningNodeCounts = map[string]NodeGroup{}, map[string]string{}, map[string]int{}
 	state.ListedInstanceTypes = map[string][]string{}
 	for _, live := range groups {
-		name, own := s.ownName(live, declared)
+		name, own := r.ownName(live, declared)
 		wanted := declared.NodeGroups[name]
 		known, isRecorded := prior.NodeGroups[name]
 		if !isRecorded && own {
@@ -82,10 +82,11 @@ func (s session) observeGroups(ctx context.Context, groups []liveGroup, declared
 			if known.AutoScalingPolicy == nil && prior.Journal.Entry(putPolicyKind.Of(name)) != nil {
 				known.AutoScalingPolicy = wanted.AutoScalingPolicy // A read that was behind has replaced what was sent.
 			}
-			var err error
-			if g.AutoScalingPolicy, err = s.policy(ctx, live.NodeGroupID, known.AutoScalingPolicy); err != nil {
+			policy, err := r.listedPolicies.of(live.NodeGroupID).get(ctx)
+			if err != nil {
 				return err
 			}
+			g.AutoScalingPolicy = policy.inputs(known.AutoScalingPolicy)
 		}
 		if own {
 			if g.InstanceTypes = typeOrder(prior, name, live.InstanceTypes, wanted.InstanceTypes); !sameOrder(g.InstanceTypes, live.InstanceTypes) {

@@ -28,7 +28,7 @@ func (s session) reviewListing(ctx context.Context, groups []liveGroup, query re
 // A group that is wrongly taken for gone would be bought again.
 func (s session) blindSpot(ctx context.Context, groups []liveGroup, declared Args) (string, error) {
 	lists := func(match func(liveGroup) bool) bool { return slices.ContainsFunc(groups, match) }
-	if !lists(func(g liveGroup) bool { return g.NodeGroupType == master }) {
+	if !lists(liveGroup.isMaster) {
 		return "no MASTER group", nil
 	}
 	recorded := s.State().NodeGroups

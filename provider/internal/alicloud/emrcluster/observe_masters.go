@@ -14,15 +14,15 @@ import (
 
 // observeMasters keeps the recorded masters if it cannot read them: no step needs them, but other resources may depend
 // on their addresses.
-func (s session) observeMasters(ctx context.Context, groups []liveGroup, query reconcile.Query[Args], seen *observation) error {
-	seen.State.MasterNodes = s.State().MasterNodes
-	i := slices.IndexFunc(groups, func(g liveGroup) bool { return g.NodeGroupType == master })
+func (r *reader) observeMasters(ctx context.Context, groups []liveGroup, query reconcile.Query[Args], seen *observation) error {
+	seen.State.MasterNodes = r.State().MasterNodes
+	i := slices.IndexFunc(groups, liveGroup.isMaster)
 	if i < 0 {
 		return nil // Only a cluster that is not running has none.
 	}
-	nodes, err := s.nodes(ctx, groups[i].NodeGroupID)
+	nodes, err := r.listedNodes.of(groups[i].NodeGroupID).get(ctx)
 	if errors.Is(err, transport.ErrDenied) {
-		s.Warn("masterNodes is not kept up to date, because these credentials lack the permission emr:ListNodes")
+		r.Warn("masterNodes is not kept up to date, because these credentials lack the permission emr:ListNodes")
 		return nil
 	} else if err != nil {
 		return err
@@ -38,10 +38,10 @@ func (s session) observeMasters(ctx context.Context, groups []liveGroup, query r
 	switch expected := max(len(nodes), groups[i].running()); {
 	case len(masters) == expected:
 		seen.State.MasterNodes = masters
-	case query.Settle && query.Waited < listingLimit && s.State().Journal.AwaitsReadBack():
+	case query.Settle && query.Waited < listingLimit && r.State().Journal.AwaitsReadBack():
 		seen.Busy = "the masters' addresses are not listed yet"
 	default:
-		s.Warn(fmt.Sprintf("masterNodes is left as it was, because ListNodes gives the name and address of only %d of %d masters", len(masters), expected))
+		r.Warn(fmt.Sprintf("masterNodes is left as it was, because ListNodes gives the name and address of only %d of %d masters", len(masters), expected))
 	}
 	return nil
 }

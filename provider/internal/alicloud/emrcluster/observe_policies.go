@@ -20,19 +20,23 @@ func isNoPolicy(err error) bool {
 	return alicloud.HasCode(err, "InvalidParameter") && says(err, "policy")
 }
 
-// policy reads a group's policy. known is the one that was last seen or sent.
-func (s session) policy(ctx context.Context, groupID string, known *AutoScalingPolicy) (*AutoScalingPolicy, error) {
+func (s session) policy(ctx context.Context, groupID string) (livePolicy, error) {
 	var reply struct {
 		ScalingPolicy livePolicy `json:"ScalingPolicy"`
 	}
 	err := s.emr.Call(ctx, "GetAutoScalingPolicy", s.params(alicloud.Params{"NodeGroupId": groupID}), &reply)
-	if err != nil && !isNoPolicy(err) {
-		return nil, err
+	if isNoPolicy(err) {
+		return livePolicy{}, nil
 	}
+	return reply.ScalingPolicy, err
+}
+
+// inputs is nil for a group without a policy. known is the one that was last seen or sent.
+func (p livePolicy) inputs(known *AutoScalingPolicy) *AutoScalingPolicy {
 	// A blank policy may be EMR's answer for a group without one, so it counts only where one was put.
-	policy := reply.ScalingPolicy.effective()
-	if policy.blank() && (reply.ScalingPolicy.ScalingPolicyID == "" || !known.blank()) {
-		return nil, nil
+	policy := p.effective()
+	if policy.blank() && (p.ScalingPolicyID == "" || !known.blank()) {
+		return nil
 	}
 	for _, rule := range policy.ScalingRules {
 		asked := slices.ContainsFunc(ptr.Value(known).ScalingRules, func(old ScalingRule) bool {
@@ -42,7 +46,7 @@ func (s session) policy(ctx context.Context, groupID string, known *AutoScalingP
 			rule.TimeTrigger.EndTime = nil
 		}
 	}
-	return policy, nil
+	return policy
 }
 
 // blank reports whether there is a policy, but with no rules and no bounds of its own.

@@ -40,6 +40,7 @@ func (resource) Plan(run *reconcile.Planner[Args, State, session]) {
 	p.Barrier()
 	p.eachGroup(p.addGroup)
 	p.configs()
+	p.restarts()
 	p.scripts()
 
 	// No capacity goes until all that is added has come.

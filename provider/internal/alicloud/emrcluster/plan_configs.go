@@ -9,6 +9,13 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
+const (
+	configureKind plan.Kind = "configure"
+	restartKind   plan.Kind = "restart"
+	// onGroup stands between the application and the group in the subject of a step.
+	onGroup = " on "
+)
+
 // configTarget is what one call can configure: an application, on the cluster or on one group.
 type configTarget struct{ Application, Group string }
 
@@ -46,7 +53,7 @@ func (p planner) configs() {
 	editFor := func(c ApplicationConfig, from, to any) *editConfigs {
 		subject := strings.ToUpper(c.ApplicationName)
 		if group := c.group(nil); group != "" {
-			subject += " on " + group
+			subject += onGroup + group
 		}
 		path, _ := p.Element("applicationConfigs", c)
 		edits[subject], changes[subject] = cmp.Or(edits[subject], &editConfigs{}), append(changes[subject], plan.Change{Path: path, From: from, To: to})
@@ -74,6 +81,45 @@ func (p planner) configs() {
 		for _, config := range edit.Set {
 			keys.Set[config.ConfigItemKey] = ""
 		}
-		p.Add(step{ID: plan.Kind("configure").Of(subject), Text: fmt.Sprintf("configure %s (%s)", subject, keys), Changes: changes[subject], Action: edit})
+		s := step{ID: configureKind.Of(subject), Text: fmt.Sprintf("configure %s (%s)", subject, keys), Changes: changes[subject], Action: edit}
+		switch application, group, _ := strings.Cut(subject, onGroup); {
+		case p.staysEmpty(group):
+		case ptr.Value(p.Want.RestartApplications):
+			s.Owes = []plan.StepID{restartKind.Of(application)}
+		default:
+			s.Text += ", without the restart that this may need"
+		}
+		p.Add(s)
+	}
+}
+
+// staysEmpty reports whether a group is sure to have no nodes until its settings are in place.
+func (p planner) staysEmpty(name string) bool {
+	if had, exists := p.Have.NodeGroups[name]; exists {
+		return had.NodeCount == 0 && had.AutoScalingPolicy == nil
+	}
+	return p.Want.NodeGroups[name].NodeGroupType.elastic() // Only those are always created without nodes.
+}
+
+// restarts plans what this plan's settings owe, and what an earlier one's still do. Without the flag, that is given up.
+func (p planner) restarts() {
+	if !ptr.Value(p.Want.RestartApplications) {
+		return
+	}
+	owed := map[string]bool{}
+	for _, s := range p.Steps {
+		for _, id := range s.Owes {
+			owed[id.Subject] = true
+		}
+	}
+	for _, entry := range p.Have.Journal.Steps {
+		if entry.ID().Kind == restartKind && !entry.Done {
+			owed[entry.Subject] = true
+		}
+	}
+	// A setting that a launch has passed over is in no preview, and nobody is served by that cluster yet.
+	risks := plan.Interrupts.If(!p.Previewed(plan.Launch.ID()))
+	for _, application := range plan.Keys(owed) {
+		p.Add(step{ID: restartKind.Of(application), Text: "restart " + application + ", one node at a time", Risks: risks, Action: restart{application}})
 	}
 }

@@ -131,8 +131,9 @@ func (g liveGroup) needs() transport.Members {
 	}
 }
 
-func (g liveGroup) ended() bool  { return g.NodeGroupState == "TERMINATED" }
-func (g liveGroup) running() int { return *g.RunningNodeCount }
+func (g liveGroup) ended() bool    { return g.NodeGroupState == "TERMINATED" }
+func (g liveGroup) isMaster() bool { return g.NodeGroupType == master }
+func (g liveGroup) running() int   { return *g.RunningNodeCount }
 
 type liveScript struct {
 	ScriptID string `json:"ScriptId"`

@@ -52,13 +52,15 @@ func (resource) ParseImportID(importID string) (id string, args Args, err error)
 type session struct {
 	*reconcile.Target[State]
 	emr, ecs alicloud.API
+	// settled holds the groups of the last observation, if that found them at rest. The next one reads their parts ahead.
+	settled *[]liveGroup
 }
 
 func (r resource) Connect(_ context.Context, t *reconcile.Target[State]) (session, error) {
 	region, err := r.client().Region(t.State().Region)
 	t.Record(func(state *State) { state.Region = region })
 	t.Caller = r.client().Caller(ptr.Value(region))
-	return session{t, r.client().API(alicloud.EMR, ptr.Value(region)), r.client().API(alicloud.ECS, ptr.Value(region))}, err
+	return session{t, r.client().API(alicloud.EMR, ptr.Value(region)), r.client().API(alicloud.ECS, ptr.Value(region)), new([]liveGroup)}, err
 }
 
 func (resource) Advise(plan.Path) string {
