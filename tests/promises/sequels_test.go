@@ -90,10 +90,14 @@ func (a *attempt) takeBack() {
 	require.Fail(a.T, "following the instructions does not end")
 }
 
-// requireStoppedInTime requires that a failed update only started its instance, unless lagging reads hid the obstacle.
+// requireStoppedInTime requires that a failed update only brought its instance back, unless lagging reads hid the obstacle.
 func (a *attempt) requireStoppedInTime(result *et.Result) {
 	if a.settings.ReadLag == 0 {
-		require.Subset(a.T, []string{"StartInstance"}, result.Writes(), "the changed program failed half way: %v", result.Err)
+		allowed := []string{"StartInstance"}
+		if a.update.Before["rolling"] != nil {
+			allowed = append(allowed, "SetVServerGroupAttribute")
+		}
+		require.Subset(a.T, allowed, result.Writes(), "the changed program failed half way: %v", result.Err)
 	}
 }
 

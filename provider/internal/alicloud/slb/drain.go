@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -71,9 +72,12 @@ func (g Group) Drain(j Journal, match Match, seconds int) []reconcile.Write {
 	var entries, weighted []Backend
 	zero := reconcile.Write{
 		Patience: setLimit,
-		Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
+		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
 			l, err := g.List(ctx)
 			entries, weighted = l.Backends(match), l.Backends(func(b Backend) bool { return match(b) && b.Weight > 0 })
+			if saved := j.Saved(RestoreKind.ID()); attempt.Sent && slices.ContainsFunc(weighted, func(b Backend) bool { return saved[g.key(b)] == 0 }) {
+				err = reconcile.ErrOutdated // The read before the request did not list it yet.
+			}
 			return ToGo(len(weighted)), err
 		},
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
