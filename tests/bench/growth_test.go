@@ -68,16 +68,14 @@ func cpuSeconds(pid int) (total float64) {
 	return total
 }
 
-// growth returns the median cost of ten times the work, and of the work itself.
+// growth returns the cost of ten times the work, and of the work itself. Only the smaller is brief enough for noise to matter.
 func growth(measure func(scale int) usage) (larger, smaller usage) {
-	var cpu, peak [2][]float64
+	var cpu, peak []float64
 	for range 3 {
-		for i, scale := range []int{10, 1} {
-			used := measure(scale)
-			cpu[i], peak[i] = append(cpu[i], used.cpu), append(peak[i], used.peak)
-		}
+		used := measure(1)
+		cpu, peak = append(cpu, used.cpu), append(peak, used.peak)
 	}
-	return usage{median(cpu[0]), median(peak[0])}, usage{median(cpu[1]), median(peak[1])}
+	return measure(10), usage{median(cpu), median(peak)}
 }
 
 func TestManyClusters(t *testing.T) {
