@@ -85,10 +85,8 @@ func (d *differ) merge(f *Field, path plan.Path, have, want any) any {
 }
 
 func (d *differ) mergeObject(f *Field, path plan.Path, have, want any) any {
-	first, members := len(d.changes), map[string]any{}
-	for _, m := range f.Fields {
-		put(members, m.Name, d.merge(m, path.At(m.Name), asMap(have)[m.Name], asMap(want)[m.Name]))
-	}
+	first := len(d.changes)
+	members := f.members(func(m *Field) any { return d.merge(m, path.At(m.Name), asMap(have)[m.Name], asMap(want)[m.Name]) })
 	if have != nil && want != nil {
 		return members
 	}

@@ -25,11 +25,9 @@ func (f *Field) record(prior, declared, live any, imported bool) any {
 	}
 	switch f.Kind {
 	case Object:
-		members := map[string]any{}
-		for _, m := range f.Fields {
-			put(members, m.Name, m.record(asMap(prior)[m.Name], asMap(declared)[m.Name], asMap(live)[m.Name], imported))
-		}
-		return f.object(members)
+		return f.object(f.members(func(m *Field) any {
+			return m.record(asMap(prior)[m.Name], asMap(declared)[m.Name], asMap(live)[m.Name], imported)
+		}))
 	case Map:
 		entries := map[string]any{}
 		for key, value := range asMap(live) {
@@ -78,10 +76,7 @@ func (f *Field) tidy(tree any) any {
 	case tree == nil || f.Derived:
 		return nil
 	case f.Kind == Object:
-		members := map[string]any{}
-		for _, m := range f.Fields {
-			put(members, m.Name, m.tidy(asMap(tree)[m.Name]))
-		}
+		members := f.members(func(m *Field) any { return m.tidy(asMap(tree)[m.Name]) })
 		if f.Required || f.Blank {
 			return members
 		}

@@ -40,6 +40,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Effect is what a change does. Greater effects outweigh lesser ones.
@@ -94,10 +95,18 @@ type Field struct {
 	index []int
 }
 
-// Of builds the table of a struct. It panics on a malformed tag.
+// tables maps a struct's type to its *Field.
+var tables sync.Map
+
+// Of returns the table of a struct, which all callers share. It panics on a malformed tag.
 func Of[T any]() *Field {
+	t := reflect.TypeFor[T]()
+	if built, ok := tables.Load(t); ok {
+		return built.(*Field)
+	}
 	root := &Field{Required: true}
-	builder{}.shape(root, reflect.TypeFor[T]())
+	builder{}.shape(root, t)
+	tables.Store(t, root)
 	return root
 }
 

@@ -29,26 +29,25 @@ func (f *Field) tree(v reflect.Value) any {
 	case Number:
 		return v.Float()
 	case List:
-		var list []any
-		for _, element := range v.Seq2() {
-			tree := f.Elem.tree(element)
+		list := make([]any, 0, v.Len())
+		for i := range v.Len() {
+			tree := f.Elem.tree(v.Index(i))
 			if !f.Set || f.Elem.Kind == Object || !slices.ContainsFunc(list, func(seen any) bool { return f.Elem.same(seen, tree) }) {
 				list = append(list, tree)
 			}
 		}
 		return orNil(list)
 	case Map:
+		if v.Len() == 0 {
+			return nil
+		}
 		entries := make(map[string]any, v.Len())
-		for key, value := range v.Seq2() {
-			entries[key.String()] = f.Elem.tree(value)
+		for entry := v.MapRange(); entry.Next(); {
+			entries[entry.Key().String()] = f.Elem.tree(entry.Value())
 		}
-		return orNil(entries)
+		return entries
 	case Object:
-		members := map[string]any{}
-		for _, member := range f.Fields {
-			put(members, member.Name, member.tree(v.FieldByIndex(member.index)))
-		}
-		return f.object(members)
+		return f.object(f.members(func(m *Field) any { return m.tree(v.FieldByIndex(m.index)) }))
 	}
 	return v.Interface()
 }
@@ -56,14 +55,31 @@ func (f *Field) tree(v reflect.Value) any {
 // Tree returns a value of the field's type as a tree.
 func (f *Field) Tree(value any) any { return f.tree(reflect.ValueOf(value)) }
 
+// members collects the members of an Object that are present. It counts them first, because every observation makes
+// several trees, and growing their maps would cost more than all the rest.
+func (f *Field) members(of func(*Field) any) map[string]any {
+	trees, present := make([]any, 0, 64), 0
+	for _, m := range f.Fields {
+		tree := of(m)
+		if trees = append(trees, tree); tree != nil {
+			present++
+		}
+	}
+	members := make(map[string]any, present)
+	for i, m := range f.Fields {
+		put(members, m.Name, trees[i])
+	}
+	return members
+}
+
 // object finishes an Object: an optional one without members is absent, and a present one gets its defaults.
 func (f *Field) object(members map[string]any) any {
 	if len(members) == 0 && !f.Required && !f.Blank {
 		return nil
 	}
 	for _, member := range f.Fields {
-		if members[member.Name] == nil {
-			put(members, member.Name, member.Default)
+		if member.Default != nil && members[member.Name] == nil {
+			members[member.Name] = member.Default
 		}
 	}
 	return members
@@ -95,6 +111,8 @@ func (f *Field) store(tree any, v reflect.Value) {
 		for _, member := range f.Fields {
 			member.store(asMap(tree)[member.Name], v.FieldByIndex(member.index))
 		}
+	case String:
+		v.SetString(tree.(string))
 	default:
 		v.Set(reflect.ValueOf(tree).Convert(f.Type))
 	}
@@ -130,7 +148,7 @@ func orNil[T []any | map[string]any](collection T) any {
 // Table is the field table of the inputs A.
 type Table[A any] struct{ *Field }
 
-// TableOf builds the table of a resource's inputs. It panics if one of them does not say what changing it does.
+// TableOf returns the table of a resource's inputs. It panics if one of them does not say what changing it does.
 func TableOf[A any]() Table[A] {
 	root := Of[A]()
 	for _, input := range root.Fields {
