@@ -13,25 +13,36 @@ import (
 // Require fails if a reply's object lacks a member, or has an empty string there. It is for numbers and flags too,
 // whose absence no longer shows once they are decoded.
 func Require(object json.RawMessage, paths ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	members := membersOf(object)
 	for _, path := range paths {
-		if value := member(object, path); value == nil || string(value) == `""` {
+		if value := members.at(path); value == nil || string(value) == `""` {
 			return transport.Lacks(path)
 		}
 	}
 	return nil
 }
 
-// member follows a path with dots. It returns nil for what is missing or null.
-func member(value json.RawMessage, path string) json.RawMessage {
-	for name := range strings.SplitSeq(path, ".") {
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal(value, &members) // What is no object has no members.
-		value = members[name]
-	}
-	if string(value) == "null" {
+// rawMembers is a JSON object that is parsed one level deep.
+type rawMembers map[string]json.RawMessage
+
+func membersOf(object json.RawMessage) (members rawMembers) {
+	_ = json.Unmarshal(object, &members) // What is no object has no members.
+	return members
+}
+
+// at follows a path with dots. It returns nil for what is missing or null.
+func (m rawMembers) at(path string) json.RawMessage {
+	name, rest, nested := strings.Cut(path, ".")
+	switch {
+	case nested:
+		return membersOf(m[name]).at(rest)
+	case string(m[name]) == "null":
 		return nil
 	}
-	return value
+	return m[name]
 }
 
 // Read is Call for a reply that must have certain members.

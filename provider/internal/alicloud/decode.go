@@ -32,10 +32,7 @@ func decode(data json.RawMessage, v reflect.Value) error {
 		if err := json.Unmarshal(data, &members); err != nil {
 			return err
 		}
-		for _, field := range reflect.VisibleFields(v.Type()) {
-			if !field.IsExported() || field.Anonymous {
-				continue
-			}
+		for _, field := range fieldsOf(v.Type()) {
 			name := field.Tag.Get("json")
 			if name == "" {
 				name = wireName(field)

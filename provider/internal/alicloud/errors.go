@@ -46,12 +46,14 @@ func Unless(err error, codes ...string) error {
 
 func (a API) replyError(status int, body []byte) error {
 	// A gateway's own JSON often has the same members in another letter case, which a struct would accept.
-	var members map[string]any
-	err := json.Unmarshal(body, &members)
-	text := func(name string) string { value, _ := members[name].(string); return value }
+	members := membersOf(body)
+	text := func(name string) (value string) {
+		_ = json.Unmarshal(members[name], &value) // What is no string stays empty.
+		return value
+	}
 	answer := &Error{Code: text("Code"), Message: text("Message"), RequestID: text("RequestId"), status: status}
 	succeeded := status/100 == 2
-	if err != nil || answer.RequestID == "" || succeeded == (answer.Code != "") {
+	if answer.RequestID == "" || succeeded == (answer.Code != "") {
 		return fmt.Errorf("the reply (HTTP %d, %d bytes) is truncated or not the API's JSON; check the endpoint and any proxy", status, len(body))
 	}
 	if succeeded {

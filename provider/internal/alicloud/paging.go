@@ -90,10 +90,11 @@ func (l listing[T]) read(ctx context.Context, filter, params Params, turn turner
 }
 
 func (l listing[T]) rows(body json.RawMessage) ([]T, error) {
-	list := member(body, l.path)
+	members := membersOf(body)
+	list := members.at(l.path)
 	if list == nil {
 		// EMR may leave an empty list out, and its count then says so. ECS's count means nothing beside a token.
-		if l.api.product == EMR && string(member(body, "TotalCount")) == "0" {
+		if l.api.product == EMR && string(members.at("TotalCount")) == "0" {
 			return nil, nil
 		}
 		return nil, transport.Lacks(l.path)

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
+	"sync"
 )
 
 // Params are a call's parameters. A value may be a scalar, a slice, a map, a struct or a pointer to one of those.
@@ -80,14 +82,27 @@ func plain(v reflect.Value) any {
 		}
 		return members
 	case reflect.Struct:
-		for _, field := range reflect.VisibleFields(v.Type()) {
-			if field.IsExported() && !field.Anonymous && field.Tag.Get("wire") != "-" {
+		for _, field := range fieldsOf(v.Type()) {
+			if field.Tag.Get("wire") != "-" {
 				put(wireName(field), v.FieldByIndex(field.Index))
 			}
 		}
 		return members
 	}
 	return v.Interface()
+}
+
+// structFields maps a type to the result of fieldsOf, which every row of every reply needs.
+var structFields sync.Map
+
+// fieldsOf lists a struct's exported fields, with those of the structs that it embeds.
+func fieldsOf(t reflect.Type) []reflect.StructField {
+	if known, ok := structFields.Load(t); ok {
+		return known.([]reflect.StructField)
+	}
+	fields := slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return !f.IsExported() || f.Anonymous })
+	structFields.Store(t, fields)
+	return fields
 }
 
 // wireName panics rather than guess a name, since the cloud ignores a parameter that it does not know.
