@@ -41,6 +41,7 @@ func Config(endpoint string) Inputs {
 var Isolation = map[string]string{
 	"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
 	"ALIBABA_CLOUD_ECS_METADATA_DISABLED": "true", "ALIBABA_CLOUD_CLI_PROFILE_DISABLED": "true", "ALIBABA_CLOUD_CREDENTIALS_FILE": os.DevNull,
+	"AWS_CA_BUNDLE": "", // Each plugin would parse every certificate in it.
 }
 
 func init() {
