@@ -36,6 +36,17 @@ func EditMap(have, want map[string]string) MapEdit {
 	return edit
 }
 
+// Apply returns an edited copy of a map.
+func (e MapEdit) Apply(old map[string]string) map[string]string {
+	edited := map[string]string{}
+	maps.Copy(edited, old)
+	maps.Copy(edited, e.Set)
+	for _, key := range e.Remove {
+		delete(edited, key)
+	}
+	return edited
+}
+
 // Empty reports whether the edit does nothing.
 func (e MapEdit) Empty() bool { return len(e.Set)+len(e.Remove) == 0 }
 

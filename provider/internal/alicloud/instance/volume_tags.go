@@ -89,22 +89,12 @@ func (p planner) volumeTags() {
 
 // newDiskTags leaves out the keys that only an import has put into state.
 func (p planner) newDiskTags() map[string]string {
-	return edited(p.Want.VolumeTags, plan.MapEdit{Remove: plan.Without(plan.Keys(p.Want.VolumeTags), plan.Keys(p.Declared.VolumeTags))})
+	return plan.MapEdit{Remove: plan.Without(plan.Keys(p.Want.VolumeTags), plan.Keys(p.Declared.VolumeTags))}.Apply(p.Want.VolumeTags)
 }
 
 // systemDiskTags returns all the tags that the system disk has after that step.
 func (p planner) systemDiskTags() map[string]string {
-	return edited(p.Have.systemDiskTags, plan.EditMap(p.Have.VolumeTags, p.Want.VolumeTags))
-}
-
-func edited(old map[string]string, edit plan.MapEdit) map[string]string {
-	all := map[string]string{}
-	maps.Copy(all, old)
-	maps.Copy(all, edit.Set)
-	for _, key := range edit.Remove {
-		delete(all, key)
-	}
-	return all
+	return plan.EditMap(p.Have.VolumeTags, p.Want.VolumeTags).Apply(p.Have.systemDiskTags)
 }
 
 type editVolumeTags struct {
@@ -123,7 +113,7 @@ func (a editVolumeTags) Writes(s session) (writes []write) {
 		}
 	}
 	// A reimage that follows restores the system disk's tags from this.
-	return append(writes, s.Recording(func(state *State) { state.systemDiskTags = edited(state.systemDiskTags, a.MapEdit) }))
+	return append(writes, s.Recording(func(state *State) { state.systemDiskTags = a.Apply(state.systemDiskTags) }))
 }
 
 // completeTags gives a new disk those tags that its purchase has not.

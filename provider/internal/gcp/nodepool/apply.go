@@ -99,7 +99,7 @@ func (p patch) request(at address, live *pb.AwsNodePool) *pb.UpdateAwsNodePoolRe
 	if len(p.Mask) > 0 && (unhealthy(live) || !p.shownBy(live)) {
 		pool, mask = p.Want.encode(), slices.Clone(p.Mask)
 	}
-	if annotations := edited(live.Annotations, p.Annotations); !maps.Equal(annotations, live.Annotations) {
+	if annotations := p.Annotations.Apply(live.Annotations); !maps.Equal(annotations, live.Annotations) {
 		pool.Annotations, mask = annotations, append(mask, annotationsPath)
 	}
 	pool.Name, pool.Etag = at.String(), live.Etag
@@ -113,14 +113,4 @@ func (p patch) shownBy(live *pb.AwsNodePool) bool {
 	return !slices.ContainsFunc(p.Mask, func(path string) bool {
 		return slices.ContainsFunc(left, func(other string) bool { return other == path || within(path, other) || within(other, path) })
 	})
-}
-
-func edited(entries map[string]string, edit plan.MapEdit) map[string]string {
-	result := map[string]string{}
-	maps.Copy(result, entries)
-	maps.Copy(result, edit.Set)
-	for _, key := range edit.Remove {
-		delete(result, key)
-	}
-	return result
 }

@@ -71,7 +71,7 @@ func (p planner) validateUpdate(ctx context.Context, api gcp.API, at address) er
 	for _, s := range p.Steps {
 		a, _ := s.Action.(patch)
 		if mask.Paths = append(mask.Paths, a.Mask...); !a.Annotations.Empty() {
-			pool.Annotations, mask.Paths = edited(p.Have.EffectiveAnnotations, a.Annotations), append(mask.Paths, annotationsPath)
+			pool.Annotations, mask.Paths = a.Annotations.Apply(p.Have.EffectiveAnnotations), append(mask.Paths, annotationsPath)
 		}
 	}
 	if len(mask.Paths) == 0 {
