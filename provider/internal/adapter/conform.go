@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,6 +120,11 @@ func (c *conformed) walkScalar(f *fields.Field, path plan.Path, v property.Value
 		}
 		if f.JSON {
 			if err := fields.CheckJSON(text); err != nil {
+				c.problem(path, "%v", err)
+			}
+		}
+		if f.Regexp {
+			if _, err := regexp.Compile(text); err != nil {
 				c.problem(path, "%v", err)
 			}
 		}

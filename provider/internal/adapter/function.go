@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"context"
+	"io/fs"
 	"strings"
 	"sync"
 	"time"
@@ -31,6 +32,24 @@ type Function struct {
 	// validate returns what the arguments' own rules object to.
 	validate func(context.Context, property.Map) ([]plan.Refusal, error)
 	schema   func() (described[schema.FunctionSpec], error)
+}
+
+// Module is what the look-ups of one cloud share.
+type Module struct {
+	Name string
+	// Descriptions holds descriptions/NAME.md for each look-up, and Ending continues each of those.
+	Descriptions fs.FS
+	Ending       string
+	Source       fs.FS
+}
+
+// Schema returns that of one look-up. It panics if there is no description.
+func (m Module) Schema(name string) Schema {
+	description, err := fs.ReadFile(m.Descriptions, "descriptions/"+name+".md")
+	if err != nil {
+		panic(err)
+	}
+	return Schema{Module: m.Name, Name: name, Description: string(description) + m.Ending, Source: m.Source}
 }
 
 // NewFunction adapts a look-up. A may have a method Validate(*plan.Review), for rules beyond the field table's.

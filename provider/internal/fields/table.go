@@ -21,6 +21,7 @@
 //	losable    a replacing input that an outside change can take away, so its absence is no gap in a reply
 //	fold       letter case does not matter (enums always fold)
 //	json       JSON text, whose formatting and key order do not matter
+//	regexp     a regular expression
 //	set        order does not matter, nor do repeats of a plain value
 //	blank      a required string, or an optional object, that counts even when it is empty
 //	presence   an object that means something even if its members do not, such as one that ends an inheritance
@@ -90,7 +91,7 @@ type Field struct {
 	Min, Max        *float64
 	Into            string
 
-	Cloud, Derived, AutoName, OptIn, Unread, Losable, Fold, JSON, Set, Blank, Presence, Key, Tags, Volatile bool
+	Cloud, Derived, AutoName, OptIn, Unread, Losable, Fold, JSON, Regexp, Set, Blank, Presence, Key, Tags, Volatile bool
 
 	index []int
 }
@@ -203,7 +204,8 @@ func (b builder) members(of usage) []*Field {
 func (f *Field) apply(word string) error {
 	flags := map[string]*bool{
 		"cloud": &f.Cloud, "derived": &f.Derived, "autoname": &f.AutoName, "optin": &f.OptIn, "unread": &f.Unread, "tags": &f.Tags,
-		"losable": &f.Losable, "fold": &f.Fold, "json": &f.JSON, "set": &f.Set, "blank": &f.Blank, "presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
+		"losable": &f.Losable, "fold": &f.Fold, "json": &f.JSON, "regexp": &f.Regexp, "set": &f.Set, "blank": &f.Blank,
+		"presence": &f.Presence, "key": &f.Key, "volatile": &f.Volatile,
 	}
 	switch key, value, _ := strings.Cut(word, "="); {
 	case effects[key] != 0:

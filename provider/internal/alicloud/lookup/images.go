@@ -15,7 +15,6 @@ import (
 
 // Validate implements the adapter's check of arguments.
 func (a ImagesArgs) Validate(r *plan.Review) {
-	a.NamePattern.Validate(r)
 	switch at := plan.At("imageOwnerId"); {
 	case a.ImageOwnerID == nil:
 	case strings.Trim(*a.ImageOwnerID, "0123456789") != "":

@@ -10,7 +10,6 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
@@ -24,6 +23,8 @@ var (
 // accountPermissions continues the list that ends each description.
 const accountPermissions = "- With `alicloudAllowedAccountIds`: `sts:GetCallerIdentity`, which needs no grant.\n" +
 	"- With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role."
+
+var module = adapter.Module{Name: "alicloud", Descriptions: descriptions, Ending: accountPermissions, Source: source}
 
 // Functions returns the functions. client is first called when the cloud is needed.
 func Functions(client func() *alicloud.Client) []*adapter.Function {
@@ -41,12 +42,7 @@ func Functions(client func() *alicloud.Client) []*adapter.Function {
 func function[A interface{ region() *string }, R any](
 	client func() *alicloud.Client, product *alicloud.Product, name string, look func(context.Context, alicloud.API, A) (R, error),
 ) *adapter.Function {
-	description, err := descriptions.ReadFile("descriptions/" + name + ".md")
-	if err != nil {
-		panic(err)
-	}
-	schema := adapter.Schema{Module: "alicloud", Name: name, Description: string(description) + accountPermissions, Source: source}
-	return adapter.NewFunction(schema, func(ctx context.Context, args A) (none R, _ error) {
+	return adapter.NewFunction(module.Schema(name), func(ctx context.Context, args A) (none R, _ error) {
 		region, err := client().Region(args.region())
 		if err != nil {
 			return none, err
@@ -60,14 +56,7 @@ func function[A interface{ region() *string }, R any](
 
 func (p Place) region() *string { return p.Region }
 
-// Validate implements the adapter's check of arguments.
-func (n NamePattern) Validate(r *plan.Review) {
-	if _, err := regexp.Compile(ptr.Value(n.NameRegex)); err != nil {
-		r.Refuse(plan.At("nameRegex"), "%v", err)
-	}
-}
-
-// pattern matches every name if there is none. Validate has seen that it compiles.
+// pattern matches every name if there is none. The adapter has seen that it compiles.
 func (n NamePattern) pattern() *regexp.Regexp { return regexp.MustCompile(ptr.Value(n.NameRegex)) }
 
 // is reports whether a value passes a filter, which an unset one lets everything do.

@@ -85,7 +85,7 @@ type ClustersArgs struct {
 	// The whole name.
 	Name *string `pulumi:"name,optional"`
 	// A regular expression, in [Go's syntax](https://pkg.go.dev/regexp/syntax), that some part of the name must match.
-	NameRegex *string `pulumi:"nameRegex,optional"`
+	NameRegex *string `pulumi:"nameRegex,optional" field:"regexp"`
 	// The states to choose among. If unset, `STARTING`, `BOOTSTRAPPING`, `RUNNING` and `WAITING`.
 	ClusterStates []ClusterState `pulumi:"clusterStates,optional"`
 	// The earliest time of creation, in RFC 3339 form, such as `2026-01-31T00:00:00Z`.

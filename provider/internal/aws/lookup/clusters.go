@@ -17,9 +17,6 @@ import (
 
 // Validate implements the adapter's check of arguments.
 func (a ClustersArgs) Validate(r *plan.Review) {
-	if _, err := regexp.Compile(ptr.Value(a.NameRegex)); err != nil {
-		r.Refuse(plan.At("nameRegex"), "%v", err)
-	}
 	if a.CreatedAfter != nil && a.earliest() == nil {
 		r.Refuse(plan.At("createdAfter"), "must be a time such as 2026-01-31T00:00:00Z, not %q", *a.CreatedAfter)
 	}

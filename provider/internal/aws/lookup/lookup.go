@@ -20,6 +20,8 @@ var (
 const accountPermissions = "- With `awsAllowedAccountIds`: `sts:GetCallerIdentity`, which needs no grant.\n" +
 	"- With `awsAssumeRoleArn`: `sts:AssumeRole` on that role."
 
+var module = adapter.Module{Name: "aws", Descriptions: descriptions, Ending: accountPermissions, Source: source}
+
 // Functions returns the functions. client is first called when the cloud is needed.
 func Functions(client func() *aws.Client) []*adapter.Function {
 	return []*adapter.Function{
@@ -33,12 +35,7 @@ func Functions(client func() *aws.Client) []*adapter.Function {
 func function[A interface{ region() *string }, R any](
 	client func() *aws.Client, name string, look func(context.Context, *aws.API, A) (R, error),
 ) *adapter.Function {
-	description, err := descriptions.ReadFile("descriptions/" + name + ".md")
-	if err != nil {
-		panic(err)
-	}
-	schema := adapter.Schema{Module: "aws", Name: name, Description: string(description) + accountPermissions, Source: source}
-	return adapter.NewFunction(schema, func(ctx context.Context, args A) (none R, _ error) {
+	return adapter.NewFunction(module.Schema(name), func(ctx context.Context, args A) (none R, _ error) {
 		api, err := client().In(args.region())
 		if err != nil {
 			return none, err
