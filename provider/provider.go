@@ -48,6 +48,8 @@ func New(dial transport.Dial) p.Provider {
 		config.marked = req.Args
 		return configure(ctx, req)
 	}
+	// infer's CheckConfig builds the whole schema to learn the settings' types, which would take longer than the plugin's start.
+	provider.CheckConfig = infer.Provider(infer.Options{Config: infer.Config(config)}).CheckConfig
 	provider.DiffConfig = diffConfig
 	return decodingCollections(provider)
 }
