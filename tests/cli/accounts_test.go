@@ -3,13 +3,9 @@
 package cli
 
 import (
-	"bufio"
-	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
@@ -19,13 +15,7 @@ import (
 func TestAnotherAccountEmptiesNoState(t *testing.T) {
 	t.Parallel()
 	const other = "999988887777"
-	simulator := exec.CommandContext(t.Context(), "cloudsim", "--listen", "127.0.0.1:0", "--account", other)
-	banner, err := simulator.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, simulator.Start())
-	t.Cleanup(func() { _ = simulator.Wait() })
-	line, err := bufio.NewReader(banner).ReadString('\n')
-	require.NoError(t, err)
+	elsewhere := RunSimulator(t, "cloudsim", "--account", other)
 
 	p := NewProject(t, "")
 	p.Program(emrProgram(emr).With("spark", Resource(fixtures.AwsEmr.Type, fixtures.AwsEmr.Minimal)))
@@ -35,7 +25,7 @@ func TestAnotherAccountEmptiesNoState(t *testing.T) {
 		p.Configure(et.Inputs{"clusters:alicloudEndpoint": endpoint, "clusters:awsEndpoint": endpoint})
 		p.Up() // Refresh and destroy take the configuration from state.
 	}
-	pointAt(strings.Fields(line)[3])
+	pointAt(elsewhere)
 	for _, command := range [][]string{{"refresh"}, {"destroy", "--continue-on-error"}} {
 		output := p.Fail(append(command, "--yes", "--skip-preview")...)
 		assert.Contains(t, output, "belongs to the account "+core.DefaultAccount+", and the credentials to the account "+other)

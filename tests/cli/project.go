@@ -5,7 +5,6 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +16,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"gopkg.in/yaml.v3"
 
-	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 )
@@ -42,14 +40,9 @@ type Project struct {
 // If dir is empty, the project is an empty YAML one.
 func NewProject(t testing.TB, dir string) *Project {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	world, server := cloudsim.New()
-	go func() { _ = server.Serve(listener) }()
-	t.Cleanup(func() { _ = server.Close() })
-
+	world, address := ServeSimulator(t)
 	scratch := t.TempDir()
-	p := &Project{T: t, Dir: dir, World: world, Endpoint: "http://" + listener.Addr().String(), Env: append(os.Environ(),
+	p := &Project{T: t, Dir: dir, World: world, Endpoint: "http://" + address, Env: append(os.Environ(),
 		"PULUMI_HOME="+filepath.Join(scratch, "home"), "PULUMI_BACKEND_URL=file://"+scratch, "PULUMI_CONFIG_PASSPHRASE=test",
 		"PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true", "PULUMI_IGNORE_AMBIENT_PLUGINS=false",
 		"PULUMI_PYTHON_CMD="+Root(".tools", "python", "bin", "python"), "PULUMI_STACK=test",

@@ -3,14 +3,13 @@
 package conformance
 
 import (
-	"net"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim"
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cli"
 )
 
 const alibabaPython = "../../.tools/alibaba-sdk/bin/python"
@@ -21,14 +20,9 @@ func TestAlibabaSDKs(t *testing.T) {
 	for _, service := range []string{"emr", "ecs", "slb"} {
 		t.Run(service, func(t *testing.T) {
 			t.Parallel()
-			listener, err := net.Listen("tcp", "127.0.0.1:0")
-			require.NoError(t, err)
-			world, server := cloudsim.New()
-			go func() { _ = server.Serve(listener) }()
-			t.Cleanup(func() { _ = server.Close() })
-
+			world, address := cli.ServeSimulator(t)
 			script := filepath.Join("alibaba", "check_"+service+".py")
-			check := exec.CommandContext(t.Context(), alibabaPython, script, listener.Addr().String())
+			check := exec.CommandContext(t.Context(), alibabaPython, script, address)
 			// Nothing is inherited, so no proxy or credentials of the user's can come into play.
 			check.Env = []string{"HOME=" + t.TempDir(), "ALIBABA_CLOUD_ECS_METADATA_DISABLED=true"}
 			output, err := check.CombinedOutput()

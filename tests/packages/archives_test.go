@@ -3,11 +3,9 @@
 package packages
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cli"
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 )
 
@@ -72,13 +71,5 @@ func startSimulator(t *testing.T) (endpoint string) {
 	run(t, dir, "tar", "-xzf", archive(t, "cloudsim"))
 	binary := filepath.Join(dir, "cloudsim")
 	assert.Equal(t, version(t)+"\n", run(t, dir, binary, "--version"))
-
-	command := exec.CommandContext(t.Context(), binary, "--listen", "127.0.0.1:0")
-	output, err := command.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, command.Start())
-	t.Cleanup(func() { _ = command.Wait() })
-	greeting, err := bufio.NewReader(output).ReadString('\n')
-	require.NoError(t, err)
-	return strings.TrimSpace(strings.TrimPrefix(greeting, "cloudsim listening on "))
+	return cli.RunSimulator(t, binary)
 }
