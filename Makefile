@@ -2,8 +2,10 @@ SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 VERSION := $(shell cat VERSION)
 LDFLAGS := -s -w -X main.version=$(VERSION)
-# Tests on the real CLI mostly wait, so they run wider than the machine.
-SLOW_TEST := go test -count=1 -timeout 30m -parallel 4
+# Tests on the real CLI often wait, so they run wider than the machine. Their many short-lived processes seldom collect
+# garbage, and Go programs, which each `pulumi` command links again, go without debug information.
+SLOW_TEST := GOGC=400 GOFLAGS="$$(go env GOFLAGS) -ldflags=-s" go test -count=1 -timeout 30m -parallel 4
+GO_TEST := $(if $(RACE),CGO_ENABLED=1 go test -race,go test) -timeout 30m
 RUN ?= .
 
 .DEFAULT_GOAL := help
@@ -13,7 +15,7 @@ include $(filter-out mk/tools.mk mk/languages.mk,$(wildcard mk/*.mk))
 export CGO_ENABLED := 0
 export PATH := $(abspath bin):$(PATH):$(abspath $(TOOLS))
 
-.PHONY: help build generate demo test test-go test-promises sweep test-cli conformance lint
+.PHONY: help build generate demo test test-go test-promises test-race sweep test-cli conformance lint
 
 help:
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
@@ -28,19 +30,26 @@ generate: ## Rewrite schema.json, the SDKs and the reference pages
 demo: build $(PULUMI_YAML) ## Create, grow and destroy a cluster on the simulator
 	@scripts/demo.sh
 
-test: test-go test-promises test-cli ## Run the tests
+# The build comes first so that the stages do not compile the same packages side by side.
+test: build ## Run test-go, test-promises and test-cli
+	@$(MAKE) --no-print-directory -j2 test-cli test-go test-promises
 
-test-go: ## Run the unit tests and each resource's own, with the race detector
-	CGO_ENABLED=1 go test -race -timeout 30m -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
+test-go: ## Run the unit tests and each resource's own; needs only Go
+	$(GO_TEST) -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
 
-test-promises: ## Test the promises over all resources; RACE=1 adds the race detector
-	$(if $(RACE),CGO_ENABLED=1 go test -race,go test) -timeout 30m -run '$(RUN)' -skip TestSweep ./tests/promises
+test-promises: ## Test the promises over all resources
+	$(GO_TEST) -run '$(RUN)' -skip TestSweep ./tests/promises
+
+test-race: ## Run test-go and the random programs with the race detector; needs a C compiler
+	@$(MAKE) --no-print-directory RACE=1 test-go
+	@$(MAKE) --no-print-directory RACE=1 test-promises RUN=TestAnyProgram
 
 sweep: ## Inject a fault at every API call, and print the counts
 	@go test -count=1 -timeout 60m -v -run 'TestSweep/$(RUN)' ./tests/promises | grep -vE '^=== |--- PASS'
 
+# Each `pulumi` command would type-check a TypeScript program again. Lint does that once for the examples, and the tests for the rest.
 test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) .tools/moto/.installed ## Run the tests on the real CLI
-	$(SLOW_TEST) -tags cli -run '$(RUN)' ./tests/cli
+	PULUMI_NODEJS_TRANSPILE_ONLY=true $(SLOW_TEST) -tags cli -run '$(RUN)' ./tests/cli
 
 conformance: build $(PULUMI_YAML) .tools/alibaba-sdk/.installed .tools/peers/.installed ## Check the simulator with outside clients
 	$(SLOW_TEST) -tags conformance -run '$(RUN)' ./tests/conformance
