@@ -24,7 +24,6 @@ type controller[A, S, C any] struct {
 var _ interface {
 	infer.CustomResource[int, int]
 	infer.CustomCheck[int]
-	infer.CustomDiff[int, int]
 	infer.CustomRead[int, int]
 	infer.CustomUpdate[int, int]
 	infer.CustomDelete[int]
@@ -45,11 +44,10 @@ func (c *controller[A, S, C]) with(id string, state S, inputs A) reconcile.Call[
 }
 
 // edit is the call of a Diff or an Update.
-func (c *controller[A, S, C]) edit(ctx context.Context, id string, state S, inputs A) (reconcile.Call[A, S], error) {
+func (c *controller[A, S, C]) edit(id string, state S, inputs A) reconcile.Call[A, S] {
 	call := c.with(id, state, inputs)
-	previous, _, err := infer.DefaultCheck[A](ctx, c.call.previous)
-	call.Managed = c.reconciler.Inputs.OptedIn(previous)
-	return call, err
+	call.Managed = c.reconciler.Inputs.OptedIn(decode[A](c.call.previous))
+	return call
 }
 
 // Check reports everything that is wrong with one set of inputs.
@@ -103,14 +101,12 @@ func (c *controller[A, S, C]) warnOfLeftOut(imported, args A, review *plan.Revie
 	}
 }
 
-func (c *controller[A, S, C]) Diff(ctx context.Context, req infer.DiffRequest[A, S]) (infer.DiffResponse, error) {
-	call, err := c.edit(ctx, req.ID, req.State, req.Inputs)
-	if err != nil {
-		return infer.DiffResponse{}, err
-	}
+// diff does without infer, since its answer holds no values to encode.
+func (c *controller[A, S, C]) diff(id string) (p.DiffResponse, error) {
+	call := c.edit(id, decode[S](c.call.state.Values), decode[A](c.call.inputs.Values))
 	difference, err := c.reconciler.Diff(call, c.names.get(c.call.urn).generated)
 	if err != nil {
-		return infer.DiffResponse{}, err
+		return p.DiffResponse{}, err
 	}
 	c.noteDiff(difference.Predecessor)
 	return diffResponse(c.call, difference), nil
@@ -134,15 +130,11 @@ func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateReques
 }
 
 func (c *controller[A, S, C]) Update(ctx context.Context, req infer.UpdateRequest[A, S]) (infer.UpdateResponse[S], error) {
-	call, err := c.edit(ctx, req.ID, req.State, req.Inputs)
-	if err != nil {
-		return infer.UpdateResponse[S]{}, err
-	}
 	update := c.reconciler.Update
 	if req.DryRun {
 		update = c.reconciler.PreviewUpdate
 	}
-	result, err := update(ctx, call)
+	result, err := update(ctx, c.edit(req.ID, req.State, req.Inputs))
 	return infer.UpdateResponse[S]{Output: result.State}, c.conclude(result, err)
 }
 

@@ -44,6 +44,7 @@ type Resource struct {
 	noun string
 	// typed returns the resource that decodes one call for the reconciler.
 	typed  func(*call) infer.InferredResource
+	diff   func(c *call, id string) (p.DiffResponse, error)
 	schema func() (described[pschema.ResourceSpec], error)
 	names  notes[nameNote]
 }
@@ -54,9 +55,9 @@ func New[A, S, C any](kind reconcile.Resource[A, S, C], schema Schema) *Resource
 	r := &Resource{Schema: schema, Inputs: reconciler.Inputs.Field, Outputs: reconciler.Outputs, noun: reconciler.Noun}
 	r.Settings = func() Settings { return Settings{} }
 	histories := &notes[history[A, S]]{}
-	r.typed = func(c *call) infer.InferredResource {
-		return infer.Resource[*controller[A, S, C], A, S](&controller[A, S, C]{reconciler, c, &r.names, histories})
-	}
+	control := func(c *call) *controller[A, S, C] { return &controller[A, S, C]{reconciler, c, &r.names, histories} }
+	r.typed = func(c *call) infer.InferredResource { return infer.Resource[*controller[A, S, C], A, S](control(c)) }
+	r.diff = func(c *call, id string) (p.DiffResponse, error) { return control(c).diff(id) }
 	r.InferredResource, r.schema = r.typed(nil), sync.OnceValues(r.describe)
 	return r
 }
@@ -163,11 +164,10 @@ func (r *Resource) Check(ctx context.Context, req p.CheckRequest) (p.CheckRespon
 }
 
 // Diff implements the engine's Diff.
-func (r *Resource) Diff(ctx context.Context, req p.DiffRequest) (p.DiffResponse, error) {
-	ctx, c := r.begin(ctx, req.Urn, req.Inputs, req.State, req.IgnoreChanges)
+func (r *Resource) Diff(ctx context.Context, req p.DiffRequest) (resp p.DiffResponse, err error) {
+	_, c := r.begin(ctx, req.Urn, req.Inputs, req.State, req.IgnoreChanges)
 	c.previous = r.programmed(req.OldInputs)
-	req.Inputs, req.State, req.IgnoreChanges = c.inputs.Values, c.state.Values, nil
-	resp, err := guarded(ctx, r.typed(c).Diff, req)
+	err = reconcile.Guard(func() error { resp, err = r.diff(c, req.ID); return err })
 	return resp, c.censorError(err)
 }
 

@@ -82,7 +82,8 @@ func (f *Field) count(tree any, counts map[string]int, kind func(*Field, any) st
 // At returns the field at a path of keys and indices, or nil.
 func (f *Field) At(path plan.Path) *Field {
 	for _, element := range path {
-		if f = f.part(fmt.Sprint(element)); f == nil {
+		key, _ := element.(string) // An index needs no name.
+		if f = f.part(key); f == nil {
 			break
 		}
 	}

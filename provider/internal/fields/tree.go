@@ -118,6 +118,12 @@ func (f *Field) store(tree any, v reflect.Value) {
 	}
 }
 
+// From returns the struct that a tree describes.
+func From[T any](tree any) (value T) {
+	Of[T]().store(tree, reflect.ValueOf(&value).Elem())
+	return value
+}
+
 // Spell gives an enum value its declared letter case, and takes a byte-order mark off JSON text.
 func (f *Field) Spell(value string) string {
 	if f.JSON {
@@ -164,10 +170,7 @@ func (t Table[A]) Complete(args A) A { return t.from(t.to(args)) }
 
 func (t Table[A]) to(args A) any { return t.tree(reflect.ValueOf(args)) }
 
-func (t Table[A]) from(tree any) (args A) {
-	t.store(tree, reflect.ValueOf(&args).Elem())
-	return args
-}
+func (Table[A]) from(tree any) A { return From[A](tree) }
 
 // WithoutName returns args with the input that is tagged autoname unset.
 func (t Table[A]) WithoutName(args A) A {
