@@ -2,10 +2,11 @@ SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 VERSION := $(shell cat VERSION)
 LDFLAGS := -s -w -X main.version=$(VERSION)
+# Lint runs vet. Here it would analyse every dependency again.
+GO_TEST := $(if $(RACE),CGO_ENABLED=1 go test -race,go test) -vet=off
 # Tests on the real CLI often wait, so they run wider than the machine. Their many short-lived processes seldom collect
 # garbage, and Go programs, which each `pulumi` command links again, go without debug information.
-SLOW_TEST := GOGC=400 GOFLAGS="$$(go env GOFLAGS) -ldflags=-s" go test -count=1 -timeout 30m -parallel 4
-GO_TEST := $(if $(RACE),CGO_ENABLED=1 go test -race,go test) -timeout 30m
+SLOW_TEST := GOGC=400 GOFLAGS="$$(go env GOFLAGS) -ldflags=-s" $(GO_TEST) -count=1 -timeout 30m -parallel 4
 RUN ?= .
 
 .DEFAULT_GOAL := help
@@ -35,17 +36,17 @@ test: build ## Run test-go, test-promises and test-cli
 	@$(MAKE) --no-print-directory -j2 test-cli test-go test-promises
 
 test-go: ## Run the unit tests and each resource's own; needs only Go
-	$(GO_TEST) -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
+	$(GO_TEST) -timeout 30m -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
 
 test-promises: ## Test the promises over all resources
-	$(GO_TEST) -run '$(RUN)' -skip TestSweep ./tests/promises
+	$(GO_TEST) -timeout 30m -run '$(RUN)' -skip TestSweep ./tests/promises
 
 test-race: ## Run test-go and the random programs with the race detector; needs a C compiler
 	@$(MAKE) --no-print-directory RACE=1 test-go
 	@$(MAKE) --no-print-directory RACE=1 test-promises RUN=TestAnyProgram
 
 sweep: ## Inject a fault at every API call, and print the counts
-	@go test -count=1 -timeout 60m -v -run 'TestSweep/$(RUN)' ./tests/promises | grep -vE '^=== |--- PASS'
+	@$(GO_TEST) -count=1 -timeout 60m -v -run 'TestSweep/$(RUN)' ./tests/promises | grep -vE '^=== |--- PASS'
 
 # Each `pulumi` command would type-check a TypeScript program again. Lint does that once for the examples, and the tests for the rest.
 test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) .tools/moto/.installed ## Run the tests on the real CLI
