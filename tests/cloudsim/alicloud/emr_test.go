@@ -269,7 +269,7 @@ func TestARestartPutsSettingsIntoEffect(t *testing.T) {
 			return merge(cluster, object{"ActionName": "restart", "ComponentInstanceSelector": object{"RunActionScope": "APPLICATION", "ApplicationName": name}})
 		}
 		effect := func() any {
-			time.Sleep(time.Hour)
+			settle()
 			return at(c.do("ListApplicationConfigs", cluster, item), "ApplicationConfigs.*.ConfigEffectState")
 		}
 		pending := []any{"NOT_YET_IN_EFFECT"}
