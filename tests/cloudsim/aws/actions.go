@@ -45,14 +45,14 @@ var actions = map[string]action{
 	"ModifyInstanceFleet":  write(modifyInstanceFleet, "ClusterId", "InstanceFleet").limit(5, 0.5),
 
 	"ListSteps":       read(listSteps, "ClusterId").limit(10, 0.5),
-	"DescribeStep":    read(describeStep, "ClusterId", "StepId"),
-	"CancelSteps":     write(cancelSteps, "ClusterId", "StepIds"),
+	"DescribeStep":    read(describeStep, "ClusterId", "StepId").limit(10, 0.5),
+	"CancelSteps":     write(cancelSteps, "ClusterId", "StepIds").limit(10, 0.5),
 	"AddJobFlowSteps": write(addJobFlowSteps, "JobFlowId", "Steps").limit(10, 0.5),
 
-	"CreateSecurityConfiguration":   write(createSecurityConfiguration, "Name", "SecurityConfiguration"),
-	"DescribeSecurityConfiguration": read(describeSecurityConfiguration, "Name"),
-	"ListSecurityConfigurations":    read(listSecurityConfigurations),
-	"DeleteSecurityConfiguration":   write(deleteSecurityConfiguration, "Name"),
+	"CreateSecurityConfiguration":   write(createSecurityConfiguration, "Name", "SecurityConfiguration").limit(5, 0.5),
+	"DescribeSecurityConfiguration": read(describeSecurityConfiguration, "Name").limit(5, 0.5),
+	"ListSecurityConfigurations":    read(listSecurityConfigurations).limit(5, 0.5),
+	"DeleteSecurityConfiguration":   write(deleteSecurityConfiguration, "Name").limit(5, 0.5),
 
 	"PutAutoScalingPolicy":        write(putAutoScalingPolicy, "ClusterId", "InstanceGroupId", "AutoScalingPolicy").limit(5, 0.5),
 	"RemoveAutoScalingPolicy":     write(removeAutoScalingPolicy, "ClusterId", "InstanceGroupId").limit(5, 0.5),

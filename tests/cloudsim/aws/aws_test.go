@@ -210,6 +210,8 @@ func TestFleets(t *testing.T) {
 
 		s.outside("Autoscale", map[string]any{"InstanceFleetId": coreFleet().Id, "TargetSpotCapacity": 20})
 		assert.EqualValues(s, 20, *coreFleet().ProvisionedSpotCapacity)
+		_, err = s.world.Outside("aws-emr", "Autoscale", map[string]any{"InstanceFleetId": coreFleet().Id, "TargetSpotCapacity": 100_001})
+		assert.ErrorContains(s, err, "at most 100000")
 	})
 }
 
@@ -263,5 +265,41 @@ func TestTemporaryKeysExpire(t *testing.T) {
 		assert.Equal(s, "UnrecognizedClientException", code(listAs("other")))
 		time.Sleep(time.Until(keys.Expires))
 		assert.Equal(s, "ExpiredTokenException", code(listAs(keys.AccessKeyID)))
+	})
+}
+
+func TestALaggingReaderSeesAFleetsInstances(t *testing.T) {
+	simulate(t, core.Settings{ReadLag: time.Minute}, func(s *sim) {
+		in := launchRequest()
+		in.Instances.InstanceGroups, in.Instances.InstanceFleets = nil, []types.InstanceFleetConfig{{
+			InstanceFleetType: "MASTER", TargetOnDemandCapacity: new(int32(1)), InstanceTypeConfigs: []types.InstanceTypeConfig{{InstanceType: new("m5.xlarge")}},
+		}}
+		id := s.launch(in)
+		s.outside("AddTags", map[string]any{"ResourceId": id, "Tags": []any{map[string]any{"Key": "k"}}})
+		out, err := s.ListInstances(s.Context(), &emr.ListInstancesInput{ClusterId: id, InstanceStates: []types.InstanceState{"RUNNING"}})
+		require.NoError(s, err)
+		assert.Len(s, out.Instances, 1)
+
+		huge := in.Instances.InstanceFleets[0]
+		huge.InstanceFleetType, huge.TargetOnDemandCapacity = "CORE", new(int32(100_001))
+		in.Instances.InstanceFleets = append(in.Instances.InstanceFleets, huge)
+		_, err = s.RunJobFlow(s.Context(), in)
+		assert.ErrorContains(s, err, "at most 100000")
+	})
+}
+
+func TestAnOutpostIsInTheAccount(t *testing.T) {
+	simulate(t, core.Settings{Account: "444455556666"}, func(s *sim) {
+		in := launchRequest()
+		in.Instances.Ec2SubnetId = new("subnet-outpost")
+		assert.Contains(s, *s.cluster(s.launch(in)).OutpostArn, ":us-west-2:444455556666:")
+	})
+}
+
+func TestEditingAReplyDoesNotFailSTS(t *testing.T) {
+	simulate(t, core.Settings{}, func(s *sim) {
+		require.NoError(s, s.world.Inject(core.Fault{Kind: core.EditReply, Member: "Cluster.Name"}))
+		_, err := sts.NewFromConfig(s.config).GetCallerIdentity(s.Context(), &sts.GetCallerIdentityInput{})
+		assert.NoError(s, err)
 	})
 }

@@ -40,7 +40,23 @@ func TestASecurityConfigurationIsUniqueAndOutlivesItsClusters(t *testing.T) {
 		time.Sleep(time.Minute)
 		require.NoError(s, remove())
 		assert.ErrorContains(s, remove(), "does not exist")
-		s.launch(launch) // The name may be that of one which is not modelled.
+		_, err = s.RunJobFlow(s.Context(), launch)
+		assert.ErrorContains(s, err, "does not exist")
+
+		require.NoError(s, create("{}"))
+		s.outside("SetClusterState", map[string]any{"ClusterId": s.launch(launch), "State": "TERMINATED"})
+		assert.NoError(s, remove(), "a cluster that only reads as ended has no time of its end")
+	})
+}
+
+func TestSecurityConfigurationsHaveARateLimit(t *testing.T) {
+	simulate(t, core.Settings{RateLimits: true}, func(s *sim) {
+		var codes []string
+		for range 6 {
+			_, err := s.ListSecurityConfigurations(s.Context(), &emr.ListSecurityConfigurationsInput{})
+			codes = append(codes, code(err))
+		}
+		assert.Equal(s, []string{"", "", "", "", "", "ThrottlingException"}, codes)
 	})
 }
 

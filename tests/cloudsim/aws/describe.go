@@ -64,8 +64,8 @@ func listInstances(r *request, in *emr.ListInstancesInput) (object, error) {
 	for _, f := range c.Fleets {
 		if (in.InstanceFleetId == nil || *in.InstanceFleetId == f.id()) &&
 			(in.InstanceFleetType == "" || in.InstanceFleetType == f.InstanceFleetType) {
-			instances = append(instances, f.list(types.MarketTypeOnDemand, f.onDemand, f.TargetOnDemandCapacity)...)
-			instances = append(instances, f.list(types.MarketTypeSpot, f.spot, f.TargetSpotCapacity)...)
+			instances = append(instances, f.list(types.MarketTypeOnDemand, f.OnDemand, f.TargetOnDemandCapacity)...)
+			instances = append(instances, f.list(types.MarketTypeSpot, f.Spot, f.TargetSpotCapacity)...)
 		}
 	}
 	return page(r, "Instances", instances, oldestFirst, in.Marker, func(i types.Instance) any {

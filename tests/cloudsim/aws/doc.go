@@ -2,8 +2,8 @@
 // "aws-pricing"), and the two actions of STS that a credential chain needs (service "sts", query protocol).
 //
 // A request must carry the access key "test", or an unexpired key from AssumeRole with its session token. The signature
-// itself is not checked, so any secret key does. Clusters live in the region of the signature's scope, in account
-// 111122223333. Unknown members are refused, where AWS would drop them, so that a misspelling shows.
+// itself is not checked, so any secret key does. Clusters live in the region of the signature's scope, in the account
+// of the settings. Unknown members are refused, where AWS would drop them, so that a misspelling shows.
 //
 // # Behaviour worth knowing
 //
@@ -14,9 +14,10 @@
 //   - The subnet "subnet-outpost" lies on an Outpost.
 //   - A core group never shrinks below the HDFS replication factor: it ends RUNNING with more nodes than requested.
 //   - A fleet provisions whole instances of its lightest type, so it can exceed its target. They keep their type when its list changes.
+//     A target can be at most 100,000.
 //   - An unprotected cluster ends once it has been WAITING for the whole of its idle timeout.
-//   - A security configuration must be a JSON object, whose settings are not judged. RunJobFlow takes the name of any,
-//     whether or not it exists.
+//   - A security configuration must be a JSON object, whose settings are not judged. RunJobFlow takes any name
+//     but that of one which has been deleted.
 //   - The releases and instance types that it lists are a sample. RunJobFlow takes others too.
 //   - The limit of 500 active clusters in a region applies together with the rate limits.
 //

@@ -11,18 +11,21 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emr/types"
 )
 
+// maxCapacity is the simulator's own limit on a target or a weight, since it keeps every instance in memory.
+const maxCapacity = 100_000
+
 type fleet struct {
 	types.InstanceFleet
 	// fallback holds the instance types as they were before the reconfiguration under way, if there is one.
 	fallback []types.InstanceTypeSpecification
-	// onDemand and spot are its instances, oldest first.
-	onDemand, spot []fleetInstance
+	// OnDemand and Spot are its instances, oldest first. They are exported, or a reader who lags would not get them.
+	OnDemand, Spot []fleetInstance
 }
 
 // fleetInstance keeps the type and the weight that it was launched with, whatever becomes of the fleet's list.
 type fleetInstance struct {
-	instanceType *string
-	weight       int32
+	InstanceType *string
+	Weight       int32
 }
 
 func (f *fleet) id() string              { return *f.Id }
@@ -37,7 +40,7 @@ func (f *fleet) enter(state nodeState, reason string) {
 	}
 	if state == terminated {
 		f.ProvisionedOnDemandCapacity, f.ProvisionedSpotCapacity = new(int32(0)), new(int32(0))
-		f.onDemand, f.spot = nil, nil
+		f.OnDemand, f.Spot = nil, nil
 	}
 }
 
@@ -50,7 +53,7 @@ func (f *fleet) lightest() types.InstanceTypeSpecification {
 
 func capacityOf(instances []fleetInstance) (capacity int32) {
 	for _, instance := range instances {
-		capacity += instance.weight
+		capacity += instance.Weight
 	}
 	return capacity
 }
@@ -58,7 +61,7 @@ func capacityOf(instances []fleetInstance) (capacity int32) {
 // covering returns what some instances become under a target. The newest go first.
 func (f *fleet) covering(instances []fleetInstance, target *int32) []fleetInstance {
 	var kept []fleetInstance
-	for capacity := int32(0); capacity < *target; capacity += kept[len(kept)-1].weight {
+	for capacity := int32(0); capacity < *target; capacity += kept[len(kept)-1].Weight {
 		if len(kept) < len(instances) {
 			kept = append(kept, instances[len(kept)])
 		} else {
@@ -69,12 +72,12 @@ func (f *fleet) covering(instances []fleetInstance, target *int32) []fleetInstan
 }
 
 func (f *fleet) atSize(*cluster) bool {
-	return len(f.onDemand) == len(f.covering(f.onDemand, f.TargetOnDemandCapacity)) && len(f.spot) == len(f.covering(f.spot, f.TargetSpotCapacity))
+	return len(f.OnDemand) == len(f.covering(f.OnDemand, f.TargetOnDemandCapacity)) && len(f.Spot) == len(f.covering(f.Spot, f.TargetSpotCapacity))
 }
 
 func (f *fleet) reachSize(*cluster) {
-	f.onDemand, f.spot = f.covering(f.onDemand, f.TargetOnDemandCapacity), f.covering(f.spot, f.TargetSpotCapacity)
-	f.ProvisionedOnDemandCapacity, f.ProvisionedSpotCapacity = new(capacityOf(f.onDemand)), new(capacityOf(f.spot))
+	f.OnDemand, f.Spot = f.covering(f.OnDemand, f.TargetOnDemandCapacity), f.covering(f.Spot, f.TargetSpotCapacity)
+	f.ProvisionedOnDemandCapacity, f.ProvisionedSpotCapacity = new(capacityOf(f.OnDemand)), new(capacityOf(f.Spot))
 }
 
 // list returns the instances of one market, with those that are on their way.
@@ -82,7 +85,7 @@ func (f *fleet) list(market types.MarketType, up []fleetInstance, target *int32)
 	all := f.covering(up, new(max(*target, capacityOf(up))))
 	listed := instancesOf(f, types.Instance{InstanceFleetId: f.Id, Market: market}, int32(len(up)), int32(len(all)))
 	for i := range listed {
-		listed[i].InstanceType = all[i].instanceType
+		listed[i].InstanceType = all[i].InstanceType
 	}
 	return listed
 }
@@ -138,6 +141,7 @@ func (c *record) checkUsesFleets() error {
 func checkTargets(role types.InstanceFleetType, onDemand, spot int32) error {
 	return cmp.Or(
 		demand(onDemand >= 0 && spot >= 0, "A target capacity must not be negative."),
+		demand(max(onDemand, spot) <= maxCapacity, "A target capacity must be at most %d.", maxCapacity),
 		demand(role != types.InstanceFleetTypeMaster || onDemand == 0 || spot == 0,
 			"The master instance fleet takes either an On-Demand or a Spot target."),
 		demand(role != types.InstanceFleetTypeMaster || onDemand+spot == 1 || onDemand+spot == 3,
@@ -161,7 +165,7 @@ func checkInstanceTypes(configs []types.InstanceTypeConfig, launch *types.Instan
 			return cmp.Or(
 				checkMachine(*t.InstanceType, t.EbsConfiguration, t.Configurations),
 				checkBid(t.BidPrice),
-				demand(t.WeightedCapacity == nil || *t.WeightedCapacity >= 1, "The weighted capacity must be at least 1."),
+				demand(within(t.WeightedCapacity, 1, maxCapacity), "The weighted capacity must be at least 1 and at most %d.", maxCapacity),
 			)
 		}),
 	)

@@ -93,8 +93,13 @@ func masterCount(groups []types.InstanceGroupConfig, fleets []types.InstanceFlee
 	return count
 }
 
-// outposts holds the Outpost of each subnet that lies on one.
-var outposts = map[string]*string{"subnet-outpost": new("arn:aws:outposts:us-west-2:111122223333:outpost/op-0123456789abcdef0")}
+// outpostOf returns the Outpost that a subnet lies on, if any.
+func (c *cluster) outpostOf(subnet *string) *string {
+	if val(subnet) != "subnet-outpost" {
+		return nil
+	}
+	return new(fmt.Sprintf("arn:aws:outposts:%s:%s:outpost/op-0123456789abcdef0", c.region, c.service.world.Account()))
+}
 
 // describeLaunch is the request as EMR gives it back, with its defaults and rewrites.
 func (c *cluster) describeLaunch(in *emr.RunJobFlowInput) types.Cluster {
@@ -132,7 +137,7 @@ func (c *cluster) describeLaunch(in *emr.RunJobFlowInput) types.Cluster {
 		LogEncryptionKmsKeyId:   c.describeLogKey(in.LogEncryptionKmsKeyId),
 		MonitoringConfiguration: c.describeMonitoring(in.MonitoringConfiguration),
 		ExtendedSupport:         in.ExtendedSupport,
-		OutpostArn:              outposts[val(in.Instances.Ec2SubnetId)],
+		OutpostArn:              c.outpostOf(in.Instances.Ec2SubnetId),
 		SessionEnabled:          in.SessionEnabled,
 		ScaleDownBehavior:       cmp.Or(in.ScaleDownBehavior, c.release.scaleDownBehavior()),
 		StepConcurrencyLevel:    cmp.Or(in.StepConcurrencyLevel, new(int32(1))),

@@ -43,6 +43,7 @@ func (c *cluster) checkLaunch(in *emr.RunJobFlowInput, groups []types.InstanceGr
 		c.checkHighAvailability(masterCount(groups, fleets), roles, fleets),
 		checkPlacement(in.PlacementGroupConfigs, masterCount(groups, fleets)),
 		c.checkCloudWatchLogs(in),
+		c.checkSecurity(val(in.SecurityConfiguration)),
 		checkNetwork(in.Instances, masterCount(groups, fleets)),
 		each(in.Applications, checkApplication),
 		checkConfigurations(in.Configurations),

@@ -86,6 +86,9 @@ func autoscale(r *request, in *autoscaleInput) (object, error) {
 	if err != nil {
 		return nil, err
 	}
+	if max(val(in.TargetOnDemandCapacity), val(in.TargetSpotCapacity)) > maxCapacity {
+		return nil, invalid("A target capacity must be at most %d.", maxCapacity)
+	}
 	var scaled nodeSet
 	if g, err := c.group(id); err == nil {
 		g.RequestedInstanceCount = cmp.Or(in.InstanceCount, g.RequestedInstanceCount)

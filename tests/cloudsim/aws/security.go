@@ -41,7 +41,24 @@ func (r *request) findSecurity(name string, counts func(*securityConfiguration) 
 			return s, nil
 		}
 	}
-	return nil, invalidRequest("Security configuration with name '%s' does not exist.", name)
+	return nil, noSecurity(name)
+}
+
+func noSecurity(name string) error {
+	return invalidRequest("Security configuration with name '%s' does not exist.", name)
+}
+
+// checkSecurity refuses a configuration that has been deleted. One that the region has never had is taken on trust.
+func (c *cluster) checkSecurity(name string) (err error) {
+	for _, s := range c.service.security {
+		if s.region == c.region && s.name == name {
+			if s.exists() {
+				return nil
+			}
+			err = noSecurity(name)
+		}
+	}
+	return err
 }
 
 func createSecurityConfiguration(r *request, in *emr.CreateSecurityConfigurationInput) (object, error) {
@@ -99,5 +116,5 @@ func (s *securityConfiguration) usedBy(c *cluster) bool {
 	if c.region != s.region || val(c.Cluster.SecurityConfiguration) != s.name {
 		return false
 	}
-	return !c.ended() || c.now().Sub(*c.Cluster.Status.Timeline.EndDateTime) < c.duration(inUseTime)
+	return !c.ended() || c.now().Sub(val(c.Cluster.Status.Timeline.EndDateTime)) < c.duration(inUseTime)
 }

@@ -170,7 +170,7 @@ func (c *Cloud) serveSTS(rw http.ResponseWriter, r *http.Request, who signer, bo
 		result, err = c.sts.perform(who.key, call.Action, call.Params)
 		return err
 	})
-	if fault != nil {
+	if fault != nil && !fault.Edits() { // Only JSON is edited.
 		if fault.SpoilHTTP(rw) {
 			return
 		}
