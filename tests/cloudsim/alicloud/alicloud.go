@@ -11,7 +11,7 @@ import (
 
 // New adds Alibaba's services to a world and returns their protocol front.
 func New(w *core.World) *rpc.Front {
-	keys := account.Keys{"test": "test"}
+	keys := account.Keys{"test": {Secret: "test"}}
 	clusters := emr.New(w)
 	instances := ecs.New(w, clusters)
 	balancers := slb.New(w, instances)

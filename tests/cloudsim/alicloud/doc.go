@@ -7,8 +7,8 @@
 //	CreateAccessKey {AccessKeyId, AccessKeySecret}
 //	DeleteAccessKey {AccessKeyId}
 //
-// The service "sts-alibaba" has GetCallerIdentity, and AssumeRole for any role of the account. A session's key is unknown
-// once it has expired, and its token is not checked. From outside, RequireExternalId {RoleArn, ExternalId} guards a role.
+// The service "sts-alibaba" has GetCallerIdentity, and AssumeRole for any role of the account. A session's key needs its
+// token, and expires (InvalidSecurityToken.Expired). From outside, RequireExternalId {RoleArn, ExternalId} guards a role.
 //
 // The simulator is stricter than the cloud in one way: it refuses a parameter that it does not know, or one in the wrong
 // letter case, instead of ignoring it. It also insists on JSON text where the API takes that, and on flattening elsewhere.
@@ -148,7 +148,8 @@
 //
 // Zones, instance types and public images are made up, and listed in no useful order. Every zone offers everything until
 // SetStock says otherwise. A launch also takes the zones, types and images that are not listed. Families that end in y
-// are ARM ones, and so are images with "arm64" in their ID. There is one switch, and one extra outside action:
+// are ARM ones, and so are images with "arm64" in their ID. A listed image, or one with "arm64" or "x64" in its ID, runs only on
+// the types of its architecture (ImageNotSupportInstanceType). There is one switch, and one extra outside action:
 //
 //	ecs.soldOut  listed, omitted (by DescribeAvailableResource, along with the zones that have nothing left)
 //

@@ -24,6 +24,8 @@ func TestSnapshotPoliciesAddUp(t *testing.T) {
 		disks := object{"diskIds": at(c.do("DescribeDisks", instance), "Disks.Disk.*.DiskId")}
 		c.do("ApplyAutoSnapshotPolicy", disks, object{"autoSnapshotPolicyId": "sp-1"})
 		c.do("ApplyAutoSnapshotPolicy", disks, object{"autoSnapshotPolicyId": "sp-2"})
+		partly := object{"diskIds": append(disks["diskIds"].([]any), "d-gone"), "autoSnapshotPolicyId": "sp-2"}
+		c.refuses("NotFound", "CancelAutoSnapshotPolicy", partly)
 		c.refuses("TooManyAutoSnapshotPolicies", "CancelAutoSnapshotPolicy", disks)
 		c.do("CancelAutoSnapshotPolicy", disks, object{"autoSnapshotPolicyId": "sp-1"})
 		assert.Equal(t, "sp-2", at(c.do("DescribeDisks", instance), "Disks.Disk.0.AutoSnapshotPolicyId"))
@@ -49,6 +51,7 @@ func TestPlacementAndRelease(t *testing.T) {
 		settle()
 		assert.Equal(t, "Running", readInstance(c, instance, "Status"))
 
+		c.refuses("Malformed", "ModifyInstanceAutoReleaseTime", instance, object{"AutoReleaseTime": "tomorrow"})
 		c.do("ModifyInstanceAutoReleaseTime", instance, object{"AutoReleaseTime": "2000-01-01T01:00:30Z"})
 		assert.Equal(t, "2000-01-01T01:00Z", readInstance(c, instance, "AutoReleaseTime"))
 		c.refuses("has a release time", "ModifyInstanceChargeType", listOf(instance), prepaidInstance)
@@ -69,8 +72,41 @@ func TestFurtherAddressesAreExclusiveAndListedOnRequest(t *testing.T) {
 		listed := c.do("DescribeInstances", listOf(first), object{"AdditionalAttributes": []any{"NETWORK_PRIMARY_ENI_IP"}})
 		assert.Equal(t, "2001:db8::a", at(listed, "Instances.Instance.0."+nic+"Ipv6Sets.Ipv6Set.0.Ipv6Address"))
 		c.refuses("Duplicated", "AssignIpv6Addresses", second)
-		c.refuses("does not have the address", "UnassignIpv6Addresses", second)
+		c.refuses("InvalidIp.IpUnassigned", "UnassignIpv6Addresses", second)
 		c.do("ReleaseInstance", first)
+		c.refuses("InvalidIp.IpRepeated", "AssignIpv6Addresses", second, object{"Ipv6Address": []any{"2001:db8::a", "2001:DB8::A"}})
 		c.do("AssignIpv6Addresses", second)
+		c.refuses("ClientToken", "UnassignIpv6Addresses", second, object{"ClientToken": "t"})
+		c.do("UnassignIpv6Addresses", second, object{"Ipv6Address": []any{"2001:DB8::A"}})
+		c.refuses("InvalidEniId.NotFound", "AssignIpv6Addresses", second, object{"NetworkInterfaceId": "eni-gone"})
+
+		delete(second, "Ipv6Address")
+		c.do("AssignPrivateIpAddresses", second, object{"SecondaryPrivateIpAddressCount": 1})
+		c.refuses("at most 15", "AssignPrivateIpAddresses", second, object{"SecondaryPrivateIpAddressCount": "9223372036854775807"})
+	})
+}
+
+func TestAnImageRunsOnlyOnItsArchitecture(t *testing.T) {
+	const unsuited = "ImageNotSupportInstanceType"
+	simulate(t, "ecs", func(c cloud) {
+		armType, armImage := object{"InstanceType": "ecs.g8y.large"}, object{"ImageId": "ubuntu_22_04_arm64"}
+		c.refuses(unsuited, "RunInstances", smallInstance, armType)
+		c.refuses(unsuited, "RunInstances", smallInstance, c.do("AddImage", object{"ImageName": "own", "Architecture": "arm64"}))
+		newInstance(c, armType, armImage)
+		newInstance(c, armType, object{"ImageId": "m-unknown"})
+
+		instance := newInstance(c)
+		c.do("StopInstance", instance)
+		settle()
+		c.refuses(unsuited, "ModifyInstanceSpec", instance, armType)
+		c.refuses(unsuited, "ReplaceSystemDisk", instance, armImage)
+		c.refuses("DryRunOperation", "DescribeImages", object{"DryRun": true})
+	})
+}
+
+func TestAPriceIsAFiniteNumber(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		c.refuses("SpotPriceLimit", "RunInstances", smallInstance, object{"SpotStrategy": "SpotWithPriceLimit", "SpotPriceLimit": "NaN"})
+		c.refuses("Price", "SetPrice", object{"Item": "core", "Price": "Inf"})
 	})
 }

@@ -22,21 +22,21 @@ import (
 
 type object = map[string]any
 
-var versions = map[string]string{"emr": "2021-03-20", "ecs": "2014-05-26", "slb": "2014-05-15"}
+var versions = map[string]string{"emr": "2021-03-20", "ecs": "2014-05-26", "slb": "2014-05-15", "sts-alibaba": "2015-04-01"}
 
 // cloud is one service of a fresh simulator, on a fake clock.
 type cloud struct {
 	*core.World
-	t       *testing.T
-	front   http.Handler
-	service string
-	secret  string
+	t           *testing.T
+	front       http.Handler
+	service     string
+	key, secret string
 }
 
 func simulate(t *testing.T, service string, test func(cloud)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := core.NewWorld()
-		test(cloud{w, t, alicloud.New(w), service, "test"})
+		test(cloud{w, t, alicloud.New(w), service, "test", "test"})
 	})
 }
 
@@ -55,7 +55,7 @@ func (c cloud) RoundTrip(r *http.Request) (*http.Response, error) {
 func (c cloud) send(action string, form map[string]string) (object, error) {
 	config := sdk.NewConfig()
 	config.Transport = c
-	client, err := sdk.NewClientWithOptions("cn-hangzhou", config, credentials.NewAccessKeyCredential("test", c.secret))
+	client, err := sdk.NewClientWithOptions("cn-hangzhou", config, credentials.NewAccessKeyCredential(c.key, c.secret))
 	require.NoError(c.t, err)
 	request := requests.NewCommonRequest()
 	request.Method, request.Domain, request.Version, request.ApiName = http.MethodPost, "127.0.0.1", versions[c.service], action

@@ -76,6 +76,7 @@ func TestEmrOffersNoSharedTypes(t *testing.T) {
 		assert.Contains(t, at(c.do("ListInstanceTypes", where), "InstanceTypes.*.InstanceType"), "ecs.g7.xlarge")
 		assert.Len(t, c.do("ListInstanceTypes", where, largeType)["InstanceTypes"], 1)
 		assert.Empty(t, c.do("ListInstanceTypes", where, object{"InstanceType": "ecs.t6-c1m4.large"})["InstanceTypes"])
+		assert.Len(t, c.do("ListInstanceTypes", where, object{"InstanceType": "ecs.ebmg7.32xlarge"})["InstanceTypes"], 1, "bare metal is not shared")
 		c.refuses("ZoneId", "ListInstanceTypes", largeType)
 	})
 }

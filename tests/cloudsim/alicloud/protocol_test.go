@@ -131,3 +131,30 @@ func TestPagesCoverAList(t *testing.T) {
 		assert.Empty(t, last["NextToken"])
 	})
 }
+
+func TestASessionNeedsItsTokenAndExpires(t *testing.T) {
+	simulate(t, "sts-alibaba", func(c cloud) {
+		session := c.do("AssumeRole", object{"RoleArn": "acs:ram::" + core.DefaultAccount + ":role/ops", "RoleSessionName": "me"})["Credentials"].(object)
+		c.key, c.secret = session["AccessKeyId"].(string), session["AccessKeySecret"].(string)
+		call := func(token any) error {
+			_, err := c.send("GetCallerIdentity", map[string]string{"SecurityToken": token.(string)})
+			return err
+		}
+		require.NoError(t, call(session["SecurityToken"]))
+		require.ErrorContains(t, call(""), "MissingSecurityToken")
+		require.ErrorContains(t, call("other"), "InvalidSecurityToken.MismatchWithAccessKey")
+		time.Sleep(time.Hour)
+		require.ErrorContains(t, call(session["SecurityToken"]), "InvalidSecurityToken.Expired")
+	})
+}
+
+func TestAFaultMustBeOneThatCanBeServed(t *testing.T) {
+	w := core.NewWorld()
+	require.ErrorContains(t, w.Inject(core.Fault{Kind: core.Reply, Status: 42}), "200 to 599")
+	require.ErrorContains(t, w.Inject(core.Fault{Kind: core.EditReply}), "needs a Member")
+}
+
+func TestAnEditedReplyKeepsItsNumbers(t *testing.T) {
+	edited := core.NewWorld().Rewrite([]byte(`{"Id":9007199254740993,"Name":"a"}`), &core.Fault{Kind: core.EditReply, Member: "Name"})
+	assert.Contains(t, string(edited), `{"Id":9007199254740993}`)
+}

@@ -68,6 +68,12 @@ func (w *World) Inject(f Fault) error {
 	if !slices.Contains(kinds, f.Kind) {
 		return fmt.Errorf("no fault kind %q; there are %v", f.Kind, kinds)
 	}
+	if f.Status != 0 && (f.Status < 200 || f.Status > 599) {
+		return fmt.Errorf("the status %d is not from 200 to 599", f.Status)
+	}
+	if f.Edits() && f.Member == "" {
+		return fmt.Errorf("the fault kind %q needs a Member", f.Kind)
+	}
 	defer w.enter()()
 	if f.Times == 0 {
 		f.Times = 1

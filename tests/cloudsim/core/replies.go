@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 )
@@ -10,8 +11,13 @@ func (w *World) Rewrite(reply []byte, fault *Fault) []byte {
 	unlock := w.enter()
 	spellings := w.settings.Spellings
 	unlock()
+	if len(spellings) == 0 && !fault.Edits() {
+		return reply
+	}
 	var tree any
-	if len(spellings) == 0 && !fault.Edits() || json.Unmarshal(reply, &tree) != nil {
+	decoder := json.NewDecoder(bytes.NewReader(reply))
+	decoder.UseNumber() // A float would round a long ID.
+	if decoder.Decode(&tree) != nil {
 		return reply
 	}
 	if fault.Edits() {

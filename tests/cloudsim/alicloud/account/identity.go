@@ -65,13 +65,12 @@ func (s tokenService) assumeRole(_ rpc.Call, r *roleRequest) (rpc.Reply, error) 
 		return nil, rpc.Forbidden("NoPermission", "You are not authorized to assume %s.", r.RoleARN)
 	}
 	id, life := s.world.NewID("STS."), time.Duration(r.DurationSeconds)*time.Second
-	s.keys[id] = s.world.NewID("temporary-secret-")
-	s.world.After(life, func() { delete(s.keys, id) })
+	key := rpc.Key{Secret: s.world.NewID("temporary-secret-"), Token: s.world.NewID("security-token-"), Expires: s.world.Now().Add(life)}
+	s.keys[id] = key
 	return rpc.Reply{
 		"AssumedRoleUser": rpc.Reply{"Arn": r.RoleARN + "/" + r.RoleSessionName, "AssumedRoleId": "300000000000000001:" + r.RoleSessionName},
 		"Credentials": rpc.Reply{
-			"AccessKeyId": id, "AccessKeySecret": s.keys[id], "SecurityToken": s.world.NewID("security-token-"),
-			"Expiration": s.world.Now().Add(life).UTC().Format(time.RFC3339),
+			"AccessKeyId": id, "AccessKeySecret": key.Secret, "SecurityToken": key.Token, "Expiration": key.Expires.UTC().Format(time.RFC3339),
 		},
 	}, nil
 }

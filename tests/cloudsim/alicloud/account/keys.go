@@ -5,8 +5,8 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 )
 
-// Keys holds the secret of each access key.
-type Keys map[string]string
+// Keys holds the access keys by ID.
+type Keys map[string]rpc.Key
 
 type accessKey struct {
 	AccessKeyID     string `json:"AccessKeyId" rule:"required"`
@@ -20,7 +20,7 @@ func (k Keys) API() *rpc.API {
 		Things: func() []core.Thing { return nil },
 		Actions: map[string]rpc.Action{
 			"CreateAccessKey": rpc.Extra(func(_ rpc.Call, r *accessKey) (rpc.Reply, error) {
-				k[r.AccessKeyID] = r.AccessKeySecret
+				k[r.AccessKeyID] = rpc.Key{Secret: r.AccessKeySecret}
 				return nil, nil
 			}),
 			"DeleteAccessKey": rpc.Extra(func(_ rpc.Call, r *accessKey) (rpc.Reply, error) {

@@ -64,6 +64,25 @@ func architectureOf(imageID string) string {
 
 func (s shape) runs(architecture string) bool { return s.isARM() == (architecture == "arm64") }
 
+// architecture is that of a listed image, or else what its ID says. It is empty if nothing is known.
+func (s *Service) architecture(imageID string) string {
+	if i := slices.IndexFunc(s.addedImages, func(i image) bool { return i.ImageID == imageID }); i >= 0 {
+		return s.addedImages[i].Architecture
+	}
+	if strings.Contains(imageID, "arm64") || strings.Contains(imageID, "x64") {
+		return architectureOf(imageID)
+	}
+	return ""
+}
+
+func (s *Service) checkImage(imageID, instanceType string) error {
+	shape, _ := parseType(instanceType)
+	if architecture := s.architecture(imageID); architecture != "" && !shape.runs(architecture) {
+		return rpc.Forbidden("ImageNotSupportInstanceType", "The %s image %s does not run on the type %s.", architecture, imageID, instanceType)
+	}
+	return nil
+}
+
 func (s *Service) images(call rpc.Call) []image {
 	all := slices.DeleteFunc(slices.Concat(publicImages, s.addedImages), func(i image) bool {
 		return i.region != "" && !rpc.Matches(call.Region, i.region)
@@ -98,6 +117,9 @@ func (s *Service) describeImages(call rpc.Call, r *imagesRequest) (rpc.Reply, er
 	if r.InstanceType != "" && err != nil {
 		return nil, err
 	}
+	if call.DryRun {
+		return nil, rpc.ErrDryRun
+	}
 	type row struct {
 		image
 		Tags rpc.Reply
@@ -116,12 +138,7 @@ type imageRef struct {
 }
 
 func (s *Service) describeImageTypes(call rpc.Call, r *imageRef) (rpc.Reply, error) {
-	architecture := architectureOf(r.ImageID)
-	for _, i := range s.images(call) {
-		if i.ImageID == r.ImageID {
-			architecture = i.Architecture
-		}
-	}
+	architecture := s.architecture(r.ImageID)
 	var rows []rpc.Reply
 	for _, name := range listedTypes {
 		if shape, _ := parseType(name); shape.runs(architecture) {

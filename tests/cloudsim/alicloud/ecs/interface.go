@@ -57,13 +57,28 @@ type wantedAddresses struct {
 	count int
 }
 
+// canonical gives each address its usual spelling, and leaves what is no address as it is.
+func canonical(ips []string) []string {
+	spelt := slices.Clone(ips)
+	for n, ip := range ips {
+		if parsed, err := netip.ParseAddr(ip); err == nil {
+			spelt[n] = parsed.String()
+		}
+	}
+	return spelt
+}
+
 func (s *Service) assignable(vSwitch string, f family, wanted wantedAddresses) error {
 	if len(wanted.named) > 0 && wanted.count > 0 {
 		return rpc.Invalid(string(f), "it cannot be combined with a count")
 	}
-	for _, ip := range wanted.named {
+	named := canonical(wanted.named)
+	for n, ip := range named {
+		if slices.Contains(named[:n], ip) {
+			return rpc.Forbidden("InvalidIp.IpRepeated", "The address %s is given twice.", ip)
+		}
 		parsed, err := netip.ParseAddr(ip)
-		if err = cmp.Or(malformed(string(f), ip, err == nil && parsed.Is6() == (f == ipv6)), s.addressFree(address{vSwitch, parsed.String()})); err != nil {
+		if err = cmp.Or(malformed(string(f), ip, err == nil && parsed.Is6() == (f == ipv6)), s.addressFree(address{vSwitch, ip})); err != nil {
 			return err
 		}
 	}
@@ -71,10 +86,7 @@ func (s *Service) assignable(vSwitch string, f family, wanted wantedAddresses) e
 }
 
 func (s *Service) assign(i *instance, f family, wanted wantedAddresses) (added []string) {
-	for _, ip := range slices.Concat(wanted.named, make([]string, wanted.count)) {
-		if parsed, err := netip.ParseAddr(ip); err == nil {
-			ip = parsed.String()
-		}
+	for _, ip := range slices.Concat(canonical(wanted.named), make([]string, wanted.count)) {
 		for n := 1; ip == "" || s.addressed[address{i.VSwitchID, ip}]; n++ {
 			if ip = fmt.Sprintf("2001:db8:1::%x", n); f == ipv4 {
 				ip = s.addresses.Private()
@@ -98,14 +110,27 @@ type interfaceRef struct {
 }
 
 func (r interfaceRef) instanceID() string {
-	return "i-" + strings.TrimPrefix(r.NetworkInterfaceID, "eni-")
+	if serial, ok := strings.CutPrefix(r.NetworkInterfaceID, "eni-"); ok {
+		return "i-" + serial
+	}
+	return ""
+}
+
+// changingInterface is changing for a write that names an instance's interface.
+func changingInterface[R aboutInstance](s *Service, handle func(rpc.Call, *instance, *R) (rpc.Reply, error)) rpc.Handler[R] {
+	return func(call rpc.Call, r *R) (rpc.Reply, error) {
+		if _, err := s.get(call, (*r).instanceID()); err != nil {
+			return nil, rpc.NotFound("InvalidEniId.NotFound", "The specified network interface does not exist.")
+		}
+		return changing(s, handle)(call, r)
+	}
 }
 
 func (s *Service) addAddresses(i *instance, f family, wanted wantedAddresses) ([]string, error) {
-	switch count := len(wanted.named) + wanted.count; {
-	case count == 0:
+	switch {
+	case len(wanted.named) == 0 && wanted.count == 0:
 		return nil, rpc.Missing(string(f))
-	case len(*i.further(f))+count > maxAddresses:
+	case wanted.count > maxAddresses-len(*i.further(f))-len(wanted.named):
 		return nil, rpc.Invalid(string(f), "an instance of this type can have at most %d", maxAddresses)
 	}
 	if err := cmp.Or(i.mustBe(running, stopped), s.assignable(i.VSwitchID, f, wanted)); err != nil {
@@ -115,9 +140,10 @@ func (s *Service) addAddresses(i *instance, f family, wanted wantedAddresses) ([
 }
 
 func (s *Service) removeAddresses(i *instance, f family, ips []string) error {
+	ips = canonical(ips)
 	for _, ip := range ips {
 		if !slices.Contains(*i.further(f), ip) {
-			return rpc.Invalid(string(f), "the interface does not have the address %s", ip)
+			return rpc.Forbidden("InvalidIp.IpUnassigned", "The interface does not have the address %s.", ip)
 		}
 	}
 	err := i.mustBe(running, stopped)

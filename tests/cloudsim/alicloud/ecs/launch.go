@@ -131,6 +131,7 @@ func (s *Service) canLaunch(call rpc.Call, r *launchRequest, groups []string) er
 	r.ZoneID = cmp.Or(r.ZoneID, defaultZone(account.Region(call)))
 	err := cmp.Or(checkSecurityGroups(groups), s.offersType(r.ZoneID, r.InstanceType), s.checkDisks(call, r), s.offersTerm(r.period, 60),
 		s.offersDisk(r.ZoneID, r.SystemDisk.Category), s.addressFree(address{r.VSwitchID, r.PrivateIPAddress}))
+	err = cmp.Or(err, s.checkImage(r.ImageID, r.InstanceType))
 	err = cmp.Or(err, s.checkRelease(call, r.InstanceChargeType, r.AutoReleaseTime), s.assignable(r.VSwitchID, ipv6, r.wanted()))
 	for _, d := range r.DataDisk {
 		err = cmp.Or(err, s.offersDisk(r.ZoneID, d.Category))

@@ -74,7 +74,7 @@ func (s *Service) canBecome(call rpc.Call, i *instance, instanceType string) err
 	if instanceType == i.InstanceType {
 		return rpc.BadRequest("InvalidInstanceType.ValueNotSupported", "The instance already is of type %s.", instanceType)
 	}
-	err := cmp.Or(s.offersType(i.ZoneID, instanceType), s.rested(i))
+	err := cmp.Or(s.offersType(i.ZoneID, instanceType), s.checkImage(i.ImageID, instanceType), s.rested(i))
 	for _, d := range s.attached(i) {
 		err = cmp.Or(err, s.suits(call, i, instanceType, d.Category))
 	}
@@ -156,7 +156,7 @@ type reimageRequest struct {
 }
 
 func (s *Service) replaceSystemDisk(_ rpc.Call, i *instance, r *reimageRequest) (rpc.Reply, error) {
-	if err := cmp.Or(s.orderable(i, stopped), checkPassword(r.Password, r.ImageID)); err != nil {
+	if err := cmp.Or(s.orderable(i, stopped), checkPassword(r.Password, r.ImageID), s.checkImage(r.ImageID, i.InstanceType)); err != nil {
 		return nil, err
 	}
 	disks := s.attached(i)

@@ -75,11 +75,11 @@ func parseRelease(text string) time.Time {
 	return at.Truncate(time.Minute)
 }
 
-// checkRelease lets any release time be set from outside.
+// checkRelease lets a release time that is too near or too far be set from outside.
 func (s *Service) checkRelease(call rpc.Call, chargeType, text string) error {
 	switch at, now := parseRelease(text), s.world.Now(); {
 	case text == "" || call.Outside:
-		return nil
+		return malformed("AutoReleaseTime", text, !at.IsZero())
 	case chargeType == prePaid:
 		return rpc.Invalid("AutoReleaseTime", "a PrePaid instance cannot have one")
 	default:
@@ -94,7 +94,7 @@ func (s *Service) scheduleRelease(i *instance, text string) {
 		return
 	}
 	i.AutoReleaseTime = at.Format(toTheMinute)
-	s.world.After(at.Sub(s.world.Now()), func() {
+	s.world.After(max(0, at.Sub(s.world.Now())), func() {
 		if !i.Released && parseRelease(i.AutoReleaseTime).Equal(at) {
 			s.release(i)
 			s.commit(i)

@@ -74,7 +74,7 @@ func (s *Service) diskRate(d diskSpec) float64 {
 }
 
 func (s *Service) bandwidthRate(chargeType string, out int) float64 {
-	if chargeType != "PayByBandwidth" {
+	if chargeType != payByBandwidth {
 		return 0
 	}
 	return float64(min(out, cheapBandwidth))*s.rate("bandwidth") + float64(max(out-cheapBandwidth, 0))*s.rate("moreBandwidth")

@@ -129,13 +129,13 @@ func (s *Service) API() *rpc.API {
 			"ReplaceSystemDisk":        rpc.Write(changing(s, s.replaceSystemDisk)).Token(tokenLife).Regionless(),
 
 			"ModifyInstanceMetadataOptions": rpc.Write(changing(s, modifyMetadataOptions)),
-			"ModifyInstanceDeployment":      rpc.Write(changing(s, s.modifyInstanceDeployment)).Token(tokenLife),
+			"ModifyInstanceDeployment":      rpc.Write(changing(s, s.modifyInstanceDeployment)),
 			"ModifyInstanceAutoReleaseTime": rpc.Write(changing(s, s.modifyAutoReleaseTime)).Regionless(),
 
-			"AssignIpv6Addresses":        rpc.Write(changing(s, s.assignIPv6)).Token(tokenLife),
-			"UnassignIpv6Addresses":      rpc.Write(changing(s, s.unassignIPv6)).Token(tokenLife),
-			"AssignPrivateIpAddresses":   rpc.Write(changing(s, s.assignPrivate)).Token(tokenLife),
-			"UnassignPrivateIpAddresses": rpc.Write(changing(s, s.unassignPrivate)).Token(tokenLife),
+			"AssignIpv6Addresses":        rpc.Write(changingInterface(s, s.assignIPv6)).Token(tokenLife),
+			"UnassignIpv6Addresses":      rpc.Write(changingInterface(s, s.unassignIPv6)),
+			"AssignPrivateIpAddresses":   rpc.Write(changingInterface(s, s.assignPrivate)).Token(tokenLife),
+			"UnassignPrivateIpAddresses": rpc.Write(changingInterface(s, s.unassignPrivate)),
 
 			"JoinSecurityGroup":          rpc.Write(changing(s, joinSecurityGroup)).Regionless(),
 			"LeaveSecurityGroup":         rpc.Write(changing(s, leaveSecurityGroup)).Regionless(),
@@ -174,7 +174,7 @@ func (s *Service) API() *rpc.API {
 			"DescribeZones":                     rpc.Read(describeZones),
 			"DescribeAvailableResource":         rpc.Read(s.describeAvailableResource),
 			"DescribeInstanceTypes":             rpc.Read(s.describeInstanceTypes).Regionless(),
-			"DescribeImages":                    rpc.Read(s.describeImages),
+			"DescribeImages":                    rpc.Read(s.describeImages).Dry(),
 			"DescribeImageSupportInstanceTypes": rpc.Read(s.describeImageTypes),
 			"AddImage":                          rpc.Extra(s.addImage),
 

@@ -15,24 +15,26 @@ type policyRequest struct {
 	PolicyID string   `json:"autoSnapshotPolicyId"`
 }
 
-// changePolicies edits the list of each disk's snapshot policies. A disk's description shows only the first.
+// changePolicies edits the list of each disk's snapshot policies, all or none. A disk's description shows only the first.
 func (s *Service) changePolicies(call rpc.Call, r *policyRequest, edit func([]string) ([]string, error)) (rpc.Reply, error) {
 	if call.Region = r.RegionID; call.Region == "" && !call.Outside {
 		return nil, rpc.Missing("regionId")
 	}
+	next := map[*disk][]string{}
 	for _, id := range r.DiskIDs {
 		d, err := s.getDisk(call, id)
 		if err != nil {
 			return nil, err
 		}
-		policies, err := edit(append(present(d.AutoSnapshotPolicyID), d.LaterPolicies...))
-		if err != nil {
+		if next[d], err = edit(append(present(d.AutoSnapshotPolicyID), d.LaterPolicies...)); err != nil {
 			return nil, err
 		}
+	}
+	for d, policies := range next {
 		if d.AutoSnapshotPolicyID, d.LaterPolicies = "", nil; len(policies) > 0 {
 			d.AutoSnapshotPolicyID, d.LaterPolicies = policies[0], policies[1:]
 		}
-		s.disks.Commit(id)
+		s.disks.Commit(d.DiskID)
 	}
 	return nil, nil
 }

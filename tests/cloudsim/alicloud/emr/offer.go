@@ -8,9 +8,10 @@ import (
 
 var (
 	// listedTypes is what is listed when a request names no type.
-	listedTypes = []string{"ecs.r7.xlarge", "ecs.g7.2xlarge", "ecs.c7.xlarge", "ecs.g6.xlarge", "ecs.g7.xlarge", "ecs.i3.2xlarge"}
-	// offeredType matches all types but the shared ones, and gives the family.
-	offeredType = regexp.MustCompile(`^(ecs\.[a-df-ru-z][a-z\d]*)[a-z\d-]*\.\d*[a-z]+$`)
+	listedTypes  = []string{"ecs.r7.xlarge", "ecs.g7.2xlarge", "ecs.c7.xlarge", "ecs.g6.xlarge", "ecs.g7.xlarge", "ecs.i3.2xlarge"}
+	sharedFamily = regexp.MustCompile(`^ecs\.[est]\d*$`)
+	// typeName gives the family.
+	typeName = regexp.MustCompile(`^(ecs\.[a-z][a-z\d]*)[a-z\d-]*\.\d*[a-z]+$`)
 )
 
 type listTypesRequest struct {
@@ -34,7 +35,7 @@ func listInstanceTypes(_ rpc.Call, r *listTypesRequest) (rpc.Reply, error) {
 	}
 	rows := []rpc.Reply{}
 	for _, name := range names {
-		if parts := offeredType.FindStringSubmatch(name); parts != nil {
+		if parts := typeName.FindStringSubmatch(name); parts != nil && !sharedFamily.MatchString(parts[1]) {
 			rows = append(rows, rpc.Reply{"InstanceType": name, "InstanceTypeFamily": parts[1], "Optimized": true})
 		}
 	}

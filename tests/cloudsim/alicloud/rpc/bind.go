@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -108,7 +109,7 @@ func bindScalar(target reflect.Value, value any) bool {
 	case reflect.Float64:
 		n, err := strconv.ParseFloat(text, 64)
 		target.SetFloat(n)
-		return err == nil
+		return err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
 	default:
 		panic(fmt.Sprintf("a request cannot hold a %s", target.Type()))
 	}

@@ -17,13 +17,13 @@ import (
 type Front struct {
 	world     *core.World
 	byVersion map[string]*API
-	secrets   map[string]string
+	keys      map[string]Key
 	requests  atomic.Int64
 }
 
-// NewFront registers the APIs with the world. The secrets are keyed by access key ID, and read under the world's lock.
-func NewFront(w *core.World, secrets map[string]string, apis ...*API) *Front {
-	f := &Front{world: w, byVersion: map[string]*API{}, secrets: secrets}
+// NewFront registers the APIs with the world. The keys are by access key ID, and read under the world's lock.
+func NewFront(w *core.World, keys map[string]Key, apis ...*API) *Front {
+	f := &Front{world: w, byVersion: map[string]*API{}, keys: keys}
 	for _, api := range apis {
 		api.world, api.receipts = w, map[string]receipt{}
 		f.byVersion[api.Version] = api
@@ -77,7 +77,7 @@ func (f *Front) serve(r *http.Request, requestID string) (body []byte, fault *co
 
 	call := core.Call{Service: api.Name, Action: name, Write: action.write && !action.isDryRun(params), Params: params, Caller: flat["AccessKeyId"]}
 	fault, err = f.world.Serve(r.Context(), call, nil, func() error {
-		if err := cmp.Or(verify(r.Method, flat, f.secrets), malformed); err != nil {
+		if err := cmp.Or(f.verify(r.Method, flat), malformed); err != nil {
 			return err
 		}
 		if !known || action.outsideOnly {
