@@ -6,17 +6,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 )
 
 var errNoServers = errors.New("its servers are missing or secret")
 
-func attachedServers(e entry) ([]string, error) {
+func attachedServers(e entry) ([]place, error) {
 	return balancerAndServers(e, e.attributes.texts("instance_ids"))
 }
 
 // backendServers gives an attachment for each type of server, since an attachment has only one.
-func backendServers(e entry) (importIDs []string, _ error) {
+func backendServers(e entry) (places []place, _ error) {
 	byType := map[string][]string{}
 	for _, server := range e.attributes.blocks("backend_servers") {
 		typ := cmp.Or(server.text("type"), "ecs")
@@ -26,22 +25,22 @@ func backendServers(e entry) (importIDs []string, _ error) {
 		return nil, errNoServers
 	}
 	for _, typ := range slices.Sorted(maps.Keys(byType)) {
-		ids, err := balancerAndServers(e, byType[typ])
+		found, err := balancerAndServers(e, byType[typ])
 		if err != nil {
 			return nil, err
 		}
-		importIDs = append(importIDs, ids...)
+		places = append(places, found...)
 	}
-	return importIDs, nil
+	return places, nil
 }
 
 // balancerAndServers always names the servers: the balancer's ID alone would claim other owners' too.
-func balancerAndServers(e entry, servers []string) ([]string, error) {
+func balancerAndServers(e entry, servers []string) ([]place, error) {
 	if len(servers) == 0 || slices.Contains(servers, "") {
 		return nil, errNoServers
 	}
 	_, err := recordedID(e)
-	return []string{e.id + ":" + serverList(servers)}, err
+	return []place{{id: e.id, servers: sortedSet(servers)}}, err
 }
 
 // adviseOnGroup says how to adopt the members of a server group that no adopted attachment stands for.
@@ -52,18 +51,19 @@ func (m *migration) adviseOnGroup(group entry, region string) {
 		port := block.text("port")
 		for _, server := range block.texts("server_ids") {
 			member := inRegion(region, group.id+":"+server+":"+port)
-			if !slices.ContainsFunc(m.adopted, func(a *adoption) bool { return a.importID == member }) {
+			if !slices.ContainsFunc(m.adopted, func(a *adoption) bool { return a.importID() == member }) {
 				byPort[port] = append(byPort[port], server)
 			}
 		}
 	}
 	for _, port := range slices.Sorted(maps.Keys(byPort)) {
+		servers := place{region, group.id, sortedSet(byPort[port])}
 		m.warnings = append(m.warnings, fmt.Sprintf("%s stays, with its servers on port %s. To manage them here, "+
 			"remove `servers` from it in the old program, and import those that are yours: pulumi import %s NAME %s",
-			group.address, port, slbAttachment.token, shellWord(inRegion(region, group.id+":"+serverList(byPort[port])+":"+port))))
+			group.address, port, slbAttachment.token, shellWord(servers.importID()+":"+port)))
 	}
 }
 
-func serverList(servers []string) string {
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(servers))), ",")
+func sortedSet(servers []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(servers)))
 }

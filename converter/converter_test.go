@@ -110,7 +110,7 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		`["hunter2"]`:                              "neither Terraform state nor a Pulumi stack export",
 		`null`:                                     "neither Terraform state nor a Pulumi stack export",
 		`{"name": "app", "version": "1.0.0"}`:      "neither Terraform state nor a Pulumi stack export",
-		`{"version": 3, "lineage": "a"}`:           "Terraform state of version 3",
+		`{"version": 3, "lineage": "a"}`:           "version 3, and only version 4 can be read; a current `terraform state pull` converts",
 		`{"version": 9, "deployment": {}}`:         "stack export of version 9",
 		`{"version": 3, "checkpoint": {}}`:         "backend's own checkpoint",
 		`{"lineage": "a", "backend": {}}`:          "where Terraform keeps its state",

@@ -1,6 +1,9 @@
 package converter
 
-import "errors"
+import (
+	"errors"
+	"strings"
+)
 
 // kind is a type of resource that this provider has.
 type kind struct {
@@ -22,8 +25,24 @@ var (
 // conversion says what one of the old types becomes.
 type conversion struct {
 	*kind
-	// locate gives an import ID, without a region, for each resource that the entry becomes.
-	locate func(entry) ([]string, error)
+	// locate gives the place of each resource that the entry becomes. It leaves the region out.
+	locate func(entry) ([]place, error)
+}
+
+// place says where a resource is in the cloud.
+type place struct {
+	// region is empty if it is unknown or not needed.
+	region, id string
+	// servers are those of the balancer id that an attachment has, in order.
+	servers []string
+}
+
+func (p place) importID() string {
+	id := p.id
+	if len(p.servers) > 0 {
+		id += ":" + strings.Join(p.servers, ",")
+	}
+	return inRegion(p.region, id)
 }
 
 // conversions is keyed by Terraform's types.
@@ -41,8 +60,13 @@ var conversions = map[string]conversion{
 // clusterParts are resources of their own in the old tools, and inputs of an AWS cluster here.
 var clusterParts = []string{"aws_emr_instance_group", "aws_emr_instance_fleet", "aws_emr_managed_scaling_policy"}
 
+// diskAttachments join a disk that is a resource of its own in the old tools to an instance.
+var diskAttachments = []string{"alicloud_disk_attachment", "alicloud_ecs_disk_attachment"}
+
 // bridged gives Terraform's type for each of the bridged providers' types that the converter looks at.
 var bridged = map[string]string{
+	"alicloud:ecs/diskAttachment:DiskAttachment":                           "alicloud_disk_attachment",
+	"alicloud:ecs/ecsDiskAttachment:EcsDiskAttachment":                     "alicloud_ecs_disk_attachment",
 	"alicloud:ecs/instance:Instance":                                       "alicloud_instance",
 	"alicloud:emrv2/cluster:Cluster":                                       "alicloud_emrv2_cluster",
 	"alicloud:slb/applicationLoadBalancer:ApplicationLoadBalancer":         "alicloud_slb_load_balancer",
@@ -60,9 +84,9 @@ var bridged = map[string]string{
 	"gcp:container/awsNodePool:AwsNodePool":                                "google_container_aws_node_pool",
 }
 
-func recordedID(e entry) ([]string, error) {
+func recordedID(e entry) ([]place, error) {
 	if e.id == "" {
 		return nil, errors.New("its ID is missing or secret")
 	}
-	return []string{e.id}, nil
+	return []place{{id: e.id}}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // migration says what becomes of each entry in the old state.
@@ -19,7 +18,8 @@ type migration struct {
 // adoption is one resource to import.
 type adoption struct {
 	*kind
-	name, importID string
+	place
+	name string
 	// sources are the entries that it stands for. The first is the resource itself.
 	sources []entry
 }
@@ -40,15 +40,19 @@ func migrate(old *state) *migration {
 		case e.tainted != "":
 			m.skip(e, e.tainted)
 		default:
-			m.adopt(e, to, old.region(e))
+			m.adopt(e, to, old)
 		}
 	}
 	for _, part := range parts {
 		m.fold(part)
 	}
 	for _, e := range entries {
-		if e.typ == "alicloud_slb_server_group" && e.unfit == "" {
+		switch {
+		case e.unfit != "":
+		case e.typ == "alicloud_slb_server_group":
 			m.adviseOnGroup(e, old.region(e))
+		case slices.Contains(diskAttachments, e.typ):
+			m.adviseOnDisk(e)
 		}
 	}
 	assignNames(m.adopted)
@@ -58,49 +62,6 @@ func migrate(old *state) *migration {
 
 func (m *migration) skip(e entry, reason string) {
 	m.skipped[reason] = append(m.skipped[reason], e.address)
-}
-
-func (m *migration) adopt(e entry, to conversion, region string) {
-	importIDs, err := to.locate(e)
-	switch {
-	case err != nil:
-		m.skip(e, "Import this by hand, because "+err.Error())
-		return
-	case unprintable.MatchString(region + strings.Join(importIDs, "")):
-		// No cloud gives out such an ID, and the CLI would print it as it is.
-		m.skip(e, "Import this by hand, because its ID or region holds control characters")
-		return
-	case to.regionSetting == "":
-		region = ""
-	case region == "":
-		m.warnings = append(m.warnings, fmt.Sprintf("The file does not show the region of %s. It is looked for in %s.", e.address, to.regionSetting))
-	}
-	for _, importID := range importIDs {
-		importID = inRegion(region, importID)
-		// Two entries for one thing in the cloud must not become two resources that fight over it.
-		if !m.join(e, func(a *adoption) bool { return a.kind == to.kind && a.importID == importID }) {
-			m.adopted = append(m.adopted, &adoption{kind: to.kind, importID: importID, sources: []entry{e}})
-		}
-	}
-}
-
-// fold does not mind a taint: importing the cluster takes in all its parts, so all must be released.
-func (m *migration) fold(part entry) {
-	cluster := part.attributes.text("cluster_id")
-	if cluster == "" {
-		m.skip(part, "Part of a cluster whose ID is secret. If that cluster is adopted, release this by hand")
-	} else if !m.join(part, func(a *adoption) bool { return a.kind == awsCluster && a.sources[0].id == cluster }) {
-		m.skip(part, "Part of the cluster "+cluster+", which is not adopted from this file. Release it when that cluster is imported")
-	}
-}
-
-// join adds an entry to the adoption that matches, if there is one.
-func (m *migration) join(e entry, matches func(*adoption) bool) bool {
-	i := slices.IndexFunc(m.adopted, matches)
-	if i >= 0 {
-		m.adopted[i].sources = append(m.adopted[i].sources, e)
-	}
-	return i >= 0
 }
 
 func (m *migration) planReleases(old *state) {

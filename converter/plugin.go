@@ -54,7 +54,7 @@ func (p *plugin) ConvertState(_ context.Context, req *pulumirpc.ConvertStateRequ
 	response := &pulumirpc.ConvertStateResponse{}
 	for _, a := range m.adopted {
 		response.Resources = append(response.Resources, &pulumirpc.ResourceImport{
-			Type: a.token, Id: a.importID, Name: identifier(a.name), LogicalName: a.name, Version: p.version,
+			Type: a.token, Id: a.importID(), Name: identifier(a.name), LogicalName: a.name, Version: p.version,
 		})
 	}
 	_, err = io.WriteString(p.report, m.report())

@@ -26,7 +26,7 @@ func (m *migration) report() string {
 		}
 	}
 	for _, a := range m.adopted {
-		adopted = append(adopted, fmt.Sprintf("%s (%s %s)", a.name, a.token, a.importID))
+		adopted = append(adopted, fmt.Sprintf("%s (%s %s)", a.name, a.token, a.importID()))
 		for _, source := range a.sources {
 			adopted = append(adopted, "  from "+source.address)
 		}
@@ -38,6 +38,7 @@ func (m *migration) report() string {
 	section("Adopting", adopted)
 	section("Copy these from the old program by hand. An import cannot read them, so the generated code lacks them", unread)
 	section("Warnings", m.warnings)
-	section("Once `pulumi preview` is empty, remove these from the old program and run this in its folder. It deletes nothing in the cloud", m.releases)
+	section("Once they are imported and `pulumi preview` is empty, remove them from the old program and run this in its folder. "+
+		"It deletes nothing in the cloud", m.releases)
 	return text.String()
 }

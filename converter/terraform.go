@@ -1,6 +1,7 @@
 package converter
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -19,9 +20,11 @@ type terraformInstance struct {
 	// Key is a number under count, and a string under for_each.
 	Key             any `json:"index_key"`
 	Status, Deposed string
-	Attributes      attributes
-	Flat            map[string]string `json:"attributes_flat"`
-	Sensitive       [][]pathStep      `json:"sensitive_attributes"`
+	// Provider takes the place of the resource's where OpenTofu has made providers with for_each.
+	Provider   string
+	Attributes attributes
+	Flat       map[string]string `json:"attributes_flat"`
+	Sensitive  [][]pathStep      `json:"sensitive_attributes"`
 }
 
 // pathStep holds an attribute's name, or an object whose "value" is an index or a map key.
@@ -33,7 +36,8 @@ func parseTerraform(text []byte) (*state, error) {
 		return nil, err
 	}
 	if file.Version != 4 {
-		return nil, fmt.Errorf("is Terraform state of version %d; only version 4, written since Terraform 0.12, can be read", file.Version)
+		return nil, fmt.Errorf("is Terraform state of version %d, and only version 4 can be read; "+
+			"a current `terraform state pull` converts older state", file.Version)
 	}
 	old := &state{}
 	for _, resource := range file.Resources {
@@ -51,25 +55,28 @@ func (r terraformResource) entry(instance terraformInstance) entry {
 	for _, path := range instance.Sensitive {
 		hide(map[string]any(instance.Attributes), path)
 	}
-	index := indexSuffix(instance.Key)
 	e := entry{
-		address: r.address() + index,
-		name:    strings.ReplaceAll("."+r.Module, ".module.", ".") + "." + r.Name + index,
-		typ:     r.Type, id: instance.Attributes.text("id"), provider: r.Provider,
+		address: r.address() + indexSuffix(instance.Key),
+		name:    r.suggestedName(instance.Key),
+		typ:     r.Type, id: instance.Attributes.text("id"), provider: cmp.Or(instance.Provider, r.Provider),
 		attributes: instance.Attributes, declared: instance.Attributes,
 	}
 	if e.declared.sets("timeouts") {
 		e.options = []string{"customTimeouts"}
 	}
-	e.release = "terraform state rm " + shellWord(e.address)
+	tool := "terraform"
+	if strings.Contains(e.provider, "registry.opentofu.org/") {
+		tool = "tofu"
+	}
+	e.release = tool + " state rm " + shellWord(e.address)
 	switch {
 	case r.Mode != "managed":
 		e.unfit = readOnly
 	case instance.Deposed != "":
 		e.address += " (deposed " + instance.Deposed + ")"
-		e.unfit = "Left over from a replacement. Let `terraform apply` delete it first, or releasing its successor forgets it too"
+		e.unfit = "Left over from a replacement. Let `" + tool + " apply` delete it first, or releasing its successor forgets it too"
 	case instance.Status == "tainted":
-		e.tainted = "Tainted. If it is sound, run `terraform untaint` and pull the state again"
+		e.tainted = "Tainted. If it is sound, run `" + tool + " untaint` and pull the state again"
 	}
 	return e
 }
@@ -83,6 +90,14 @@ func (r terraformResource) address() string {
 		address = r.Module + "." + address
 	}
 	return address
+}
+
+func (r terraformResource) suggestedName(key any) string {
+	name := strings.ReplaceAll("."+r.Module, ".module.", ".") + "." + r.Name
+	if key == nil {
+		return name
+	}
+	return fmt.Sprint(name, ".", key)
 }
 
 func indexSuffix(key any) string {
