@@ -15,6 +15,8 @@ import (
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 )
 
+var exampleLanguages = []string{"go", "typescript", "python", "yaml"}
+
 // Every example takes the setting size, which defaults to 2, and exports the size that the cloud reports.
 func TestExamples(t *testing.T) {
 	t.Parallel()
@@ -23,19 +25,12 @@ func TestExamples(t *testing.T) {
 	require.NotEmpty(t, projects)
 	for _, project := range projects {
 		name := filepath.Base(filepath.Dir(project))
-		for _, language := range []string{"go", "typescript", "python", "yaml"} {
+		for _, language := range exampleLanguages {
 			t.Run(name+"/"+language, func(t *testing.T) {
 				t.Parallel()
-				p := NewProject(t, copyExample(t, name, language))
-				production := strings.HasSuffix(name, "-production")
-				if production {
-					network := *p
-					network.Dir = copyExample(t, "network", "")
-					network.Run("stack", "init", "test")
-					network.Up()
-				}
+				p := openExample(t, Root("examples", name, language), Root())
 				p.Run("up", "--yes")
-				if production {
+				if needsNetwork(name) {
 					assert.Equal(t, "data", p.State("").Text("outputs.tags.team"), "a default tag")
 					assert.Regexp(t, "KMSKeyId.{1,3}key-1|AwsKmsKey.{1,4}arn:aws:kms", fmt.Sprint(p.World.Calls()))
 				}
@@ -53,8 +48,21 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-func copyExample(t *testing.T, name, language string) string {
-	dir := scratchDir(t)
-	require.NoError(t, os.CopyFS(dir, os.DirFS(Root("examples", name, language))))
-	return dir
+func needsNetwork(example string) bool { return strings.HasSuffix(example, "-production") }
+
+// openExample makes a project of a copy of source, which is <examples>/<name>/<language>. It uses the SDKs of a checkout.
+func openExample(t *testing.T, source, checkout string) *Project {
+	copyOf := func(source string) string {
+		dir := scratchDir(t, checkout)
+		require.NoError(t, os.CopyFS(dir, os.DirFS(source)))
+		return dir
+	}
+	p := NewProject(t, copyOf(source))
+	if needsNetwork(filepath.Dir(source)) {
+		network := *p
+		network.Dir = copyOf(filepath.Join(source, "..", "..", "network"))
+		network.Run("stack", "init", "test")
+		network.Up()
+	}
+	return p
 }

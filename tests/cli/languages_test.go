@@ -40,18 +40,23 @@ var (
 // compile requires a program to pass the type checker, and returns the folder that it is in.
 func (l language) compile(t *testing.T, source string) string {
 	t.Helper()
-	dir := scratchDir(t)
+	dir := scratchDir(t, Root())
 	require.NoError(t, os.WriteFile(filepath.Join(dir, l.mainFile), []byte(source), 0o600))
-	command := exec.CommandContext(t.Context(), l.checker[0], l.checker[1:]...)
-	command.Args, command.Dir = append(command.Args, l.mainFile), dir
-	output, err := command.CombinedOutput()
+	output, err := l.check(t, dir, l.mainFile)
 	require.NoError(t, err, "%s\n%s", output, source)
 	return dir
 }
 
-// scratchDir is beside the examples, where their go.mod and node_modules are found.
-func scratchDir(t *testing.T) string {
-	dir, err := os.MkdirTemp(Root("examples"), "_scratch")
+// check runs the type checker in dir.
+func (l language) check(t *testing.T, dir string, paths ...string) ([]byte, error) {
+	command := exec.CommandContext(t.Context(), l.checker[0], l.checker[1:]...)
+	command.Args, command.Dir = append(command.Args, paths...), dir
+	return command.CombinedOutput()
+}
+
+// scratchDir is beside a checkout's examples, where their go.mod and node_modules are found.
+func scratchDir(t *testing.T, checkout string) string {
+	dir, err := os.MkdirTemp(filepath.Join(checkout, "examples"), "_scratch")
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return dir

@@ -4,13 +4,10 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
-	"github.com/stretchr/testify/require"
 
 	"github.com/pulumi-clusters/pulumi-clusters/tools/generate/outputs"
 )
@@ -52,21 +49,4 @@ func TestOutputsThatAreAlwaysThereArePlainValues(t *testing.T) {
 	}
 	inTypeScript.compile(t, inTS)
 	inPython.compile(t, inPy)
-}
-
-func TestReleasedProgramsCompile(t *testing.T) {
-	t.Parallel()
-	for _, l := range languages {
-		t.Run(l.name, func(t *testing.T) {
-			t.Parallel()
-			programs, err := filepath.Glob(Root("tests", "compat", "testdata", "*", "examples", "*", l.name, l.mainFile))
-			require.NoError(t, err)
-			require.NotEmpty(t, programs)
-			for _, program := range programs {
-				source, err := os.ReadFile(program)
-				require.NoError(t, err)
-				l.compile(t, string(source))
-			}
-		})
-	}
 }

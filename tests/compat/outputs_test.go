@@ -30,7 +30,7 @@ func TestReleasedStateHasTheOutputsThatTheSDKsPromise(t *testing.T) {
 		rec := load[recording](t, file)
 		// No program is given the outputs of an unfinished create before an update has finished it.
 		if state := et.Inputs(rec.State.Outputs); state.Get("bookkeeping.creatingSince") == nil {
-			t.Run(filepath.Base(file), func(t *testing.T) { assertTypedOutputs(t, rec.Type, state) })
+			t.Run(rec.Release+"/"+filepath.Base(file), func(t *testing.T) { assertTypedOutputs(t, rec.Type, state) })
 		}
 	}
 }
