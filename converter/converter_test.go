@@ -171,6 +171,10 @@ func TestMisuse(t *testing.T) {
 	assert.ErrorContains(t, err, "name one file")
 	_, err = p.ConvertState(t.Context(), &pulumirpc.ConvertStateRequest{Args: []string{"testdata/absent"}})
 	assert.ErrorContains(t, err, "testdata/absent: no such file")
+	for _, stdin := range []string{"-", "/dev/stdin"} {
+		_, err = p.ConvertState(t.Context(), &pulumirpc.ConvertStateRequest{Args: []string{stdin}})
+		assert.ErrorContains(t, err, "cannot read standard input")
+	}
 	_, err = p.ConvertProgram(t.Context(), &pulumirpc.ConvertProgramRequest{})
 	assert.ErrorContains(t, err, "reads state, not programs")
 }

@@ -53,6 +53,10 @@ var errTooLarge = fmt.Errorf("is larger than %d MiB, the most that the converter
 	"give it a copy without the resources that stay, or import by ID", maxFileSize>>20)
 
 func readState(path string) (*state, error) {
+	// The CLI keeps its own input, and holds the plugin's open without writing to it.
+	if path == "-" || path == "/dev/stdin" {
+		return nil, errors.New("the converter cannot read standard input; name a file, or use <(terraform state pull)")
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
