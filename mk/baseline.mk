@@ -8,7 +8,7 @@ baseline: build $(PULUMI) $(NODE_MODULES) $(PYTHON) ## Record this version's sch
 	@# Half a baseline would pass for a whole one, so a failure leaves none.
 	trap 'rm -rf $(BASELINE)' EXIT && \
 	mkdir $(BASELINE) && cp schema.json $(BASELINE) && \
-	go test -count=1 -timeout 30m -run TestRecord ./tests/compat -record $$(git rev-parse --short HEAD) && \
+	$(GO_TEST) -count=1 -timeout 30m -run TestRecord ./tests/compat -record $$(git rev-parse --short HEAD) && \
 	$(SLOW_TEST) -tags cli -run TestReleased ./tests/cli -baseline $(abspath $(BASELINE)) && \
 	trap - EXIT
-	go test -count=1 -timeout 30m ./tests/compat
+	$(GO_TEST) -count=1 -timeout 30m ./tests/compat

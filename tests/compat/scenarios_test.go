@@ -209,7 +209,7 @@ func poolScenarios() []scenario {
 		{name: "update-failed", before: base, program: newer, spoil: failing(doom(`{verb: update, applied: true}`))},
 		{name: "create-interrupted-tag-on", settings: slow("gke.create"), program: base, spoil: failing(interruptedAfter(create))},
 		{name: "create-unanswered", settings: slow("gke.create"), program: base, spoil: failing(unanswered(create))},
-		{name: "create-tag-not-removed", program: base, spoil: failing(denied(update))},
+		{name: "create-tag-not-removed", program: base, spoil: failing(lost(update))},
 		{name: "create-tag-being-removed", settings: slow("gke.adjust"), program: base, spoil: failing(interruptedAfter(update))},
 		{name: "create-failed", program: base, spoil: failing(doom(`{verb: create}`)), needs: replacement},
 	}
