@@ -3,9 +3,11 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
@@ -52,10 +54,23 @@ func (r *Reconciler[A, S, C]) deleteAs(ctx context.Context, call Call[A, S], sta
 		}
 		return "not wholly visible yet", nil
 	})
-	if errors.Is(err, ErrGone) {
+	if err == nil || errors.Is(err, ErrGone) {
 		return nil
 	}
+	if len(c.target.readJournal().Steps) > 0 {
+		err = errors.Join(err, Guard(func() error { return c.restore(ctx) }))
+	}
 	return err
+}
+
+// restore puts back what a failed delete has taken from a resource that lives on, since no journal will remember it.
+func (c connection[A, S, C]) restore(ctx context.Context) error {
+	steps := c.plan(c.call, c.target.State(), c.call.Inputs, nil).Steps
+	steps = slices.DeleteFunc(steps, func(step plan.Step[Action[C]]) bool { return !step.Restores })
+	if owed := (&runner[S, C]{target: c.target, session: c.session}).runFinally(ctx, steps); len(owed) > 0 {
+		return fmt.Errorf("the step %q is not done. If the %s is to stay after all, run `pulumi up --refresh`", owed[0].Text, c.Noun)
+	}
+	return nil
 }
 
 // awaitPurchases gives what an interrupted run has just bought the time to show, since a delete must release that too.

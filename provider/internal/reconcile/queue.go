@@ -18,6 +18,10 @@ import (
 // the updates of a group together, but in no fixed order.
 const headStart = 2 * time.Second
 
+// ErrNotSpare is wrapped by the error of an update that leaves its resource in service because a peer is down. It does
+// not hold up the group, since that peer's own update may be what mends it.
+var ErrNotSpare = errors.New("it is left in service")
+
 // queue lets the updates of one group interrupt their resources one at a time. Whoever has the turn waits for no other
 // resource, so it cannot deadlock, however few workers the engine has.
 type queue struct {
@@ -54,7 +58,7 @@ func (r *Reconciler[A, S, C]) inTurn(ctx context.Context, previewed *Planner[A, 
 	}
 	q.failed = cmp.Or(earlier, previewed.call.Name) // It stands if the update panics.
 	result, err := update()
-	if err == nil {
+	if err == nil || errors.Is(err, ErrNotSpare) {
 		q.failed = earlier
 	}
 	return result, err

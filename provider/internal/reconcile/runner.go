@@ -75,14 +75,17 @@ func (r *runner[S, C]) remaining(steps []plan.Step[Action[C]]) (left []plan.Step
 	return left
 }
 
-// canRun judges the first of steps. One that only prepares for the next is needless once that has failed.
+// canRun judges the first of steps. One that only prepares for a later one is needless once that has failed.
 func (r *runner[S, C]) canRun(steps []plan.Step[Action[C]]) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	step := steps[0]
 	_, ran := r.ended[step.ID]
 	failed := func(id plan.StepID) bool { return r.ended[id] != nil }
-	needless := len(step.Changes) == 0 && len(steps) > 1 && failed(steps[1].ID) && slices.Contains(steps[1].After, step.ID)
+	needless := false
+	for i := 1; i < len(steps) && len(steps[i-1].Changes) == 0 && slices.Contains(steps[i].After, step.ID); i++ {
+		needless = needless || failed(steps[i].ID)
+	}
 	return !ran && !needless && !slices.ContainsFunc(step.After, failed)
 }
 

@@ -18,8 +18,8 @@ const (
 	othersLimit = time.Minute
 	// probeAfter is how long a drained server may go without a result before it is taken not to be checked at weight 0.
 	probeAfter = 30 * time.Second
-	// noticeLimit is how long the checks may take to notice that a server has stopped.
-	noticeLimit = 2 * time.Minute
+	// noticeLimit is how long a restore waits for the checks to notice a stop. It fits into the time left after Ctrl-C.
+	noticeLimit = 15 * time.Second
 )
 
 func (s session) isOwn(b slb.Backend) bool   { return b.ServerID == s.ID }
@@ -33,10 +33,19 @@ type drain struct {
 func (a drain) Writes(s session) []write {
 	group, _ := a.servesIn()
 	group = group.Via(s.slb)
-	advice := "The instance is left in service. Put that right or detach the server, and run `pulumi up` again; `--continue-on-error` " +
-		"lets an instance that an earlier update has left down finish. To go ahead regardless, leave only group in rolling"
-	others := group.Await(othersLimit, func(survey slb.Survey) string { return s.objectToDrain(group, survey) }, advice)
-	return slices.Concat([]write{{Look: a.findInstance(s, group)}, others}, group.Drain(s, s.isOwn, a.Seconds))
+	others := group.Await(othersLimit, func(survey slb.Survey) string { return s.objectToDrain(group, survey) },
+		"Mend the balancer's servers, or change them with `pulumi up --target` on the attachment. If this run would mend one, add "+
+			"`--continue-on-error`. To go ahead undrained, leave only group in rolling")
+	look := others.Look
+	others.Look = func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+		progress, err := look(ctx, attempt)
+		if err != nil && attempt.Overdue {
+			err = fmt.Errorf("%w: %w", reconcile.ErrNotSpare, err)
+		}
+		return progress, err
+	}
+	// The others are looked at again afterwards, since one may have failed during the drain.
+	return slices.Concat([]write{{Look: a.findInstance(s, group)}, others}, group.Drain(s, s.isOwn, a.Seconds), []write{others})
 }
 
 // findInstance stops where rolling names the wrong place, since the instance would then go down undrained.
@@ -51,16 +60,23 @@ func (a drain) findInstance(s session, group slb.Group) reconcile.Look {
 			return none, err
 		case a.LoadBalancerID != nil && !strings.EqualFold(survey.BalancerID, *a.LoadBalancerID):
 			return none, fmt.Errorf("rolling.loadBalancerId: %s belongs to %s, not to %s", group, survey.BalancerID, *a.LoadBalancerID)
-		case len(own) == 0 && survey.Uses(s.ID):
+		case len(own) == 0 && survey.ServesElsewhere(s.ID):
 			return none, fmt.Errorf("rolling.serverGroupId: the instance is not attached to %s, but serves through another group of "+
 				"that balancer. Name that one, or leave this out for the default group", group)
 		case len(own) == 0:
 			s.Warn(fmt.Sprintf("the instance is not attached to %s, so it is neither drained nor checked", group))
-		case !slices.ContainsFunc(own, s.hasWeight(group)):
-			s.Warn(fmt.Sprintf("the instance is at weight 0 on %s already, and stays so. If it should not be, `pulumi up --refresh` "+
-				"gives it the weight of its attachment", group))
+		case survey.ServesElsewhere(s.ID):
+			s.Warn(fmt.Sprintf("the instance is drained only on %s, although it serves through another group of that balancer too", group))
 		}
+		s.warnOfWeight0(group, survey)
 		return reconcile.Landed(), nil
+	}
+}
+
+func (s session) warnOfWeight0(group slb.Group, survey slb.Survey) {
+	if own := survey.Backends(s.isOwn); len(own) > 0 && !slices.ContainsFunc(own, s.hasWeight(group)) {
+		s.Warn(fmt.Sprintf("the instance is at weight 0 on %s already, and stays so. If it should not be, `pulumi up --refresh` "+
+			"gives it the weight of its attachment", group))
 	}
 }
 
@@ -80,9 +96,29 @@ func (s session) objectToDrain(group slb.Group, survey slb.Survey) string {
 		return ailments.String()
 	}
 	if !slices.ContainsFunc(survey.Backends(s.isOther), survey.Serves) {
-		return "no other server would be serving"
+		return slb.NoneServes
 	}
 	return ""
+}
+
+// noticedStop also waits for the checks to notice the stop. A result from before it would pass for the restarted instance's.
+type noticedStop struct {
+	Stop  action
+	Group slb.Group
+}
+
+func (a noticedStop) Writes(s session) []write {
+	advice := "So its checks could not tell when it is back. Leave only group in rolling to do without them"
+	return append(a.Stop.Writes(s), s.awaitNotice(a.Group.Via(s.slb), slb.HealthLimit, advice))
+}
+
+func (s session) awaitNotice(group slb.Group, limit time.Duration, advice string) write {
+	return group.Await(limit, func(survey slb.Survey) string {
+		if slices.ContainsFunc(survey.Backends(s.isOwn), func(b slb.Backend) bool { return survey.Health(b) == slb.Healthy }) {
+			return "the instance still reads as healthy, although it was told to stop"
+		}
+		return ""
+	}, advice)
 }
 
 type awaitHealth struct{ Group slb.Group }
@@ -101,6 +137,7 @@ func (a awaitHealth) Writes(s session) []write {
 			if err != nil {
 				return none, err
 			}
+			s.warnOfWeight0(group, survey)
 			silent := func(b slb.Backend) bool { return b.Weight == 0 && survey.Health(b) != slb.Unhealthy }
 			ailing := survey.Backends(func(b slb.Backend) bool { return s.isOwn(b) && survey.Health(b) != slb.Healthy })
 			status := survey.Ailments(s.isOwn).String()
@@ -139,12 +176,7 @@ func (restoreWeight) Writes(s session) (writes []write) {
 			continue
 		}
 		if done[group.ID] = true; down {
-			writes = append(writes, group.Await(noticeLimit, func(survey slb.Survey) string {
-				if slices.ContainsFunc(survey.Backends(s.isOwn), func(b slb.Backend) bool { return survey.Health(b) == slb.Healthy }) {
-					return "the instance still reads as healthy, although it was told to stop"
-				}
-				return ""
-			}, "It stays drained until the next `pulumi up`"))
+			writes = append(writes, s.awaitNotice(group, noticeLimit, "So it stays drained for now"))
 		}
 		writes = append(writes, group.Restore(s, s.isOwn))
 	}

@@ -56,6 +56,9 @@ func (p planner) roll() {
 		text := fmt.Sprintf("drain the instance on %s (weight 0, then %d s), if the others there are healthy", where, a.Seconds)
 		p.Insert(first, step{ID: plan.ID("drain"), Text: text, Action: a})
 	}
+	if stop := p.Step(stopKind.ID()); drains && stop != nil {
+		stop.Action = noticedStop{stop.Action, group}
+	}
 	if drains && !p.endsUp() {
 		p.Warn("rolling cannot bring back an instance that stays stopped. While it is attached, it counts as unhealthy, " +
 			"and no other instance of that balancer is interrupted")
@@ -68,7 +71,9 @@ func (p planner) roll() {
 		}
 	}
 	restores := drains || journal.Unfinished(slb.RestoreKind.ID())
-	if balanced && p.endsUp() && (restores || journal.Unfinished(awaitKind.ID())) {
+	// A run that was killed may have done the rest, and has left no journal.
+	awaits := restores || journal.Unfinished(awaitKind.ID()) || p.Previewed(awaitKind.ID()) && journal.Entry(awaitKind.ID()) == nil
+	if balanced && p.endsUp() && awaits {
 		p.Insert(end, step{ID: awaitKind.ID(), Text: "wait until the instance passes the health checks", Finally: true, Action: awaitHealth{group}})
 		end++
 	}

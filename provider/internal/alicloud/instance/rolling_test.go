@@ -390,3 +390,66 @@ func TestOtherInterruptionsAreDrainedToo(t *testing.T) {
 		f.assertWeights("40", "100")
 	})
 }
+
+func TestAResultFromBeforeTheStopDoesNotCount(t *testing.T) {
+	withFleet(t, []int{100, 100, 100}, func(f fleet) {
+		f.Configure(core.Settings{Durations: map[string]time.Duration{"slb.unhealthy": 110 * time.Second, "slb.healthy": time.Minute}})
+		f.upOK(rolled.With("hostName", "front", "rolling.drainSeconds", 5))
+		f.assertServed(2, 3)
+	})
+}
+
+func TestAnInstanceThatStillReadsAsHealthyStaysDrainedAfterCtrlC(t *testing.T) {
+	withFleet(t, []int{40, 100}, func(f fleet) {
+		f.Configure(core.Settings{Durations: map[string]time.Duration{"slb.unhealthy": time.Minute}})
+		f.once("StopInstance", f.Interrupt)
+		f.web[0].Up(retyped).Fails("after 15 seconds", "stays drained for now", "The next `pulumi up`")
+		f.assertWeights("0", "100")
+		f.web[0].Up(retyped).OK()
+		f.assertWeights("40", "100")
+	})
+}
+
+func TestAKilledRunIsFinishedWithAWarning(t *testing.T) {
+	withFleet(t, []int{40, 100, 100}, func(f fleet) {
+		f.KillAt("ModifyInstanceSpec")
+		f.web[0].Up(retyped).Fails()
+		f.Together(f.web[:2], func(r *et.Resource) {
+			if r == f.web[1] {
+				r.Up(retyped).Fails(f.web[0].ID()+" fails the health checks", "--continue-on-error")
+				return
+			}
+			time.Sleep(10 * time.Second)
+			r.Up(retyped).OK().Shows("at weight 0", "pulumi up --refresh")
+		})
+		f.assertServed(2, 2)
+	})
+}
+
+func TestAPeerThatFailsDuringTheDrainPreventsTheStop(t *testing.T) {
+	withFleet(t, []int{40, 100, 100}, func(f fleet) {
+		f.once("SetBackendServers", func() { f.setHealth(f.web[1], false) })
+		f.web[0].Up(retyped).Fails("fails the health checks").Wrote("SetBackendServers", "SetBackendServers")
+		f.assertWeights("40", "100", "100")
+	})
+}
+
+func TestAnotherGroupOfTheInstanceDrawsAWarning(t *testing.T) {
+	withFleet(t, []int{40, 100}, func(f fleet) {
+		f.Outside("slb", "AddVServerGroupBackendServers",
+			et.Inputs{"VServerGroupId": "rsp-demo", "BackendServers": []any{et.Inputs{"ServerId": f.web[0].ID(), "Port": 8080}}})
+		f.web[0].Up(retyped).OK().Shows("serves through another group of that balancer too")
+	})
+}
+
+func TestNothingIsDrainedForAnOrderThatIsStillUnpaid(t *testing.T) {
+	withFleet(t, []int{40, 100}, func(f fleet) {
+		r, program := f.web[0], prepaid.With("rolling", rolled["rolling"])
+		r.Up(program).OK()
+		f.Configure(core.Settings{Switches: map[string]string{"ecs.orders": "unpaid"}})
+		program = program.With("instanceType", "ecs.g7.xlarge")
+		r.Up(program).Fails("unpaid")
+		r.Up(program).Fails("unpaid").Wrote()
+		f.assertServed(1, 2)
+	})
+}

@@ -30,6 +30,12 @@ const (
 // The values of ServerHealthStatus that are answers.
 const normal, abnormal = "normal", "abnormal"
 
+// listener identifies one of a balancer's listeners.
+type listener struct {
+	Port     int    `json:"Port"`
+	Protocol string `json:"Protocol"`
+}
+
 // check is one listener's view of one entry. It does not say which group the entry is in.
 type check struct {
 	ServerID     string `json:"ServerId"`
@@ -39,25 +45,73 @@ type check struct {
 	Status       string `json:"ServerHealthStatus"`
 }
 
-// Survey is a listing with the health checks of the whole balancer.
+func (c check) isBy(l listener) bool {
+	return c.ListenerPort == l.Port && strings.EqualFold(c.Protocol, l.Protocol)
+}
+
+// Survey is a listing with the health of its entries.
 type Survey struct {
 	Listing
-	checks []check
+	// checks are those of the group's listeners, and elsewhere those of the balancer's others.
+	checks, elsewhere []check
 }
 
 // Survey reads the group and its health, or returns reconcile.ErrGone.
-func (g Group) Survey(ctx context.Context) (Survey, error) {
-	l, err := g.List(ctx)
+func (g Group) Survey(ctx context.Context) (s Survey, err error) {
+	if s.Listing, err = g.List(ctx); err != nil {
+		return s, err
+	}
+	isOwn, err := g.ownChecks(ctx, s.BalancerID)
 	if err != nil {
-		return Survey{}, err
+		return s, err
 	}
 	var reply struct {
 		BackendServers struct {
 			BackendServer []check `json:"BackendServer"`
 		} `json:"BackendServers"`
 	}
-	err = g.api.Call(ctx, "DescribeHealthStatus", alicloud.Params{"LoadBalancerId": l.BalancerID}, &reply)
-	return Survey{l, reply.BackendServers.BackendServer}, err
+	err = g.api.Call(ctx, "DescribeHealthStatus", alicloud.Params{"LoadBalancerId": s.BalancerID}, &reply)
+	for _, c := range reply.BackendServers.BackendServer {
+		if isOwn(c) {
+			s.checks = append(s.checks, c)
+		} else {
+			s.elsewhere = append(s.elsewhere, c)
+		}
+	}
+	return s, err
+}
+
+// ownChecks finds out which listeners forward to the group. The default group has those that no other has. A forwarding
+// rule does not name its listener, so a group that has one goes by the checks of all.
+func (g Group) ownChecks(ctx context.Context, balancerID string) (isOwn func(check) bool, _ error) {
+	var reply struct {
+		Groups struct {
+			Group []struct {
+				ID    string `json:"VServerGroupId"`
+				Users struct {
+					Listeners struct {
+						Listener []listener `json:"Listener"`
+					} `json:"Listeners"`
+					Rules struct {
+						Rule []struct{} `json:"Rule"`
+					} `json:"Rules"`
+				} `json:"AssociatedObjects"`
+			} `json:"VServerGroup"`
+		} `json:"VServerGroups"`
+	}
+	params := alicloud.Params{"LoadBalancerId": balancerID, "IncludeListener": true, "IncludeRule": true}
+	err := g.api.Read(ctx, "DescribeVServerGroups", params, &reply, "VServerGroups.VServerGroup")
+	return func(c check) bool {
+		taken := false
+		for _, group := range reply.Groups.Group {
+			listens := slices.ContainsFunc(group.Users.Listeners.Listener, c.isBy)
+			if strings.EqualFold(group.ID, g.ID) {
+				return listens || len(group.Users.Rules.Rule) > 0
+			}
+			taken = taken || listens
+		}
+		return !g.hasPorts && !taken
+	}, err
 }
 
 // Health is Healthy only if the entry passes on every listener. One that has a result for no server at all does not
@@ -74,7 +128,7 @@ func (s Survey) Health(b Backend) Health {
 			passes = true
 		default:
 			awaited = awaited || slices.ContainsFunc(s.checks, func(other check) bool {
-				return other.ListenerPort == c.ListenerPort && other.Protocol == c.Protocol && (other.Status == normal || other.Status == abnormal)
+				return other.isBy(listener{c.ListenerPort, c.Protocol}) && (other.Status == normal || other.Status == abnormal)
 			})
 		}
 		listed = true
@@ -91,10 +145,13 @@ func (s Survey) Health(b Backend) Health {
 // Serves reports whether the balancer sends traffic to an entry, and is right to.
 func (s Survey) Serves(b Backend) bool { return b.Weight > 0 && s.Health(b) == Healthy }
 
-// Uses reports whether any listener forwards to a server, through whichever group.
-func (s Survey) Uses(serverID string) bool {
-	return slices.ContainsFunc(s.checks, func(c check) bool { return c.ServerID == serverID })
+// ServesElsewhere reports whether a listener forwards to a server through another group of the balancer.
+func (s Survey) ServesElsewhere(serverID string) bool {
+	return slices.ContainsFunc(s.elsewhere, func(c check) bool { return c.ServerID == serverID })
 }
+
+// NoneServes is the objection to taking out the last server that serves.
+const NoneServes = "no other server would be serving"
 
 // Ailments holds servers that are not known to be healthy, by what is known of them.
 type Ailments map[Health][]string
@@ -140,5 +197,9 @@ func (g Group) Await(limit time.Duration, objection func(Survey) string, advice 
 
 // GiveUp is the error of a wait for health.
 func (g Group) GiveUp(limit time.Duration, status, advice string) error {
-	return fmt.Errorf("after %s on %s, %s.\n%s", plan.Count(int(limit.Minutes()), "minute"), g, status, advice)
+	waited := plan.Count(int(limit.Minutes()), "minute")
+	if limit < time.Minute {
+		waited = plan.Count(int(limit.Seconds()), "second")
+	}
+	return fmt.Errorf("after %s on %s, %s.\n%s", waited, g, status, advice)
 }

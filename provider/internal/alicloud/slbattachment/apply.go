@@ -123,8 +123,10 @@ func (s session) cannotTakeOver(l listing, stuck func(backend) bool) error {
 		plan.List(ids), s.group, importID(s.group, ids...))
 }
 
-// detach waits for the health of the servers in Staying first.
-type detach struct{ IDs, Staying []string }
+type detach struct {
+	handover
+	Drained bool
+}
 
 // Writes looks again after a rejection, since SLB may turn the call down for a server that is off the balancer anyway.
 func (a detach) Writes(s session) []write {
@@ -132,10 +134,10 @@ func (a detach) Writes(s session) []write {
 	var entries []backend
 	// listedOnly leaves out the servers that were only sent, once SLB has said that it does not know one.
 	var rejected, listedOnly bool
-	return append(s.awaitOthers(a.IDs, a.Staying), write{
+	return append(a.writes(s, a.Drained), write{
 		Look: s.nothingLeft(func(l listing, attempt reconcile.Attempt) int {
-			if entries = state.removable(l, a.IDs); attempt.Sent || listedOnly {
-				entries = l.Backends(state.ownAmong(a.IDs))
+			if entries = state.removable(l, a.Leaving); attempt.Sent || listedOnly {
+				entries = l.Backends(state.ownAmong(a.Leaving))
 			}
 			return len(entries)
 		}),

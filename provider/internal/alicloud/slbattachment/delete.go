@@ -27,9 +27,9 @@ func (resource) Delete(ctx context.Context, s session) ([]write, error) {
 	}
 	var writes []write
 	if seconds := ptr.Value(state.DrainSeconds); seconds > 0 {
-		writes = drain{IDs: ids, Seconds: seconds}.Writes(s)
+		writes = drain{handover{Leaving: ids}, seconds}.Writes(s)
 	}
-	return append(writes, detach{IDs: ids}.Writes(s)...), err
+	return append(writes, detach{handover: handover{Leaving: ids}}.Writes(s)...), err
 }
 
 func (s session) checkUnprotected(ctx context.Context) error {

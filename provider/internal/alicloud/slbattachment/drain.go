@@ -11,10 +11,12 @@ import (
 // remove takes out the servers that the program has dropped.
 func (p planner) remove() {
 	ids, seconds := plan.Without(p.Have.held(), p.Want.InstanceIDs), ptr.Value(p.Want.DrainSeconds)
-	var staying []string
-	condition := ""
-	if p.Want.waits() && len(p.Want.InstanceIDs) > 0 {
-		staying, condition = p.Want.InstanceIDs, ", once the others are healthy"
+	h, condition := handover{Leaving: ids}, ""
+	if p.Want.waits() {
+		h.Staying = plan.Without(p.Want.InstanceIDs, p.idle(p.Want.InstanceIDs))
+	}
+	if len(h.Staying) > 0 {
+		condition = ", once the others are healthy"
 	}
 	subject := plan.List(ids)
 	if !p.Known(plan.At("instanceIds")) && p.Want.isGentle() {
@@ -24,26 +26,27 @@ func (p planner) remove() {
 	}
 	if seconds > 0 {
 		text := fmt.Sprintf("drain %s (weight 0, then %d s)%s", subject, seconds, condition)
-		p.Add(step{ID: plan.ID("drain"), Text: text, Action: drain{ids, staying, seconds}})
+		p.Add(step{ID: plan.ID("drain"), Text: text, Action: drain{h, seconds}})
 		condition = ""
 	}
-	p.Add(step{ID: plan.ID("detach"), Text: "detach " + subject + condition, Changes: changesTo(ids), Risks: plan.Interrupts, Action: detach{ids, staying}})
+	p.Add(step{ID: plan.ID("detach"), Text: "detach " + subject + condition, Changes: changesTo(ids), Risks: plan.Interrupts, Action: detach{h, seconds > 0}})
 }
 
 type drain struct {
-	IDs, Staying []string
-	Seconds      int
+	handover
+	Seconds int
 }
 
 func (a drain) Writes(s session) []write {
-	return append(s.awaitOthers(a.IDs, a.Staying), s.group.Drain(s, s.State().ownAmong(a.IDs), a.Seconds)...)
+	return append(a.writes(s, false), s.group.Drain(s, s.State().ownAmong(a.Leaving), a.Seconds)...)
 }
 
 // restoreWeights undoes the drain of an unfinished update, if the program now keeps one of its servers after all.
 func (p planner) restoreWeights() {
 	ids := plan.Keys(p.Have.savedWeights())
 	if len(plan.Without(ids, p.Want.InstanceIDs)) < len(ids) {
-		p.Add(step{ID: slb.RestoreKind.ID(), Text: "give back the weight of the drained " + plan.List(ids), Action: restoreWeights{ids}})
+		text := "give back the weight of the drained " + plan.List(ids)
+		p.Add(step{ID: slb.RestoreKind.ID(), Text: text, Finally: true, Restores: true, Action: restoreWeights{ids}})
 	}
 }
 

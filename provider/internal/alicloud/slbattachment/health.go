@@ -1,12 +1,14 @@
 package slbattachment
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 const awaitKind plan.Kind = "await-health"
@@ -27,7 +29,7 @@ func (p planner) awaitHealth(attaching []string) {
 		ids = append(ids, shown.Action.(awaitHealth).IDs...) // A run that was killed has attached them, and left no journal.
 	}
 	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return !slices.Contains(p.Want.InstanceIDs, id) })
-	if idle := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !p.knowsWeightOf(id) || p.weightOf(id) > 0 }); len(idle) > 0 {
+	if idle := p.idle(ids); len(idle) > 0 {
 		p.Warn("waitForHealthy does not wait for %s: a server at weight 0 gets no traffic, and may not be checked", plan.List(idle))
 		ids = plan.Without(ids, idle)
 	}
@@ -47,21 +49,53 @@ func (a awaitHealth) Writes(s session) []write {
 	return []write{s.group.Await(slb.HealthLimit, objection, adviseHealth("The new servers stay attached, and no old one has left"))}
 }
 
-// awaitOthers keeps servers in service while one that is to stay is unhealthy. It needs no journal, so it holds even
-// after a killed run and a refresh have lost track of which ones are new.
-func (s session) awaitOthers(leaving, staying []string) []write {
-	if len(staying) == 0 {
+// handover is the condition on which servers leave: that those which are to take the traffic are healthy. It needs no
+// journal, so it holds even after a killed run and a refresh have lost track of which ones are new.
+type handover struct{ Leaving, Staying []string }
+
+func (h handover) objection(s session, survey slb.Survey) string {
+	state := s.State()
+	couldServe := func(b backend) bool {
+		return (b.Weight > 0 || s.group.IsDrained(s, b)) && survey.Health(b) != slb.Unhealthy
+	}
+	if !slices.ContainsFunc(survey.Backends(state.ownAmong(h.Leaving)), couldServe) {
+		return ""
+	}
+	if ailments := state.ailments(survey, h.Staying); ailments != "" || slices.ContainsFunc(survey.Backends(state.among(h.Staying)), survey.Serves) {
+		return ailments
+	}
+	return slb.NoneServes
+}
+
+// writes first put drained servers back into service if the condition does not hold. Then they wait for it, unless the
+// drain is over for this run, so that to go on would remove those servers undrained.
+func (h handover) writes(s session, drainIsOver bool) []write {
+	if len(h.Staying) == 0 {
 		return nil
 	}
-	objection := func(survey slb.Survey) string {
-		state := s.State()
-		mayServe := func(b backend) bool { return b.Weight > 0 && survey.Health(b) != slb.Unhealthy }
-		if !slices.ContainsFunc(survey.Backends(state.ownAmong(leaving)), mayServe) {
-			return ""
+	advice := adviseHealth("So the old servers stay in service")
+	var objection string
+	undrain := s.group.Restore(s, s.State().ownAmong(h.Leaving))
+	shows := undrain.Look
+	undrain.Look = func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
+		if objection == "" {
+			survey, err := s.group.Survey(ctx)
+			if objection = h.objection(s, survey); objection == "" || err != nil {
+				return reconcile.Landed(), err
+			}
 		}
-		return state.ailments(survey, staying)
+		return shows(ctx, attempt)
 	}
-	return []write{s.group.Await(slb.HealthLimit, objection, adviseHealth("So the old servers stay in service"))}
+	await := s.group.Await(slb.HealthLimit, func(survey slb.Survey) string { return h.objection(s, survey) }, advice)
+	return []write{undrain, {Patience: await.Patience, Look: func(ctx context.Context, attempt reconcile.Attempt) (none reconcile.Progress, _ error) {
+		switch {
+		case objection == "":
+			return reconcile.Landed(), nil
+		case drainIsOver:
+			return none, fmt.Errorf("after the drain on %s, %s.\n%s", s.group, objection, advice)
+		}
+		return await.Look(ctx, attempt)
+	}}}
 }
 
 // ailments says why some servers do not count as healthy, and is empty if they do. Those at weight 0 are left out.

@@ -115,3 +115,8 @@ func (s State) plainWeights() (weights []int) {
 	}
 	return weights
 }
+
+// idle returns those of some servers that the program gives no traffic.
+func (p planner) idle(ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !p.knowsWeightOf(id) || p.weightOf(id) > 0 })
+}

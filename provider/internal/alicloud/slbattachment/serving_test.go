@@ -167,3 +167,54 @@ func TestADeleteDrainsOnlyItsOwnServers(t *testing.T) {
 		assertServed(s, "1")
 	})
 }
+
+func TestOldServersReturnIfTheNewFailDuringTheDrain(t *testing.T) {
+	for _, interrupted := range []bool{false, true} {
+		withServing(t, gentle, func(s *et.Stack, r *et.Resource) {
+			time.AfterFunc(time.Minute, func() { setHealth(s, "i-c", false) })
+			if interrupted {
+				interruptAt(s, set)
+				r.Up(swapped).Fails()
+				time.Sleep(2 * time.Minute)
+			}
+			assert.NotContains(t, r.Up(swapped).Fails("i-c fails the health checks", "old servers stay in service").Writes(), remove)
+			assert.Equal(t, weights{"i-a": 40, "i-b": 40, "i-c": 40, "i-d": 40}, attached(s))
+
+			setHealth(s, "i-c", true)
+			time.Sleep(time.Minute)
+			r.Up(swapped).OK().Wrote(set, remove)
+		})
+	}
+}
+
+func TestTheLastServerThatServesDoesNotLeave(t *testing.T) {
+	withServing(t, gentle, func(s *et.Stack, r *et.Resource) {
+		outside(s, set, `{ServerId: i-a, Weight: 0}`)
+		r.Up(gentle.With("instanceIds", []any{"i-a"})).Fails("no other server would be serving").Wrote()
+	})
+}
+
+func TestTheChecksOfAnotherGroupDoNotCount(t *testing.T) {
+	withServing(t, gentle, func(s *et.Stack, r *et.Resource) {
+		s.Outside("slb", "SetListeners", demo.With("Listeners", []any{et.YAML(`{ListenerPort: 80, BackendServerPort: 80}`)}))
+		r.Up(gentle.With("serverGroupId", "rsp-demo", "port", 80)).Fails("each of i-a, i-b is behind no listener")
+		assertServed(s, "2")
+	})
+}
+
+func TestADeleteThatFailsGivesTheWeightsBack(t *testing.T) {
+	for name, spoil := range map[string]func(*et.Stack){
+		"Ctrl-C": func(s *et.Stack) { time.AfterFunc(time.Minute, s.Interrupt) },
+		"denied": func(s *et.Stack) {
+			s.Inject(core.Fault{Kind: core.Reject, Action: remove, Code: "Forbidden.RAM", Status: 403, Times: -1})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withServing(t, gentle, func(s *et.Stack, r *et.Resource) {
+				spoil(s)
+				r.Destroy().Fails()
+				assert.Equal(t, weights{"i-a": 40, "i-b": 40}, attached(s))
+			})
+		})
+	}
+}
