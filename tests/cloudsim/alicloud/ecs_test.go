@@ -1,6 +1,8 @@
 package alicloud_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -257,5 +259,19 @@ func TestTheReadsOfTerraformsProviderAreServed(t *testing.T) {
 		assert.Equal(t, "required", at(reply, "Instances.Instance.0.MetadataOptions.HttpTokens"))
 		reply = c.do("DescribeInstanceMaintenanceAttributes", object{"InstanceId": []any{instance["InstanceId"]}})
 		assert.Equal(t, "AutoRecover", at(reply, "MaintenanceAttributes.MaintenanceAttribute.0.ActionOnMaintenance.Value"))
+	})
+}
+
+func TestAListingTakesOnlySoManyInstances(t *testing.T) {
+	simulate(t, "ecs", func(c cloud) {
+		id := newInstance(c, prepaidInstance)["InstanceId"].(string)
+		ids := func(count int) []string { return slices.Repeat([]string{id}, count) }
+		for action, most := range map[string]int{"DescribeInstances": 100, "DescribeInstanceRamRole": 50} {
+			c.do(action, object{"InstanceIds": ids(most), "PageSize": most})
+			c.refuses("InstanceIds", action, object{"InstanceIds": ids(most + 1)})
+			c.refuses("PageSize", action, object{"InstanceIds": ids(1), "PageSize": most + 1})
+		}
+		c.do("DescribeInstanceAutoRenewAttribute", object{"InstanceId": strings.Join(ids(100), ",")})
+		c.refuses("ToManyInstanceIds", "DescribeInstanceAutoRenewAttribute", object{"InstanceId": strings.Join(ids(101), ",")})
 	})
 }

@@ -179,8 +179,13 @@ type describeRenewRequest struct {
 }
 
 func (s *Service) describeAutoRenew(call rpc.Call, r *describeRenewRequest) (rpc.Reply, error) {
+	const most = 100
+	ids := strings.Split(r.InstanceID, ",")
+	if len(ids) > most {
+		return nil, rpc.Forbidden("InvalidParameter.ToManyInstanceIds", "No more than %d InstanceIds can be specified.", most)
+	}
 	var rows []rpc.Reply
-	for id := range strings.SplitSeq(r.InstanceID, ",") {
+	for _, id := range ids {
 		i := s.view(call, id)
 		if i == nil {
 			return nil, noInstance(id)

@@ -122,7 +122,8 @@ func (s *Service) detachRole(call rpc.Call, r *roleRequest) (rpc.Reply, error) {
 
 type describeRolesRequest struct {
 	rpc.Numbering
-	InstanceIDs []string `json:"InstanceIds" rule:"max=100"`
+	PageSize    int      `rule:"min=1,max=50"`
+	InstanceIDs []string `json:"InstanceIds" rule:"max=50"`
 	RAMRoleName string   `json:"RamRoleName"`
 }
 
@@ -136,5 +137,6 @@ func (s *Service) describeRoles(call rpc.Call, r *describeRolesRequest) (rpc.Rep
 			rows = append(rows, rpc.Reply{"InstanceId": i.InstanceID, "RamRoleName": i.RAMRoleName})
 		}
 	}
+	r.Numbering.PageSize = r.PageSize
 	return rpc.NumberedPage(s.world, r.Numbering, "InstanceRamRoleSets.InstanceRamRoleSet", rows).Without("PageNumber", "PageSize"), nil
 }
