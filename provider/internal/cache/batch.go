@@ -1,0 +1,126 @@
+package cache
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// A batch leaves once nobody has joined it for the time of lull, and at the latest after longestWait.
+	lull, longestWait = 100 * time.Millisecond, 500 * time.Millisecond
+	// companyLimit is how long after one key's question the next key is worth waiting for.
+	companyLimit = time.Second
+	// batchLimit is how long a batch's read may take before its members do without it.
+	batchLimit = 10 * time.Second
+)
+
+// Batches gathers questions that arrive close together into one read. It only ever saves calls: a caller who gets no
+// answer makes its own read, so no error passes from one caller to another. The zero value is ready for use.
+type Batches[Key comparable, T any] struct {
+	mu   sync.Mutex
+	open *batch[Key, T]
+	// last is the key that asked last, at askedAt. crowdedAt is when a key last followed another closely.
+	last               Key
+	askedAt, crowdedAt time.Time
+}
+
+type batch[Key comparable, T any] struct {
+	keys    []Key
+	waiting int
+	opened  time.Time
+	leave   *time.Timer
+	cancel  context.CancelFunc
+
+	done     chan struct{}
+	answer   T
+	answered bool
+}
+
+// Join returns the answer to a read of key and others, at most size in all. That read starts after Join is called, so it
+// shows the caller's earlier writes. A key without company gets no answer, and at once unless others have just asked.
+// Every caller must pass the same size and an equivalent read, and must not change the answer.
+func (b *Batches[Key, T]) Join(ctx context.Context, key Key, size int, read func(context.Context, []Key) (T, error)) (answer T, ok bool) {
+	joined := b.enter(key, size, read)
+	if joined == nil {
+		return answer, false
+	}
+	defer b.exit(joined)
+	select {
+	case <-joined.done:
+		return joined.answer, joined.answered
+	case <-ctx.Done():
+		return answer, false
+	}
+}
+
+func (b *Batches[Key, T]) enter(key Key, size int, read func(context.Context, []Key) (T, error)) *batch[Key, T] {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now := time.Now()
+	if key != b.last && now.Sub(b.askedAt) < companyLimit {
+		b.crowdedAt = now
+	}
+	b.last, b.askedAt = key, now
+	if b.open == nil {
+		if now.Sub(b.crowdedAt) >= companyLimit {
+			return nil
+		}
+		b.open = b.start(read)
+	}
+	joined := b.open
+	joined.waiting++
+	if !slices.Contains(joined.keys, key) {
+		joined.keys = append(joined.keys, key)
+	}
+	pause := min(lull, longestWait-now.Sub(joined.opened))
+	if len(joined.keys) == size {
+		b.open, pause = nil, 0
+	}
+	joined.leave.Reset(pause)
+	return joined
+}
+
+// start gives the read a context of its own, since a member's may end early, and carries that member's log.
+func (b *Batches[Key, T]) start(read func(context.Context, []Key) (T, error)) *batch[Key, T] {
+	ctx, cancel := context.WithTimeout(context.Background(), batchLimit)
+	started := &batch[Key, T]{opened: time.Now(), leave: time.NewTimer(lull), cancel: cancel, done: make(chan struct{})}
+	go func() {
+		defer close(started.done)
+		defer func() { _ = recover() }() // A member's own read meets the same bug, and reports it.
+		select {
+		case <-started.leave.C:
+		case <-ctx.Done():
+			return
+		}
+		if keys := b.seal(started); len(keys) > 1 {
+			answer, err := read(ctx, keys)
+			started.answer, started.answered = answer, err == nil
+		}
+	}()
+	return started
+}
+
+// seal keeps later questions out of a batch.
+func (b *Batches[Key, T]) seal(leaving *batch[Key, T]) []Key {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.open == leaving {
+		b.open = nil
+	}
+	return leaving.keys
+}
+
+// exit ends a batch with its last member.
+func (b *Batches[Key, T]) exit(joined *batch[Key, T]) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if joined.waiting--; joined.waiting > 0 {
+		return
+	}
+	joined.cancel()
+	if b.open == joined {
+		b.open = nil
+	}
+}
