@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"sync"
 
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/auth"
 	sdkcredentials "github.com/aliyun/alibaba-cloud-sdk-go/sdk/auth/credentials"
@@ -49,6 +50,8 @@ type Client struct {
 	keys     *keyring
 	identity *identity.Lookup
 	offers   cache.Answers[question, any]
+	// sharers has the *sharers of each sharedRead.
+	sharers sync.Map
 }
 
 // NewClient returns a client.

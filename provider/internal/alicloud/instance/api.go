@@ -170,8 +170,13 @@ func (s session) listInstances(ctx context.Context, filter alicloud.Params) ([]l
 	return alicloud.List[liveInstance](ctx, s.ecs, "DescribeInstances", filter, "Instances.Instance")
 }
 
+var additionalAttributes = []string{"META_OPTIONS", "NETWORK_PRIMARY_ENI_IP"}
+
 func (s session) instance(ctx context.Context) (liveInstance, error) {
-	found, err := s.listInstances(ctx, s.idList(alicloud.Params{"AdditionalAttributes": []string{"META_OPTIONS", "NETWORK_PRIMARY_ENI_IP"}}))
+	if i, ok := sharedRow[liveInstance](ctx, s, sharedInstances); ok {
+		return i, nil
+	}
+	found, err := s.listInstances(ctx, s.idList(alicloud.Params{"AdditionalAttributes": additionalAttributes}))
 	if err != nil {
 		return liveInstance{}, err
 	}
@@ -192,12 +197,17 @@ func (s session) shows(changed func(liveInstance) bool) reconcile.Look {
 	}
 }
 
+type liveRole struct {
+	Name string `json:"RamRoleName"`
+}
+
 func (s session) role(ctx context.Context) (string, error) {
+	if role, ok := sharedRow[liveRole](ctx, s, sharedRoles); ok {
+		return role.Name, nil
+	}
 	var reply struct {
 		Sets struct {
-			Set []struct {
-				Name string `json:"RamRoleName"`
-			} `json:"InstanceRamRoleSet"`
+			Set []liveRole `json:"InstanceRamRoleSet"`
 		} `json:"InstanceRamRoleSets"`
 	}
 	err := s.ecs.Read(ctx, "DescribeInstanceRamRole", s.idList(alicloud.Params{}), &reply, "InstanceRamRoleSets.InstanceRamRoleSet")
@@ -205,6 +215,38 @@ func (s session) role(ctx context.Context) (string, error) {
 		return roles[0].Name, err
 	}
 	return "", err
+}
+
+func (s session) userData(ctx context.Context) (*string, error) {
+	var reply struct {
+		UserData []byte `json:"UserData"`
+	}
+	err := s.ecs.Call(ctx, "DescribeUserData", s.params(alicloud.Params{}), &reply)
+	return new(string(reply.UserData)), err
+}
+
+type liveRenewal struct {
+	RenewalStatus RenewalStatus `json:"RenewalStatus"`
+	Duration      int           `json:"Duration"`
+	PeriodUnit    PeriodUnit    `json:"PeriodUnit"`
+}
+
+func (s session) renewals(ctx context.Context) ([]liveRenewal, error) {
+	if renewal, ok := sharedRow[liveRenewal](ctx, s, sharedRenewals); ok {
+		return []liveRenewal{renewal}, nil
+	}
+	var reply struct {
+		Attributes struct {
+			Attribute []liveRenewal `json:"InstanceRenewAttribute"`
+		} `json:"InstanceRenewAttributes"`
+	}
+	err := s.ecs.Read(ctx, "DescribeInstanceAutoRenewAttribute", s.params(alicloud.Params{}), &reply, "InstanceRenewAttributes.InstanceRenewAttribute")
+	return reply.Attributes.Attribute, err
+}
+
+// isUnbilled knows the errors that come just after a launch or a conversion, of which the billing system has not learnt yet.
+func isUnbilled(err error) bool {
+	return alicloud.HasCode(err, "ChargeTypeViolation", "InvalidParameter", "InvalidParameter.InvalidInstanceId")
 }
 
 // itemized is a transition whose call succeeds as a whole, and reports each instance's failure in a list of items.

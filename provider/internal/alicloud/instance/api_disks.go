@@ -8,6 +8,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/parallel"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -114,37 +115,81 @@ func (s session) attachedDisks(ctx context.Context) ([]liveDisk, error) {
 	return s.listDisks(ctx, s.params(alicloud.Params{}))
 }
 
-// unusedDisks lists the disks that were bought for the instance and never attached.
+// boughtDisks lists the disks that an update has bought for the instance, wherever they are now.
+func (s session) boughtDisks(ctx context.Context) ([]liveDisk, error) {
+	return s.listDisks(ctx, alicloud.Params{"Tag": []tags.Tag{{Key: boughtFor, Value: s.ID}}})
+}
+
+// unusedDisks lists those of them that were never attached.
 func (s session) unusedDisks(ctx context.Context) ([]liveDisk, error) {
-	bought, err := s.listDisks(ctx, alicloud.Params{"Tag": []tags.Tag{{Key: boughtFor, Value: s.ID}}})
+	bought, err := s.boughtDisks(ctx)
 	return slices.DeleteFunc(bought, func(d liveDisk) bool { return !d.unused() }), err
 }
 
-// disks lists the instance's disks. A caller who is confined to a resource group is shown none without naming it, so a
-// listing without a system disk is made again with the instance's group. If that helps, all later ones name it too.
+// disks lists the disks of the instance, which is in the given resource group.
 func (s session) disks(ctx context.Context, group string) ([]liveDisk, error) {
-	disks, err := s.attachedAndUnused(ctx)
-	if err != nil || slices.ContainsFunc(disks, liveDisk.isSystem) || group == "" || *s.diskGroup != "" {
-		return disks, err
-	}
-	*s.diskGroup = group
-	within, err := s.attachedAndUnused(ctx)
-	if len(within) > len(disks) {
-		return within, err
-	}
-	*s.diskGroup = ""
-	return disks, err
-}
-
-// attachedAndUnused lists the attached disks, and then the unused ones. Those are read first, so that one which is
-// attached in between is seen twice rather than not at all.
-func (s session) attachedAndUnused(ctx context.Context) ([]liveDisk, error) {
-	unused, err := s.unusedDisks(ctx)
+	listed, err := s.attachedAndUnused(ctx)
 	if err != nil {
 		return nil, err
 	}
-	attached, err := s.attachedDisks(ctx)
-	return append(attached, unused...), err
+	return s.orWithinGroup(ctx, listed, group)
+}
+
+// orWithinGroup makes a listing without a system disk again with the instance's resource group, since a caller who is
+// confined to one is shown no disk without naming it. If that helps, all later listings name it too.
+func (s session) orWithinGroup(ctx context.Context, listed []liveDisk, group string) ([]liveDisk, error) {
+	if slices.ContainsFunc(listed, liveDisk.isSystem) || group == "" || *s.diskGroup != "" {
+		return listed, nil
+	}
+	*s.diskGroup = group
+	within, err := s.attachedAndUnused(ctx)
+	if len(within) > len(listed) {
+		return within, err
+	}
+	*s.diskGroup = ""
+	return listed, err
+}
+
+// attachedAndUnused lists the attached disks, and then the unused ones. The two reads have no order, so a disk that is
+// attached between them may show only among the bought ones.
+func (s session) attachedAndUnused(ctx context.Context) ([]liveDisk, error) {
+	readAttached, readBought := s.diskReads()
+	var attached, bought []liveDisk
+	err := parallel.Reads(ctx,
+		func(ctx context.Context) (err error) {
+			bought, err = readBought(ctx)
+			return err
+		},
+		func(ctx context.Context) (err error) {
+			attached, err = readAttached(ctx)
+			return err
+		},
+	)
+	if err != nil {
+		return nil, err
+	}
+	return append(attached, slices.DeleteFunc(bought, func(d liveDisk) bool {
+		isListed := slices.ContainsFunc(attached, func(other liveDisk) bool { return other.DiskID == d.DiskID })
+		return isListed || !d.unused() && d.InstanceID != s.ID
+	})...), nil
+}
+
+type diskRead func(context.Context) ([]liveDisk, error)
+
+// diskReads shares a listing only where no purchase rests on it: an update buys the disk that it does not find.
+func (s session) diskReads() (attached, bought diskRead) {
+	switch isCreate := s.Tag.Token != ""; {
+	case *s.diskGroup != "":
+	case s.Purpose == reconcile.Refreshing:
+		return s.attachedDisksShared, s.boughtDisksShared
+	case isCreate && !s.hasOrderedDisk(): // Every disk so far has come with the launch.
+		return s.attachedDisksShared, func(context.Context) ([]liveDisk, error) { return nil, nil }
+	}
+	return s.attachedDisks, s.boughtDisks
+}
+
+func (s session) hasOrderedDisk() bool {
+	return slices.ContainsFunc(s.State().Journal.Steps, func(entry reconcile.JournalEntry) bool { return entry.ID().Kind == addDiskKind })
 }
 
 // diskID resolves a name when its step runs, because an earlier step may have bought the disk.

@@ -59,7 +59,7 @@ func TestOnlyAnUnlistedInstanceCostsARefreshAnotherCall(t *testing.T) {
 				actions = append(actions, call.Action)
 			}
 		}
-		assert.Equal(t, []string{"DescribeInstances", "DescribeInstanceRamRole", "DescribeUserData", "DescribeDisks", "DescribeDisks"}, actions)
+		assert.ElementsMatch(t, []string{"DescribeInstances", "DescribeInstanceRamRole", "DescribeUserData", "DescribeDisks", "DescribeDisks"}, actions)
 		m.act("ReleaseInstance")
 		m.Refresh().Is(et.Delete).Carried("DescribeInstances", "DryRun", true)
 	})
@@ -139,7 +139,7 @@ func (m machine) discard(diskID string) {
 func TestOnlyADiskThatIsProvenGoneIsBoughtAgain(t *testing.T) {
 	with(t, oneDisk, func(m machine) {
 		system := m.disk(m.Outputs().Text("systemDiskId"))
-		m.Inject(core.Fault{Kind: core.EditReply, Action: "DescribeDisks", Skip: 1, Member: "Disks.Disk", Value: []any{system}})
+		m.Inject(core.Fault{Kind: core.EditReply, Action: "DescribeDisks", Times: 2, Member: "Disks.Disk", Value: []any{system}})
 		m.Refresh().Is(et.Same).Carried("DescribeDisks", "DiskIds[0]", m.Outputs().Get("dataDiskIds.data"))
 
 		m.discard(m.Outputs().Text("dataDiskIds.data"))

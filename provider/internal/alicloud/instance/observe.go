@@ -20,7 +20,7 @@ type observation = reconcile.Observation[State]
 
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
 	recorded := s.State()
-	i, err := s.instance(ctx)
+	i, readDetails, err := s.read(ctx)
 	if errors.Is(err, reconcile.ErrGone) && recorded.Status == nil && recorded.Journal.Creating() {
 		return s.observeUnlisted(ctx, query)
 	} else if err != nil {
@@ -51,19 +51,17 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	if reason, lasting := i.lock(); lasting {
 		seen.Warnings = append(seen.Warnings, fmt.Sprintf("the instance is locked (%s)", reason))
 	}
-	role, err := s.role(ctx)
+	more, err := readDetails(s.scopeOf(seen.State))
 	if err != nil {
 		return seen, err
 	}
-	seen.State.RoleName = ptr.NonZero(role)
-	if err := s.observeUserData(ctx, i, query.Declared, &seen); err != nil {
-		return seen, err
-	}
-	if err := s.observeRenewal(ctx, query, &seen); err != nil {
+	seen.State.RoleName = ptr.NonZero(more.role)
+	s.observeUserData(more.userData, query.Declared, &seen)
+	if err := s.observeRenewal(more, query, &seen); err != nil {
 		return seen, err
 	}
 	seen.State.UnmanagedSettings = i.unmanaged()
-	if err := s.observeDisks(ctx, query, &seen); err != nil {
+	if err := s.observeDisks(ctx, more.disks, query, &seen); err != nil {
 		return seen, err
 	}
 	if unmanaged := seen.State.UnmanagedSettings; len(unmanaged) > 0 && s.Purpose == reconcile.Importing {
@@ -171,22 +169,8 @@ func instant(text string) *string {
 	return nil
 }
 
-func (s session) observeRenewal(ctx context.Context, query reconcile.Query[Args], seen *observation) error {
-	if !seen.State.prepaid() {
-		return nil
-	}
-	var reply struct {
-		Attributes struct {
-			Attribute []struct {
-				RenewalStatus RenewalStatus `json:"RenewalStatus"`
-				Duration      int           `json:"Duration"`
-				PeriodUnit    PeriodUnit    `json:"PeriodUnit"`
-			} `json:"InstanceRenewAttribute"`
-		} `json:"InstanceRenewAttributes"`
-	}
-	err := s.ecs.Read(ctx, "DescribeInstanceAutoRenewAttribute", s.params(alicloud.Params{}), &reply, "InstanceRenewAttributes.InstanceRenewAttribute")
-	// These come just after a launch or a conversion, of which the billing system has not learnt yet.
-	if recorded := s.State(); alicloud.HasCode(err, "ChargeTypeViolation", "InvalidParameter", "InvalidParameter.InvalidInstanceId") {
+func (s session) observeRenewal(more details, query reconcile.Query[Args], seen *observation) error {
+	if recorded, err := s.State(), more.unbilled; err != nil {
 		seen.State.RenewalStatus, seen.State.AutoRenewPeriod = recorded.RenewalStatus, recorded.AutoRenewPeriod
 		switch {
 		case !query.Settle:
@@ -198,7 +182,7 @@ func (s session) observeRenewal(ctx context.Context, query reconcile.Query[Args]
 		}
 		return nil
 	}
-	for _, live := range reply.Attributes.Attribute {
+	for _, live := range more.renewals {
 		if live.RenewalStatus == "" {
 			return fmt.Errorf("DescribeInstanceAutoRenewAttribute: %w", transport.Lacks("RenewalStatus"))
 		}
@@ -212,5 +196,5 @@ func (s session) observeRenewal(ctx context.Context, query reconcile.Query[Args]
 				plan.Count(live.Duration, strings.ToLower(string(live.PeriodUnit))))
 		}
 	}
-	return err
+	return nil
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
-func (s session) observeDisks(ctx context.Context, query reconcile.Query[Args], seen *observation) error {
+func (s session) observeDisks(ctx context.Context, listed []liveDisk, query reconcile.Query[Args], seen *observation) error {
 	state, recorded := &seen.State, s.State()
-	disks, err := s.disks(ctx, ptr.Value(state.ResourceGroupID))
+	disks, err := s.orWithinGroup(ctx, listed, ptr.Value(state.ResourceGroupID))
 	if err != nil {
 		return err
 	}

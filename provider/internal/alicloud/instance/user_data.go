@@ -3,17 +3,14 @@ package instance
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/base64"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 // An instance has one piece of user data, which either userData or userDataBase64 expresses.
@@ -58,19 +55,10 @@ func looksEncoded(text string) bool {
 	return err == nil && len(text) >= shortest && len(data) > 0 && (isText || bytes.HasPrefix(data, []byte(gzipMagic)))
 }
 
-// observeUserData trusts the record unless the instance runs: new user data may not show until the next start.
-func (s session) observeUserData(ctx context.Context, i liveInstance, declared Args, seen *observation) error {
+// observeUserData trusts the record if live is nil.
+func (s session) observeUserData(live *string, declared Args, seen *observation) {
 	recorded, state := s.State().Args, &seen.State
-	data := recorded.userData()
-	if i.Status == running || s.Purpose == reconcile.Importing {
-		var reply struct {
-			UserData []byte `json:"UserData"`
-		}
-		if err := s.ecs.Call(ctx, "DescribeUserData", s.params(alicloud.Params{}), &reply); err != nil {
-			return err
-		}
-		data = string(reply.UserData)
-	}
+	data := *cmp.Or(live, new(recorded.userData()))
 	// Other data than the declared stays in the input that has held it, which may be a secret one.
 	switch {
 	case data == "":
@@ -87,7 +75,6 @@ func (s session) observeUserData(ctx context.Context, i liveInstance, declared A
 	default:
 		seen.Warnings = append(seen.Warnings, "userData cannot express the instance's user data, which is not text")
 	}
-	return nil
 }
 
 // userDataChanges is empty if the same bytes only move from one input to the other.
