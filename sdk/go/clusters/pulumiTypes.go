@@ -463,6 +463,8 @@ type JournalEntry struct {
 	Operation *string `pulumi:"operation"`
 	// The inputs that it writes, each as a list of keys.
 	Paths [][]string `pulumi:"paths"`
+	// What an earlier step has saved for this one, such as the weights to give back after a drain.
+	Saved map[string]int `pulumi:"saved"`
 	// When its last request was sent. It is empty for a step that has to run and has not started.
 	SentAt *string `pulumi:"sentAt"`
 	// The value that the request started from.
@@ -511,6 +513,11 @@ func (o JournalEntryOutput) Operation() pulumi.StringPtrOutput {
 // The inputs that it writes, each as a list of keys.
 func (o JournalEntryOutput) Paths() pulumi.StringArrayArrayOutput {
 	return o.ApplyT(func(v JournalEntry) [][]string { return v.Paths }).(pulumi.StringArrayArrayOutput)
+}
+
+// What an earlier step has saved for this one, such as the weights to give back after a drain.
+func (o JournalEntryOutput) Saved() pulumi.IntMapOutput {
+	return o.ApplyT(func(v JournalEntry) map[string]int { return v.Saved }).(pulumi.IntMapOutput)
 }
 
 // When its last request was sent. It is empty for a step that has to run and has not started.

@@ -101,26 +101,33 @@ import * as utilities from "../utilities";
  * import { alicloud } from "pulumi-clusters";
  *
  * const config = new pulumi.Config();
+ * const loadBalancerId = config.get("loadBalancerId") ?? "lb-demo";
+ * const drainSeconds = 5; // As long as the longest request takes.
  *
  * const servers = Array.from(
  *     { length: config.getNumber("size") ?? 2 },
  *     (_, n) =>
  *         new alicloud.Instance(`web-${n}`, {
  *             imageId: config.get("imageId") ?? "ubuntu_22_04_x64_20G_alibase_20240828.vhd",
- *             instanceType: "ecs.g7.large",
+ *             instanceType: config.get("instanceType") ?? "ecs.g7.large",
  *             vswitchId: config.get("vswitchId") ?? "vsw-1",
  *             securityGroups: [config.get("securityGroupId") ?? "sg-1"],
  *             systemDisk: { category: "cloud_essd" },
  *             userData: "#!/bin/sh\napt-get update && apt-get install -y nginx\n",
  *             // The servers need the internet to install their packages.
  *             internetMaxBandwidthOut: 1,
+ *             // A new type restarts the servers one at a time, each drained first.
+ *             rolling: { loadBalancerId, drainSeconds },
  *         }),
  * );
  *
  * const backends = new alicloud.SlbAttachment("backends", {
- *     loadBalancerId: config.get("loadBalancerId") ?? "lb-demo",
+ *     loadBalancerId,
  *     instanceIds: servers.map((server) => server.id),
  *     weight: 90,
+ *     // A new image replaces the servers. The old ones serve until the new ones are healthy.
+ *     waitForHealthy: true,
+ *     drainSeconds,
  * });
  *
  * export const instanceIds = backends.instanceIds;
@@ -137,13 +144,23 @@ import * as utilities from "../utilities";
  *
  * A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
  *
- * The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+ * ## Ownership
+ *
+ * An attachment marks its servers as its own by writing a token, which starts with `pulumi-owner-`, into each one's description in the group. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
  *
  * Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
  *
- * If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
+ * State holds the tokens in `ownerTokens`. If it lacks them, a refresh or an update reads them from the servers' descriptions, and a delete asks for a refresh first.
  *
  * With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
+ *
+ * ## Health and draining
+ *
+ * With `waitForHealthy`, new servers must pass the balancer's health checks before the update goes on. A server that may be serving also leaves only once all that stay are healthy. Each wait ends after 10 minutes with an error that names the servers and what is known of them; the next `pulumi up` waits again. A server that no listener checks never counts as healthy. One at weight 0 is not waited for.
+ *
+ * With `drainSeconds`, servers are set to weight 0 for that long before they are removed, also when the attachment is deleted. They get their weights back if the delete fails, if under `waitForHealthy` another server fails meanwhile, or if the program keeps them after all once an update was interrupted.
+ *
+ * With both, instances that are replaced, as by a new `imageId`, serve until their successors do.
  *
  * ## Import
  *
@@ -168,6 +185,7 @@ import * as utilities from "../utilities";
  * - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
  * - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
  * - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+ * - For `waitForHealthy`: `slb:DescribeHealthStatus`, `slb:DescribeVServerGroups`.
  * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
  * - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
  */
@@ -225,6 +243,10 @@ export class SlbAttachment extends pulumi.CustomResource {
      */
     declare public readonly deleteProtectionValidation: pulumi.Output<boolean | undefined>;
     /**
+     * How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too.
+     */
+    declare public readonly drainSeconds: pulumi.Output<number | undefined>;
+    /**
      * The servers to attach, which must be running. The group's other members are left alone.
      */
     declare public readonly instanceIds: pulumi.Output<string[]>;
@@ -261,6 +283,10 @@ export class SlbAttachment extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly unevenWeights: pulumi.Output<boolean | undefined>;
     /**
+     * Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves.
+     */
+    declare public readonly waitForHealthy: pulumi.Output<boolean | undefined>;
+    /**
      * Each server's share of the traffic. At 0 it gets none.
      */
     declare public readonly weight: pulumi.Output<number>;
@@ -287,12 +313,14 @@ export class SlbAttachment extends pulumi.CustomResource {
                 throw new Error("Missing required property 'loadBalancerId'");
             }
             resourceInputs["deleteProtectionValidation"] = args?.deleteProtectionValidation;
+            resourceInputs["drainSeconds"] = args?.drainSeconds;
             resourceInputs["instanceIds"] = args?.instanceIds;
             resourceInputs["loadBalancerId"] = args?.loadBalancerId;
             resourceInputs["port"] = args?.port;
             resourceInputs["region"] = args?.region;
             resourceInputs["serverGroupId"] = args?.serverGroupId;
             resourceInputs["serverType"] = args?.serverType;
+            resourceInputs["waitForHealthy"] = args?.waitForHealthy;
             resourceInputs["weight"] = args?.weight;
             resourceInputs["weights"] = args?.weights;
             resourceInputs["accountId"] = undefined /*out*/;
@@ -306,6 +334,7 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["backendServers"] = undefined /*out*/;
             resourceInputs["bookkeeping"] = undefined /*out*/;
             resourceInputs["deleteProtectionValidation"] = undefined /*out*/;
+            resourceInputs["drainSeconds"] = undefined /*out*/;
             resourceInputs["instanceIds"] = undefined /*out*/;
             resourceInputs["loadBalancerId"] = undefined /*out*/;
             resourceInputs["ownerTokens"] = undefined /*out*/;
@@ -315,6 +344,7 @@ export class SlbAttachment extends pulumi.CustomResource {
             resourceInputs["serverType"] = undefined /*out*/;
             resourceInputs["takenOverIds"] = undefined /*out*/;
             resourceInputs["unevenWeights"] = undefined /*out*/;
+            resourceInputs["waitForHealthy"] = undefined /*out*/;
             resourceInputs["weight"] = undefined /*out*/;
             resourceInputs["weights"] = undefined /*out*/;
         }
@@ -331,6 +361,10 @@ export interface SlbAttachmentArgs {
      * Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
      */
     deleteProtectionValidation?: pulumi.Input<boolean | undefined>;
+    /**
+     * How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too. Range: 0 to 900. Changing it is recorded and calls nothing.
+     */
+    drainSeconds?: pulumi.Input<number | undefined>;
     /**
      * The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
      */
@@ -355,6 +389,10 @@ export interface SlbAttachmentArgs {
      * What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
      */
     serverType?: pulumi.Input<enums.alicloud.SlbAttachmentServerType | undefined>;
+    /**
+     * Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves. Changing it is recorded and calls nothing.
+     */
+    waitForHealthy?: pulumi.Input<boolean | undefined>;
     /**
      * Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
      */

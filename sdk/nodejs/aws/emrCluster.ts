@@ -96,7 +96,7 @@ import * as utilities from "../utilities";
  *
  * ## Rules
  *
- * Counts, fleet targets and instance types, task groups, tags, flags, policies, new steps and application settings change in place. Anything else replaces the cluster, and the preview warns that its data will be lost. A task group, task fleet or step never replaces it.
+ * Counts, fleet targets and instance types, task groups, tags, flags, policies, new steps and application settings change in place. Anything else replaces the cluster, and the preview warns that its data will be lost. No edit to a task group, task fleet or step replaces it. A role or instance profile is the same by name and by ARN, and spelling out a default, such as the size of the root volume, is no change.
  *
  * These are refused at preview, all together, and again at apply before anything is written:
  *
@@ -105,37 +105,59 @@ import * as utilities from "../utilities";
  * - Shrinking the core nodes below the HDFS replication factor: `dfs.replication`, or else `defaultReplicationFactor`.
  * - A new task fleet with both targets at 0. An existing one can go to 0.
  * - Adding a step that stops others when it fails, while `stepConcurrencyLevel` is above 1.
- * - Any change in place to a cluster that has ended after its last step, except to its tags, which are only recorded. `pulumi up --replace` runs it again.
+ * - Any change in place to a cluster that has ended after its last step, except to its tags, which are recorded and not sent. `pulumi up --replace` runs it again.
  * - Replacing or deleting the cluster while `terminationProtection` is on.
  *
- * A launch is refused where EMR would reject it, though a cluster that already runs never is: three masters before release 5.23.0, without core nodes, or on Spot in a fleet; placement for anything but three masters; `osReleaseLabel` beside `customAmiId`, or naming Amazon Linux 2 from release 7; CloudWatch logs before 7.11.0 or without their agent; a fleet of more than 5 instance types unless every fleet has an allocation strategy; a bid with more than three decimals; more than 256 steps; and a name with `<`, `>`, `$`, `|` or a backtick. A task group of 0 nodes is added once the cluster runs, unless that ends after its last step.
+ * These are refused only for a new cluster, since EMR would reject the launch:
+ *
+ * - Three masters before release 5.23.0, without core nodes, or on Spot in a fleet.
+ * - A placement group for anything but three masters.
+ * - `osReleaseLabel` together with `customAmiId`, or one that names Amazon Linux 2 from release 7 on.
+ * - CloudWatch logs before release 7.11.0, or without the application `AmazonCloudWatchAgent`.
+ * - A fleet of more than 5 instance types, unless every fleet has an allocation strategy.
+ * - More than 256 steps, or a name with `<`, `>`, `$`, `|` or a backtick.
+ *
+ * A bid with more than three decimals is refused for any new group or fleet.
  *
  * With `clusters:preflight` on, a release, application or instance type that EMR does not list for the region is refused too. On a cluster that runs, only types that are new to it are checked, and none if its release is no longer listed. The lists say nothing of zones or of capacity.
  *
- * A role or instance profile is the same by name and by ARN. Spelling out a default, such as the size of the root volume, is no change.
+ * Before its first launch in a region, a run looks for clusters that a killed create has left behind. It reads the tags of the last day's clusters, up to 100 ended ones among them, and of older running clusters that have the new cluster's name. Under AWS's default rate limits that takes about a second for each.
  *
- * Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over. EMR deletes no group or fleet, so one that a listing leaves out is an error and is not bought again.
+ * ## Groups and fleets
  *
- * EMR reconfigures groups, not clusters, so a change to `configurations` is applied to each declared group or fleet, and a warning names any other that has nodes. Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh. A reconfiguration that EMR rolls back fails the update. Releases before 5.21.0 (5.27.0 with three masters, 5.30.0 with HBase) cannot be reconfigured. A classification without properties is a setting like any other, except on a cluster that release 0.1.0 of this provider launched or imported: there it is left as it is, with a warning.
+ * Groups and fleets change side by side, and none shrinks until all growth has succeeded. A task group of 0 nodes is added after the launch, unless the cluster is to end after its last step.
  *
- * Before it submits new steps to a running cluster, an update searches the cluster's step history. A step of the same name and content that is found there is not run again, whatever its result was. A refresh reads that history only for a cluster that has ended after its last step, and only while a declared step is not recorded.
+ * EMR cannot delete a group or fleet, so one that you remove from the program is emptied. For the same reason, one that is missing from EMR's listing is an error, and is not bought again.
  *
- * A launch returns no step IDs, so `stepIds` takes them from that history. While one is missing, each read makes a call to look for it among the newest 50 other steps. If the call fails or is denied, the output goes without.
+ * A task group that someone else has added is listed in `undeclaredInstanceGroups` after a refresh. Declaring it then takes it over.
+ *
+ * ## Application settings
+ *
+ * EMR reconfigures groups, not clusters. So a change to `configurations` is sent to each declared group or fleet, and a warning names any undeclared one that has nodes.
+ *
+ * - Each request overwrites all of a group's settings, so the update stops if someone has changed those since the last refresh.
+ * - If EMR rolls a reconfiguration back, the update fails.
+ * - Releases before 5.21.0 cannot be reconfigured. With three masters it takes 5.27.0, and with HBase 5.30.0.
+ * - A classification without properties is a setting like any other. On a cluster that release 0.1.0 of this provider launched or imported, adding or removing one only draws a warning.
+ *
+ * ## Steps
+ *
+ * No step runs twice. Before an update submits new steps, it searches the cluster's step history, and skips any that it finds there with the same name and content, whatever the result was. A refresh makes that search only if the cluster has ended after its last step, and a declared step is not in state.
+ *
+ * A launch returns no step IDs, so the output `stepIds` takes them from the history too. While an ID is missing, each read looks for it, and gives up after 50 other steps. If that call fails or is denied, the ID stays missing.
  *
  * With `waitForSteps`, a create or an update ends by waiting for the steps that it has submitted. The default timeout is two hours.
  *
  * | If | Then |
  * |---|---|
- * | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. Later updates and refreshes warn, at one call for every ten steps, until the step is removed from the program. To try again, declare it under a new name |
- * | Its failure terminates the cluster | The same, and the cluster stays in state as one that has ended after its last step. Without `waitForSteps` it is gone, and is launched again |
- * | The wait times out or is interrupted | The steps run on, and the next update waits for them. Turning the flag off gives that up |
- * | The flag is turned on later | Earlier steps are not waited for, and those that have failed are warned of |
- *
- * Before its first launch in a region, a run looks for the leftovers of interrupted creates. It reads the tags of the last day's clusters, of which at most 100 that have ended, and of running ones of any age that have the new cluster's name. Under AWS's default limits that takes about a second for each.
+ * | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. To try again, declare the step under a new name. Later updates and refreshes warn of it until you remove it; that check takes one call for every ten steps |
+ * | Its failure terminates the cluster | The update fails likewise, and the cluster stays in state, as one that has ended after its last step. Without `waitForSteps` it would count as gone, and be launched again |
+ * | The wait times out or is interrupted | The steps run on, and the next update waits for them. To stop waiting, turn `waitForSteps` off |
+ * | `waitForSteps` is turned on later | Earlier steps are not waited for, but a warning names those that have failed |
  *
  * ## Prices
  *
- * `estimatedCost` and `spendLimit` go by AWS's public On-Demand prices, without the account's discounts, for a month of 730 hours, also for a cluster that ends sooner. They cover EC2, EMR's fee and EBS: the declared volumes with their IOPS and throughput, the root volume, and the gp2 volumes that EMR adds to a type without storage of its own. Nothing is prepaid, so `upfront` never refuses.
+ * `estimatedCost` and `spendLimit` go by AWS's public On-Demand prices, without the account's discounts. They are for a month of 730 hours, even if the cluster ends sooner. They cover EC2, EMR's fee and EBS. EBS means the declared volumes with their IOPS and throughput, the root volume, and the gp2 volumes that EMR adds to a type without storage of its own. Nothing is prepaid, so `upfront` never refuses.
  *
  * | For | The estimate is |
  * |---|---|
@@ -143,14 +165,22 @@ import * as utilities from "../utilities";
  * | A fleet | From its cheapest to its dearest type for each unit of capacity, allowing for a last node that exceeds the target. A running node of a type that the fleet no longer lists counts at that type, with any volumes that are declared for the first listed one |
  * | Auto scaling | From the group's least to its most nodes |
  * | Managed scaling | From the least capacity at the cheapest type to the most at the dearest, with no more core capacity than its limit. The types of removed and undeclared task groups count too, since the policy can scale those |
- * | A size above a policy's maximum | Up to that size |
+ * | A declared size above its policy's maximum | Up to the declared size |
  * | A cluster that has ended | Absent |
  *
- * `estimatedCost.excludes` names what is left out of those: task groups that the program does not declare, extended support, a custom image's root volume unless `ebsRootVolumeSize` is set, the I/O of magnetic volumes, the added volumes of sizes that AWS's guide does not list, such as `metal`, and a group or fleet with a type that has no price. Traffic, addresses, S3 and other services are never counted. GovCloud has no Price List, so there is no estimate there, and `spendLimit` refuses whatever spends money.
+ * These are left out, and `estimatedCost.excludes` names those that apply:
+ *
+ * - Task groups that the program does not declare, and any group or fleet with a type that has no price.
+ * - Extended support.
+ * - A custom image's root volume, unless `ebsRootVolumeSize` is set.
+ * - The I/O of magnetic volumes.
+ * - The volumes that EMR adds to instance sizes which AWS's guide does not list, such as `metal`.
+ *
+ * Traffic, addresses, S3 and other services are never counted. GovCloud has no Price List, so there is no estimate there, and `spendLimit` refuses whatever spends money.
  *
  * ## Import
  *
- * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. Passwords that EMR masks are taken on trust, with a warning, when the program first supplies them.
+ * The ID is `<cluster ID>` or `<region>/<cluster ID>`. All task groups are imported; one whose name is missing, repeated, `master` or `core` goes under its ID. Steps are not imported. `osReleaseLabel` and `scaleDownBehavior` are left out of the generated program, since EMR picks them by release. EMR masks passwords, so the first value that the program gives for one is recorded and not sent, with a warning.
  *
  * ```sh
  * pulumi import clusters:aws:EmrCluster spark us-west-2/j-1A2B3C4D5E6F7
@@ -158,7 +188,7 @@ import * as utilities from "../utilities";
  *
  * ## Permissions
  *
- * - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` as said above, and to import `elasticmapreduce:ListBootstrapActions`. If the read of a policy is denied and the cluster is to have none, that is a warning.
+ * - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` if the program declares steps, and to import `elasticmapreduce:ListBootstrapActions`. If reading a policy is denied and the program declares none, that is only a warning.
  * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
  * - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
  * - With `clusters:preflight`: `elasticmapreduce:ListReleaseLabels`, `elasticmapreduce:DescribeReleaseLabel`, `elasticmapreduce:ListSupportedInstanceTypes`. A denial is a warning.

@@ -769,6 +769,28 @@ export namespace alicloud {
     }
 
     /**
+     * Says with which instances one takes turns, and where it serves.
+     */
+    export interface InstanceRollingArgs {
+        /**
+         * How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+         */
+        drainSeconds?: pulumi.Input<number | undefined>;
+        /**
+         * Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+         */
+        group?: pulumi.Input<string | undefined>;
+        /**
+         * The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+         */
+        loadBalancerId?: pulumi.Input<string | undefined>;
+        /**
+         * The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+         */
+        serverGroupId?: pulumi.Input<string | undefined>;
+    }
+
+    /**
      * The disk that holds the operating system.
      */
     export interface InstanceSystemDiskArgs {

@@ -127,6 +127,10 @@ export interface JournalEntry {
      */
     paths?: string[][];
     /**
+     * What an earlier step has saved for this one, such as the weights to give back after a drain.
+     */
+    saved?: {[key: string]: number};
+    /**
      * When its last request was sent. It is empty for a step that has to run and has not started.
      */
     sentAt?: string;
@@ -1197,6 +1201,28 @@ export namespace alicloud {
          * The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
          */
         snapshotId?: string;
+    }
+
+    /**
+     * Says with which instances one takes turns, and where it serves.
+     */
+    export interface InstanceRolling {
+        /**
+         * How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+         */
+        drainSeconds?: number;
+        /**
+         * Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+         */
+        group?: string;
+        /**
+         * The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+         */
+        loadBalancerId?: string;
+        /**
+         * The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+         */
+        serverGroupId?: string;
     }
 
     /**

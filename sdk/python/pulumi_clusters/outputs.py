@@ -358,6 +358,7 @@ class JournalEntry(dict):
                  once: Optional[_builtins.bool] = None,
                  operation: Optional[_builtins.str] = None,
                  paths: Optional[Sequence[Sequence[_builtins.str]]] = None,
+                 saved: Optional[Mapping[str, _builtins.int]] = None,
                  sent_at: Optional[_builtins.str] = None,
                  started_from: Optional[_builtins.str] = None,
                  subject: Optional[_builtins.str] = None,
@@ -370,6 +371,7 @@ class JournalEntry(dict):
         :param _builtins.bool once: Whether that request must not be sent again while its outcome is open.
         :param _builtins.str operation: The cloud's operation, if it named one.
         :param Sequence[Sequence[_builtins.str]] paths: The inputs that it writes, each as a list of keys.
+        :param Mapping[str, _builtins.int] saved: What an earlier step has saved for this one, such as the weights to give back after a drain.
         :param _builtins.str sent_at: When its last request was sent. It is empty for a step that has to run and has not started.
         :param _builtins.str started_from: The value that the request started from.
         :param _builtins.str subject: The group, disk or other part that it is about.
@@ -384,6 +386,8 @@ class JournalEntry(dict):
             pulumi.set(__self__, "operation", operation)
         if paths is not None:
             pulumi.set(__self__, "paths", paths)
+        if saved is not None:
+            pulumi.set(__self__, "saved", saved)
         if sent_at is not None:
             pulumi.set(__self__, "sent_at", sent_at)
         if started_from is not None:
@@ -432,6 +436,14 @@ class JournalEntry(dict):
         The inputs that it writes, each as a list of keys.
         """
         return pulumi.get(self, "paths")
+
+    @_builtins.property
+    @pulumi.getter
+    def saved(self) -> Optional[Mapping[str, _builtins.int]]:
+        """
+        What an earlier step has saved for this one, such as the weights to give back after a drain.
+        """
+        return pulumi.get(self, "saved")
 
     @_builtins.property
     @pulumi.getter(name="sentAt")

@@ -198,7 +198,7 @@ import (
 // - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
 // - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
 // - A term above 5 years; setting the cluster's renewal above 36 months, except at the launch. Years are sent as months.
-// - A new group without `vswitchIds`, unless it runs on ACK; removing the last of a group's `additionalSecurityGroupIds`.
+// - A new group without `vswitchIds`, unless it runs on ACK, Alibaba's Kubernetes; removing the last of a group's `additionalSecurityGroupIds`.
 // - Converting a group that has no nodes or keeps a scaling policy.
 // - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
 // - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
@@ -206,23 +206,45 @@ import (
 //
 // A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
 //
-// Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
+// ## Node groups
 //
-// The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
+// Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted to `Subscription`, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
 //
-// A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
+// The order of `instanceTypes` is the order of preference. Release 0.1.0 of this provider ignored a reordering, and upgrading the provider does not send it. A refresh warns where EMR lists another order, and the next edit of the list sends the program's order.
+//
+// A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. If EMR's listing omits a group whose nodes exist, that is an error, and the group is not bought again. An application that EMR no longer lists draws a warning, and no replacement.
 //
 // `masterNodes` gives the addresses of the MASTER group; `getEmrNodes` gives those of any other. State from release 0.1.0 gains it at the next refresh or update. Without the permission `emr:ListNodes` it stays as it was, with a warning.
 //
 // A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 //
-// With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
+// ## Billing, prices and preflight
 //
-// An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. A `nodeCount` above a policy's maximum counts in full. Running nodes count at their own types and new ones at the group's `instanceTypes`; under a policy, which may exchange them, the top of the range has the dearer of the two. Prepaid nodes count at the price of a one-month subscription.
+// With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, pay or cancel the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 //
-// With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
+// An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic.
+//
+// - A scaling policy or a choice of types gives a range. A `nodeCount` above a policy's maximum counts in full.
+// - Running nodes count at the types that they have, and new ones at the group's `instanceTypes`. A policy may exchange old nodes for new, so there the top of the range has the dearer of the two.
+// - Spot nodes count at most as pay-as-you-go ones. Prepaid nodes count at the price of a one-month subscription.
+//
+// With `clusters:preflight`, a release that EMR does not offer is refused. So is a group without a usable instance type: one that EMR offers and, if the group buys nodes, that is in stock with its disks. No API lists a release's applications, so those are not checked.
+//
+// ## Deleting
 //
 // Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
+//
+// ## Settings and restarts
+//
+// EMR sends a changed setting to the nodes, but most applications read theirs only when they start. A preview cannot tell which, so it says that the change may need a restart. The update, and each refresh, then names the applications whose settings EMR reports as not in effect yet.
+//
+// With `restartApplications`, each application whose settings the update changes or removes gets a rolling restart, which the preview marks as interrupting. The restarts follow all the settings, one application and one node at a time, and come before any group grows. The first node that fails stops them. A component that runs on one node only, as without `HA`, is down meanwhile.
+//
+// - Only the application that a setting names is restarted, on all its nodes. A setting of `HADOOP-COMMON` does not restart `HDFS`.
+// - Nothing is restarted for setting the flag, for the settings of a launch, or for those whose `nodeGroupName` is a new TASK or GATEWAY group, or an empty one without a policy.
+// - After a failure or Ctrl-C, the next `up` waits for a restart that is under way, and makes one that is still owed or has failed. To give it up, run `pulumi up` once with the flag off.
+// - A restart whose reply was lost is not sent again: it counts as done once the settings that waited for it are in effect. If that does not show within 5 minutes, the update stops. Let any restart in the console finish, then run `pulumi refresh` and `pulumi up`, which repeats it only if there is still no such sign.
+// - If the plugin is killed, the next `up` restarts the application, perhaps for a second time. A refresh before that takes the new settings into state, and only warns.
 //
 // ## Import
 //
@@ -237,6 +259,7 @@ import (
 // - To read: `emr:GetCluster`, `emr:ListNodeGroups`, `emr:ListNodes`, `emr:ListApplications`, `emr:ListApplicationConfigs`, `emr:ListScripts`, `emr:GetAutoScalingPolicy`.
 // - To create and delete: `emr:ListClusters`, `emr:RunCluster`, `emr:TagResources`, `emr:UntagResources`, `emr:DeleteCluster`, and `ram:PassRole` on the nodes' role.
 // - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
+// - For `restartApplications`: `emr:RunApplicationAction`.
 // - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
 // - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
 // - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice` and `emr:ListNodes`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
@@ -249,7 +272,7 @@ type EmrCluster struct {
 
 	// The account that owns the resource. Only its credentials are believed when they find the resource gone.
 	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
-	// Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
+	// Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`.
 	ApplicationConfigs EmrClusterApplicationConfigArrayOutput `pulumi:"applicationConfigs"`
 	// The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone.
 	Applications pulumi.StringArrayOutput `pulumi:"applications"`
@@ -299,6 +322,8 @@ type EmrCluster struct {
 	ReleaseVersion pulumi.StringOutput `pulumi:"releaseVersion"`
 	// The resource group.
 	ResourceGroupId pulumi.StringPtrOutput `pulumi:"resourceGroupId"`
+	// Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing.
+	RestartApplications pulumi.BoolPtrOutput `pulumi:"restartApplications"`
 	// The number of running nodes in each group, by name.
 	RunningNodeCounts pulumi.IntMapOutput `pulumi:"runningNodeCounts"`
 	// Whether the cluster uses Kerberos.
@@ -378,7 +403,7 @@ func EmrClusterExists(ctx *pulumi.Context,
 }
 
 type emrClusterArgs struct {
-	// Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
+	// Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
 	ApplicationConfigs []EmrClusterApplicationConfig `pulumi:"applicationConfigs"`
 	// The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone. Entries: at most 100. Order does not matter. Changing it replaces the cluster.
 	Applications []string `pulumi:"applications"`
@@ -410,6 +435,8 @@ type emrClusterArgs struct {
 	ReleaseVersion string `pulumi:"releaseVersion"`
 	// The resource group. If unset, the current value is kept. Changing it takes effect in place.
 	ResourceGroupId *string `pulumi:"resourceGroupId"`
+	// Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing. Changing it is recorded and calls nothing.
+	RestartApplications *bool `pulumi:"restartApplications"`
 	// Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
 	SecurityMode *EmrClusterSecurityMode `pulumi:"securityMode"`
 	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
@@ -422,7 +449,7 @@ type emrClusterArgs struct {
 
 // The set of arguments for constructing a EmrCluster resource.
 type EmrClusterArgs struct {
-	// Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
+	// Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
 	ApplicationConfigs EmrClusterApplicationConfigArrayInput
 	// The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone. Entries: at most 100. Order does not matter. Changing it replaces the cluster.
 	Applications pulumi.StringArrayInput
@@ -454,6 +481,8 @@ type EmrClusterArgs struct {
 	ReleaseVersion pulumi.StringInput
 	// The resource group. If unset, the current value is kept. Changing it takes effect in place.
 	ResourceGroupId pulumi.StringPtrInput
+	// Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing. Changing it is recorded and calls nothing.
+	RestartApplications pulumi.BoolPtrInput
 	// Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
 	SecurityMode EmrClusterSecurityModePtrInput
 	// Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
@@ -506,7 +535,7 @@ func (o EmrClusterOutput) AccountId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AccountId }).(pulumi.StringPtrOutput)
 }
 
-// Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
+// Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`.
 func (o EmrClusterOutput) ApplicationConfigs() EmrClusterApplicationConfigArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) EmrClusterApplicationConfigArrayOutput { return v.ApplicationConfigs }).(EmrClusterApplicationConfigArrayOutput)
 }
@@ -629,6 +658,11 @@ func (o EmrClusterOutput) ReleaseVersion() pulumi.StringOutput {
 // The resource group.
 func (o EmrClusterOutput) ResourceGroupId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.ResourceGroupId }).(pulumi.StringPtrOutput)
+}
+
+// Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing.
+func (o EmrClusterOutput) RestartApplications() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.BoolPtrOutput { return v.RestartApplications }).(pulumi.BoolPtrOutput)
 }
 
 // The number of running nodes in each group, by name.

@@ -153,17 +153,22 @@ import (
 //				return pulumi.String(cmp.Or(config.Get(ctx, key), fallback))
 //			}
 //
+//			balancer := setting("loadBalancerId", "lb-demo")
+//			drainSeconds := pulumi.Int(5) // As long as the longest request takes.
+//
 //			var ids pulumi.StringArray
 //			for n := range cmp.Or(config.GetInt(ctx, "size"), 2) {
 //				web, err := alicloud.NewInstance(ctx, fmt.Sprintf("web-%d", n), &alicloud.InstanceArgs{
 //					ImageId:        setting("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd"),
-//					InstanceType:   pulumi.String("ecs.g7.large"),
+//					InstanceType:   setting("instanceType", "ecs.g7.large"),
 //					VswitchId:      setting("vswitchId", "vsw-1"),
 //					SecurityGroups: pulumi.StringArray{setting("securityGroupId", "sg-1")},
 //					SystemDisk:     alicloud.InstanceSystemDiskArgs{Category: pulumi.String("cloud_essd")},
 //					UserData:       pulumi.String("#!/bin/sh\napt-get update && apt-get install -y nginx\n"),
 //					// The servers need the internet to install their packages.
 //					InternetMaxBandwidthOut: pulumi.Int(1),
+//					// A new type restarts the servers one at a time, each drained first.
+//					Rolling: alicloud.InstanceRollingArgs{LoadBalancerId: balancer, DrainSeconds: drainSeconds},
 //				})
 //				if err != nil {
 //					return err
@@ -172,9 +177,12 @@ import (
 //			}
 //
 //			backends, err := alicloud.NewSlbAttachment(ctx, "backends", &alicloud.SlbAttachmentArgs{
-//				LoadBalancerId: setting("loadBalancerId", "lb-demo"),
+//				LoadBalancerId: balancer,
 //				InstanceIds:    ids,
 //				Weight:         pulumi.Int(90),
+//				// A new image replaces the servers. The old ones serve until the new ones are healthy.
+//				WaitForHealthy: pulumi.Bool(true),
+//				DrainSeconds:   drainSeconds,
 //			})
 //			if err != nil {
 //				return err
@@ -194,7 +202,8 @@ import (
 // - Buying or converting to `PrePaid` without a `period`.
 // - `renewalStatus` on a `PostPaid` instance; a spot strategy on a `PrePaid` one; `deletionProtection` on a `PrePaid` or spot one.
 // - `allocatePublicIp: true` without outbound bandwidth, or `false` with it.
-// - Shrinking a disk; going down to `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`; a performance level for an existing disk that is no `cloud_essd`, or provisioned IOPS or bursting for one that is no `cloud_auto`, if the program names no category.
+// - Shrinking a disk; going down to the performance level `PL0`; lowering the category or level of a `PrePaid` instance's disk; changing from or to the category `cloud`.
+// - If the program names no category for an existing disk: a performance level unless the disk is a `cloud_essd`, and provisioned IOPS or bursting unless it is a `cloud_auto`.
 // - Changing an existing data disk's `encrypted`, `kmsKeyId` or `snapshotId`. Declare a disk under another name instead.
 // - `autoReleaseTime` on a `PrePaid` instance, or a new one that is less than 30 minutes away.
 // - A dedicated host for a spot instance; leaving one; moving to one while `desiredStatus` is `Stopped`, or from a shared host while `PrePaid`.
@@ -203,41 +212,81 @@ import (
 // - A list of addresses together with its count; `userData` together with `userDataBase64`.
 // - A name, host name, password or tag that breaks the cloud's rules.
 //
-// These have no effect, so they get a warning and are not sent: a performance level beside another category than `cloud_essd`, provisioned IOPS or bursting beside another than `cloud_auto`, `kmsKeyId` beside `encrypted: false`, `autoRenewPeriod` without `AutoRenewal`, `spotPriceLimit` without `SpotWithPriceLimit`, `spotDuration` without a spot strategy, `creditSpecification` for a type that is not burstable, `stoppedMode` on a `PrePaid` instance or without `desiredStatus: Stopped`, and `keyName` on Windows.
+// These have no effect, so they get a warning and are not sent:
 //
-// Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What exceeds the limits of a launch request is added by steps after it.
+// - A performance level with a category other than `cloud_essd`; provisioned IOPS or bursting with one other than `cloud_auto`; `kmsKeyId` with `encrypted: false`.
+// - `autoRenewPeriod` without `AutoRenewal`; `spotPriceLimit` without `SpotWithPriceLimit`; `spotDuration` without a spot strategy.
+// - `stoppedMode` on a `PrePaid` instance, or without `desiredStatus: Stopped`.
+// - `creditSpecification` for a type that is not burstable; `keyName` on Windows.
 //
-// Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
+// Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What does not fit into the launch request is added by steps after it.
 //
-// A new type, dedicated host, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start. An instance that state records as stopped stays stopped; if someone has stopped it since, refresh first, because a start that the preview shows always runs. After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it. While an instance is stopped, a refresh does not read its user data. Moving the same bytes between `userData` and `userDataBase64` restarts nothing.
+// Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
+//
+// ## Restarts
+//
+// A new type, dedicated host, vSwitch, private address, host name, password, key pair, user data or reimage needs the instance stopped, as does growing a disk of the category `cloud`. All of them share one stop and one start.
+//
+// - An instance that state records as stopped stays stopped. If someone has stopped it since the last refresh, refresh first, because a start that the preview shows always runs.
+// - After a failure or a timeout the instance is started again at once, or else the error says that it may be down. After Ctrl-C the next `pulumi up` starts it.
+// - While an instance is stopped, a refresh does not read its user data.
+// - Moving the same bytes between `userData` and `userDataBase64` restarts nothing.
+//
+// ## Rolling updates
+//
+// With `rolling`, the instances of one group take turns in every update that has a step marked "interrupts service". Other updates do not queue. Time in the queue does not count against the default timeout, but it does count against `customTimeouts`. After one update has failed, the rest of its group is not touched in that run.
+//
+// If `rolling` names a balancer or a server group, a turn goes like this:
+//
+// 1. The update stops unless every other server there is healthy and at least one of them has a weight. A server at weight 0 counts only if it fails its checks.
+// 2. The instance's weight is saved in state and set to 0, and `drainSeconds` pass. Then the others are looked at again.
+// 3. The instance is stopped, changed once the balancer has noticed that, and started.
+// 4. It must pass the balancer's health checks within 10 minutes. If the balancer gives no result for 30 seconds, the instance gets weight 1 so that it is checked.
+// 5. It gets its weight back, unless someone has given it another meanwhile.
+//
+// After a failure, a timeout or Ctrl-C, the weight is given back at once. If the balancer cannot be reached, or has not noticed within 15 seconds that the instance is down, the next `pulumi up` does it, and that instance then goes before the others of its group. Only a plugin that is killed loses the saved weight. The next update warns of that as of any instance at weight 0, and `pulumi up --refresh` restores the weight of its attachment.
+//
+// Give the instances of one balancer one group, since different groups do not wait for each other. `rolling` has no part in a replacement or a delete: there, the attachment's `waitForHealthy` and `drainSeconds` keep the service up, as long as the replacement creates before it deletes. Weight 0 is sure to stop new traffic only under a weighted scheduler, which is the default.
+//
+// ## Replacing and reimaging
 //
 // A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare, as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first.
 //
-// With `reimageInPlace`, those changes erase and replace only the system disk. The new one gets the password and the key pair, and the old one's encryption, key, name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If one of the last six is not declared and its permission is missing, a warning names what the disk lacks.
+// A replacement that keeps a declared IP address deletes the old instance first. One that `--replace` forces does so only with the option `deleteBeforeReplace`; without it, the new instance cannot get that address.
+//
+// With `reimageInPlace`, a new image or new encryption erases and replaces only the system disk. The new disk gets the password, the key pair, and the old one's encryption and key. It also gets the old one's name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If one of those is not declared and the permission to copy it is missing, a warning names what the disk lacks.
+//
+// ## Disks
+//
+// Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
 //
 // A disk that comes unencrypted although the program asks for encryption is an error, and the instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
 //
 // `volumeTags` manages its own keys on the system disk and the disks in `dataDisks`, later ones included. All other tags on them stay, such as the copies of `tags` that a launch makes.
 //
-// A data disk's key is its name, so a rename detaches one disk and buys another. The exception is a disk that goes by its ID: if that entry gives way to one with the same size, category, encryption and snapshot, the disk is given the new name. A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. Only such a disk, never attached and no longer wanted, is ever deleted on its own.
+// A data disk's key in `dataDisks` is its name, so a rename detaches one disk and buys another. The exception is an imported disk whose key is its ID: if you change that key, and keep the size, category, encryption and snapshot, the disk is given the new name.
+//
+// A removed disk is detached and kept, and is charged for until you delete it. A disk that an update buys for a `PostPaid` instance has the tag `pulumi-bought-for`, by which it is found if the update is interrupted. The provider deletes a disk by itself only if it has that tag, was never attached, and is no longer declared.
 //
 // A disk that `DescribeDisks` omits is looked up by its ID. Unless that shows it detached or deleted, a refresh keeps it with a warning and an update stops. Credentials that are confined to the instance's resource group work for the disks in that group.
 //
 // If someone else's disk has a declared name, the update stops. To adopt that disk, tag it `pulumi-adopt` with the instance's ID as the value, and run `pulumi refresh`.
 //
-// A conversion to `PrePaid` includes the data disks, unless someone else's is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
+// ## Billing, prices and preflight
 //
-// A replacement that keeps a declared address deletes the old instance first. One that `--replace` forces does so only with the option `deleteBeforeReplace`; without it, the new instance cannot get that address.
+// A conversion to `PrePaid` includes the data disks, unless someone else's disk is attached too. If an order stays unpaid, the update stops, and no rerun places a second one. An order for which the balance was too low can only be cancelled.
 //
-// An estimate covers the type, the image, the disks, their provisioned IOPS and a fixed bandwidth of up to 100 Mbit/s. It names what it leaves out: traffic, bursting, snapshots, CPU credits, a dedicated host, and a data disk whose category ECS is yet to choose. A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
+// An estimate covers the type, the image, the disks, their provisioned IOPS and a fixed bandwidth of up to 100 Mbit/s. It names what it leaves out: traffic, bursting, snapshots, CPU credits, a dedicated host, and a data disk whose category ECS is yet to choose.
+//
+// A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
 //
 // With `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
 //
-// Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
-//
 // ## Import
 //
-// The ID is `<instance ID>` or `<region>/<instance ID>`. Every data disk is imported: under its name, or under its ID if it has none of its own. `volumeTags` gets the tags that all disks share and the instance does not have. User data that is not text goes into `userDataBase64`. Secondary and IPv6 addresses come as lists; swap those for counts unless a replacement is to keep them, for which it must delete first. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
+// The ID is `<instance ID>` or `<region>/<instance ID>`. Every data disk is imported: under its name, or under its ID if it has none of its own. `volumeTags` gets the tags that all disks share and the instance does not have. User data that is not text goes into `userDataBase64`. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
+//
+// Secondary and IPv6 addresses are imported as lists. A replacement then keeps them, and so must delete the old instance first. If any addresses will do, declare their counts instead.
 //
 // ```sh
 // pulumi import clusters:alicloud:Instance web cn-hangzhou/i-1a2b3c4d
@@ -250,6 +299,7 @@ import (
 // - To update: `ecs:StopInstance`, `ecs:StartInstance`, `ecs:ModifyInstanceAttribute`, `ecs:JoinResourceGroup`, `ecs:AttachInstanceRamRole`, `ecs:DetachInstanceRamRole`, `ecs:AttachKeyPair`, `ecs:DetachKeyPair`, `ecs:ModifyInstanceSpec`, `ecs:ModifyPrepayInstanceSpec`, `ecs:ModifyInstanceNetworkSpec`, `ecs:AllocatePublicIpAddress`, `ecs:ModifyInstanceVpcAttribute`, `ecs:ReplaceSystemDisk`, `ecs:ModifyInstanceAutoRenewAttribute`.
 // - To change metadata options, placement, the release time and further addresses: `ecs:ModifyInstanceMetadataOptions`, `ecs:ModifyInstanceDeployment`, `ecs:ModifyInstanceAutoReleaseTime`, `ecs:AssignPrivateIpAddresses`, `ecs:UnassignPrivateIpAddresses`, `ecs:AssignIpv6Addresses`, `ecs:UnassignIpv6Addresses`.
 // - To change disks: `ecs:CreateDisk`, `ecs:AttachDisk`, `ecs:DetachDisk`, `ecs:ResizeDisk`, `ecs:ModifyDiskSpec`, `ecs:ModifyDiskAttribute`, `ecs:ModifyDiskChargeType`, `ecs:DeleteDisk`, and `ecs:TagResources` on the disks.
+// - For `rolling` with a balancer: `slb:DescribeHealthStatus`, `slb:DescribeVServerGroups`, and `slb:DescribeLoadBalancerAttribute` with `slb:SetBackendServers` or, for a virtual server group, `slb:DescribeVServerGroupAttribute` with `slb:SetVServerGroupAttribute`.
 // - For snapshot policies: `ecs:ApplyAutoSnapshotPolicy`, `ecs:CancelAutoSnapshotPolicy`.
 // - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
 // - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
@@ -358,6 +408,8 @@ type Instance struct {
 	ResourceGroupId pulumi.StringPtrOutput `pulumi:"resourceGroupId"`
 	// The RAM role.
 	RoleName pulumi.StringPtrOutput `pulumi:"roleName"`
+	// Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile.
+	Rolling InstanceRollingPtrOutput `pulumi:"rolling"`
 	// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up.
 	SecondaryPrivateIpAddressCount pulumi.IntPtrOutput `pulumi:"secondaryPrivateIpAddressCount"`
 	// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first.
@@ -541,6 +593,8 @@ type instanceArgs struct {
 	ResourceGroupId *string `pulumi:"resourceGroupId"`
 	// The RAM role. Changing it takes effect in place.
 	RoleName *string `pulumi:"roleName"`
+	// Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile. Changing it is recorded and calls nothing.
+	Rolling *InstanceRolling `pulumi:"rolling"`
 	// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
 	SecondaryPrivateIpAddressCount *int `pulumi:"secondaryPrivateIpAddressCount"`
 	// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
@@ -647,6 +701,8 @@ type InstanceArgs struct {
 	ResourceGroupId pulumi.StringPtrInput
 	// The RAM role. Changing it takes effect in place.
 	RoleName pulumi.StringPtrInput
+	// Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile. Changing it is recorded and calls nothing.
+	Rolling InstanceRollingPtrInput
 	// How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up. Range: at least 0. If unset, the current value is kept. Changing it takes effect in place.
 	SecondaryPrivateIpAddressCount pulumi.IntPtrInput
 	// The secondary private addresses of the primary network interface. A replacement that keeps one deletes the old instance first. Left alone until a program sets it; removing it after that clears it. Order does not matter. Changing it takes effect in place.
@@ -959,6 +1015,11 @@ func (o InstanceOutput) ResourceGroupId() pulumi.StringPtrOutput {
 // The RAM role.
 func (o InstanceOutput) RoleName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Instance) pulumi.StringPtrOutput { return v.RoleName }).(pulumi.StringPtrOutput)
+}
+
+// Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile.
+func (o InstanceOutput) Rolling() InstanceRollingPtrOutput {
+	return o.ApplyT(func(v *Instance) InstanceRollingPtrOutput { return v.Rolling }).(InstanceRollingPtrOutput)
 }
 
 // How many secondary private addresses the cloud is to pick, instead of `secondaryPrivateIps`. At 0, all are given up.

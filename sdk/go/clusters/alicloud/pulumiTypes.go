@@ -5199,6 +5199,203 @@ func (o InstanceDataDiskMapOutput) MapIndex(k pulumi.StringInput) InstanceDataDi
 	}).(InstanceDataDiskOutput)
 }
 
+// Says with which instances one takes turns, and where it serves.
+type InstanceRolling struct {
+	// How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+	DrainSeconds *int `pulumi:"drainSeconds"`
+	// Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+	Group *string `pulumi:"group"`
+	// The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+	LoadBalancerId *string `pulumi:"loadBalancerId"`
+	// The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+	ServerGroupId *string `pulumi:"serverGroupId"`
+}
+
+// InstanceRollingInput is an input type that accepts InstanceRollingArgs and InstanceRollingOutput values.
+// You can construct a concrete instance of `InstanceRollingInput` via:
+//
+//	InstanceRollingArgs{...}
+type InstanceRollingInput interface {
+	pulumi.Input
+
+	ToInstanceRollingOutput() InstanceRollingOutput
+	ToInstanceRollingOutputWithContext(context.Context) InstanceRollingOutput
+}
+
+// Says with which instances one takes turns, and where it serves.
+type InstanceRollingArgs struct {
+	// How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+	DrainSeconds pulumi.IntPtrInput `pulumi:"drainSeconds"`
+	// Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+	Group pulumi.StringPtrInput `pulumi:"group"`
+	// The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+	LoadBalancerId pulumi.StringPtrInput `pulumi:"loadBalancerId"`
+	// The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+	ServerGroupId pulumi.StringPtrInput `pulumi:"serverGroupId"`
+}
+
+func (InstanceRollingArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceRolling)(nil)).Elem()
+}
+
+func (i InstanceRollingArgs) ToInstanceRollingOutput() InstanceRollingOutput {
+	return i.ToInstanceRollingOutputWithContext(context.Background())
+}
+
+func (i InstanceRollingArgs) ToInstanceRollingOutputWithContext(ctx context.Context) InstanceRollingOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceRollingOutput)
+}
+
+func (i InstanceRollingArgs) ToInstanceRollingPtrOutput() InstanceRollingPtrOutput {
+	return i.ToInstanceRollingPtrOutputWithContext(context.Background())
+}
+
+func (i InstanceRollingArgs) ToInstanceRollingPtrOutputWithContext(ctx context.Context) InstanceRollingPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceRollingOutput).ToInstanceRollingPtrOutputWithContext(ctx)
+}
+
+// InstanceRollingPtrInput is an input type that accepts InstanceRollingArgs, InstanceRollingPtr and InstanceRollingPtrOutput values.
+// You can construct a concrete instance of `InstanceRollingPtrInput` via:
+//
+//	        InstanceRollingArgs{...}
+//
+//	or:
+//
+//	        nil
+type InstanceRollingPtrInput interface {
+	pulumi.Input
+
+	ToInstanceRollingPtrOutput() InstanceRollingPtrOutput
+	ToInstanceRollingPtrOutputWithContext(context.Context) InstanceRollingPtrOutput
+}
+
+type instanceRollingPtrType InstanceRollingArgs
+
+func InstanceRollingPtr(v *InstanceRollingArgs) InstanceRollingPtrInput {
+	return (*instanceRollingPtrType)(v)
+}
+
+func (*instanceRollingPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceRolling)(nil)).Elem()
+}
+
+func (i *instanceRollingPtrType) ToInstanceRollingPtrOutput() InstanceRollingPtrOutput {
+	return i.ToInstanceRollingPtrOutputWithContext(context.Background())
+}
+
+func (i *instanceRollingPtrType) ToInstanceRollingPtrOutputWithContext(ctx context.Context) InstanceRollingPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(InstanceRollingPtrOutput)
+}
+
+// Says with which instances one takes turns, and where it serves.
+type InstanceRollingOutput struct{ *pulumi.OutputState }
+
+func (InstanceRollingOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*InstanceRolling)(nil)).Elem()
+}
+
+func (o InstanceRollingOutput) ToInstanceRollingOutput() InstanceRollingOutput {
+	return o
+}
+
+func (o InstanceRollingOutput) ToInstanceRollingOutputWithContext(ctx context.Context) InstanceRollingOutput {
+	return o
+}
+
+func (o InstanceRollingOutput) ToInstanceRollingPtrOutput() InstanceRollingPtrOutput {
+	return o.ToInstanceRollingPtrOutputWithContext(context.Background())
+}
+
+func (o InstanceRollingOutput) ToInstanceRollingPtrOutputWithContext(ctx context.Context) InstanceRollingPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v InstanceRolling) *InstanceRolling {
+		return &v
+	}).(InstanceRollingPtrOutput)
+}
+
+// How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+func (o InstanceRollingOutput) DrainSeconds() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v InstanceRolling) *int { return v.DrainSeconds }).(pulumi.IntPtrOutput)
+}
+
+// Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+func (o InstanceRollingOutput) Group() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceRolling) *string { return v.Group }).(pulumi.StringPtrOutput)
+}
+
+// The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+func (o InstanceRollingOutput) LoadBalancerId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceRolling) *string { return v.LoadBalancerId }).(pulumi.StringPtrOutput)
+}
+
+// The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+func (o InstanceRollingOutput) ServerGroupId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v InstanceRolling) *string { return v.ServerGroupId }).(pulumi.StringPtrOutput)
+}
+
+type InstanceRollingPtrOutput struct{ *pulumi.OutputState }
+
+func (InstanceRollingPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**InstanceRolling)(nil)).Elem()
+}
+
+func (o InstanceRollingPtrOutput) ToInstanceRollingPtrOutput() InstanceRollingPtrOutput {
+	return o
+}
+
+func (o InstanceRollingPtrOutput) ToInstanceRollingPtrOutputWithContext(ctx context.Context) InstanceRollingPtrOutput {
+	return o
+}
+
+func (o InstanceRollingPtrOutput) Elem() InstanceRollingOutput {
+	return o.ApplyT(func(v *InstanceRolling) InstanceRolling {
+		if v != nil {
+			return *v
+		}
+		var ret InstanceRolling
+		return ret
+	}).(InstanceRollingOutput)
+}
+
+// How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+func (o InstanceRollingPtrOutput) DrainSeconds() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *InstanceRolling) *int {
+		if v == nil {
+			return nil
+		}
+		return v.DrainSeconds
+	}).(pulumi.IntPtrOutput)
+}
+
+// Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+func (o InstanceRollingPtrOutput) Group() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceRolling) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Group
+	}).(pulumi.StringPtrOutput)
+}
+
+// The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+func (o InstanceRollingPtrOutput) LoadBalancerId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceRolling) *string {
+		if v == nil {
+			return nil
+		}
+		return v.LoadBalancerId
+	}).(pulumi.StringPtrOutput)
+}
+
+// The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+func (o InstanceRollingPtrOutput) ServerGroupId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *InstanceRolling) *string {
+		if v == nil {
+			return nil
+		}
+		return v.ServerGroupId
+	}).(pulumi.StringPtrOutput)
+}
+
 // The disk that holds the operating system.
 type InstanceSystemDisk struct {
 	// The automatic snapshot policy. Of several, only the one that the disk's description shows is managed. Left alone until a program sets it; removing it after that clears it. Changing it takes effect in place.
@@ -5621,6 +5818,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*EmrClusterVolumeMountArrayInput)(nil)).Elem(), EmrClusterVolumeMountArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDataDiskInput)(nil)).Elem(), InstanceDataDiskArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceDataDiskMapInput)(nil)).Elem(), InstanceDataDiskMap{})
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceRollingInput)(nil)).Elem(), InstanceRollingArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*InstanceRollingPtrInput)(nil)).Elem(), InstanceRollingArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSystemDiskInput)(nil)).Elem(), InstanceSystemDiskArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*InstanceSystemDiskPtrInput)(nil)).Elem(), InstanceSystemDiskArgs{})
 	pulumi.RegisterOutputType(EmrClusterAckConfigOutput{})
@@ -5691,6 +5890,8 @@ func init() {
 	pulumi.RegisterOutputType(GetZonesZoneArrayOutput{})
 	pulumi.RegisterOutputType(InstanceDataDiskOutput{})
 	pulumi.RegisterOutputType(InstanceDataDiskMapOutput{})
+	pulumi.RegisterOutputType(InstanceRollingOutput{})
+	pulumi.RegisterOutputType(InstanceRollingPtrOutput{})
 	pulumi.RegisterOutputType(InstanceSystemDiskOutput{})
 	pulumi.RegisterOutputType(InstanceSystemDiskPtrOutput{})
 	pulumi.RegisterOutputType(SlbAttachmentBackendServerOutput{})

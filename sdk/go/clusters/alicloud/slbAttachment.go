@@ -153,17 +153,22 @@ import (
 //				return pulumi.String(cmp.Or(config.Get(ctx, key), fallback))
 //			}
 //
+//			balancer := setting("loadBalancerId", "lb-demo")
+//			drainSeconds := pulumi.Int(5) // As long as the longest request takes.
+//
 //			var ids pulumi.StringArray
 //			for n := range cmp.Or(config.GetInt(ctx, "size"), 2) {
 //				web, err := alicloud.NewInstance(ctx, fmt.Sprintf("web-%d", n), &alicloud.InstanceArgs{
 //					ImageId:        setting("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd"),
-//					InstanceType:   pulumi.String("ecs.g7.large"),
+//					InstanceType:   setting("instanceType", "ecs.g7.large"),
 //					VswitchId:      setting("vswitchId", "vsw-1"),
 //					SecurityGroups: pulumi.StringArray{setting("securityGroupId", "sg-1")},
 //					SystemDisk:     alicloud.InstanceSystemDiskArgs{Category: pulumi.String("cloud_essd")},
 //					UserData:       pulumi.String("#!/bin/sh\napt-get update && apt-get install -y nginx\n"),
 //					// The servers need the internet to install their packages.
 //					InternetMaxBandwidthOut: pulumi.Int(1),
+//					// A new type restarts the servers one at a time, each drained first.
+//					Rolling: alicloud.InstanceRollingArgs{LoadBalancerId: balancer, DrainSeconds: drainSeconds},
 //				})
 //				if err != nil {
 //					return err
@@ -172,9 +177,12 @@ import (
 //			}
 //
 //			backends, err := alicloud.NewSlbAttachment(ctx, "backends", &alicloud.SlbAttachmentArgs{
-//				LoadBalancerId: setting("loadBalancerId", "lb-demo"),
+//				LoadBalancerId: balancer,
 //				InstanceIds:    ids,
 //				Weight:         pulumi.Int(90),
+//				// A new image replaces the servers. The old ones serve until the new ones are healthy.
+//				WaitForHealthy: pulumi.Bool(true),
+//				DrainSeconds:   drainSeconds,
 //			})
 //			if err != nil {
 //				return err
@@ -197,13 +205,23 @@ import (
 //
 // A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
 //
-// The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+// ## Ownership
+//
+// An attachment marks its servers as its own by writing a token, which starts with `pulumi-owner-`, into each one's description in the group. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
 //
 // Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
 //
-// If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
+// State holds the tokens in `ownerTokens`. If it lacks them, a refresh or an update reads them from the servers' descriptions, and a delete asks for a refresh first.
 //
 // With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
+//
+// ## Health and draining
+//
+// With `waitForHealthy`, new servers must pass the balancer's health checks before the update goes on. A server that may be serving also leaves only once all that stay are healthy. Each wait ends after 10 minutes with an error that names the servers and what is known of them; the next `pulumi up` waits again. A server that no listener checks never counts as healthy. One at weight 0 is not waited for.
+//
+// With `drainSeconds`, servers are set to weight 0 for that long before they are removed, also when the attachment is deleted. They get their weights back if the delete fails, if under `waitForHealthy` another server fails meanwhile, or if the program keeps them after all once an update was interrupted.
+//
+// With both, instances that are replaced, as by a new `imageId`, serve until their successors do.
 //
 // ## Import
 //
@@ -228,6 +246,7 @@ import (
 // - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
 // - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
 // - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+// - For `waitForHealthy`: `slb:DescribeHealthStatus`, `slb:DescribeVServerGroups`.
 // - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
 // - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 type SlbAttachment struct {
@@ -241,6 +260,8 @@ type SlbAttachment struct {
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on.
 	DeleteProtectionValidation pulumi.BoolPtrOutput `pulumi:"deleteProtectionValidation"`
+	// How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too.
+	DrainSeconds pulumi.IntPtrOutput `pulumi:"drainSeconds"`
 	// The servers to attach, which must be running. The group's other members are left alone.
 	InstanceIds pulumi.StringArrayOutput `pulumi:"instanceIds"`
 	// The balancer.
@@ -259,6 +280,8 @@ type SlbAttachment struct {
 	TakenOverIds pulumi.StringArrayOutput `pulumi:"takenOverIds"`
 	// Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
 	UnevenWeights pulumi.BoolPtrOutput `pulumi:"unevenWeights"`
+	// Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves.
+	WaitForHealthy pulumi.BoolPtrOutput `pulumi:"waitForHealthy"`
 	// Each server's share of the traffic. At 0 it gets none.
 	Weight pulumi.IntPtrOutput `pulumi:"weight"`
 	// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`.
@@ -319,6 +342,8 @@ func SlbAttachmentExists(ctx *pulumi.Context,
 type slbAttachmentArgs struct {
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
 	DeleteProtectionValidation *bool `pulumi:"deleteProtectionValidation"`
+	// How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too. Range: 0 to 900. Changing it is recorded and calls nothing.
+	DrainSeconds *int `pulumi:"drainSeconds"`
 	// The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
 	InstanceIds []string `pulumi:"instanceIds"`
 	// The balancer. Changing it replaces the attachment.
@@ -331,6 +356,8 @@ type slbAttachmentArgs struct {
 	ServerGroupId *string `pulumi:"serverGroupId"`
 	// What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
 	ServerType *SlbAttachmentServerType `pulumi:"serverType"`
+	// Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves. Changing it is recorded and calls nothing.
+	WaitForHealthy *bool `pulumi:"waitForHealthy"`
 	// Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
 	Weight *int `pulumi:"weight"`
 	// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
@@ -341,6 +368,8 @@ type slbAttachmentArgs struct {
 type SlbAttachmentArgs struct {
 	// Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
 	DeleteProtectionValidation pulumi.BoolPtrInput
+	// How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too. Range: 0 to 900. Changing it is recorded and calls nothing.
+	DrainSeconds pulumi.IntPtrInput
 	// The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
 	InstanceIds pulumi.StringArrayInput
 	// The balancer. Changing it replaces the attachment.
@@ -353,6 +382,8 @@ type SlbAttachmentArgs struct {
 	ServerGroupId pulumi.StringPtrInput
 	// What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
 	ServerType SlbAttachmentServerTypePtrInput
+	// Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves. Changing it is recorded and calls nothing.
+	WaitForHealthy pulumi.BoolPtrInput
 	// Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
 	Weight pulumi.IntPtrInput
 	// The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
@@ -416,6 +447,11 @@ func (o SlbAttachmentOutput) DeleteProtectionValidation() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.BoolPtrOutput { return v.DeleteProtectionValidation }).(pulumi.BoolPtrOutput)
 }
 
+// How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too.
+func (o SlbAttachmentOutput) DrainSeconds() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.IntPtrOutput { return v.DrainSeconds }).(pulumi.IntPtrOutput)
+}
+
 // The servers to attach, which must be running. The group's other members are left alone.
 func (o SlbAttachmentOutput) InstanceIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.StringArrayOutput { return v.InstanceIds }).(pulumi.StringArrayOutput)
@@ -459,6 +495,11 @@ func (o SlbAttachmentOutput) TakenOverIds() pulumi.StringArrayOutput {
 // Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
 func (o SlbAttachmentOutput) UnevenWeights() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *SlbAttachment) pulumi.BoolPtrOutput { return v.UnevenWeights }).(pulumi.BoolPtrOutput)
+}
+
+// Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves.
+func (o SlbAttachmentOutput) WaitForHealthy() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *SlbAttachment) pulumi.BoolPtrOutput { return v.WaitForHealthy }).(pulumi.BoolPtrOutput)
 }
 
 // Each server's share of the traffic. At 0 it gets none.

@@ -94,16 +94,19 @@ import (
 //
 // ## Rules
 //
-// EMR can change neither a security configuration nor the one that a cluster has. So a change of its content replaces it, **and every cluster that takes its name from it**. Formatting, key order and a byte-order mark are no change. EMR judges the settings themselves.
+// EMR cannot edit a security configuration, or give a running cluster another one. So a change of its content replaces it, **and every cluster that is given its `name`**. Formatting, key order and a byte-order mark are no change. The provider leaves it to EMR to validate the settings.
 //
 // | With | A replacement |
 // |---|---|
 // | A generated name, or a new one | Creates the new configuration and the new clusters, then deletes the old ones |
-// | The same fixed name | Terminates the clusters that depend on it and deletes it, before anything is created. Any other cluster that uses it stops the update |
+// | The same fixed name | First terminates the clusters that depend on it in this stack, and deletes it; then creates them all anew. If any other cluster uses it, the delete fails |
 //
 // EMR refuses to delete a configuration while a cluster uses it, and for some seconds after that has ended. A delete waits for up to 5 minutes, or as long as `customTimeouts` allows, and then fails and keeps it in state.
 //
-// A create whose name is taken stops, and prints the command that imports the existing one. After a lost reply, a configuration of that name and content is taken for the result. One that someone has deleted and created again has another `creationDate`: it counts as gone, and is never deleted. EMR cannot tag a security configuration, so one with a generated name is left behind if the plugin is killed during its create. It costs nothing.
+// - If the name is taken, a create stops, and prints the command that imports the existing configuration.
+// - If the reply to a create is lost, a configuration with that name and content is taken to be its result.
+// - If someone deletes the configuration and creates another of that name, the two differ in `creationDate`. This one then counts as gone, and the other is never deleted.
+// - EMR cannot tag a security configuration. So if the run is killed during a create, one with a generated name is left behind. It costs nothing.
 //
 // ## Import
 //

@@ -68,6 +68,8 @@ __all__ = [
     'EmrClusterVolumeMountArgsDict',
     'InstanceDataDiskArgs',
     'InstanceDataDiskArgsDict',
+    'InstanceRollingArgs',
+    'InstanceRollingArgsDict',
     'InstanceSystemDiskArgs',
     'InstanceSystemDiskArgsDict',
 ]
@@ -3322,6 +3324,100 @@ class InstanceDataDiskArgs:
     @snapshot_id.setter
     def snapshot_id(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "snapshot_id", value)
+
+
+class InstanceRollingArgsDict(TypedDict):
+    """
+    Says with which instances one takes turns, and where it serves.
+    """
+    drain_seconds: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+    """
+    group: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+    """
+    load_balancer_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+    """
+    server_group_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+    """
+
+@pulumi.input_type
+class InstanceRollingArgs:
+    def __init__(__self__, *,
+                 drain_seconds: pulumi.Input[Optional[_builtins.int]] = None,
+                 group: pulumi.Input[Optional[_builtins.str]] = None,
+                 load_balancer_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 server_group_id: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        Says with which instances one takes turns, and where it serves.
+
+        :param pulumi.Input[_builtins.int] drain_seconds: How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.str] group: Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.str] load_balancer_id: The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.str] server_group_id: The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+        """
+        if drain_seconds is not None:
+            pulumi.set(__self__, "drain_seconds", drain_seconds)
+        if group is not None:
+            pulumi.set(__self__, "group", group)
+        if load_balancer_id is not None:
+            pulumi.set(__self__, "load_balancer_id", load_balancer_id)
+        if server_group_id is not None:
+            pulumi.set(__self__, "server_group_id", server_group_id)
+
+    @_builtins.property
+    @pulumi.getter(name="drainSeconds")
+    def drain_seconds(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "drain_seconds")
+
+    @drain_seconds.setter
+    def drain_seconds(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "drain_seconds", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def group(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "group")
+
+    @group.setter
+    def group(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "group", value)
+
+    @_builtins.property
+    @pulumi.getter(name="loadBalancerId")
+    def load_balancer_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "load_balancer_id")
+
+    @load_balancer_id.setter
+    def load_balancer_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "load_balancer_id", value)
+
+    @_builtins.property
+    @pulumi.getter(name="serverGroupId")
+    def server_group_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "server_group_id")
+
+    @server_group_id.setter
+    def server_group_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "server_group_id", value)
 
 
 class InstanceSystemDiskArgsDict(TypedDict):

@@ -40,6 +40,7 @@ class EmrClusterArgs:
                  payment_type: pulumi.Input[Optional['EmrClusterPaymentType']] = None,
                  region: pulumi.Input[Optional[_builtins.str]] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 restart_applications: pulumi.Input[Optional[_builtins.bool]] = None,
                  security_mode: pulumi.Input[Optional['EmrClusterSecurityMode']] = None,
                  spend_limit: pulumi.Input[Optional['_root_inputs.SpendLimitArgs']] = None,
                  subscription_config: pulumi.Input[Optional['EmrClusterSubscriptionConfigArgs']] = None,
@@ -52,7 +53,7 @@ class EmrClusterArgs:
         :param pulumi.Input['EmrClusterNodeAttributesArgs'] node_attributes: The network, login and encryption of all nodes. Changing it replaces the cluster.
         :param pulumi.Input[Mapping[str, pulumi.Input['EmrClusterNodeGroupArgs']]] node_groups: The node groups by name. Renaming one removes it and adds another. Groups that others have added are left alone. No edit here replaces the cluster. Entries: at most 100. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[_builtins.str] release_version: The EMR release, such as `EMR-5.16.0`. Changing it replaces the cluster.
-        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterApplicationConfigArgs']]] application_configs: Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
+        :param pulumi.Input[Sequence[pulumi.Input['EmrClusterApplicationConfigArgs']]] application_configs: Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[Sequence[pulumi.Input['EmrClusterBootstrapScriptArgs']]] bootstrap_scripts: Scripts that each new node runs, in order. Entries: at most 10. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] cluster_name: The name: a letter or Chinese character, followed by those, digits and `:_.-`. Length: at most 128. Generated if unset. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] deletion_protection: Whether deleting or replacing the cluster is refused. It is switched on once the cluster runs. Changing it takes effect in place.
@@ -63,6 +64,7 @@ class EmrClusterArgs:
         :param pulumi.Input['EmrClusterPaymentType'] payment_type: How the cluster is paid for. It can only change to `Subscription`, and never back. Defaults to `PayAsYouGo`. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] region: The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] restart_applications: Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing. Changing it is recorded and calls nothing.
         :param pulumi.Input['EmrClusterSecurityMode'] security_mode: Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
         :param pulumi.Input['_root_inputs.SpendLimitArgs'] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input['EmrClusterSubscriptionConfigArgs'] subscription_config: The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
@@ -95,6 +97,8 @@ class EmrClusterArgs:
             pulumi.set(__self__, "region", region)
         if resource_group_id is not None:
             pulumi.set(__self__, "resource_group_id", resource_group_id)
+        if restart_applications is not None:
+            pulumi.set(__self__, "restart_applications", restart_applications)
         if security_mode is not None:
             pulumi.set(__self__, "security_mode", security_mode)
         if spend_limit is not None:
@@ -168,7 +172,7 @@ class EmrClusterArgs:
     @pulumi.getter(name="applicationConfigs")
     def application_configs(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['EmrClusterApplicationConfigArgs']]]]:
         """
-        Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
+        Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
         """
         return pulumi.get(self, "application_configs")
 
@@ -297,6 +301,18 @@ class EmrClusterArgs:
         pulumi.set(self, "resource_group_id", value)
 
     @_builtins.property
+    @pulumi.getter(name="restartApplications")
+    def restart_applications(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "restart_applications")
+
+    @restart_applications.setter
+    def restart_applications(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "restart_applications", value)
+
+    @_builtins.property
     @pulumi.getter(name="securityMode")
     def security_mode(self) -> pulumi.Input[Optional['EmrClusterSecurityMode']]:
         """
@@ -367,6 +383,7 @@ class EmrCluster(pulumi.CustomResource):
                  region: pulumi.Input[Optional[_builtins.str]] = None,
                  release_version: pulumi.Input[Optional[_builtins.str]] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 restart_applications: pulumi.Input[Optional[_builtins.bool]] = None,
                  security_mode: pulumi.Input[Optional['EmrClusterSecurityMode']] = None,
                  spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  subscription_config: pulumi.Input[Optional[Union['EmrClusterSubscriptionConfigArgs', 'EmrClusterSubscriptionConfigArgsDict', 'outputs.EmrClusterSubscriptionConfig']]] = None,
@@ -505,7 +522,7 @@ class EmrCluster(pulumi.CustomResource):
         - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
         - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
         - A term above 5 years; setting the cluster's renewal above 36 months, except at the launch. Years are sent as months.
-        - A new group without `vswitchIds`, unless it runs on ACK; removing the last of a group's `additionalSecurityGroupIds`.
+        - A new group without `vswitchIds`, unless it runs on ACK, Alibaba's Kubernetes; removing the last of a group's `additionalSecurityGroupIds`.
         - Converting a group that has no nodes or keeps a scaling policy.
         - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
@@ -513,23 +530,45 @@ class EmrCluster(pulumi.CustomResource):
 
         A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
 
-        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
+        ## Node groups
 
-        The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
+        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted to `Subscription`, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
 
-        A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
+        The order of `instanceTypes` is the order of preference. Release 0.1.0 of this provider ignored a reordering, and upgrading the provider does not send it. A refresh warns where EMR lists another order, and the next edit of the list sends the program's order.
+
+        A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. If EMR's listing omits a group whose nodes exist, that is an error, and the group is not bought again. An application that EMR no longer lists draws a warning, and no replacement.
 
         `masterNodes` gives the addresses of the MASTER group; `getEmrNodes` gives those of any other. State from release 0.1.0 gains it at the next refresh or update. Without the permission `emr:ListNodes` it stays as it was, with a warning.
 
         A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 
-        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
+        ## Billing, prices and preflight
 
-        An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. A `nodeCount` above a policy's maximum counts in full. Running nodes count at their own types and new ones at the group's `instanceTypes`; under a policy, which may exchange them, the top of the range has the dearer of the two. Prepaid nodes count at the price of a one-month subscription.
+        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, pay or cancel the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
-        With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
+        An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic.
+
+        - A scaling policy or a choice of types gives a range. A `nodeCount` above a policy's maximum counts in full.
+        - Running nodes count at the types that they have, and new ones at the group's `instanceTypes`. A policy may exchange old nodes for new, so there the top of the range has the dearer of the two.
+        - Spot nodes count at most as pay-as-you-go ones. Prepaid nodes count at the price of a one-month subscription.
+
+        With `clusters:preflight`, a release that EMR does not offer is refused. So is a group without a usable instance type: one that EMR offers and, if the group buys nodes, that is in stock with its disks. No API lists a release's applications, so those are not checked.
+
+        ## Deleting
 
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
+
+        ## Settings and restarts
+
+        EMR sends a changed setting to the nodes, but most applications read theirs only when they start. A preview cannot tell which, so it says that the change may need a restart. The update, and each refresh, then names the applications whose settings EMR reports as not in effect yet.
+
+        With `restartApplications`, each application whose settings the update changes or removes gets a rolling restart, which the preview marks as interrupting. The restarts follow all the settings, one application and one node at a time, and come before any group grows. The first node that fails stops them. A component that runs on one node only, as without `HA`, is down meanwhile.
+
+        - Only the application that a setting names is restarted, on all its nodes. A setting of `HADOOP-COMMON` does not restart `HDFS`.
+        - Nothing is restarted for setting the flag, for the settings of a launch, or for those whose `nodeGroupName` is a new TASK or GATEWAY group, or an empty one without a policy.
+        - After a failure or Ctrl-C, the next `up` waits for a restart that is under way, and makes one that is still owed or has failed. To give it up, run `pulumi up` once with the flag off.
+        - A restart whose reply was lost is not sent again: it counts as done once the settings that waited for it are in effect. If that does not show within 5 minutes, the update stops. Let any restart in the console finish, then run `pulumi refresh` and `pulumi up`, which repeats it only if there is still no such sign.
+        - If the plugin is killed, the next `up` restarts the application, perhaps for a second time. A refresh before that takes the new settings into state, and only warns.
 
         ## Import
 
@@ -544,6 +583,7 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `emr:GetCluster`, `emr:ListNodeGroups`, `emr:ListNodes`, `emr:ListApplications`, `emr:ListApplicationConfigs`, `emr:ListScripts`, `emr:GetAutoScalingPolicy`.
         - To create and delete: `emr:ListClusters`, `emr:RunCluster`, `emr:TagResources`, `emr:UntagResources`, `emr:DeleteCluster`, and `ram:PassRole` on the nodes' role.
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
+        - For `restartApplications`: `emr:RunApplicationAction`.
         - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
         - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
         - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice` and `emr:ListNodes`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
@@ -554,7 +594,7 @@ class EmrCluster(pulumi.CustomResource):
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterApplicationConfigArgs', 'EmrClusterApplicationConfigArgsDict', 'outputs.EmrClusterApplicationConfig']]]] application_configs: Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterApplicationConfigArgs', 'EmrClusterApplicationConfigArgsDict', 'outputs.EmrClusterApplicationConfig']]]] application_configs: Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`. Entries: at most 1000. Order does not matter. Changing it takes effect in place, unless the member says otherwise.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] applications: The applications to install, such as `HDFS`. Those that EMR or someone else adds are left alone. Entries: at most 100. Order does not matter. Changing it replaces the cluster.
         :param pulumi.Input[Sequence[pulumi.Input[Union['EmrClusterBootstrapScriptArgs', 'EmrClusterBootstrapScriptArgsDict', 'outputs.EmrClusterBootstrapScript']]]] bootstrap_scripts: Scripts that each new node runs, in order. Entries: at most 10. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] cluster_name: The name: a letter or Chinese character, followed by those, digits and `:_.-`. Length: at most 128. Generated if unset. Changing it takes effect in place.
@@ -570,6 +610,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] region: The region. A new cluster defaults to the provider's. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] release_version: The EMR release, such as `EMR-5.16.0`. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.str] resource_group_id: The resource group. If unset, the current value is kept. Changing it takes effect in place.
+        :param pulumi.Input[_builtins.bool] restart_applications: Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing. Changing it is recorded and calls nothing.
         :param pulumi.Input['EmrClusterSecurityMode'] security_mode: Whether the cluster uses Kerberos. Defaults to `NORMAL`. Changing it replaces the cluster.
         :param pulumi.Input[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']] spend_limit: Refuses a change that would cost more than this, before anything is written. It judges only what can be priced. Changing it is recorded and calls nothing.
         :param pulumi.Input[Union['EmrClusterSubscriptionConfigArgs', 'EmrClusterSubscriptionConfigArgsDict', 'outputs.EmrClusterSubscriptionConfig']] subscription_config: The terms and renewal of a subscription. Groups inherit them unless they set their own. If unset, the current value is kept. Changing it takes effect in place, unless the member says otherwise.
@@ -714,7 +755,7 @@ class EmrCluster(pulumi.CustomResource):
         - A `Subscription` cluster with a `PayAsYouGo` MASTER, MASTER-EXTEND or CORE group; a `Subscription` group in a `PayAsYouGo` cluster; a spot group on `Subscription`.
         - Buying or converting prepaid nodes without `subscriptionConfig.paymentDuration`.
         - A term above 5 years; setting the cluster's renewal above 36 months, except at the launch. Years are sent as months.
-        - A new group without `vswitchIds`, unless it runs on ACK; removing the last of a group's `additionalSecurityGroupIds`.
+        - A new group without `vswitchIds`, unless it runs on ACK, Alibaba's Kubernetes; removing the last of a group's `additionalSecurityGroupIds`.
         - Converting a group that has no nodes or keeps a scaling policy.
         - Resizing MASTER or changing its `instanceTypes`; shrinking anything but TASK and GATEWAY; shrinking a `Subscription` group.
         - Shrinking a disk; growing a local disk; any group edit that the API cannot make. Declare a new group instead.
@@ -722,23 +763,45 @@ class EmrCluster(pulumi.CustomResource):
 
         A value that has no effect, such as bids without `SpotWithPriceLimit`, only draws a warning. So does a launch that EMR is likely to reject: `HA` needs the application `ZOOKEEPER`, and `HIVE`, `SPARK2` and `SPARK3` each need `hive.metastore.type` in `applicationConfigs`.
 
-        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
+        ## Node groups
 
-        The order of `instanceTypes` is the order of preference. Release 0.1.0 ignored a reordering, and an upgrade does not send it: a refresh warns where EMR lists another order, and the next edit of the list sends the program's.
+        Groups change side by side, and none shrinks until all growth has succeeded. The exception is a group that is being converted to `Subscription`, which shrinks first. New instance types, bids and strategies apply to new nodes only. EMR does not document whether `additionalSecurityGroupIds` reach running nodes.
 
-        A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. A listing that omits a group whose nodes exist is an error. An application that EMR no longer lists draws a warning, and no replacement.
+        The order of `instanceTypes` is the order of preference. Release 0.1.0 of this provider ignored a reordering, and upgrading the provider does not send it. A refresh warns where EMR lists another order, and the next edit of the list sends the program's order.
+
+        A group does not grow while it has nodes that EMR does not count as running, such as stopped ones. If EMR's listing omits a group whose nodes exist, that is an error, and the group is not bought again. An application that EMR no longer lists draws a warning, and no replacement.
 
         `masterNodes` gives the addresses of the MASTER group; `getEmrNodes` gives those of any other. State from release 0.1.0 gains it at the next refresh or update. Without the permission `emr:ListNodes` it stays as it was, with a warning.
 
         A group that someone else has added is listed in `undeclaredNodeGroups` after a refresh. Declaring it then takes it over.
 
-        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, settle the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
+        ## Billing, prices and preflight
 
-        An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic. A scaling policy or a choice of types gives a range, and spot nodes count at most as pay-as-you-go ones. A `nodeCount` above a policy's maximum counts in full. Running nodes count at their own types and new ones at the group's `instanceTypes`; under a policy, which may exchange them, the top of the range has the dearer of the two. Prepaid nodes count at the price of a one-month subscription.
+        With `autoPayOrder: false`, an update stops at the unpaid order, and no rerun places a second one. If the plugin is killed instead, pay or cancel the order before the next `up`: EMR may not show it. Prepaid nodes that a scale-out adds renew month by month: the API takes no renewal length for them.
 
-        With `clusters:preflight`, a release that EMR does not offer is refused. So is a group none of whose types is on offer and, if it buys nodes, in stock with its disks. No API lists a release's applications, so those are not checked.
+        An estimate covers each declared group's ECS instances and cloud disks, and names what it leaves out: EMR's service fee, ACK pods and Internet traffic.
+
+        - A scaling policy or a choice of types gives a range. A `nodeCount` above a policy's maximum counts in full.
+        - Running nodes count at the types that they have, and new ones at the group's `instanceTypes`. A policy may exchange old nodes for new, so there the top of the range has the dearer of the two.
+        - Spot nodes count at most as pay-as-you-go ones. Prepaid nodes count at the price of a one-month subscription.
+
+        With `clusters:preflight`, a release that EMR does not offer is refused. So is a group without a usable instance type: one that EMR offers and, if the group buys nodes, that is in stock with its disks. No API lists a release's applications, so those are not checked.
+
+        ## Deleting
 
         Deleting fails while `deletionProtection` is on, and for prepaid nodes unless `forceDelete` is set.
+
+        ## Settings and restarts
+
+        EMR sends a changed setting to the nodes, but most applications read theirs only when they start. A preview cannot tell which, so it says that the change may need a restart. The update, and each refresh, then names the applications whose settings EMR reports as not in effect yet.
+
+        With `restartApplications`, each application whose settings the update changes or removes gets a rolling restart, which the preview marks as interrupting. The restarts follow all the settings, one application and one node at a time, and come before any group grows. The first node that fails stops them. A component that runs on one node only, as without `HA`, is down meanwhile.
+
+        - Only the application that a setting names is restarted, on all its nodes. A setting of `HADOOP-COMMON` does not restart `HDFS`.
+        - Nothing is restarted for setting the flag, for the settings of a launch, or for those whose `nodeGroupName` is a new TASK or GATEWAY group, or an empty one without a policy.
+        - After a failure or Ctrl-C, the next `up` waits for a restart that is under way, and makes one that is still owed or has failed. To give it up, run `pulumi up` once with the flag off.
+        - A restart whose reply was lost is not sent again: it counts as done once the settings that waited for it are in effect. If that does not show within 5 minutes, the update stops. Let any restart in the console finish, then run `pulumi refresh` and `pulumi up`, which repeats it only if there is still no such sign.
+        - If the plugin is killed, the next `up` restarts the application, perhaps for a second time. A refresh before that takes the new settings into state, and only warns.
 
         ## Import
 
@@ -753,6 +816,7 @@ class EmrCluster(pulumi.CustomResource):
         - To read: `emr:GetCluster`, `emr:ListNodeGroups`, `emr:ListNodes`, `emr:ListApplications`, `emr:ListApplicationConfigs`, `emr:ListScripts`, `emr:GetAutoScalingPolicy`.
         - To create and delete: `emr:ListClusters`, `emr:RunCluster`, `emr:TagResources`, `emr:UntagResources`, `emr:DeleteCluster`, and `ram:PassRole` on the nodes' role.
         - To update: `emr:GetOperation`, `emr:UpdateClusterAttribute`, `emr:JoinResourceGroup`, `emr:UpdateApplicationConfigs`, `emr:CreateNodeGroup`, `emr:DeleteNodeGroup`, `emr:UpdateNodeGroupAttributes`, `emr:IncreaseNodes`, `emr:DecreaseNodes`, `emr:IncreaseNodesDiskSize`, `emr:PutAutoScalingPolicy`, `emr:RemoveAutoScalingPolicy`, `emr:CreateScript`, `emr:UpdateScript`, `emr:DeleteScript`, `emr:UpdateClusterPaymentType`, `emr:UpdateNodeGroupPaymentType`, `emr:UpdateClusterAutoRenew`.
+        - For `restartApplications`: `emr:RunApplicationAction`.
         - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
         - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
         - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice` and `emr:ListNodes`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
@@ -792,6 +856,7 @@ class EmrCluster(pulumi.CustomResource):
                  region: pulumi.Input[Optional[_builtins.str]] = None,
                  release_version: pulumi.Input[Optional[_builtins.str]] = None,
                  resource_group_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 restart_applications: pulumi.Input[Optional[_builtins.bool]] = None,
                  security_mode: pulumi.Input[Optional['EmrClusterSecurityMode']] = None,
                  spend_limit: pulumi.Input[Optional[Union['_root_inputs.SpendLimitArgs', '_root_inputs.SpendLimitArgsDict', '_root_outputs.SpendLimit']]] = None,
                  subscription_config: pulumi.Input[Optional[Union['EmrClusterSubscriptionConfigArgs', 'EmrClusterSubscriptionConfigArgsDict', 'outputs.EmrClusterSubscriptionConfig']]] = None,
@@ -831,6 +896,7 @@ class EmrCluster(pulumi.CustomResource):
                 raise TypeError("Missing required property 'release_version'")
             __props__.__dict__["release_version"] = release_version
             __props__.__dict__["resource_group_id"] = resource_group_id
+            __props__.__dict__["restart_applications"] = restart_applications
             __props__.__dict__["security_mode"] = security_mode
             __props__.__dict__["spend_limit"] = spend_limit
             __props__.__dict__["subscription_config"] = subscription_config
@@ -897,6 +963,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["region"] = None
         __props__.__dict__["release_version"] = None
         __props__.__dict__["resource_group_id"] = None
+        __props__.__dict__["restart_applications"] = None
         __props__.__dict__["running_node_counts"] = None
         __props__.__dict__["security_mode"] = None
         __props__.__dict__["spend_limit"] = None
@@ -925,7 +992,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="applicationConfigs")
     def application_configs(self) -> pulumi.Output[Optional[Sequence['outputs.EmrClusterApplicationConfig']]]:
         """
-        Settings of the applications. Others are left alone, and a removed one returns to its default. Services are not restarted.
+        Settings of the applications. Others are left alone, and a removed one returns to its default. Many take effect only after a restart: see `restartApplications`.
         """
         return pulumi.get(self, "application_configs")
 
@@ -1120,6 +1187,14 @@ class EmrCluster(pulumi.CustomResource):
         The resource group.
         """
         return pulumi.get(self, "resource_group_id")
+
+    @_builtins.property
+    @pulumi.getter(name="restartApplications")
+    def restart_applications(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Gives each application whose settings an update changes a rolling restart, which interrupts service. Setting it alone restarts nothing.
+        """
+        return pulumi.get(self, "restart_applications")
 
     @_builtins.property
     @pulumi.getter(name="runningNodeCounts")

@@ -52,6 +52,7 @@ __all__ = [
     'GetInstanceTypesLocalStorage',
     'GetZonesZone',
     'InstanceDataDisk',
+    'InstanceRolling',
     'InstanceSystemDisk',
     'SlbAttachmentBackendServer',
 ]
@@ -3361,6 +3362,87 @@ class InstanceDataDisk(dict):
         The snapshot that the disk is made from, which `size` must not be below. If unset, the current value is kept. Changing it is refused.
         """
         return pulumi.get(self, "snapshot_id")
+
+
+@pulumi.output_type
+class InstanceRolling(dict):
+    """
+    Says with which instances one takes turns, and where it serves.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "drainSeconds":
+            suggest = "drain_seconds"
+        elif key == "loadBalancerId":
+            suggest = "load_balancer_id"
+        elif key == "serverGroupId":
+            suggest = "server_group_id"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in InstanceRolling. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        InstanceRolling.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        InstanceRolling.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 drain_seconds: Optional[_builtins.int] = None,
+                 group: Optional[_builtins.str] = None,
+                 load_balancer_id: Optional[_builtins.str] = None,
+                 server_group_id: Optional[_builtins.str] = None):
+        """
+        Says with which instances one takes turns, and where it serves.
+
+        :param _builtins.int drain_seconds: How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+        :param _builtins.str group: Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+        :param _builtins.str load_balancer_id: The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+        :param _builtins.str server_group_id: The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+        """
+        if drain_seconds is not None:
+            pulumi.set(__self__, "drain_seconds", drain_seconds)
+        if group is not None:
+            pulumi.set(__self__, "group", group)
+        if load_balancer_id is not None:
+            pulumi.set(__self__, "load_balancer_id", load_balancer_id)
+        if server_group_id is not None:
+            pulumi.set(__self__, "server_group_id", server_group_id)
+
+    @_builtins.property
+    @pulumi.getter(name="drainSeconds")
+    def drain_seconds(self) -> Optional[_builtins.int]:
+        """
+        How long the instance stays at weight 0 before it is interrupted, so that open connections can end. Range: 0 to 900. Defaults to `60`. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "drain_seconds")
+
+    @_builtins.property
+    @pulumi.getter
+    def group(self) -> Optional[_builtins.str]:
+        """
+        Within a run, instances with the same group are interrupted one at a time. It defaults to `serverGroupId`, or else to `loadBalancerId`. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "group")
+
+    @_builtins.property
+    @pulumi.getter(name="loadBalancerId")
+    def load_balancer_id(self) -> Optional[_builtins.str]:
+        """
+        The Classic Load Balancer, in the instance's region, that the instance is drained from before it is interrupted. It gets its weight back once it passes that balancer's health checks. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "load_balancer_id")
+
+    @_builtins.property
+    @pulumi.getter(name="serverGroupId")
+    def server_group_id(self) -> Optional[_builtins.str]:
+        """
+        The virtual server group that the instance serves in, on any number of ports. If unset, it is the balancer's default group. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "server_group_id")
 
 
 @pulumi.output_type

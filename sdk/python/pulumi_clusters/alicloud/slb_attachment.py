@@ -25,10 +25,12 @@ class SlbAttachmentArgs:
                  instance_ids: pulumi.Input[Sequence[pulumi.Input[_builtins.str]]],
                  load_balancer_id: pulumi.Input[_builtins.str],
                  delete_protection_validation: pulumi.Input[Optional[_builtins.bool]] = None,
+                 drain_seconds: pulumi.Input[Optional[_builtins.int]] = None,
                  port: pulumi.Input[Optional[_builtins.int]] = None,
                  region: pulumi.Input[Optional[_builtins.str]] = None,
                  server_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  server_type: pulumi.Input[Optional['SlbAttachmentServerType']] = None,
+                 wait_for_healthy: pulumi.Input[Optional[_builtins.bool]] = None,
                  weight: pulumi.Input[Optional[_builtins.int]] = None,
                  weights: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]] = None):
         """
@@ -37,10 +39,12 @@ class SlbAttachmentArgs:
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_ids: The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] load_balancer_id: The balancer. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.bool] delete_protection_validation: Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.int] drain_seconds: How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too. Range: 0 to 900. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] port: The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.str] region: The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.str] server_group_id: The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
         :param pulumi.Input['SlbAttachmentServerType'] server_type: What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
+        :param pulumi.Input[_builtins.bool] wait_for_healthy: Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] weight: Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.int]]] weights: The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
         """
@@ -48,6 +52,8 @@ class SlbAttachmentArgs:
         pulumi.set(__self__, "load_balancer_id", load_balancer_id)
         if delete_protection_validation is not None:
             pulumi.set(__self__, "delete_protection_validation", delete_protection_validation)
+        if drain_seconds is not None:
+            pulumi.set(__self__, "drain_seconds", drain_seconds)
         if port is not None:
             pulumi.set(__self__, "port", port)
         if region is not None:
@@ -56,6 +62,8 @@ class SlbAttachmentArgs:
             pulumi.set(__self__, "server_group_id", server_group_id)
         if server_type is not None:
             pulumi.set(__self__, "server_type", server_type)
+        if wait_for_healthy is not None:
+            pulumi.set(__self__, "wait_for_healthy", wait_for_healthy)
         if weight is not None:
             pulumi.set(__self__, "weight", weight)
         if weights is not None:
@@ -96,6 +104,18 @@ class SlbAttachmentArgs:
     @delete_protection_validation.setter
     def delete_protection_validation(self, value: pulumi.Input[Optional[_builtins.bool]]):
         pulumi.set(self, "delete_protection_validation", value)
+
+    @_builtins.property
+    @pulumi.getter(name="drainSeconds")
+    def drain_seconds(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too. Range: 0 to 900. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "drain_seconds")
+
+    @drain_seconds.setter
+    def drain_seconds(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "drain_seconds", value)
 
     @_builtins.property
     @pulumi.getter
@@ -146,6 +166,18 @@ class SlbAttachmentArgs:
         pulumi.set(self, "server_type", value)
 
     @_builtins.property
+    @pulumi.getter(name="waitForHealthy")
+    def wait_for_healthy(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "wait_for_healthy")
+
+    @wait_for_healthy.setter
+    def wait_for_healthy(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "wait_for_healthy", value)
+
+    @_builtins.property
     @pulumi.getter
     def weight(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
@@ -177,12 +209,14 @@ class SlbAttachment(pulumi.CustomResource):
                  resource_name: str,
                  opts: Optional[pulumi.ResourceOptions] = None,
                  delete_protection_validation: pulumi.Input[Optional[_builtins.bool]] = None,
+                 drain_seconds: pulumi.Input[Optional[_builtins.int]] = None,
                  instance_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  load_balancer_id: pulumi.Input[Optional[_builtins.str]] = None,
                  port: pulumi.Input[Optional[_builtins.int]] = None,
                  region: pulumi.Input[Optional[_builtins.str]] = None,
                  server_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  server_type: pulumi.Input[Optional['SlbAttachmentServerType']] = None,
+                 wait_for_healthy: pulumi.Input[Optional[_builtins.bool]] = None,
                  weight: pulumi.Input[Optional[_builtins.int]] = None,
                  weights: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]] = None,
                  __props__=None):
@@ -278,27 +312,34 @@ class SlbAttachment(pulumi.CustomResource):
 
         config = pulumi.Config()
         image_id = config.get("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd")
+        load_balancer_id = config.get("loadBalancerId", "lb-demo")
+        drain_seconds = 5  # As long as the longest request takes.
 
         servers = [
             alicloud.Instance(
                 f"web-{n}",
                 image_id=image_id,
-                instance_type="ecs.g7.large",
+                instance_type=config.get("instanceType", "ecs.g7.large"),
                 vswitch_id=config.get("vswitchId", "vsw-1"),
                 security_groups=[config.get("securityGroupId", "sg-1")],
                 system_disk=alicloud.InstanceSystemDiskArgs(category="cloud_essd"),
                 user_data="#!/bin/sh\\napt-get update && apt-get install -y nginx\\n",
                 # The servers need the internet to install their packages.
                 internet_max_bandwidth_out=1,
+                # A new type restarts the servers one at a time, each drained first.
+                rolling=alicloud.InstanceRollingArgs(load_balancer_id=load_balancer_id, drain_seconds=drain_seconds),
             )
             for n in range(config.get_int("size", 2))
         ]
 
         backends = alicloud.SlbAttachment(
             "backends",
-            load_balancer_id=config.get("loadBalancerId", "lb-demo"),
+            load_balancer_id=load_balancer_id,
             instance_ids=[server.id for server in servers],
             weight=90,
+            # A new image replaces the servers. The old ones serve until the new ones are healthy.
+            wait_for_healthy=True,
+            drain_seconds=drain_seconds,
         )
 
         pulumi.export("instanceIds", backends.instance_ids)
@@ -315,13 +356,23 @@ class SlbAttachment(pulumi.CustomResource):
 
         A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
 
-        The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+        ## Ownership
+
+        An attachment marks its servers as its own by writing a token, which starts with `pulumi-owner-`, into each one's description in the group. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
 
         Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
 
-        If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
+        State holds the tokens in `ownerTokens`. If it lacks them, a refresh or an update reads them from the servers' descriptions, and a delete asks for a refresh first.
 
         With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
+
+        ## Health and draining
+
+        With `waitForHealthy`, new servers must pass the balancer's health checks before the update goes on. A server that may be serving also leaves only once all that stay are healthy. Each wait ends after 10 minutes with an error that names the servers and what is known of them; the next `pulumi up` waits again. A server that no listener checks never counts as healthy. One at weight 0 is not waited for.
+
+        With `drainSeconds`, servers are set to weight 0 for that long before they are removed, also when the attachment is deleted. They get their weights back if the delete fails, if under `waitForHealthy` another server fails meanwhile, or if the program keeps them after all once an update was interrupted.
+
+        With both, instances that are replaced, as by a new `imageId`, serve until their successors do.
 
         ## Import
 
@@ -346,18 +397,21 @@ class SlbAttachment(pulumi.CustomResource):
         - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
         - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
         - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+        - For `waitForHealthy`: `slb:DescribeHealthStatus`, `slb:DescribeVServerGroups`.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.bool] delete_protection_validation: Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.int] drain_seconds: How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too. Range: 0 to 900. Changing it is recorded and calls nothing.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] instance_ids: The servers to attach, which must be running. The group's other members are left alone. Order does not matter. Changing it takes effect in place.
         :param pulumi.Input[_builtins.str] load_balancer_id: The balancer. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.int] port: The port on which the servers take the traffic. A virtual server group needs one, and the default group has none. Range: 1 to 65535. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.str] region: The balancer's region. A new attachment defaults to the provider's. If unset, the current value is kept. Changing it replaces the attachment.
         :param pulumi.Input[_builtins.str] server_group_id: The virtual server group of that balancer to attach to. If unset, the servers go into its default group. Changing it replaces the attachment.
         :param pulumi.Input['SlbAttachmentServerType'] server_type: What the IDs stand for. Defaults to `ecs`. Changing it replaces the attachment.
+        :param pulumi.Input[_builtins.bool] wait_for_healthy: Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] weight: Each server's share of the traffic. At 0 it gets none. Range: 0 to 100. Defaults to `100`. Changing it takes effect in place.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.int]]] weights: The weights, from 0 to 100, of single servers, by their IDs. They override `weight`. Changing it takes effect in place.
         """
@@ -459,27 +513,34 @@ class SlbAttachment(pulumi.CustomResource):
 
         config = pulumi.Config()
         image_id = config.get("imageId", "ubuntu_22_04_x64_20G_alibase_20240828.vhd")
+        load_balancer_id = config.get("loadBalancerId", "lb-demo")
+        drain_seconds = 5  # As long as the longest request takes.
 
         servers = [
             alicloud.Instance(
                 f"web-{n}",
                 image_id=image_id,
-                instance_type="ecs.g7.large",
+                instance_type=config.get("instanceType", "ecs.g7.large"),
                 vswitch_id=config.get("vswitchId", "vsw-1"),
                 security_groups=[config.get("securityGroupId", "sg-1")],
                 system_disk=alicloud.InstanceSystemDiskArgs(category="cloud_essd"),
                 user_data="#!/bin/sh\\napt-get update && apt-get install -y nginx\\n",
                 # The servers need the internet to install their packages.
                 internet_max_bandwidth_out=1,
+                # A new type restarts the servers one at a time, each drained first.
+                rolling=alicloud.InstanceRollingArgs(load_balancer_id=load_balancer_id, drain_seconds=drain_seconds),
             )
             for n in range(config.get_int("size", 2))
         ]
 
         backends = alicloud.SlbAttachment(
             "backends",
-            load_balancer_id=config.get("loadBalancerId", "lb-demo"),
+            load_balancer_id=load_balancer_id,
             instance_ids=[server.id for server in servers],
             weight=90,
+            # A new image replaces the servers. The old ones serve until the new ones are healthy.
+            wait_for_healthy=True,
+            drain_seconds=drain_seconds,
         )
 
         pulumi.export("instanceIds", backends.instance_ids)
@@ -496,13 +557,23 @@ class SlbAttachment(pulumi.CustomResource):
 
         A refresh notices the weight of any one server drifting, and the update after it sets that back. With `weight` under `ignoreChanges`, each server that `weights` does not name keeps the weight that it has, and a new one gets the highest of them.
 
-        The description of each server in the group holds its owner's token, which starts with `pulumi-owner-`. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
+        ## Ownership
+
+        An attachment marks its servers as its own by writing a token, which starts with `pulumi-owner-`, into each one's description in the group. A named server that is attached already is taken over: it stays attached, and gets this attachment's weight and token. An attachment never detaches a server that another has taken over, so a replacement, a rename or a move between attachments leaves it serving. Do not keep one member in two attachments: it belongs to the one that was last updated after a refresh.
 
         Alibaba does not document whether a description can be changed in a virtual server group. If it stays as it was, a takeover fails after two minutes, and the servers go on serving under their former owner. The error gives the ID by which to import them instead.
 
-        If state lacks `ownerTokens`, a refresh or an update takes them from the recorded servers, and a delete asks for a refresh first.
+        State holds the tokens in `ownerTokens`. If it lacks them, a refresh or an update reads them from the servers' descriptions, and a delete asks for a refresh first.
 
         With `deleteProtectionValidation`, a delete that would detach servers fails while the balancer's own delete protection is on. A balancer or group that is already gone is no error on delete.
+
+        ## Health and draining
+
+        With `waitForHealthy`, new servers must pass the balancer's health checks before the update goes on. A server that may be serving also leaves only once all that stay are healthy. Each wait ends after 10 minutes with an error that names the servers and what is known of them; the next `pulumi up` waits again. A server that no listener checks never counts as healthy. One at weight 0 is not waited for.
+
+        With `drainSeconds`, servers are set to weight 0 for that long before they are removed, also when the attachment is deleted. They get their weights back if the delete fails, if under `waitForHealthy` another server fails meanwhile, or if the program keeps them after all once an update was interrupted.
+
+        With both, instances that are replaced, as by a new `imageId`, serve until their successors do.
 
         ## Import
 
@@ -527,6 +598,7 @@ class SlbAttachment(pulumi.CustomResource):
         - To create, update and delete in it: `slb:AddBackendServers`, `slb:SetBackendServers`, `slb:RemoveBackendServers`.
         - To read a virtual server group: `slb:DescribeVServerGroupAttribute`.
         - To create, update and delete in one: `slb:AddVServerGroupBackendServers`, `slb:SetVServerGroupAttribute`, `slb:RemoveVServerGroupBackendServers`.
+        - For `waitForHealthy`: `slb:DescribeHealthStatus`, `slb:DescribeVServerGroups`.
         - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
         - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 
@@ -546,12 +618,14 @@ class SlbAttachment(pulumi.CustomResource):
                  resource_name: str,
                  opts: Optional[pulumi.ResourceOptions] = None,
                  delete_protection_validation: pulumi.Input[Optional[_builtins.bool]] = None,
+                 drain_seconds: pulumi.Input[Optional[_builtins.int]] = None,
                  instance_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  load_balancer_id: pulumi.Input[Optional[_builtins.str]] = None,
                  port: pulumi.Input[Optional[_builtins.int]] = None,
                  region: pulumi.Input[Optional[_builtins.str]] = None,
                  server_group_id: pulumi.Input[Optional[_builtins.str]] = None,
                  server_type: pulumi.Input[Optional['SlbAttachmentServerType']] = None,
+                 wait_for_healthy: pulumi.Input[Optional[_builtins.bool]] = None,
                  weight: pulumi.Input[Optional[_builtins.int]] = None,
                  weights: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]] = None,
                  __props__=None):
@@ -564,6 +638,7 @@ class SlbAttachment(pulumi.CustomResource):
             __props__ = SlbAttachmentArgs.__new__(SlbAttachmentArgs)
 
             __props__.__dict__["delete_protection_validation"] = delete_protection_validation
+            __props__.__dict__["drain_seconds"] = drain_seconds
             if instance_ids is None and not opts.urn:
                 raise TypeError("Missing required property 'instance_ids'")
             __props__.__dict__["instance_ids"] = instance_ids
@@ -574,6 +649,7 @@ class SlbAttachment(pulumi.CustomResource):
             __props__.__dict__["region"] = region
             __props__.__dict__["server_group_id"] = server_group_id
             __props__.__dict__["server_type"] = server_type
+            __props__.__dict__["wait_for_healthy"] = wait_for_healthy
             __props__.__dict__["weight"] = weight
             __props__.__dict__["weights"] = weights
             __props__.__dict__["account_id"] = None
@@ -608,6 +684,7 @@ class SlbAttachment(pulumi.CustomResource):
         __props__.__dict__["backend_servers"] = None
         __props__.__dict__["bookkeeping"] = None
         __props__.__dict__["delete_protection_validation"] = None
+        __props__.__dict__["drain_seconds"] = None
         __props__.__dict__["instance_ids"] = None
         __props__.__dict__["load_balancer_id"] = None
         __props__.__dict__["owner_tokens"] = None
@@ -617,6 +694,7 @@ class SlbAttachment(pulumi.CustomResource):
         __props__.__dict__["server_type"] = None
         __props__.__dict__["taken_over_ids"] = None
         __props__.__dict__["uneven_weights"] = None
+        __props__.__dict__["wait_for_healthy"] = None
         __props__.__dict__["weight"] = None
         __props__.__dict__["weights"] = None
         return SlbAttachment(resource_name, opts=opts, __props__=__props__)
@@ -658,6 +736,14 @@ class SlbAttachment(pulumi.CustomResource):
         Makes a delete fail, with the servers still attached, while the balancer's own delete protection is on.
         """
         return pulumi.get(self, "delete_protection_validation")
+
+    @_builtins.property
+    @pulumi.getter(name="drainSeconds")
+    def drain_seconds(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        How long a server stays at weight 0 before it is removed, so that open connections can end. A delete drains too.
+        """
+        return pulumi.get(self, "drain_seconds")
 
     @_builtins.property
     @pulumi.getter(name="instanceIds")
@@ -730,6 +816,14 @@ class SlbAttachment(pulumi.CustomResource):
         Whether a refresh has found the servers that `weights` does not name at different weights, or a failed update has left them so. The next update evens them out.
         """
         return pulumi.get(self, "uneven_weights")
+
+    @_builtins.property
+    @pulumi.getter(name="waitForHealthy")
+    def wait_for_healthy(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Whether new servers must pass the balancer's health checks, within 10 minutes, before the update ends or any server leaves.
+        """
+        return pulumi.get(self, "wait_for_healthy")
 
     @_builtins.property
     @pulumi.getter

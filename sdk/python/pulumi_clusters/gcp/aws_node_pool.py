@@ -314,23 +314,36 @@ class AwsNodePool(pulumi.CustomResource):
         - `spotConfig` together with `instanceType`.
         - `iops` or `throughput` on a volume that is not GP3.
 
-        With `clusters:preflight` on, Google is asked with `validate_only` before a create or an update, in the preview and again before the first write. An invalid value or a taken name is refused; any other answer, such as a denial, is a warning. While an input is unknown, only the apply asks. A cluster that does not exist is only a warning in a preview, since the same update may create it. A pool has no estimate of its cost.
+        With `clusters:preflight` on, Google is asked to validate a create or an update (`validate_only`), in the preview and again before the first write. An invalid value or a taken name is refused. Any other answer, such as a denial, is a warning. So is a missing cluster in a preview, since the same update may create it. While an input is unknown, only the apply asks. A pool has no estimate of its cost.
 
-        An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics and the security groups, rolls every node, and the preview says so. Security groups roll them only before version 1.25, or if the cluster's API role has been cut down from Google's default. An update may take 9 hours, enough for 50 nodes, unless `customTimeouts` says otherwise.
+        ## Updates
 
-        Without `surgeSettings`, one node at a time is ended before its successor starts. New surge settings are applied first, so that the roll follows them; only when a failed roll without surge is sent again do they travel with it. Removing them turns surge off, unless they are 1 and 0.
+        An update sends only what has changed. Some changes roll the pool, which means that every node is replaced in turn, and the preview says so:
 
-        A removed input returns to its default. The exceptions are `insecureKubeletReadonlyPortEnabled`, `instanceType`, `iops` and `throughput`, whose defaults Google picks: they keep their values, except that a move to GP2 clears the last two.
+        | A change to | Rolls the pool |
+        |---|---|
+        | `kubernetesVersion` | Yes |
+        | Security groups | Only before version 1.25, or if the cluster's API role has fewer permissions than Google's default. A preview cannot see the latter |
+        | Metrics collection | No |
+        | Anything else in `config` that changes in place | Yes |
 
-        A replacement creates the new pool first if it is auto-named or moves to another name or cluster. Under a fixed name it deletes the old pool first. `pulumi up --replace` cannot do that, and stops with the old pool intact.
+        Without `surgeSettings`, one node at a time is ended before its successor starts. New surge settings are applied in a step before the roll, so that the roll follows them. The exception is a failed roll without surge that is being sent again: they then go in the same request. Removing the settings turns surge off, unless they are `maxSurge` 1 and `maxUnavailable` 0. An update may take 9 hours, enough for 50 nodes, unless `customTimeouts` says otherwise.
 
-        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. A refresh takes in any label or tag that others have added, and the update after it removes them. While it is being created, a pool carries one more annotation, `pulumi-creating-*`.
+        An input that you remove returns to its default. The exceptions are `insecureKubeletReadonlyPortEnabled`, `instanceType`, `iops` and `throughput`, whose defaults Google picks. They keep their values, except that a move to GP2 clears the last two.
 
-        After Ctrl-C or a timeout the operation goes on at Google, and the next `pulumi up` waits for it. A pool that failed to start stays in state and is replaced. A failed update is sent again by the next `pulumi up`; it is never rolled back. After a failed roll with surge, Google takes no other values: new edits follow in a step of their own, and the way back is `gcloud container aws node-pools rollback`, which the error spells out.
+        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. While it is being created, a pool carries one more, `pulumi-creating-*`. Labels and tags are managed whole: a refresh records any that others have added, and the update after it removes them.
 
-        A pool is recognised by its `uid`. Another pool that has taken its name is neither changed nor deleted. Under `skipCreationTag`, a create whose reply is lost stops, and prints the command that adopts the pool.
+        A replacement creates the new pool first if the name is generated, or if the name or the cluster changes. If it keeps a fixed name, it deletes the old pool first. `pulumi up --replace` cannot do that, and stops with the old pool intact.
 
-        A pool is gone only if the service says so. A `NOT_FOUND` that names neither the pool nor its cluster is checked against the list of pools, and a reply that lacks a member which every pool has is an error.
+        ## Failures
+
+        - After Ctrl-C or a timeout, the operation goes on at Google, and the next `pulumi up` waits for it.
+        - A pool that failed to start stays in state, and the next `pulumi up` replaces it.
+        - A failed update is never rolled back. The next `pulumi up` sends it again.
+        - After a failed roll with surge, Google accepts only that same update. So it is repeated first, and new edits follow in a step of their own. To go back instead, run the `gcloud container aws node-pools rollback` command in the error.
+        - Under `skipCreationTag`, a create whose reply is lost stops, and prints the command that imports the pool.
+
+        A pool is recognised by its `uid`, so another pool that has taken its name is neither changed nor deleted. It counts as gone only if the service says so: a `NOT_FOUND` that names neither the pool nor its cluster is checked against the list of pools. A reply that lacks a field which every pool has is an error.
 
         ## Import
 
@@ -349,7 +362,7 @@ class AwsNodePool(pulumi.CustomResource):
         ## Permissions
 
         - To read: `gkemulticloud.awsNodePools.get`, and `gkemulticloud.operations.get` while a create is unfinished.
-        - To check a `NOT_FOUND` that names nothing: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
+        - To check a `NOT_FOUND` against the list of pools: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
         - To create: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsNodePools.create`, `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
         - To update: `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
         - To preview with `clusters:preflight`: those of the create or update.
@@ -427,23 +440,36 @@ class AwsNodePool(pulumi.CustomResource):
         - `spotConfig` together with `instanceType`.
         - `iops` or `throughput` on a volume that is not GP3.
 
-        With `clusters:preflight` on, Google is asked with `validate_only` before a create or an update, in the preview and again before the first write. An invalid value or a taken name is refused; any other answer, such as a denial, is a warning. While an input is unknown, only the apply asks. A cluster that does not exist is only a warning in a preview, since the same update may create it. A pool has no estimate of its cost.
+        With `clusters:preflight` on, Google is asked to validate a create or an update (`validate_only`), in the preview and again before the first write. An invalid value or a taken name is refused. Any other answer, such as a denial, is a warning. So is a missing cluster in a preview, since the same update may create it. While an input is unknown, only the apply asks. A pool has no estimate of its cost.
 
-        An update sends only what has changed. A change to `kubernetesVersion`, or to anything in `config` except the metrics and the security groups, rolls every node, and the preview says so. Security groups roll them only before version 1.25, or if the cluster's API role has been cut down from Google's default. An update may take 9 hours, enough for 50 nodes, unless `customTimeouts` says otherwise.
+        ## Updates
 
-        Without `surgeSettings`, one node at a time is ended before its successor starts. New surge settings are applied first, so that the roll follows them; only when a failed roll without surge is sent again do they travel with it. Removing them turns surge off, unless they are 1 and 0.
+        An update sends only what has changed. Some changes roll the pool, which means that every node is replaced in turn, and the preview says so:
 
-        A removed input returns to its default. The exceptions are `insecureKubeletReadonlyPortEnabled`, `instanceType`, `iops` and `throughput`, whose defaults Google picks: they keep their values, except that a move to GP2 clears the last two.
+        | A change to | Rolls the pool |
+        |---|---|
+        | `kubernetesVersion` | Yes |
+        | Security groups | Only before version 1.25, or if the cluster's API role has fewer permissions than Google's default. A preview cannot see the latter |
+        | Metrics collection | No |
+        | Anything else in `config` that changes in place | Yes |
 
-        A replacement creates the new pool first if it is auto-named or moves to another name or cluster. Under a fixed name it deletes the old pool first. `pulumi up --replace` cannot do that, and stops with the old pool intact.
+        Without `surgeSettings`, one node at a time is ended before its successor starts. New surge settings are applied in a step before the roll, so that the roll follows them. The exception is a failed roll without surge that is being sent again: they then go in the same request. Removing the settings turns surge off, unless they are `maxSurge` 1 and `maxUnavailable` 0. An update may take 9 hours, enough for 50 nodes, unless `customTimeouts` says otherwise.
 
-        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. A refresh takes in any label or tag that others have added, and the update after it removes them. While it is being created, a pool carries one more annotation, `pulumi-creating-*`.
+        An input that you remove returns to its default. The exceptions are `insecureKubeletReadonlyPortEnabled`, `instanceType`, `iops` and `throughput`, whose defaults Google picks. They keep their values, except that a move to GP2 clears the last two.
 
-        After Ctrl-C or a timeout the operation goes on at Google, and the next `pulumi up` waits for it. A pool that failed to start stays in state and is replaced. A failed update is sent again by the next `pulumi up`; it is never rolled back. After a failed roll with surge, Google takes no other values: new edits follow in a step of their own, and the way back is `gcloud container aws node-pools rollback`, which the error spells out.
+        Only the declared annotations are managed; `effectiveAnnotations` shows the others too. While it is being created, a pool carries one more, `pulumi-creating-*`. Labels and tags are managed whole: a refresh records any that others have added, and the update after it removes them.
 
-        A pool is recognised by its `uid`. Another pool that has taken its name is neither changed nor deleted. Under `skipCreationTag`, a create whose reply is lost stops, and prints the command that adopts the pool.
+        A replacement creates the new pool first if the name is generated, or if the name or the cluster changes. If it keeps a fixed name, it deletes the old pool first. `pulumi up --replace` cannot do that, and stops with the old pool intact.
 
-        A pool is gone only if the service says so. A `NOT_FOUND` that names neither the pool nor its cluster is checked against the list of pools, and a reply that lacks a member which every pool has is an error.
+        ## Failures
+
+        - After Ctrl-C or a timeout, the operation goes on at Google, and the next `pulumi up` waits for it.
+        - A pool that failed to start stays in state, and the next `pulumi up` replaces it.
+        - A failed update is never rolled back. The next `pulumi up` sends it again.
+        - After a failed roll with surge, Google accepts only that same update. So it is repeated first, and new edits follow in a step of their own. To go back instead, run the `gcloud container aws node-pools rollback` command in the error.
+        - Under `skipCreationTag`, a create whose reply is lost stops, and prints the command that imports the pool.
+
+        A pool is recognised by its `uid`, so another pool that has taken its name is neither changed nor deleted. It counts as gone only if the service says so: a `NOT_FOUND` that names neither the pool nor its cluster is checked against the list of pools. A reply that lacks a field which every pool has is an error.
 
         ## Import
 
@@ -462,7 +488,7 @@ class AwsNodePool(pulumi.CustomResource):
         ## Permissions
 
         - To read: `gkemulticloud.awsNodePools.get`, and `gkemulticloud.operations.get` while a create is unfinished.
-        - To check a `NOT_FOUND` that names nothing: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
+        - To check a `NOT_FOUND` against the list of pools: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
         - To create: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsNodePools.create`, `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
         - To update: `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
         - To preview with `clusters:preflight`: those of the create or update.
