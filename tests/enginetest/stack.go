@@ -117,6 +117,16 @@ func (s *Stack) Interrupt() {
 	}
 }
 
+// InterruptAt is Ctrl-C once the next call of an action has taken effect, before its reply. It takes the place of the world's observer.
+func (s *Stack) InterruptAt(action string) {
+	s.Inject(core.Fault{Kind: core.Hang, Action: action})
+	s.World.Observe(func(call core.Call) {
+		if call.Error == string(core.Hang) {
+			s.Interrupt()
+		}
+	})
+}
+
 // Configure sets the simulator's behaviour.
 func (s *Stack) Configure(settings core.Settings) {
 	s.T.Helper()

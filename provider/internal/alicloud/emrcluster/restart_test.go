@@ -20,15 +20,6 @@ var (
 	tuned      = restarting.With("applicationConfigs[0]", config("dfs.replication", "3"))
 )
 
-func interruptAt(s *et.Stack, action string) {
-	s.Inject(core.Fault{Kind: core.Hang, Action: action})
-	s.World.Observe(func(call core.Call) {
-		if call.Error == string(core.Hang) {
-			s.Interrupt()
-		}
-	})
-}
-
 func interruptTheWait(s *et.Stack) {
 	s.Configure(core.Settings{Durations: map[string]time.Duration{"emr.restart": 10 * time.Minute}})
 	time.AfterFunc(5*time.Minute, s.Interrupt)
@@ -99,8 +90,8 @@ func TestAnOwedRestartIsMadeOnce(t *testing.T) {
 		mishap func(*et.Stack)
 		then   []string
 	}{
-		"Ctrl-C at the setting":     {func(s *et.Stack) { interruptAt(s, configure) }, []string{restart}},
-		"Ctrl-C at the restart":     {func(s *et.Stack) { interruptAt(s, restart) }, nil},
+		"Ctrl-C at the setting":     {func(s *et.Stack) { s.InterruptAt(configure) }, []string{restart}},
+		"Ctrl-C at the restart":     {func(s *et.Stack) { s.InterruptAt(restart) }, nil},
 		"Ctrl-C during the restart": {interruptTheWait, nil},
 		"a denied restart":          {func(s *et.Stack) { s.Inject(reject(restart, "Forbidden.RAM")) }, []string{restart}},
 		"a failed restart":          {func(s *et.Stack) { s.Outside("emr", "FailNext", et.Inputs{"Operation": "restart"}) }, []string{restart}},
@@ -142,7 +133,7 @@ func TestARejectedSettingOwesNoRestart(t *testing.T) {
 
 func TestANewSettingDuringARestartGetsItsOwn(t *testing.T) {
 	with(t, restarting, func(s *et.Stack, cluster *et.Resource) {
-		interruptAt(s, restart)
+		s.InterruptAt(restart)
 		cluster.Up(tuned).Fails()
 		program := tuned.With("applicationConfigs[0].configItemValue", "4")
 		cluster.Up(program).OK().Wrote(configure, restart)

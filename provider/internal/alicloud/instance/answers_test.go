@@ -102,7 +102,7 @@ func TestBusyRepliesAreWaitedOut(t *testing.T) {
 func TestAnInterruptedRefundIsFinished(t *testing.T) {
 	with(t, prepaid.With("forceDelete", true), func(m machine) {
 		m.Configure(core.Settings{RealDurations: true})
-		m.interruptAt("ModifyInstanceChargeType")
+		m.InterruptAt("ModifyInstanceChargeType")
 		m.Destroy().Fails()
 		m.Inject(core.Fault{Kind: core.Reject, Action: "DeleteInstance", Code: "ChargeTypeViolation"})
 		m.Destroy().OK().Carried("DeleteInstance", "TerminateSubscription", nil)

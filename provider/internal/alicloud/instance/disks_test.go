@@ -122,7 +122,7 @@ func TestADiskThatWasNeverAttachedIsNotOrphaned(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			with(t, oneDisk, func(m machine) {
 				m.hideNewDisks()
-				m.interruptAt("CreateDisk")
+				m.InterruptAt("CreateDisk")
 				m.Up(twoDisks).Fails()
 				finish(m)
 				assert.Equal(m.T, 1, m.Bought()[logsDisk])

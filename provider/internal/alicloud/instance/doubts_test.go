@@ -115,7 +115,7 @@ func TestAStoppedInstanceWithNoSystemDiskListedBuysNoDisk(t *testing.T) {
 func TestADiskOfTheLaunchThatWasNeverListedIsBoughtAgainOnlyOnRequest(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		m := declare(s)
-		m.interruptAt("RunInstances")
+		m.InterruptAt("RunInstances")
 		m.Configure(core.Settings{RealDurations: true})
 		m.Up(oneDisk).Fails()
 		time.Sleep(time.Minute)

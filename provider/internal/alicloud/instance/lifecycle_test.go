@@ -49,16 +49,6 @@ func (m machine) answer(name, value string) {
 	m.Configure(core.Settings{Switches: map[string]string{name: value}})
 }
 
-// interruptAt presses Ctrl-C when the next call of an action has taken effect, before its reply.
-func (m machine) interruptAt(action string) {
-	m.Inject(core.Fault{Kind: core.Hang, Action: action})
-	m.World.Observe(func(call core.Call) {
-		if call.Error == string(core.Hang) {
-			m.Interrupt()
-		}
-	})
-}
-
 func (m machine) deny(action string) {
 	m.Inject(core.Fault{Kind: core.Reject, Action: action, Code: "Forbidden.RAM", Message: "Not allowed.", Status: 403})
 }

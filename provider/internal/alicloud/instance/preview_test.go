@@ -157,7 +157,7 @@ func TestAConversionDoesNotPrepayADiskThatSomeoneHasGrown(t *testing.T) {
 func TestAStopForARefreshStillStartsTheInstance(t *testing.T) {
 	with(t, base, func(m machine) {
 		m.Configure(core.Settings{RealDurations: true})
-		m.interruptAt("ModifyInstanceSpec")
+		m.InterruptAt("ModifyInstanceSpec")
 		m.Up(base.With("instanceType", "ecs.c7.large")).Fails("may be down")
 		result := m.Up(base).Fails("through an interrupted run", "pulumi refresh").Wrote("StartInstance")
 		assert.NotContains(t, result.Err.Error(), "Nothing was changed")

@@ -55,7 +55,7 @@ func TestAReimageThatIsCutShortStillKeepsIt(t *testing.T) {
 	for _, action := range []string{"ReplaceSystemDisk", "ApplyAutoSnapshotPolicy", "ModifyDiskAttribute"} {
 		t.Run(action, func(t *testing.T) {
 			withTunedDisk(t, func(m machine) {
-				m.interruptAt(action)
+				m.InterruptAt(action)
 				m.Up(reimaged).Fails()
 				time.Sleep(time.Minute)
 				m.Refresh().OK()

@@ -201,7 +201,7 @@ func TestAnInterruptedUpdateStillStartsTheInstance(t *testing.T) {
 			t.Run(name+"/"+action, func(t *testing.T) {
 				with(t, base, func(m machine) {
 					m.Configure(core.Settings{ReadLag: 3 * time.Second})
-					m.interruptAt(action)
+					m.InterruptAt(action)
 					m.Up(edited).Fails()
 					m.Refresh().OK()
 					m.Up(next).Is(et.Update).Shows("start the instance")
@@ -212,7 +212,7 @@ func TestAnInterruptedUpdateStillStartsTheInstance(t *testing.T) {
 		}
 	}
 	with(t, base, func(m machine) {
-		m.interruptAt("ModifyInstanceAttribute")
+		m.InterruptAt("ModifyInstanceAttribute")
 		m.Up(edited).Fails()
 		m.Up(edited.With("desiredStatus", "Stopped")).Is(et.Update).Wrote()
 		m.Settled(edited)
@@ -282,7 +282,7 @@ func TestWhatCannotBeReadIsSentAgainAfterAnUnclearChange(t *testing.T) {
 	for _, status := range []string{"Running", "Stopped"} {
 		program := program.With("desiredStatus", status)
 		with(t, program, func(m machine) {
-			m.interruptAt("ModifyInstanceAttribute")
+			m.InterruptAt("ModifyInstanceAttribute")
 			m.Up(program.With("password", "New-pass-2", "userData", "two")).Fails()
 			m.Refresh().OK()
 			m.Up(program).Is(et.Update).Shows("update password, userData").Carried("ModifyInstanceAttribute", "UserData", "b25l")

@@ -61,7 +61,7 @@ func TestNewDisksGetTheVolumeTags(t *testing.T) {
 		for _, interrupted := range []bool{false, true} {
 			with(t, program, func(m machine) {
 				if interrupted {
-					m.interruptAt("CreateDisk")
+					m.InterruptAt("CreateDisk")
 					m.Up(edited).Fails()
 					time.Sleep(time.Minute)
 				}

@@ -55,16 +55,6 @@ func outside(s *et.Stack, action string, servers ...string) {
 	s.Outside("slb", action, et.Inputs{"LoadBalancerId": "lb-demo", "BackendServers": list})
 }
 
-// interruptAt presses Ctrl-C when the next call of an action has taken effect, before its reply.
-func interruptAt(s *et.Stack, action string) {
-	s.Inject(core.Fault{Kind: core.Hang, Action: action})
-	s.World.Observe(func(call core.Call) {
-		if call.Error == string(core.Hang) {
-			s.Interrupt()
-		}
-	})
-}
-
 func TestEveryInputIsSentAndReadBack(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		program, r := fixture.Complete[0], s.Resource(fixture.Type, "backends")
@@ -192,7 +182,7 @@ func TestAForcedReplacementDetachesNothing(t *testing.T) {
 					s.World.ClearCalls()
 					r.Replace = true
 					if interrupted {
-						interruptAt(s, set)
+						s.InterruptAt(set)
 						r.Up(many).Fails()
 						r.Replace = false
 					}
@@ -213,7 +203,7 @@ func TestAForcedReplacementDetachesNothing(t *testing.T) {
 func TestTheNextCreateTakesOverFromAKilledOne(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		r := s.Resource(fixture.Type, "backends")
-		interruptAt(s, add)
+		s.InterruptAt(add)
 		r.Up(many).Fails()
 		r.Forget()
 		r.Up(many).Is(et.Create).Wrote(add, add, set)
@@ -240,7 +230,7 @@ func TestAServerThatNoReadHasShownIsStillDetached(t *testing.T) {
 	} {
 		with(t, base, func(s *et.Stack, r *et.Resource) {
 			s.Configure(core.Settings{ReadLag: 10 * time.Second})
-			interruptAt(s, add)
+			s.InterruptAt(add)
 			r.Up(serving("i-a", "i-b", "i-c")).Fails()
 			next(r).OK()
 			assert.Len(t, attached(s), left)

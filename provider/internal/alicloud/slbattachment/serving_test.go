@@ -145,7 +145,7 @@ func TestADrainThatIsTakenBackRestoresTheWeights(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			withServing(t, gentle, func(s *et.Stack, r *et.Resource) {
-				interruptAt(s, set)
+				s.InterruptAt(set)
 				r.Up(swapped).Fails()
 				assert.Equal(t, weights{"i-a": 0, "i-b": 0, "i-c": 40, "i-d": 40}, attached(s))
 				r.Up(c.program).OK().Shows("give back the weight of the drained i-a, i-b")
@@ -173,7 +173,7 @@ func TestOldServersReturnIfTheNewFailDuringTheDrain(t *testing.T) {
 		withServing(t, gentle, func(s *et.Stack, r *et.Resource) {
 			time.AfterFunc(time.Minute, func() { setHealth(s, "i-c", false) })
 			if interrupted {
-				interruptAt(s, set)
+				s.InterruptAt(set)
 				r.Up(swapped).Fails()
 				time.Sleep(2 * time.Minute)
 			}

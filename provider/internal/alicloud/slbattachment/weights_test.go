@@ -57,7 +57,7 @@ func TestDriftStaysLeftAloneThroughLaterUpdates(t *testing.T) {
 
 func TestAWeightFromAnInterruptedUpdateIsNoDrift(t *testing.T) {
 	with(t, base, func(s *et.Stack, r *et.Resource) {
-		interruptAt(s, add)
+		s.InterruptAt(add)
 		r.Up(serving("i-d").With("weight", 0)).Fails()
 		r.Up(serving("i-d")).OK()
 		assert.Equal(s.T, weights{"i-d": 100}, attached(s))
