@@ -62,12 +62,12 @@ func inPulumi(t *testing.T, count int) *cli.Project {
 
 // inTofu does so for OpenTofu.
 func inTofu(t *testing.T, count int) (*tofu.Workspace, *core.World) {
-	simulator := cli.NewProject(t, "")
-	w, err := tofu.New(t.TempDir(), simulator.Endpoint, tofu.AWS)
+	world, address := cli.ServeSimulator(t)
+	w, err := tofu.New(t.TempDir(), "http://"+address, tofu.AWS)
 	require.NoError(t, err)
 	require.NoError(t, w.Write("main.tf", fmt.Sprintf(awsClusterHCL, count)))
 	require.NoError(t, w.Init(t.Context()))
-	return w, simulator.World
+	return w, world
 }
 
 // TestCommands times whole commands for one cluster.
