@@ -41,7 +41,11 @@ func (r *runner[S, C]) owing(later []plan.StepID, w Write) Write {
 func (u *update[A, S, C]) oweForSkipped(live *Planner[A, S, C]) (owed bool) {
 	for _, step := range u.previewed.Steps {
 		for _, id := range step.Owes {
-			if live.Step(step.ID) == nil && u.target.readJournal().Entry(id) == nil {
+			journal := u.target.readJournal()
+			entry := journal.Entry(id)
+			// An entry that was sent answers only for a step which the journal knows of too.
+			outdated := entry != nil && entry.SentAt != "" && journal.Entry(step.ID) == nil
+			if live.Step(step.ID) == nil && (entry == nil || outdated) {
 				u.target.edit(func(j *Journal) { j.put(id, NewEntry(id)) })
 				owed = true
 			}

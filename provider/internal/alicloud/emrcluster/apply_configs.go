@@ -19,7 +19,7 @@ func (a editConfigs) Writes(s session) (writes []write) {
 	ids, first := s.State().NodeGroupIDs, slices.Concat(a.Set, a.Remove)[0]
 	target := first.key(ids).configTarget
 	byVerb := map[string][]ApplicationConfig{"DELETE": a.Remove}
-	writes = append(writes, write{Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
+	writes = append(writes, restart{target.Application}.awaitEarlier(s), write{Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
 		live, err := s.configs(ctx, target)
 		for _, config := range a.Set {
 			verb := "ADD"

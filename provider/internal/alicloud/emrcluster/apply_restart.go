@@ -52,6 +52,21 @@ func (a restart) Writes(s session) []write {
 	}}
 }
 
+// awaitEarlier waits while a restart of an earlier run is rolling. A new setting owes another, and the two must not overlap.
+func (a restart) awaitEarlier(s session) write {
+	return write{Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
+		earlier := ptr.Value(s.State().Journal.Entry(restartKind.Of(a.Application)))
+		if earlier.Done || earlier.Operation == "" || earlier.Operation == unnamed {
+			return reconcile.Landed(), nil
+		}
+		progress, err := s.operation(ctx, earlier.Operation, false)
+		if reconcile.IsAbandoned(err) || err == nil && progress.IsAbsent() {
+			return reconcile.Landed(), nil
+		}
+		return progress, err
+	}}
+}
+
 func (a restart) send(ctx context.Context, s session) (operation string, _ error) {
 	var reply struct {
 		receipt

@@ -84,13 +84,17 @@ func (p planner) configs() {
 		s := step{ID: configureKind.Of(subject), Text: fmt.Sprintf("configure %s (%s)", subject, keys), Changes: changes[subject], Action: edit}
 		switch application, group, _ := strings.Cut(subject, onGroup); {
 		case p.staysEmpty(group):
-		case ptr.Value(p.Want.RestartApplications):
+		case p.mayRestart():
 			s.Owes = []plan.StepID{restartKind.Of(application)}
 		default:
 			s.Text += ", without the restart that this may need"
 		}
 		p.Add(s)
 	}
+}
+
+func (p planner) mayRestart() bool {
+	return ptr.Value(p.Want.RestartApplications) || !p.Known(plan.At("restartApplications"))
 }
 
 // staysEmpty reports whether a group is sure to have no nodes until its settings are in place.
@@ -103,7 +107,7 @@ func (p planner) staysEmpty(name string) bool {
 
 // restarts plans what this plan's settings owe, and what an earlier one's still do. Without the flag, that is given up.
 func (p planner) restarts() {
-	if !ptr.Value(p.Want.RestartApplications) {
+	if !p.mayRestart() {
 		return
 	}
 	owed := map[string]bool{}

@@ -190,3 +190,32 @@ func TestAbnormalNodesAreNamed(t *testing.T) {
 		cluster.Up(tuned).OK().Wrote(restart).Shows("reports as abnormal: " + nodes.Text("Nodes[0].NodeName"))
 	})
 }
+
+func TestTwoRestartsNeverOverlap(t *testing.T) {
+	with(t, restarting, func(s *et.Stack, cluster *et.Resource) {
+		s.Configure(core.Settings{Durations: map[string]time.Duration{"emr.restart": 20 * time.Minute}})
+		time.AfterFunc(10*time.Minute, s.Interrupt)
+		start := time.Now()
+		cluster.Up(tuned).Fails().Wrote(configure, restart)
+		cluster.Refresh().OK()
+		cluster.Up(tuned.With("applicationConfigs[0].configItemValue", "4")).OK().Wrote(configure, restart)
+		assert.Greater(t, time.Since(start), 40*time.Minute)
+	})
+}
+
+func TestAnEarlierRestartDoesNotAnswerForASettingThatAKilledRunMade(t *testing.T) {
+	with(t, restarting, func(s *et.Stack, cluster *et.Resource) {
+		interruptTheWait(s)
+		cluster.Up(tuned).Fails()
+		program := tuned.With("applicationConfigs[0].configItemValue", "4")
+		killAt(s, configure, cluster, program)
+		cluster.Up(program).OK().Wrote(restart)
+		assertInEffect(s, cluster, program)
+	})
+}
+
+func TestAFlagThatIsNotKnownYetPreviewsTheRestart(t *testing.T) {
+	with(t, base, func(_ *et.Stack, cluster *et.Resource) {
+		cluster.Preview(tuned.With("restartApplications", et.Unknown{Value: true})).Shows("restart HDFS, one node at a time")
+	})
+}

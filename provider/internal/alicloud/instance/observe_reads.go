@@ -2,6 +2,7 @@ package instance
 
 import (
 	"context"
+	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/parallel"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -57,13 +58,13 @@ func (s session) details(ctx context.Context, wanted scope) (d details, _ error)
 }
 
 // read returns the instance, and the way to its details. An update looks before and after its writes, so it saves two round
-// trips by reading them at once, for the instance as it was last seen. They are read again if it has changed since.
+// trips by reading them at once, for the instance as it was last seen. They are read again if it has been started or converted since.
 // A refresh would rather save the calls, and so would a wait for an instance that is busy.
-func (s session) read(ctx context.Context) (i liveInstance, rest func(scope) (details, error), err error) {
+func (s session) read(ctx context.Context, waited time.Duration) (i liveInstance, rest func(scope) (details, error), err error) {
 	recorded := s.State()
 	rest = func(wanted scope) (details, error) { return s.details(ctx, wanted) }
 	status := DesiredStatus(ptr.Value(recorded.Status))
-	if s.Purpose != reconcile.Changing || status != running && status != stopped || recorded.Journal.Creating() {
+	if s.Purpose != reconcile.Changing || status != running && status != stopped || recorded.Journal.Creating() || waited > time.Second {
 		i, err = s.instance(ctx)
 		return i, rest, err
 	}
@@ -82,7 +83,7 @@ func (s session) read(ctx context.Context) (i liveInstance, rest func(scope) (de
 		},
 	)
 	return i, func(wanted scope) (details, error) {
-		if wanted == expected {
+		if wanted == expected && ptr.Value(instant(i.StartTime)) == ptr.Value(recorded.StartTime) {
 			return early, earlyErr
 		}
 		return s.details(ctx, wanted)
