@@ -221,6 +221,10 @@ import * as utilities from "../utilities";
  *
  * With `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
  *
+ * ## Many instances
+ *
+ * Instances of one region that are read at the same time share their calls, and wait up to half a second for each other to do so. A refresh then costs little more than one call an instance, for its user data. It costs two if the region has over 500 disks. An instance that a shared reply omits, or whose shared call fails, asks for itself.
+ *
  * ## Import
  *
  * The ID is `<instance ID>` or `<region>/<instance ID>`. Every data disk is imported: under its name, or under its ID if it has none of its own. `volumeTags` gets the tags that all disks share and the instance does not have. User data that is not text goes into `userDataBase64`. A warning names the settings that no input expresses. The password and `internetMaxBandwidthIn` cannot be read, so the first value that the program gives is recorded and not sent.
