@@ -16,7 +16,7 @@ include $(filter-out mk/tools.mk mk/languages.mk,$(wildcard mk/*.mk))
 export CGO_ENABLED := 0
 export PATH := $(abspath bin):$(PATH):$(abspath $(TOOLS))
 
-.PHONY: help build generate demo test test-go test-promises test-race sweep test-cli conformance lint
+.PHONY: help build generate demo test test-go test-promises test-race sweep test-cli test-released conformance lint
 
 help:
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
@@ -50,7 +50,10 @@ sweep: ## Inject a fault at every API call, and print the counts
 
 # Each `pulumi` command would type-check a TypeScript program again. Lint does that once for the examples, and the tests for the rest.
 test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) .tools/moto/.installed ## Run the tests on the real CLI
-	PULUMI_NODEJS_TRANSPILE_ONLY=true $(SLOW_TEST) -tags cli -run '$(RUN)' ./tests/cli
+	PULUMI_NODEJS_TRANSPILE_ONLY=true $(SLOW_TEST) -tags cli -run '$(RUN)' -skip TestReleased ./tests/cli
+
+test-released: build $(PULUMI) $(NODE_MODULES) $(PYTHON) ## Compile every release's examples, and preview them on its state
+	$(SLOW_TEST) -tags cli -run 'TestReleased/$(RUN)' ./tests/cli
 
 conformance: build $(PULUMI_YAML) .tools/alibaba-sdk/.installed .tools/peers/.installed ## Check the simulator with outside clients
 	$(SLOW_TEST) -tags conformance -run '$(RUN)' ./tests/conformance

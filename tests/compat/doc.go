@@ -1,5 +1,5 @@
 // Package compat holds what each release wrote, under testdata/<version>, and tests the current build against it.
-// The tests that need the real CLI are those named TestReleased in tests/cli.
+// The tests that need the real CLI are those named TestReleased in tests/cli, which `make test-released` runs.
 //
 //	schema.json                  The release's schema
 //	<fixture>/                   A YAML program for one resource, and its exported state

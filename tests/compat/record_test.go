@@ -49,7 +49,7 @@ func TestRecord(t *testing.T) {
 }
 
 func (sc scenario) record(t *testing.T) recording {
-	rec := recording{Type: sc.resource, Program: sc.program, Expect: outcome{Needs: sc.needs, Loses: sc.loses, NotAgain: sc.notAgain}}
+	rec := recording{Type: sc.resource, Program: sc.program, Expect: outcome{Needs: sc.needs, Loses: sc.loses, NotAgain: sc.notAgain, Owes: sc.owes}}
 	var bought map[string]int
 	var things any
 	et.Run(t, func(s *et.Stack) {

@@ -35,6 +35,8 @@ type outcome struct {
 	Loses string `json:"loses,omitempty"`
 	// NotAgain is an action that has arrived. The ledger would miss a repeat that the cloud happens to turn down.
 	NotAgain string `json:"notAgain,omitempty"`
+	// Owes is an action that must still be sent, although no input shows that.
+	Owes string `json:"owes,omitempty"`
 	// Purchases is the whole ledger in the end. It comes from a run that nothing disturbed.
 	Purchases map[string]int `json:"purchases"`
 }

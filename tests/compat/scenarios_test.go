@@ -57,6 +57,9 @@ func aliEmrScenarios() []scenario {
 	byHand := prepaid.With("subscriptionConfig.autoPayOrder", false)
 	mixed := prepaid.With("nodeGroups.burst", fixtures.AliGroup("TASK", 3).With("paymentType", "PayAsYouGo"))
 	scripted := base.With("bootstrapScripts[0]", fixtures.AliScript("a"))
+	restarting := base.With("restartApplications", true)
+	tuned := restarting.With("applicationConfigs[0]", et.YAML(`{applicationName: HDFS, configFileName: hdfs-site.xml, configItemKey: k, configItemValue: v}`))
+	const restart = "RunApplicationAction"
 
 	return slices.Concat(
 		unclear("CreateNodeGroup", scenario{name: "add-group", before: base, program: task}),
@@ -80,6 +83,8 @@ func aliEmrScenarios() []scenario {
 				name: "convert-cluster-unpaid", before: base, program: byHand,
 				spoil: failing(), needs: payment, notAgain: "UpdateClusterPaymentType",
 			},
+			{name: "restart-owed", before: restarting, program: tuned, spoil: failing(unanswered("UpdateApplicationConfigs")), owes: restart},
+			{name: "restart-running", settings: slow("emr.restart"), before: restarting, program: tuned, spoil: failing(unanswered(restart)), notAgain: restart},
 			{name: "create-unpaid", program: byHand, spoil: failing(), needs: payment},
 		},
 	)
@@ -94,7 +99,14 @@ func instanceScenarios() []scenario {
 	larger := base.With("instanceType", "ecs.g7.xlarge")
 	withDisk, prepaidWithDisk := base.With("dataDisks.logs.size", 30), prepaid.With("dataDisks.logs.size", 30)
 	newPassword, newUserData := base.With("password", "Second-pass-2"), base.With("userData", "echo 2")
-	const modify = "ModifyInstanceAttribute"
+	rolling := larger.With("rolling.loadBalancerId", "lb-demo")
+	const modify, setWeight = "ModifyInstanceAttribute", "SetBackendServers"
+	leftDrained := func(run *spoiler) {
+		servers := []any{et.Inputs{"ServerId": run.ID(), "Weight": "40"}, et.Inputs{"ServerId": "i-peer", "Weight": "40"}}
+		run.outside("slb", "AddBackendServers", et.Inputs{"LoadBalancerId": "lb-demo", "BackendServers": servers})
+		restoreLost := injecting(core.Fault{Kind: core.ServerError, Action: setWeight, Skip: 1, Times: -1})
+		failingWith(rolling, denied("ModifyInstanceSpec"), restoreLost)(run)
+	}
 
 	return slices.Concat(
 		unclear("CreateDisk", scenario{name: "add-disk", before: base, program: withDisk}),
@@ -127,12 +139,14 @@ func instanceScenarios() []scenario {
 			{name: "stop-arrived", settings: lagging, before: base, program: larger, spoil: failing(unanswered("StopInstance"))},
 			{name: "stop-never-arrived", before: base, program: larger, spoil: failing(lost("StopInstance"))},
 			{name: "start-denied", before: base, program: larger, spoil: failing(denied("StartInstance"))},
+			{name: "left-drained", before: base, program: rolling, spoil: leftDrained, owes: setWeight},
 			{name: "attach-denied", before: base, program: withDisk, spoil: failing(denied("AttachDisk"))},
 			{name: "password-never-arrived", before: base, program: newPassword, spoil: failing(lost(modify))},
 			{name: "user-data-never-arrived", before: base, program: newUserData, spoil: failing(lost(modify))},
 
 			// Once the program is changed back, only the debt says that anything is left to do.
 			{name: "stop-reverted", settings: lagging, before: base, program: base, spoil: failingWith(larger, unanswered("StopInstance"))},
+			{name: "left-drained-reverted", before: base, program: base, spoil: leftDrained, owes: setWeight},
 			{name: "password-reverted", before: base, program: base, spoil: failingWith(newPassword, unanswered(modify))},
 			{name: "user-data-reverted", before: base, program: base, spoil: failingWith(newUserData, unanswered(modify))},
 		},
@@ -142,12 +156,18 @@ func instanceScenarios() []scenario {
 func slbScenarios() []scenario {
 	base := fixtures.AlicloudSlb.Minimal.With("weight", 50)
 	more := base.With("instanceIds[2]", "i-c")
-	const add = "AddBackendServers"
+	gentle := base.With("waitForHealthy", true, "drainSeconds", 60)
+	const add, set = "AddBackendServers", "SetBackendServers"
 
 	return []scenario{
 		{name: "attach-arrived", settings: lagging, before: base, program: more, spoil: failing(unanswered(add))},
 		{name: "attach-never-arrived", before: base, program: more, spoil: failing(lost(add))},
 		{name: "attach-reverted", settings: lagging, before: base, program: base, spoil: failingWith(more, unanswered(add)), loses: "backend"},
+		{
+			name: "health-awaited", settings: slow("slb.healthy"), before: gentle, program: gentle.With("instanceIds[2]", "i-c"),
+			spoil: failing(interruptedAfter(add)), notAgain: add,
+		},
+		{name: "drain-reverted", before: gentle, program: gentle, spoil: failingWith(gentle.With("instanceIds", []any{"i-a"}), unanswered(set)), owes: set},
 		// The program takes up the stray weight, which is the one in state, so only the debt asks for an update.
 		{name: "uneven-weights", before: base, program: base.With("weight", 10), spoil: func(run *spoiler) {
 			run.outside("slb", "SetBackendServers", et.YAML(`{LoadBalancerId: lb-demo, BackendServers: [{ServerId: i-a, Weight: "10"}]}`))

@@ -17,8 +17,8 @@ type scenario struct {
 	before, program et.Inputs
 	spoil           func(*spoiler)
 	// These go into the outcome.
-	needs           remedy
-	loses, notAgain string
+	needs                 remedy
+	loses, notAgain, owes string
 }
 
 // spoiler runs a scenario, and notes all that changes the cloud.

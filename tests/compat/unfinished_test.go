@@ -53,8 +53,10 @@ func TestUnfinishedWorkOfEveryReleaseIsFinished(t *testing.T) {
 					time.Sleep(time.Hour) // A second request might show only now.
 					assertDeclared[rec.Type](s, r.ID(), rec.Program)
 					assert.Equal(s.T, rec.Expect.Purchases, s.Bought())
-					for _, call := range s.World.Calls() {
-						assert.False(s.T, call.Write && call.Action == rec.Expect.NotAgain, "%s was sent again", call.Action)
+					written := (&et.Result{Calls: s.World.Calls()}).Writes()
+					assert.NotContains(s.T, written, rec.Expect.NotAgain)
+					if rec.Expect.Owes != "" {
+						assert.Contains(s.T, written, rec.Expect.Owes)
 					}
 					if rec.Expect.Needs != replacement {
 						assert.Equal(s.T, id, r.ID())

@@ -66,6 +66,12 @@ func (s session) observeDisks(ctx context.Context, listed []liveDisk, query reco
 		}
 		return nil
 	}
+	for _, name := range plan.Keys(own) {
+		// State may show such a disk already, so that the journal no longer asks for a wait.
+		if own[name].Status == "Creating" {
+			seen.Busy = own[name].DiskID + " is being created"
+		}
+	}
 	seen.Busy = cmp.Or(s.awaitedDisk(disks), seen.Busy)
 	switch err := s.refuseDoubles(disks, own, query.Declared, toBuy); {
 	case err != nil:
