@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
+	"testing/synctest"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -135,6 +136,7 @@ func (r *Resource) command(run func(*operation) error) *Result {
 		r.state, r.condemned, result.Err = saved.state, saved.condemned, ErrKilled
 	}
 	if !s.shared {
+		synctest.Wait() // A read that the provider has given up on may still be on its way, and is not the next command's.
 		result.Calls = s.World.CallsSince(before)
 		if o.previewing && (len(result.Writes()) > 0 || len(result.Calls) > 0 && s.Config["preflight"] != true) {
 			s.T.Errorf("the preview called the cloud: %v", result.Calls)

@@ -131,6 +131,8 @@ func (c clash) removesTheirSubject() bool {
 	switch {
 	case c.theirs.path == "weight" && c.ours.path == "instanceIds":
 		return !slices.ContainsFunc(et.List(c.ours.to), func(id any) bool { return slices.Contains(et.List(c.ours.value), id) })
+	case within(c.theirs.path, "weights") && c.ours.path == "instanceIds":
+		return !slices.ContainsFunc(et.List(c.ours.to), func(id any) bool { return c.theirs.path == fmt.Sprintf("weights[%q]", id) })
 	case c.theirs.path == "autoRenewPeriod":
 		return c.ours.path == "renewalStatus" && c.ours.to != "AutoRenewal"
 	case strings.HasPrefix(c.theirs.name(), "autoRenewDuration"):
@@ -346,7 +348,10 @@ func (c clash) isFoundDone(t *testing.T) verdict {
 			result.Wrote()
 			return stopped
 		}
-		if result.OK(); !foreign {
+		// A removed Alibaba setting leaves no sign of whether its application has restarted since.
+		if result.OK(); within(c.theirs.path, "applicationConfigs") && c.theirs.name() != "configItemValue" {
+			assert.Subset(sc.T, []string{"RunApplicationAction"}, result.Writes())
+		} else if !foreign {
 			result.Wrote()
 		}
 		// What the change brought with it, such as a new address in another vSwitch, may be named.

@@ -108,9 +108,12 @@ func TestAnUnknownInputIsDeferred(t *testing.T) {
 					assert.NoError(s.T, fresh.Preview(pending).Err, "creating with %s unknown", at.path)
 					preview := existing.Preview(pending)
 					assert.NoError(s.T, preview.Err, "updating with %s unknown", at.path)
-					if preview.Op == et.Replace {
+					switch {
+					case preview.Op == et.Replace:
 						assert.Contains(s.T, preview.Log, "Plan for", "%s may replace it, so the successor's plan is shown", at.path)
-					} else {
+					case within(at.path, "instanceIds") && program["waitForHealthy"] == true:
+						assert.Contains(s.T, preview.Log, "drain any server that leaves", "%s may change, so the handover is shown", at.path)
+					default:
 						assert.NotContains(s.T, preview.Log, "Plan for", "%s is only unknown, so there is no step to show", at.path)
 					}
 				}

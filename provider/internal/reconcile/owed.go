@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -37,15 +38,15 @@ func (r *runner[S, C]) owing(later []plan.StepID, w Write) Write {
 }
 
 // oweForSkipped journals what previewed steps owe that the live plan finds done, and reports whether there was any.
-// A run that was killed may have made their writes, and it has left no journal.
-func (u *update[A, S, C]) oweForSkipped(live *Planner[A, S, C]) (owed bool) {
+// A run that was killed may have made their writes. It has left no journal, so only the cloud can say that nothing is owed.
+func (u *update[A, S, C]) oweForSkipped(live *Planner[A, S, C], seen Observation[S]) (owed bool) {
 	for _, step := range u.previewed.Steps {
 		for _, id := range step.Owes {
 			journal := u.target.readJournal()
 			entry := journal.Entry(id)
 			// An entry that was sent answers only for a step which the journal knows of too.
 			outdated := entry != nil && entry.SentAt != "" && journal.Entry(step.ID) == nil
-			if live.Step(step.ID) == nil && (entry == nil || outdated) {
+			if live.Step(step.ID) == nil && slices.Contains(seen.Owed, id) && (entry == nil || outdated) {
 				u.target.edit(func(j *Journal) { j.put(id, NewEntry(id)) })
 				owed = true
 			}

@@ -157,6 +157,8 @@ type Observation[S any] struct {
 	Failed string
 	// CreationTag is the key of a CreationTag that is still on the resource.
 	CreationTag string
+	// Owed lists the steps that the cloud may still be waiting for, among those that another step Owes.
+	Owed []plan.StepID
 	// Warnings are shown on refresh and import: live settings that no input can express, or poor health.
 	Warnings []string
 }

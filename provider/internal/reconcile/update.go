@@ -90,7 +90,8 @@ func (u *update[A, S, C]) converge(ctx context.Context) error {
 
 // next returns the live plan's steps, or else says what it is waiting for.
 func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]], status string, _ error) {
-	if err := u.unusable(u.await(ctx, true)); err != nil {
+	seen, err := u.await(ctx, true)
+	if err := u.unusable(seen, err); err != nil {
 		return nil, "", err
 	}
 	state := u.target.State()
@@ -99,7 +100,7 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 	}
 	m := u.merge(state)
 	live := u.plan(u.call, state, m.want, u.previewed)
-	if u.lastEnd.IsZero() && u.oweForSkipped(live) {
+	if u.lastEnd.IsZero() && u.oweForSkipped(live, seen) {
 		live = u.plan(u.call, u.target.State(), m.want, u.previewed)
 	}
 	if u.lastEnd.IsZero() && len(journalOf(&u.base).Steps) == 0 {

@@ -27,9 +27,12 @@ type liveConfig struct {
 	ConfigEffectState string `json:"ConfigEffectState"`
 }
 
-// pending reports whether EMR says that a value is not in effect. EFFECT is the only state that its reference names.
+// inEffect is the only ConfigEffectState that EMR's reference names.
+const inEffect = "EFFECT"
+
+// pending reports whether EMR says that a value is not in effect.
 func (c liveConfig) pending() bool {
-	return c.ConfigEffectState != "" && c.ConfigEffectState != "EFFECT"
+	return c.ConfigEffectState != "" && c.ConfigEffectState != inEffect
 }
 
 // configs returns the settings that apply to a target, inherited ones included. An empty application means all.
@@ -77,6 +80,10 @@ func (r *reader) observeConfigs(ctx context.Context, groups []liveGroup, declare
 		live, exists := list[key]
 		if live.pending() {
 			pending[key.Application] = true
+		}
+		// A removed setting is not listed, so nothing says that its application has restarted since.
+		if live.ConfigEffectState != inEffect || live.NodeGroupID != key.Group {
+			seen.Owed = append(seen.Owed, restartKind.Of(key.Application))
 		}
 		backAtDefault := i >= len(declared.ApplicationConfigs) && !live.Custom && live.ConfigItemValue == live.InitValue
 		old, isRecorded := prior[key]

@@ -151,6 +151,23 @@ func TestARestartFollowsASettingThatAKilledRunMade(t *testing.T) {
 	})
 }
 
+func TestASettingThatIsInEffectAlreadyOwesNoRestart(t *testing.T) {
+	with(t, tuned, func(s *et.Stack, cluster *et.Resource) {
+		imported := s.Resource(fixture.Type, "imported")
+		imported.Import(cluster.ID()).OK()
+		program := imported.Inputs().With("restartApplications", true, "applicationConfigs", tuned["applicationConfigs"])
+		imported.Up(program).OK().Shows("restart HDFS").Wrote()
+		assertInEffect(s, imported, program)
+	})
+}
+
+func TestARestartFollowsARemovalThatAKilledRunMade(t *testing.T) {
+	with(t, restarting.With("applicationConfigs[0]", config("custom", "1")), func(s *et.Stack, cluster *et.Resource) {
+		killAt(s, configure, cluster, restarting)
+		cluster.Up(restarting).OK().Wrote(restart)
+	})
+}
+
 func TestALostReplyRepeatsNoRestart(t *testing.T) {
 	for _, fault := range []core.Fault{{Kind: core.LoseReply, Action: restart}, edit(restart, "OperationId", nil)} {
 		with(t, restarting, func(s *et.Stack, cluster *et.Resource) {

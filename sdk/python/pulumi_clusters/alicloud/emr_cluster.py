@@ -568,7 +568,7 @@ class EmrCluster(pulumi.CustomResource):
         - Nothing is restarted for setting the flag, for the settings of a launch, or for those whose `nodeGroupName` is a new TASK or GATEWAY group, or an empty one without a policy.
         - After a failure or Ctrl-C, the next `up` waits for a restart that is under way, and makes one that is still owed or has failed. To give it up, run `pulumi up` once with the flag off.
         - A restart whose reply was lost is not sent again: it counts as done once the settings that waited for it are in effect. If that does not show within 5 minutes, the update stops. Let any restart in the console finish, then run `pulumi refresh` and `pulumi up`, which repeats it only if there is still no such sign.
-        - If the plugin is killed, the next `up` restarts the application, perhaps for a second time. A refresh before that takes the new settings into state, and only warns.
+        - If an update finds its settings made already, as after an import or a killed run, it restarts the application unless EMR reports them all as in effect. A removed setting has no such report. A refresh before that update takes the new settings into state, and only warns.
 
         ## Import
 
@@ -801,7 +801,7 @@ class EmrCluster(pulumi.CustomResource):
         - Nothing is restarted for setting the flag, for the settings of a launch, or for those whose `nodeGroupName` is a new TASK or GATEWAY group, or an empty one without a policy.
         - After a failure or Ctrl-C, the next `up` waits for a restart that is under way, and makes one that is still owed or has failed. To give it up, run `pulumi up` once with the flag off.
         - A restart whose reply was lost is not sent again: it counts as done once the settings that waited for it are in effect. If that does not show within 5 minutes, the update stops. Let any restart in the console finish, then run `pulumi refresh` and `pulumi up`, which repeats it only if there is still no such sign.
-        - If the plugin is killed, the next `up` restarts the application, perhaps for a second time. A refresh before that takes the new settings into state, and only warns.
+        - If an update finds its settings made already, as after an import or a killed run, it restarts the application unless EMR reports them all as in effect. A removed setting has no such report. A refresh before that update takes the new settings into state, and only warns.
 
         ## Import
 
