@@ -10,7 +10,12 @@ import (
 
 // remove takes out the servers that the program has dropped.
 func (p planner) remove() {
-	ids, seconds := plan.Without(p.Have.held(), p.Want.InstanceIDs), ptr.Value(p.Want.DrainSeconds)
+	held := p.Have.held()
+	if !p.Live() {
+		// A failed run may have attached servers that its last read did not show.
+		held = append(held, plan.Without(p.Have.Journal.Written("instanceIds"), held)...)
+	}
+	ids, seconds := plan.Without(held, p.Want.InstanceIDs), ptr.Value(p.Want.DrainSeconds)
 	h, condition := handover{Leaving: ids}, ""
 	if p.Want.waits() {
 		h.Staying = plan.Without(p.Want.InstanceIDs, p.idle(p.Want.InstanceIDs))
