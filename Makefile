@@ -16,7 +16,7 @@ include $(filter-out mk/tools.mk mk/languages.mk,$(wildcard mk/*.mk))
 export CGO_ENABLED := 0
 export PATH := $(abspath bin):$(PATH):$(abspath $(TOOLS))
 
-.PHONY: help build generate demo test test-go test-promises test-race sweep test-cli test-released conformance lint
+.PHONY: help build generate demo test test-go test-promises test-drift test-race sweep test-cli test-released conformance lint
 
 help:
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
@@ -38,8 +38,11 @@ test: build ## Run test-go, test-promises and test-cli
 test-go: ## Run the unit tests and each resource's own; needs only Go
 	$(GO_TEST) -timeout 30m -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
 
-test-promises: ## Test the promises over all resources
-	$(GO_TEST) -timeout 30m -run '$(RUN)' -skip TestSweep ./tests/promises
+test-promises: ## Test the promises over all resources, but for test-drift and sweep
+	$(GO_TEST) -timeout 30m -run '$(RUN)' -skip '^Test(Sweep|Drift)$$' ./tests/promises
+
+test-drift: ## Change each input outside Pulumi, and then update
+	$(GO_TEST) -timeout 30m -run '^TestDrift$$/$(RUN)' ./tests/promises
 
 test-race: ## Run test-go and the random programs with the race detector; needs a C compiler
 	@$(MAKE) --no-print-directory RACE=1 test-go
