@@ -99,6 +99,9 @@ func (d liveDisk) isSystem() bool { return d.Type == "system" }
 
 func (d liveDisk) ready() bool { return d.Status == available || d.Status == inUse }
 
+// beingCreated holds for a new prepaid disk too, which names its instance before it has attached itself.
+func (d liveDisk) beingCreated() bool { return d.Status == "Creating" }
+
 // unused reports that the disk has never been attached, and so holds no data.
 func (d liveDisk) unused() bool {
 	return d.InstanceID == "" && d.AttachedTime == "" && d.DetachedTime == ""

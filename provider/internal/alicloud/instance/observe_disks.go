@@ -28,7 +28,7 @@ func (s session) observeDisks(ctx context.Context, listed []liveDisk, query reco
 	state.DataDisks, state.DataDiskIDs = map[string]DataDisk{}, map[string]string{}
 	for _, name := range plan.Keys(own) {
 		d := own[name]
-		if d.unused() {
+		if d.unused() || d.beingCreated() {
 			state.UnattachedDataDisks = append(state.UnattachedDataDisks, name)
 		}
 		state.DataDisks[name], state.DataDiskIDs[name] = d.asDataDisk(), d.DiskID
@@ -68,7 +68,7 @@ func (s session) observeDisks(ctx context.Context, listed []liveDisk, query reco
 	}
 	for _, name := range plan.Keys(own) {
 		// State may show such a disk already, so that the journal no longer asks for a wait.
-		if own[name].Status == "Creating" {
+		if own[name].beingCreated() {
 			seen.Busy = own[name].DiskID + " is being created"
 		}
 	}
