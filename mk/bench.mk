@@ -6,5 +6,5 @@
 	touch $@
 
 .PHONY: bench
-bench: build $(PULUMI_YAML) $(NODE_MODULES) .tools/peers/.installed .tools/peer-sdks/.installed ## Measure the provider beside its peers (Linux, about 25 minutes)
+bench: build $(PULUMI_YAML) $(NODE_MODULES) .tools/peers/.installed .tools/peer-sdks/.installed ## Measure the provider beside its peers (Linux, about 20 minutes)
 	go test -count=1 -timeout 1h -tags bench -v -run '$(RUN)' ./tests/bench
