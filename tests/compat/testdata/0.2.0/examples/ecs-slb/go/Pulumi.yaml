@@ -1,0 +1,3 @@
+name: ecs-slb
+description: ECS instances behind a load balancer.
+runtime: go
