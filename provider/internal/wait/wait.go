@@ -42,7 +42,7 @@ func UntilShared(ctx context.Context, what string, poll SharedPoll) error {
 }
 
 func repeat(ctx context.Context, limit time.Duration, what string, poll SharedPoll) error {
-	start, last := time.Now(), ""
+	start, last, shown := time.Now(), "", ""
 	for {
 		status, age, err := poll(ctx)
 		elapsed := time.Since(start)
@@ -55,7 +55,11 @@ func repeat(ctx context.Context, limit time.Duration, what string, poll SharedPo
 			return fmt.Errorf("%w waiting for %s after %s; last seen: %s", ErrTooLong, what, elapsed.Round(time.Second), status)
 		}
 		last = status
-		Progress(ctx, fmt.Sprintf("waiting for %s: %s (%s)", what, status, elapsed.Round(time.Second)))
+		// The first polls are less than a second apart, and a CI log keeps every line.
+		if line := fmt.Sprintf("waiting for %s: %s (%s)", what, status, elapsed.Round(time.Second)); line != shown {
+			Progress(ctx, line)
+			shown = line
+		}
 		if Sleep(ctx, Interval(elapsed-age)-age) != nil {
 			return interruption{what, last, ctx.Err()}
 		}

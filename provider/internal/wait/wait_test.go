@@ -39,3 +39,13 @@ func TestAWaitEndsWithWhatItLastSaw(t *testing.T) {
 		assert.Contains(t, shown, "waiting for the cluster: STARTING")
 	})
 }
+
+func TestAWaitShowsNoLineTwice(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var shown []string
+		ctx := WithProgress(t.Context(), func(line string) { shown = append(shown, line) })
+		busy := func(context.Context) (string, error) { return "STARTING", nil }
+		require.ErrorIs(t, AtMost(ctx, 2*time.Second, "it", busy), ErrTooLong)
+		assert.Equal(t, []string{"waiting for it: STARTING (0s)", "waiting for it: STARTING (1s)", "waiting for it: STARTING (2s)"}, shown)
+	})
+}
