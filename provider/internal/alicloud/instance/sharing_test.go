@@ -1,6 +1,7 @@
 package instance_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"slices"
 	"testing"
@@ -88,6 +89,18 @@ func TestRoundTrips(t *testing.T) {
 			assert.Equal(t, 7*latency, time.Since(start))
 		})
 	}
+}
+
+func TestWhatWasReadBeforeAStartIsReadAgain(t *testing.T) {
+	with(t, equipped, func(m machine) {
+		m.answer("ecs.userDataVisible", "afterRestart")
+		m.act("ModifyInstanceAttribute", "UserData", base64.StdEncoding.EncodeToString([]byte("echo theirs")))
+		time.Sleep(time.Minute) // ECS gives the time of a start to the minute.
+		// The details are answered at once, and the instance only after someone has restarted it.
+		m.Inject(core.Fault{Kind: core.Throttle, Action: "DescribeInstances", Times: 4})
+		time.AfterFunc(time.Millisecond, func() { m.Outside("ecs", "RebootInstance", et.Inputs{"InstanceId": m.ID()}) })
+		m.Up(equipped.With("userData", "echo ours")).Fails("has changed outside Pulumi", "userData").Wrote()
+	})
 }
 
 func TestAHundredInstancesShareTheirReads(t *testing.T) {
