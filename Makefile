@@ -8,6 +8,7 @@ GO_TEST := $(if $(RACE),CGO_ENABLED=1 go test -race,go test) -vet=off
 # garbage, and Go programs, which each `pulumi` command links again, go without debug information.
 SLOW_TEST := GOGC=400 GOFLAGS="$$(go env GOFLAGS) -ldflags=-s" $(GO_TEST) -count=1 -timeout 30m -parallel 4
 RUN ?= .
+PACKAGES = $$(go list ./... | grep -v /tests/promises)
 
 .DEFAULT_GOAL := help
 include mk/tools.mk mk/languages.mk
@@ -16,7 +17,7 @@ include $(filter-out mk/tools.mk mk/languages.mk,$(wildcard mk/*.mk))
 export CGO_ENABLED := 0
 export PATH := $(abspath bin):$(PATH):$(abspath $(TOOLS))
 
-.PHONY: help build generate demo test test-go test-promises test-drift test-race sweep test-cli test-released conformance lint
+.PHONY: help build generate demo test test-go test-promises test-drift test-race sweep test-cli test-examples test-released conformance lint
 
 help:
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
@@ -36,7 +37,7 @@ test: build ## Run test-go, test-promises and test-cli
 	@$(MAKE) --no-print-directory -j2 test-cli test-go test-promises
 
 test-go: ## Run the unit tests and each resource's own; needs only Go
-	$(GO_TEST) -timeout 30m -run '$(RUN)' $$(go list ./... | grep -v /tests/promises)
+	$(GO_TEST) -timeout 30m -run '$(RUN)' $(PACKAGES)
 
 test-promises: ## Test the promises over all resources, but for test-drift and sweep
 	$(GO_TEST) -timeout 30m -run '$(RUN)' -skip '^Test(Sweep|Drift)$$' ./tests/promises
@@ -44,16 +45,19 @@ test-promises: ## Test the promises over all resources, but for test-drift and s
 test-drift: ## Change each input outside Pulumi, and then update
 	$(GO_TEST) -timeout 30m -run '^TestDrift$$/$(RUN)' ./tests/promises
 
-test-race: ## Run test-go and the random programs with the race detector; needs a C compiler
-	@$(MAKE) --no-print-directory RACE=1 test-go
+test-race: ## Run the provider's and the simulator's tests, and the random programs, with the race detector; needs a C compiler
+	@$(MAKE) --no-print-directory RACE=1 test-go PACKAGES='./provider/... ./tests/cloudsim/...'
 	@$(MAKE) --no-print-directory RACE=1 test-promises RUN=TestAnyProgram
 
 sweep: ## Inject a fault at every API call, and print the counts
 	@$(GO_TEST) -count=1 -timeout 60m -v -run 'TestSweep/$(RUN)' ./tests/promises | grep -vE '^=== |--- PASS'
 
 # Each `pulumi` command would type-check a TypeScript program again. Lint does that once for the examples, and the tests for the rest.
-test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) .tools/moto/.installed ## Run the tests on the real CLI
-	PULUMI_NODEJS_TRANSPILE_ONLY=true $(SLOW_TEST) -tags cli -run '$(RUN)' -skip TestReleased ./tests/cli
+test-cli: build $(PULUMI) $(NODE_MODULES) $(PYTHON) .tools/moto/.installed ## Run the tests on the real CLI, but for test-examples and test-released
+	PULUMI_NODEJS_TRANSPILE_ONLY=true $(SLOW_TEST) -tags cli -run '$(RUN)' -skip '^Test(Examples$$|Released)' ./tests/cli
+
+test-examples: build $(PULUMI) $(NODE_MODULES) $(PYTHON) ## Create, update and destroy every example in every language
+	PULUMI_NODEJS_TRANSPILE_ONLY=true $(SLOW_TEST) -tags cli -run '^TestExamples$$/$(RUN)' ./tests/cli
 
 test-released: build $(PULUMI) $(NODE_MODULES) $(PYTHON) ## Compile every release's examples, and preview them on its state
 	$(SLOW_TEST) -tags cli -run 'TestReleased/$(RUN)' ./tests/cli

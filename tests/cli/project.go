@@ -1,5 +1,5 @@
 // Package cli runs the real Pulumi CLI, with a file backend, against a simulator on loopback.
-// The CLI and the plugin must be on PATH, which `make test-cli` sees to.
+// The CLI and the plugin must be on PATH, which the make targets see to.
 package cli
 
 import (
