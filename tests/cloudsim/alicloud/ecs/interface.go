@@ -68,7 +68,7 @@ func canonical(ips []string) []string {
 	return spelt
 }
 
-func (s *Service) assignable(vSwitch string, f family, wanted wantedAddresses) error {
+func (s *Service) assignable(region, vSwitch string, f family, wanted wantedAddresses) error {
 	if len(wanted.named) > 0 && wanted.count > 0 {
 		return rpc.Invalid(string(f), "it cannot be combined with a count")
 	}
@@ -78,7 +78,7 @@ func (s *Service) assignable(vSwitch string, f family, wanted wantedAddresses) e
 			return rpc.Forbidden("InvalidIp.IpRepeated", "The address %s is given twice.", ip)
 		}
 		parsed, err := netip.ParseAddr(ip)
-		if err = cmp.Or(malformed(string(f), ip, err == nil && parsed.Is6() == (f == ipv6)), s.addressFree(address{vSwitch, ip})); err != nil {
+		if err = cmp.Or(malformed(string(f), ip, err == nil && parsed.Is6() == (f == ipv6)), s.addressFree(address{region, vSwitch, ip})); err != nil {
 			return err
 		}
 	}
@@ -87,12 +87,12 @@ func (s *Service) assignable(vSwitch string, f family, wanted wantedAddresses) e
 
 func (s *Service) assign(i *instance, f family, wanted wantedAddresses) (added []string) {
 	for _, ip := range slices.Concat(canonical(wanted.named), make([]string, wanted.count)) {
-		for n := 1; ip == "" || s.addressed[address{i.VSwitchID, ip}]; n++ {
+		for n := 1; ip == "" || s.addressed[address{i.RegionID, i.VSwitchID, ip}]; n++ {
 			if ip = fmt.Sprintf("2001:db8:1::%x", n); f == ipv4 {
 				ip = s.addresses.Private()
 			}
 		}
-		added, s.addressed[address{i.VSwitchID, ip}] = append(added, ip), true
+		added, s.addressed[address{i.RegionID, i.VSwitchID, ip}] = append(added, ip), true
 	}
 	*i.further(f) = slices.Concat(*i.further(f), added)
 	return added
@@ -100,7 +100,7 @@ func (s *Service) assign(i *instance, f family, wanted wantedAddresses) (added [
 
 func (s *Service) unassign(i *instance, f family, ips []string) {
 	for _, ip := range ips {
-		delete(s.addressed, address{i.VSwitchID, ip})
+		delete(s.addressed, address{i.RegionID, i.VSwitchID, ip})
 	}
 	*i.further(f) = slices.DeleteFunc(slices.Clone(*i.further(f)), func(ip string) bool { return slices.Contains(ips, ip) })
 }
@@ -133,7 +133,7 @@ func (s *Service) addAddresses(i *instance, f family, wanted wantedAddresses) ([
 	case wanted.count > maxAddresses-len(*i.further(f))-len(wanted.named):
 		return nil, rpc.Invalid(string(f), "an instance of this type can have at most %d", maxAddresses)
 	}
-	if err := cmp.Or(i.mustBe(running, stopped), s.assignable(i.VSwitchID, f, wanted)); err != nil {
+	if err := cmp.Or(i.mustBe(running, stopped), s.assignable(i.RegionID, i.VSwitchID, f, wanted)); err != nil {
 		return nil, err
 	}
 	return s.assign(i, f, wanted), nil

@@ -130,9 +130,9 @@ func (r *launchRequest) item() string {
 func (s *Service) canLaunch(call rpc.Call, r *launchRequest, groups []string) error {
 	r.ZoneID = cmp.Or(r.ZoneID, defaultZone(account.Region(call)))
 	err := cmp.Or(checkSecurityGroups(groups), s.offersType(r.ZoneID, r.InstanceType), s.checkDisks(call, r), s.offersTerm(r.period, 60),
-		s.offersDisk(r.ZoneID, r.SystemDisk.Category), s.addressFree(address{r.VSwitchID, r.PrivateIPAddress}))
+		s.offersDisk(r.ZoneID, r.SystemDisk.Category), s.addressFree(address{account.Region(call), r.VSwitchID, r.PrivateIPAddress}))
 	err = cmp.Or(err, s.checkImage(r.ImageID, r.InstanceType))
-	err = cmp.Or(err, s.checkRelease(call, r.InstanceChargeType, r.AutoReleaseTime), s.assignable(r.VSwitchID, ipv6, r.wanted()))
+	err = cmp.Or(err, s.checkRelease(call, r.InstanceChargeType, r.AutoReleaseTime), s.assignable(account.Region(call), r.VSwitchID, ipv6, r.wanted()))
 	for _, d := range r.DataDisk {
 		err = cmp.Or(err, s.offersDisk(r.ZoneID, d.Category))
 	}
@@ -218,7 +218,7 @@ func (s *Service) newInstance(call rpc.Call, id string, r *launchRequest, groups
 
 // launch builds an instance that has been paid for, and starts it if asked to.
 func (s *Service) launch(i *instance, r *launchRequest, start bool) {
-	s.assignAddress(i, address{r.VSwitchID, r.PrivateIPAddress})
+	s.assignAddress(i, address{i.RegionID, r.VSwitchID, r.PrivateIPAddress})
 	defer s.instances.Add(i.RegionID, i.InstanceID, i)
 	if s.doomedLaunches > 0 {
 		s.doomedLaunches--

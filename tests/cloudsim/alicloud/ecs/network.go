@@ -150,8 +150,8 @@ func (s *Service) allocatePublicIPAddress(_ rpc.Call, i *instance, _ *instanceRe
 	return rpc.Reply{"IpAddress": i.PublicIP}, nil
 }
 
-// address is a place in a vSwitch. Without an IP it stands for any free one.
-type address struct{ vSwitch, ip string }
+// address is a place in a vSwitch, which never spans regions. Without an IP it stands for any free one.
+type address struct{ region, vSwitch, ip string }
 
 func (s *Service) addressFree(a address) error {
 	if s.addressed[a] {
@@ -162,7 +162,7 @@ func (s *Service) addressFree(a address) error {
 }
 
 func (s *Service) assignAddress(i *instance, a address) {
-	delete(s.addressed, address{i.VSwitchID, i.PrivateIP})
+	delete(s.addressed, address{i.RegionID, i.VSwitchID, i.PrivateIP})
 	for a.ip == "" || s.addressed[a] {
 		a.ip = s.addresses.Private()
 	}
@@ -176,7 +176,7 @@ type vpcRequest struct {
 }
 
 func (s *Service) modifyInstanceVpcAttribute(_ rpc.Call, i *instance, r *vpcRequest) (rpc.Reply, error) {
-	target := address{r.VSwitchID, r.PrivateIPAddress}
+	target := address{i.RegionID, r.VSwitchID, r.PrivateIPAddress}
 	if err := cmp.Or(s.idle(i, stopped), s.addressFree(target)); err != nil {
 		return nil, err
 	}

@@ -108,7 +108,7 @@ func (s *Service) release(i *instance) {
 		s.detach(d)
 		s.disks.Commit(d.DiskID)
 	}
-	delete(s.addressed, address{i.VSwitchID, i.PrivateIP})
+	delete(s.addressed, address{i.RegionID, i.VSwitchID, i.PrivateIP})
 	s.unassign(i, ipv4, i.SecondaryIPs)
 	s.unassign(i, ipv6, i.IPv6Addresses)
 	s.orders.Void(i.InstanceID)
