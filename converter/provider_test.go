@@ -25,9 +25,9 @@ var nothingToCopy = map[*kind][]string{
 		"reimageInPlace", "rolling", "spendLimit", // Terraform has no such attributes.
 	},
 	awsCluster: {
-		"configurationsFrom",                                 // It is read as configurations.
-		"visibleToAllUsers",                                  // EMR ignores it.
-		"stepExecutionRoleArn", "waitForSteps", "spendLimit", // Terraform has no such attributes.
+		"configurationsFrom",                                                 // It is read as configurations.
+		"visibleToAllUsers",                                                  // EMR ignores it.
+		"stepExecutionRoleArn", "waitForSteps", "drainSeconds", "spendLimit", // Terraform has no such attributes.
 	},
 	nodePool:      {"ignoreDeleteErrors"},             // Terraform has no such attribute.
 	slbAttachment: {"drainSeconds", "waitForHealthy"}, // Terraform has no such attributes.

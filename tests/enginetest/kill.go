@@ -8,14 +8,22 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 )
 
-// ErrKilled is the error of a command whose plugin was killed.
-var ErrKilled = errors.New("the plugin was killed")
+// ErrKilled is the error of a command whose plugin or CLI was killed.
+var ErrKilled = errors.New("the run was killed")
 
 // Kill is `kill -9` for the plugin that is running: nothing more reaches a cloud, and state stays as it was before the
-// command. The clock runs on while the plugin's code gives up, and what it logs meanwhile is still in the result.
+// step. The clock runs on while the plugin's code gives up, and what it logs meanwhile is still in the result.
 func (s *Stack) Kill() {
 	s.killed.Store(true)
 	s.Interrupt()
+}
+
+// KillCLI is `kill -9` for the CLI alone, or a closed terminal. The plugin sees its call cancelled and lives on, and state
+// stays as it was before the step.
+func (s *Stack) KillCLI() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hangUp()
 }
 
 // KillAt kills the plugin once the next call of an action has taken effect. It takes the place of the world's observer.
@@ -26,6 +34,15 @@ func (s *Stack) KillAt(action string) {
 			once.Do(s.Kill)
 		}
 	})
+}
+
+func (o *operation) isKilled() bool { return o.stack.killed.Load() || o.ctx.Err() != nil }
+
+// checkpoint saves state after a step, as the engine does.
+func (o *operation) checkpoint() {
+	if o.saved == nil || !o.isKilled() {
+		o.saved = o.Copy()
+	}
 }
 
 func (s *Stack) unlessKilled(handler http.Handler) http.Handler {

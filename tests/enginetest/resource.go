@@ -3,6 +3,7 @@ package enginetest
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"testing/synctest"
 	"time"
@@ -18,6 +19,11 @@ type Resource struct {
 	Timeout                         time.Duration
 	DeleteBeforeReplace             bool
 	Replace, Trigger, SkipPreview   bool
+	ContinueOnError                 bool
+	// Retries is how often an onError hook has a failed create, update or delete repeated.
+	Retries int
+	// Moved sends deletes to a plugin that has seen no other call, as a rename or a change of provider does.
+	Moved bool
 
 	stack *Stack
 	urn   resource.URN
@@ -31,6 +37,8 @@ type entry struct {
 	id              string
 	inputs, outputs resource.PropertyMap
 	initErrors      []string
+	// pendingReplacement says that it has been deleted, and that its successor has no ID yet.
+	pendingReplacement bool
 }
 
 // ID is empty unless the resource is in state.
@@ -39,6 +47,19 @@ func (r *Resource) ID() string {
 		return ""
 	}
 	return r.state.id
+}
+
+// Condemned returns the IDs of the replaced resources that are yet to be deleted.
+func (r *Resource) Condemned() (ids []string) {
+	for _, e := range r.condemned {
+		ids = append(ids, e.id)
+	}
+	return ids
+}
+
+// LoadCondemned adds such a resource to state.
+func (r *Resource) LoadCondemned(id string, inputs, outputs Inputs) {
+	r.condemned = append(r.condemned, &entry{id: id, inputs: inputs.properties(false), outputs: outputs.properties(false)})
 }
 
 // Inputs returns the recorded inputs. After an import, they are the generated program.
@@ -76,10 +97,12 @@ func (r *Resource) Up(program Inputs) *Result {
 		}
 	}
 	result := r.command(func(o *operation) error {
-		if err := o.register(program, false); err != nil {
+		err := o.register(program, false)
+		if err != nil && (!r.ContinueOnError || !o.wrote) {
 			return err
 		}
-		return o.deleteCondemned()
+		o.checkpoint()
+		return errors.Join(err, o.deleteCondemned())
 	})
 	result.Log, result.Previewed = preview.Log+result.Log, preview.Previewed
 	result.Warnings = append(preview.Warnings, result.Warnings...)
@@ -127,18 +150,19 @@ func (r *Resource) command(run func(*operation) error) *Result {
 	defer s.startPlugin()()
 	result := &Result{t: s.T, Op: Same}
 	before := s.World.CallCount()
-	ctx := context.WithValue(context.Background(), resultKey{}, result)
+	ctx := context.WithValue(s.connection, resultKey{}, result)
 	o := &operation{Resource: r, Result: result, ctx: ctx, plugin: s.plugin(), seed: make([]byte, 32)}
 	_, _ = rand.Read(o.seed) // It cannot fail.
-	saved := r.Copy()
+	o.checkpoint()
 	result.Err = run(o)
-	if s.killed.Load() {
-		r.state, r.condemned, result.Err = saved.state, saved.condemned, ErrKilled
+	if o.isKilled() {
+		r.state, r.condemned, result.Err = o.saved.state, o.saved.condemned, ErrKilled
 	}
 	if !s.shared {
 		synctest.Wait() // A read that the provider has given up on may still be on its way, and is not the next command's.
 		result.Calls = s.World.CallsSince(before)
-		if o.previewing && (len(result.Writes()) > 0 || len(result.Calls) > 0 && s.Config["preflight"] != true) {
+		mayRead := s.Config["preflight"] == true || result.Op == Replace && !r.Replace
+		if o.previewing && (len(result.Writes()) > 0 || len(result.Calls) > 0 && !mayRead) {
 			s.T.Errorf("the preview called the cloud: %v", result.Calls)
 		}
 		result.checkPermissions(string(r.urn.Type()))
@@ -153,6 +177,10 @@ type operation struct {
 	ctx        context.Context
 	plugin     rpc.ResourceProviderServer
 	previewing bool
+	// wrote says that the engine has got as far as a create or an update. An error before that ends any run.
+	wrote bool
 	// seed is new for each command, as the engine's is without a saved plan.
 	seed []byte
+	// saved is the resource as the last step that ended before any kill has left it.
+	saved *Resource
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -44,11 +45,13 @@ var Isolation = map[string]string{
 	"AWS_CA_BUNDLE": "", // Each plugin would parse every certificate in it.
 }
 
+var isCloudVariable = regexp.MustCompile(`^(ALICLOUD_|ALIBABA|AWS_)`)
+
 func init() {
 	debug.SetGCPercent(800) // The heap is tiny, and collecting it would take a third of the time.
 	for _, variable := range os.Environ() {
-		// A role that the user's shell names would be assumed beside the dummy keys.
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "ALICLOUD_") || strings.HasPrefix(name, "ALIBABA") {
+		// A role that the user's shell names would be assumed beside the dummy keys, and keys would stand in for missing ones.
+		if name, _, _ := strings.Cut(variable, "="); isCloudVariable.MatchString(name) {
 			must(os.Unsetenv(name))
 		}
 	}
@@ -72,6 +75,9 @@ type Stack struct {
 	shared bool
 	// killed holds from Kill until the next plugin starts.
 	killed atomic.Bool
+	// connection is the context of the CLI's calls to the plugin that is running, and hangUp ends it.
+	connection context.Context
+	hangUp     context.CancelFunc
 }
 
 // Run calls test with a fresh stack, on a clock that jumps ahead whenever everything waits.
@@ -127,6 +133,15 @@ func (s *Stack) InterruptAt(action string) {
 	})
 }
 
+// WithoutCredentials runs commands as on a machine that has none for Alibaba Cloud or AWS. Google's chain cannot be kept
+// from a metadata address, so its token stays.
+func (s *Stack) WithoutCredentials(run func()) {
+	config := s.Config
+	defer func() { s.Config = config }()
+	s.Config = config.With("alicloudAccessKey", nil, "alicloudSecretKey", nil, "awsAccessKey", nil, "awsSecretKey", nil)
+	run()
+}
+
 // Configure sets the simulator's behaviour.
 func (s *Stack) Configure(settings core.Settings) {
 	s.T.Helper()
@@ -177,6 +192,16 @@ func (s *Stack) startPlugin() func() {
 	if s.shared {
 		return func() {}
 	}
+	plugin := s.newPlugin()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running = plugin
+	s.connection, s.hangUp = context.WithCancel(context.Background())
+	s.killed.Store(false)
+	return s.Interrupt
+}
+
+func (s *Stack) newPlugin() rpc.ResourceProviderServer {
 	dial := func(ctx context.Context, _, address string) (net.Conn, error) {
 		return cmp.Or(s.hosts[address], s.listener).DialContext(ctx)
 	}
@@ -186,12 +211,7 @@ func (s *Stack) startPlugin() func() {
 		Args: marshal(s.Config.properties(false)), SendsOldInputs: true, SendsOldInputsToDelete: true,
 	})
 	require.NoError(s.T, err)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.running = plugin
-	s.killed.Store(false)
-	return s.Interrupt
+	return plugin
 }
 
 // Resource declares a resource of a type such as "alicloud:EmrCluster".

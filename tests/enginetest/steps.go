@@ -1,6 +1,7 @@
 package enginetest
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func (o *operation) register(program Inputs, preview bool) error {
 	switch {
 	case err != nil:
 		return err
-	case len(diff.Replaces) > 0 || slices.ContainsFunc(o.ReplaceOnChanges, func(name string) bool { return slices.Contains(diff.Diffs, name) }):
+	case len(diff.Replaces) > 0 || old.pendingReplacement || slices.ContainsFunc(o.ReplaceOnChanges, func(name string) bool { return slices.Contains(diff.Diffs, name) }):
 		o.DeleteFirst = diff.DeleteBeforeReplace
 		return o.replace(goal)
 	case diff.Changes == rpc.DiffResponse_DIFF_SOME || len(old.initErrors) > 0:
@@ -84,57 +85,93 @@ func (o *operation) replace(goal resource.PropertyMap) error {
 		return err
 	}
 	if o.DeleteFirst && !o.previewing {
-		if err := o.deleteCurrent(); err != nil {
+		deleted := *o.state
+		if err := o.delete(o.state); err != nil {
 			return err
 		}
+		deleted.pendingReplacement, o.state = true, &deleted
+		o.checkpoint()
 	}
 	return o.create(inputs)
 }
 
+// create keeps only what the last attempt returns. One that follows a partial failure is an update, as in the engine.
 func (o *operation) create(inputs resource.PropertyMap) error {
-	resp, err := o.plugin.Create(o.ctx, &rpc.CreateRequest{
-		Urn: string(o.urn), Properties: marshal(inputs), Timeout: o.Timeout.Seconds(), Preview: o.previewing,
+	var created, partial *entry
+	err := o.retry(func() (err error) {
+		if partial == nil {
+			created, err = o.callCreate(inputs)
+		} else {
+			created, err = o.callUpdate(partial, inputs)
+		}
+		partial = cmp.Or(created, partial)
+		return err
 	})
-	created := &entry{id: resp.GetId(), inputs: inputs, outputs: unmarshal(resp.GetProperties())}
-	if o.previewing {
-		o.Previewed = plain(created.outputs)
+	if created == nil {
 		return err
 	}
-	if partial := partialState(err); partial != nil {
-		created.id, created.outputs, created.initErrors = partial.Id, unmarshal(partial.Properties), partial.Reasons
-		err = errors.New(strings.Join(partial.Reasons, "\n"))
-	} else if err != nil {
-		return err
-	}
-	if o.state != nil {
+	if o.state != nil && !o.state.pendingReplacement {
 		o.condemned = append(o.condemned, o.state)
 	}
 	o.state = created
 	return err
 }
 
+// update sends each attempt the state from before the first, as the engine does.
 func (o *operation) update(inputs resource.PropertyMap) error {
 	o.Op = Update
-	old := o.state
-	resp, err := o.plugin.Update(o.ctx, &rpc.UpdateRequest{
-		Id: old.id, Urn: string(o.urn), Olds: elide(old.outputs), OldInputs: elide(old.inputs), News: marshal(inputs),
-		IgnoreChanges: o.IgnoreChanges, Timeout: o.Timeout.Seconds(), Preview: o.previewing,
+	var updated *entry
+	err := o.retry(func() (err error) {
+		updated, err = o.callUpdate(o.state, inputs)
+		return err
 	})
-	switch partial := partialState(err); {
-	case o.previewing:
-		o.Previewed = plain(unmarshal(resp.GetProperties()))
-	case partial != nil:
-		o.state = &entry{id: old.id, inputs: old.inputs, outputs: unmarshal(partial.Properties), initErrors: partial.Reasons}
-		return errors.New(strings.Join(partial.Reasons, "\n"))
-	case err == nil:
-		o.state = &entry{id: old.id, inputs: inputs, outputs: unmarshal(resp.Properties)}
+	o.state = cmp.Or(updated, o.state)
+	return err
+}
+
+func (o *operation) retry(attempt func() error) error {
+	o.wrote = true
+	err := attempt()
+	for i := 0; i < o.Retries && err != nil && !o.previewing; i++ {
+		err = attempt()
 	}
 	return err
 }
 
+// callCreate returns what there is to record, if anything.
+func (o *operation) callCreate(inputs resource.PropertyMap) (*entry, error) {
+	resp, err := o.plugin.Create(o.ctx, &rpc.CreateRequest{
+		Urn: string(o.urn), Properties: marshal(inputs), Timeout: o.Timeout.Seconds(), Preview: o.previewing,
+	})
+	return o.outcome(&entry{id: resp.GetId(), inputs: inputs, outputs: unmarshal(resp.GetProperties())}, inputs, err)
+}
+
+func (o *operation) callUpdate(old *entry, inputs resource.PropertyMap) (*entry, error) {
+	resp, err := o.plugin.Update(o.ctx, &rpc.UpdateRequest{
+		Id: old.id, Urn: string(o.urn), Olds: elide(old.outputs), OldInputs: elide(old.inputs), News: marshal(inputs),
+		IgnoreChanges: o.IgnoreChanges, Timeout: o.Timeout.Seconds(), Preview: o.previewing,
+	})
+	return o.outcome(&entry{id: old.id, inputs: inputs, outputs: unmarshal(resp.GetProperties())}, old.inputs, err)
+}
+
+// outcome records a partial failure with the inputs from before.
+func (o *operation) outcome(reached *entry, before resource.PropertyMap, err error) (*entry, error) {
+	switch partial := partialState(err); {
+	case o.previewing:
+		o.Previewed = plain(reached.outputs)
+		return nil, err
+	case partial != nil:
+		failed := &entry{id: cmp.Or(reached.id, partial.Id), inputs: before, outputs: unmarshal(partial.Properties), initErrors: partial.Reasons}
+		return failed, errors.New(strings.Join(partial.Reasons, "\n"))
+	case err != nil:
+		return nil, err
+	}
+	return reached, nil
+}
+
 func (o *operation) refresh() error {
 	old := o.state
-	if old == nil {
+	if old == nil || old.pendingReplacement {
 		return nil
 	}
 	fresh, err := o.read(old)
@@ -193,10 +230,19 @@ func (o *operation) deleteCondemned() error {
 }
 
 func (o *operation) delete(e *entry) error {
-	_, err := o.plugin.Delete(o.ctx, &rpc.DeleteRequest{
-		Id: e.id, Urn: string(o.urn), Properties: elide(e.outputs), OldInputs: elide(e.inputs), Timeout: o.Timeout.Seconds(),
+	if e.pendingReplacement {
+		return nil
+	}
+	plugin := o.plugin
+	if o.Moved {
+		plugin = o.stack.newPlugin()
+	}
+	return o.retry(func() error {
+		_, err := plugin.Delete(o.ctx, &rpc.DeleteRequest{
+			Id: e.id, Urn: string(o.urn), Properties: elide(e.outputs), OldInputs: elide(e.inputs), Timeout: o.Timeout.Seconds(),
+		})
+		return err
 	})
-	return err
 }
 
 func partialState(err error) *rpc.ErrorResourceInitFailed {

@@ -119,7 +119,7 @@ func TestTheAccountIsAskedForOnceARun(t *testing.T) {
 	})
 }
 
-func TestNotFoundIsBelievedWithAWarningWhereItCannotBeChecked(t *testing.T) {
+func TestNotFoundIsBelievedUncheckedOnlyWhereStateHasNoAccount(t *testing.T) {
 	eachOwned(t, func(s *et.Stack, f fixtures.Fixture) {
 		r := create(s, f, f.Minimal)
 		makeUnknown(s, f, r)
@@ -131,7 +131,10 @@ func TestNotFoundIsBelievedWithAWarningWhereItCannotBeChecked(t *testing.T) {
 		old.Destroy().OK().Shows("state does not record its account")
 
 		denyIdentity(s)
-		r.Refresh().Is(et.Delete).Shows("the account of the credentials is unknown")
+		for _, result := range []*et.Result{r.Refresh(), r.Destroy()} {
+			result.Fails("the account of the credentials is unknown", "It stays in state", "pulumi state delete urn:").Wrote()
+		}
+		assert.NotEmpty(s.T, r.ID())
 	})
 }
 

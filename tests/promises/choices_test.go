@@ -86,6 +86,7 @@ var interplay = map[string]struct {
 		oneOf("managedScalingPolicy", nil, nil, nil, fixtures.AwsManagedScaling("Instances", 2, 20), fixtures.AwsManagedScaling("Instances", 3, 5)),
 		oneOf("steps", nil, list(fixtures.AwsStep("a")), list(fixtures.AwsStep("b"), fixtures.AwsStep("a"))),
 		oneOf("waitForSteps", nil, true),
+		oneOf("drainSeconds", nil, 600),
 		oneOf("autoTerminationPolicy", nil, et.YAML(`{idleTimeout: 600000}`)),
 		oneOf("tags.a", nil, "1"),
 	}},

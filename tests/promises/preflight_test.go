@@ -189,11 +189,14 @@ func TestALimitPassesWhatCostsNoMore(t *testing.T) {
 func TestALimitStopsAReplacementBeforeItsDelete(t *testing.T) {
 	eachPriced(t, func(b budget) {
 		r, over := create(b.Stack, b.Fixture, b.small), b.limited(b.large, b.smallSum)
-		r.SkipPreview, r.DeleteBeforeReplace = true, true
-		r.Up(replaced(b.Fixture, over)).Fails("is not deleted", "spendLimit.monthly").Wrote()
-		r.Trigger = true
-		r.Up(over).Fails("is not deleted", "spendLimit.monthly").Wrote()
-		r.Trigger, r.Replace = false, true
+		r.SkipPreview, r.DeleteBeforeReplace, r.Retries = true, true, 1
+		for _, r.Moved = range []bool{true, false} {
+			r.Up(replaced(b.Fixture, over)).Fails("spendLimit.monthly").Wrote()
+			r.Trigger = true
+			r.Up(over).Fails("spendLimit.monthly").Wrote()
+			r.Trigger = false
+		}
+		r.Replace = true
 		r.Up(over).Fails("is not deleted", "spendLimit.monthly").Wrote()
 		r.Replace = false
 		r.Settled(b.small)

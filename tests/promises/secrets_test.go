@@ -144,7 +144,9 @@ func TestSecretInputsNeverShow(t *testing.T) {
 					results["echo"].Fails()
 					results["timeout"].Fails()
 					results["refresh"].Is(et.Same)
-					if took(results["change"], second) {
+					// A replacement has met the cloud even if that then had no such release or type.
+					change := results["change"]
+					if took(change, second) || change.Op == et.Replace && len(change.Calls) > 0 {
 						changed++
 					}
 				})

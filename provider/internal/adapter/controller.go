@@ -3,12 +3,14 @@ package adapter
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	p "github.com/pulumi/pulumi-go-provider"
 	"github.com/pulumi/pulumi-go-provider/infer"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
@@ -38,8 +40,8 @@ func (*controller[A, S, C]) WireDependencies(f infer.FieldSelector, _ *A, state 
 func (c *controller[A, S, C]) with(id string, state S, inputs A) reconcile.Call[A, S] {
 	return reconcile.Call[A, S]{
 		URN: string(c.call.urn), Name: c.call.urn.Name(), ID: id, State: state, Inputs: inputs,
-		Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, SecretPaths: encodePaths(c.call.inputs.Secret), Log: c.call,
-		Settings: c.call.settings.Settings,
+		Unknown: c.call.inputs.Unknown, Ignored: c.call.ignored, Secret: c.call.inputs.Secret, Log: c.call,
+		GeneratedName: c.names.get(c.call.urn).generated, Settings: c.call.settings.Settings,
 	}
 }
 
@@ -84,9 +86,11 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 		// The path goes into the reason because the engine prints the value of a named property, and only finds top-level ones.
 		failures = append(failures, p.CheckFailure{Reason: refusal.String()})
 	}
-	old, err := c.noteCheck(ctx, args)
-	if refusal := c.reconciler.CheckReplacement(old); refusal != nil {
-		failures = append(failures, p.CheckFailure{Reason: old.Log.Censor(refusal.Error())})
+	successor, err := c.noteCheck(ctx, args)
+	if successor != nil && len(c.call.inputs.Problems) == 0 {
+		if refusal := c.reconciler.CheckReplacement(ctx, *successor, c.creation()); refusal != nil {
+			failures = append(failures, p.CheckFailure{Reason: refusal.Error()})
+		}
 	}
 	return infer.CheckResponse[A]{Inputs: args, Failures: failures}, err
 }
@@ -104,7 +108,7 @@ func (c *controller[A, S, C]) warnOfLeftOut(imported, args A, review *plan.Revie
 // diff does without infer, since its answer holds no values to encode.
 func (c *controller[A, S, C]) diff(id string) (p.DiffResponse, error) {
 	call := c.edit(id, decode[S](c.call.state.Values), decode[A](c.call.inputs.Values))
-	difference, err := c.reconciler.Diff(call, c.names.get(c.call.urn).generated)
+	difference, err := c.reconciler.Diff(call)
 	if err != nil {
 		return p.DiffResponse{}, err
 	}
@@ -113,28 +117,35 @@ func (c *controller[A, S, C]) diff(id string) (p.DiffResponse, error) {
 }
 
 func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateRequest[A]) (infer.CreateResponse[S], error) {
-	var nothing S
-	call, h := c.with("", nothing, req.Inputs), c.history.edit(c.call.urn, (*history[A, S]).noteCreate)
-	creation := reconcile.Creation[A, S]{
-		Tag: newCreationTag(c.call.urn, c.names.get(c.call.urn)), Predecessor: h.predecessor, Deleted: h.deleted,
-	}
-	if c.call.settings.SkipCreationTag {
-		creation.Tag.Key = ""
+	if earlier := c.history.get(c.call.urn).failed; earlier != nil && errors.Is(earlier.err, reconcile.ErrLeftBehind) {
+		return infer.CreateResponse[S]{}, earlier.err // A search so soon might miss what that attempt has launched.
 	}
 	create := c.reconciler.Create
 	if req.DryRun {
 		create = c.reconciler.PreviewCreate
 	}
-	result, err := create(ctx, call, creation)
+	var nothing S
+	result, err := create(ctx, c.with("", nothing, req.Inputs), c.creation())
+	c.noteOutcome(result, err)
 	return infer.CreateResponse[S]{ID: result.ID, Output: result.State}, c.conclude(result, err)
 }
 
+// Update goes on from the state that a failed attempt has reached. When a hook has it repeated, the engine sends the state
+// from before that attempt, and keeps only what the last one returns.
 func (c *controller[A, S, C]) Update(ctx context.Context, req infer.UpdateRequest[A, S]) (infer.UpdateResponse[S], error) {
 	update := c.reconciler.Update
 	if req.DryRun {
 		update = c.reconciler.PreviewUpdate
 	}
+	reached := ptr.Value(c.history.get(c.call.urn).failed).Result
+	if reached.ID != "" {
+		req.State = reached.State
+	}
 	result, err := update(ctx, c.edit(req.ID, req.State, req.Inputs))
+	if result.ID == "" && err != nil {
+		result = reached
+	}
+	c.noteOutcome(result, err)
 	return infer.UpdateResponse[S]{Output: result.State}, c.conclude(result, err)
 }
 
@@ -159,24 +170,26 @@ func (c *controller[A, S, C]) Read(ctx context.Context, req infer.ReadRequest[A,
 	return infer.ReadResponse[A, S]{ID: reading.ID, State: reading.State, Inputs: reading.Inputs}, err
 }
 
-func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteRequest[S]) (none infer.DeleteResponse, _ error) {
-	h := c.history.get(c.call.urn)
-	if old := h.predecessor; old != nil && (old.ID == req.ID || old.ID == "" && h.replacing) {
-		c.history.edit(c.call.urn, func(h *history[A, S]) { h.predecessor, h.replacing = nil, false })
-		if old.ID = req.ID; h.replacing { // It is deleted first.
-			if err := c.reconciler.ConfirmReplacement(ctx, old); err != nil {
-				return none, err
-			}
-		}
-	}
+// Delete uses the history only for what --replace hides from a Check.
+func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteRequest[S]) (none infer.DeleteResponse, err error) {
 	var nothing A
-	call, deleted := c.with(req.ID, req.State, nothing), &req.State
+	h, call := c.history.get(c.call.urn), c.with(req.ID, req.State, nothing)
+	if h.failed != nil {
+		return none, fmt.Errorf("the old %s %s is not deleted, since its successor has failed in this run. "+
+			"It is deleted after the next `pulumi up` that succeeds", c.reconciler.Noun, req.ID)
+	}
+	old := h.predecessor
+	if old != nil && old.ID != req.ID && old.ID != "" {
+		return none, c.reconciler.Delete(ctx, call, h.program) // An earlier run has replaced this one.
+	}
 	if h.successor != nil {
-		var err error
-		if deleted, err = c.reconciler.ConfirmSuccessor(ctx, *h.successor, call); err != nil {
-			return none, errors.New(h.successor.Log.Censor(err.Error()))
+		if old, err = c.reconciler.ConfirmReplacement(ctx, *h.successor, c.creation(), call); err != nil {
+			return none, err
 		}
 	}
-	c.history.edit(c.call.urn, func(h *history[A, S]) { h.deleted = deleted })
-	return none, c.reconciler.Delete(ctx, call, h.program)
+	if err = c.reconciler.Delete(ctx, call, h.program); err == nil && old != nil {
+		old.Deleted = true
+		c.history.edit(c.call.urn, func(h *history[A, S]) { h.predecessor = old })
+	}
+	return none, err
 }

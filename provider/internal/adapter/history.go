@@ -15,26 +15,31 @@ import (
 //	a dependent of either  Diff, Delete, Check without old inputs, Create
 //	--replace or a taint   Check without old inputs, Create: just like a first create
 
-// history is what the calls so far have shown about a URN.
+// history is what the calls so far have shown about a URN. Only Check, Diff, Create and Update can rely on it: the engine sends
+// a Delete under the old URN, to the old provider. There it only adds to the checks that a delete makes anyway.
 type history[A, S any] struct {
 	// program holds the inputs of the last Check.
 	program *A
 	// checked is the Check with old inputs, until a Diff or a Check without them follows.
 	checked *call
-	// predecessor is the resource in state, until it is deleted or its successor is launched.
+	// predecessor is the resource in state, until its successor has an ID.
 	predecessor *reconcile.Predecessor[A, S]
-	// replacing says that the engine has decided to replace the predecessor.
-	replacing bool
-	// successor is the create that a Check has announced, until that is called. A Delete meanwhile is the first half of a
-	// replacement, and deleted keeps its state for the second.
+	// successor is the create that a Check has announced, until that is called. A Delete meanwhile is the first half of a replacement.
 	successor *reconcile.Call[A, S]
-	deleted   *S
+	// failed is the last create or update, if that has failed. An onError hook may have the engine repeat it.
+	failed *failure[S]
 	// refreshed says that the next Diff belongs to a refresh, and so has the drift reversed.
 	refreshed bool
 }
 
-// noteCheck returns the predecessor, if this Check is the one that comes before a replacement.
-func (c *controller[A, S, C]) noteCheck(ctx context.Context, args A) (*reconcile.Predecessor[A, S], error) {
+// failure is an error, and the state that was reached before it.
+type failure[S any] struct {
+	reconcile.Result[S]
+	err error
+}
+
+// noteCheck returns the create that a Check without old inputs announces, and otherwise nil.
+func (c *controller[A, S, C]) noteCheck(ctx context.Context, args A) (*reconcile.Call[A, S], error) {
 	if c.call.state.Given {
 		c.history.edit(c.call.urn, func(h *history[A, S]) { *h = history[A, S]{program: &args, checked: c.call} })
 		return nil, nil
@@ -48,18 +53,17 @@ func (c *controller[A, S, C]) noteCheck(ctx context.Context, args A) (*reconcile
 		}
 		call := c.with("", state, *before.program)
 		call.Log = before.checked
-		difference, err := c.reconciler.Diff(call, c.names.get(c.call.urn).generated)
+		difference, err := c.reconciler.Diff(call)
 		if err != nil {
 			return nil, err
 		}
 		old = difference.Predecessor
+		old.DeleteFirst = false // The engine has not asked.
 	}
 	var nothing S
 	successor := c.with("", nothing, args)
-	c.history.edit(c.call.urn, func(h *history[A, S]) {
-		*h = history[A, S]{program: &args, predecessor: old, replacing: old != nil, successor: &successor, deleted: h.deleted}
-	})
-	return old, nil
+	c.history.edit(c.call.urn, func(h *history[A, S]) { *h = history[A, S]{program: &args, predecessor: old, successor: &successor} })
+	return &successor, nil
 }
 
 func (c *controller[A, S, C]) noteDiff(old *reconcile.Predecessor[A, S]) {
@@ -71,4 +75,23 @@ func (c *controller[A, S, C]) noteDiff(old *reconcile.Predecessor[A, S]) {
 	})
 }
 
-func (h *history[A, S]) noteCreate() { *h = history[A, S]{program: h.program} }
+// noteOutcome records how a create or an update has ended.
+func (c *controller[A, S, C]) noteOutcome(result reconcile.Result[S], err error) {
+	c.history.edit(c.call.urn, func(h *history[A, S]) {
+		h.successor, h.failed = nil, nil
+		if result.ID != "" {
+			h.predecessor = nil
+		}
+		if err != nil {
+			h.failed = &failure[S]{result, err}
+		}
+	})
+}
+
+func (c *controller[A, S, C]) creation() reconcile.Creation[A, S] {
+	tag := newCreationTag(c.call.urn, c.names.get(c.call.urn))
+	if c.call.settings.SkipCreationTag {
+		tag.Key = ""
+	}
+	return reconcile.Creation[A, S]{Tag: tag, Predecessor: c.history.get(c.call.urn).predecessor}
+}

@@ -17,13 +17,6 @@ func isJournal(path plan.Path) bool { return len(path) > 0 && path[0] == journal
 
 // The engine keeps the old inputs after a failed update, and with them the old secret marks. The journal keeps the new.
 
-func encodePaths(paths plan.Paths) []string {
-	return ptr.Map(paths, func(path plan.Path) string {
-		text, _ := json.Marshal(path) // Keys and indices cannot fail.
-		return string(text)
-	})
-}
-
 func journaledSecrets(state property.Map) (paths plan.Paths) {
 	written, _ := resource.ToResourcePropertyValue(state.Get(journal)).Mappable().(map[string]any)
 	texts, _ := written["secretPaths"].([]any)

@@ -46,13 +46,14 @@ func TestAPanicIsItsCallsErrorAndKeepsWhatWasReached(t *testing.T) {
 	assert.Equal(t, "bought", created.ID)
 	assert.Equal(t, property.New("a"), created.Properties.Get("address"))
 
+	r = New(buggy{}, Schema{}) // The next run.
+	assert.ErrorContains(t, r.Delete(t.Context(), p.DeleteRequest{Urn: urn, ID: "bought", Properties: created.Properties}), "panic")
 	_, err = r.Check(t.Context(), p.CheckRequest{Urn: urn, Inputs: inputs})
 	assert.ErrorContains(t, err, "panic")
 	_, err = r.Read(t.Context(), p.ReadRequest{Urn: urn, ID: "bought", Inputs: inputs, Properties: created.Properties})
 	assert.ErrorContains(t, err, "panic")
 	_, err = r.Update(t.Context(), p.UpdateRequest{Urn: urn, ID: "bought", Inputs: inputs, State: created.Properties})
 	assert.ErrorContains(t, err, "panic")
-	assert.ErrorContains(t, r.Delete(t.Context(), p.DeleteRequest{Urn: urn, ID: "bought", Properties: created.Properties}), "panic")
 
 	_, err = Server{struct{ rpc.ResourceProviderServer }{}}.CheckConfig(t.Context(), &rpc.CheckRequest{})
 	assert.ErrorContains(t, err, "panic")

@@ -2,6 +2,7 @@ package alicloud
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/aliyun/credentials-go/credentials/providers"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // Alibaba's SDKs read the variables that start with ALIBABA_CLOUD_. Terraform's provider reads the others too.
@@ -74,7 +77,25 @@ func (s Settings) sources() (all []source) {
 			return all
 		}
 	}
-	return []source{firstOf("Alibaba's credential chain", chain)}
+	last := firstOf("Alibaba's credential chain", chain)
+	return []source{{last.name, func() (keys, error) {
+		found, err := last.fetch()
+		if err != nil && !isChainConfigured() {
+			err = transport.NoCredentials(err)
+		}
+		return found, err
+	}}}
+}
+
+// isChainConfigured reports whether Alibaba's chain has been given anything to try. Its errors do not tell.
+func isChainConfigured() bool {
+	hasContent := func(file string) bool {
+		info, err := os.Stat(expandHome(file))
+		return err == nil && info.Size() > 0
+	}
+	return len(lookUp("ALIBABA_CLOUD_OIDC_TOKEN_FILE", "ALIBABA_CLOUD_CREDENTIALS_URI", "ALIBABA_CLOUD_ECS_METADATA")) > 0 ||
+		hasContent(cmp.Or(os.Getenv(sdkFileVariable), "~/.alibabacloud/credentials")) ||
+		hasContent("~/.aliyun/config.json") && !strings.EqualFold(os.Getenv("ALIBABA_CLOUD_CLI_PROFILE_DISABLED"), "true")
 }
 
 func environmentKeys() (all []source) {

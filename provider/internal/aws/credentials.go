@@ -8,11 +8,13 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/redact"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 )
 
 // renewEarly leaves a margin that outlasts one call.
@@ -38,8 +40,12 @@ func (c *Client) keys(cfg sdk.Config, tokens *sts.Client) *sdk.CredentialsCache 
 		}
 		own, err := cfg.Credentials.Retrieve(ctx)
 		if err != nil {
-			return own, errors.New("no AWS credentials: set clusters:awsAccessKey and clusters:awsSecretKey, clusters:awsProfile, " +
+			err = errors.New("no AWS credentials: set clusters:awsAccessKey and clusters:awsSecretKey, clusters:awsProfile, " +
 				"or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (" + err.Error() + ")")
+			if sdk.IsCredentialsProvider(cfg.Credentials, (*ec2rolecreds.Provider)(nil)) { // The chain's last resort.
+				err = transport.NoCredentials(err)
+			}
+			return own, err
 		}
 		if c.settings.AssumeRoleARN == "" {
 			return own, nil

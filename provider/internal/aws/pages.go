@@ -125,6 +125,12 @@ func (api *API) StepsUntil(ctx context.Context, id string, done func(types.StepS
 	return api.steps(&emr.ListStepsInput{ClusterId: &id}).until(ctx, api, done)
 }
 
+// UnendedSteps lists the steps that run or wait, newest first.
+func (api *API) UnendedSteps(ctx context.Context, id string) ([]types.StepSummary, error) {
+	states := []types.StepState{types.StepStatePending, types.StepStateRunning, types.StepStateCancelPending}
+	return api.steps(&emr.ListStepsInput{ClusterId: &id, StepStates: states}).all(ctx, api)
+}
+
 // StepsPerCall is how many steps EMR lets one call name.
 const StepsPerCall = 10
 

@@ -38,10 +38,18 @@ type batch[Key comparable, T any] struct {
 	answered bool
 }
 
+type aloneKey struct{}
+
+// Alone is for a caller that holds up all others, and so would wait for company in vain.
+func Alone(ctx context.Context) context.Context { return context.WithValue(ctx, aloneKey{}, true) }
+
 // Join returns the answer to a read of key and others, at most size in all. That read starts after Join is called, so it
 // shows the caller's earlier writes. A key without company gets no answer, and at once unless others have just asked.
 // Every caller must pass the same size and an equivalent read, and must not change the answer.
 func (b *Batches[Key, T]) Join(ctx context.Context, key Key, size int, read func(context.Context, []Key) (T, error)) (answer T, ok bool) {
+	if ctx.Value(aloneKey{}) != nil {
+		return answer, false
+	}
 	joined := b.enter(key, size, read)
 	if joined == nil {
 		return answer, false

@@ -111,10 +111,13 @@ func (k *keyring) own() (*auth.Credentials, error) {
 	}
 	found, err := k.findDefault(options)
 	if err != nil {
-		return nil, fmt.Errorf("no Google Cloud credentials: set clusters:gcpCredentials, clusters:gcpAccessToken or "+
+		err = fmt.Errorf("no Google Cloud credentials: set clusters:gcpCredentials, clusters:gcpAccessToken or "+
 			"GOOGLE_APPLICATION_CREDENTIALS, or run `gcloud auth application-default login` (%w)", err)
+		if os.Getenv("GOOGLE_APPLICATION_CREDENTIALS") == "" {
+			err = transport.NoCredentials(err)
+		}
 	}
-	return found, nil
+	return found, err
 }
 
 // keyFile is the part of a credentials file that says what it is, and what must not be shown.

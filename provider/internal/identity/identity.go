@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
@@ -67,6 +68,8 @@ func (c *Caller) Account(ctx context.Context) (string, error) {
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
+	case errors.Is(err, transport.ErrNoCredentials):
+		l.failure = err
 	case err != nil:
 		// Not wrapped: whatever became of this call, it says nothing about any other.
 		l.failure = fmt.Errorf("the account of the credentials is unknown: %s", err.Error())

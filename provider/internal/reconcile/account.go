@@ -26,6 +26,8 @@ func (c connection[A, S, C]) recordOwner(ctx context.Context) {
 	}
 }
 
+var errNoOwner = errors.New("state does not record its account")
+
 // checkOwner returns an error if the caller's account is not the owner. If it cannot tell, doubt says why.
 func (c connection[A, S, C]) checkOwner(ctx context.Context) (doubt, _ error) {
 	if c.target.Caller == nil {
@@ -33,7 +35,7 @@ func (c connection[A, S, C]) checkOwner(ctx context.Context) (doubt, _ error) {
 	}
 	owner := ownerOf(new(c.target.State())).AccountID
 	if owner == nil {
-		return errors.New("state does not record its account"), nil
+		return errNoOwner, nil
 	}
 	switch account, err := c.target.Caller.Account(ctx); {
 	case err != nil:
@@ -48,11 +50,17 @@ func (c connection[A, S, C]) checkOwner(ctx context.Context) (doubt, _ error) {
 // believeNotFound returns an error if the cloud's "not found" may only mean that another account asked.
 func (c connection[A, S, C]) believeNotFound(ctx context.Context) error {
 	doubt, err := c.checkOwner(ctx)
-	if doubt != nil && err == nil && c.target.Purpose != Importing && !c.isTooNew(ErrGone) {
+	switch {
+	case doubt == nil || err != nil || c.target.Purpose == Importing || c.isTooNew(ErrGone):
+		return err
+	case errors.Is(doubt, errNoOwner):
 		c.target.Warn(fmt.Sprintf("the cloud does not know the %s %s. That is believed without a check of whose credentials these are, "+
 			"because %s", c.Noun, c.target.ID, doubt))
+		return nil
 	}
-	return err
+	return fmt.Errorf("the cloud does not know the %s %s, but it would say so to any other account than %s, and %s.\n"+
+		"It stays in state: run the command again where STS can be reached. If you are sure that it is gone, run\n    %s",
+		c.Noun, c.target.ID, *ownerOf(new(c.target.State())).AccountID, doubt, Command("pulumi", "state", "delete", c.call.URN))
 }
 
-func isNotFound(err error) bool { return errors.Is(err, ErrGone) && !errors.Is(err, ErrEnded) }
+func isNotFound(err error) bool { return errors.Is(err, ErrGone) && !errors.As(err, new(ended)) }

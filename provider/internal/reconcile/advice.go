@@ -3,11 +3,13 @@ package reconcile
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
 // Command writes a command that a user can paste into a shell.
@@ -22,6 +24,10 @@ func (t *Target[S]) ImportCommand(importID string) string {
 
 // NameTaken is the error of a create whose name another resource has.
 func (t *Target[S]) NameTaken(noun, name, importID string) error {
+	if t.Tag.Replaces() {
+		return fmt.Errorf("the %s %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
+			"If it is the one that this run replaces, set the option deleteBeforeReplace. If a failed run has left it, delete it in the console", noun, name)
+	}
 	return fmt.Errorf("the %s %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
 		"If it is the one that this run replaces, delete it first with\n    %s\n"+
 		"If it is in no stack, adopt it with\n    %s\nThen run `pulumi up`",
@@ -43,23 +49,48 @@ func ProtectedBy(input string) error {
 
 func (p Protection) Error() string { return p.Reason }
 
-// adviseDelete adds to a Protection the way to lift it. It returns any other error as it is.
+// protectionsIn returns each Protection that an error wraps, once.
+func protectionsIn(err error) (all []Protection) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			all = append(all, slices.DeleteFunc(protectionsIn(part), func(p Protection) bool { return slices.Contains(all, p) })...)
+		}
+	} else if p, ok := errors.AsType[Protection](err); ok {
+		all = append(all, p)
+	}
+	return all
+}
+
+// adviseFailure adds to the Failure of a resource in state what comes next. It returns any other error as it is.
+func adviseFailure(err error) error {
+	if errors.As(err, new(Failure)) {
+		return fmt.Errorf("%w\nThe next `pulumi up` will replace it", err)
+	}
+	return err
+}
+
+// adviseDelete adds to each Protection the way to lift it. It returns any other error as it is.
 func (r *Reconciler[A, S, C]) adviseDelete(id string, err error) error {
-	p, ok := errors.AsType[Protection](err)
-	if !ok {
+	protections := protectionsIn(err)
+	if len(protections) == 0 {
 		return err
 	}
-	advice := r.adviseLifting(p)
-	if r.Inputs.Member(p.Input).Effect != fields.Setting {
-		advice += "\nIf it has been replaced already, the program no longer reaches it: turn that off in the console, and run the command again."
+	advice := ptr.Map(protections, r.adviseLifting)
+	if slices.ContainsFunc(protections, func(p Protection) bool { return !r.isSetting(p) }) {
+		advice = append(advice, "If it has been replaced already, the program no longer reaches it: turn that off in the console, and run the command again.")
 	}
-	return fmt.Errorf("%s cannot be deleted: %w.\n%s", r.name(id), err, advice)
+	return fmt.Errorf("%s cannot be deleted: %w.\n%s", r.name(id), err, strings.Join(advice, "\n"))
+}
+
+// isSetting reports whether only state holds the input, and not the cloud.
+func (r *Reconciler[A, S, C]) isSetting(p Protection) bool {
+	return r.Inputs.Member(p.Input).Effect == fields.Setting
 }
 
 // adviseLifting asks for a refresh where the cloud holds the flag, since state may not know that it is on.
 func (r *Reconciler[A, S, C]) adviseLifting(p Protection) string {
 	command := "pulumi up --refresh"
-	if r.Inputs.Member(p.Input).Effect == fields.Setting {
+	if r.isSetting(p) {
 		command = "pulumi up"
 	}
 	return fmt.Sprintf("Set %s to %t and run `%s` first.", p.Input, p.Value, command)

@@ -13,19 +13,12 @@ import (
 // Creation is what a create needs to know besides its inputs.
 type Creation[A, S any] struct {
 	Tag CreationTag
-	// Predecessor is the resource that is being replaced, if there is one.
+	// Predecessor is the resource that is being replaced, if one is known.
 	Predecessor *Predecessor[A, S]
-	// Deleted is the state of one that has been deleted first.
-	Deleted *S
 }
 
-// replaces returns the state that the new resource's cost is compared with, or nil.
-func (c Creation[A, S]) replaces() *S {
-	if c.Predecessor != nil {
-		return c.Predecessor.present
-	}
-	return c.Deleted
-}
+// ErrLeftBehind marks the error of a create that has, or may have, left something running outside state.
+var ErrLeftBehind = errors.New("left behind")
 
 // planCreate plans from nothing.
 func (r *Reconciler[A, S, C]) planCreate(call Call[A, S]) *Planner[A, S, C] {
@@ -41,27 +34,101 @@ func (r *Reconciler[A, S, C]) CheckCreate(call Call[A, S]) []plan.Refusal {
 	return r.planCreate(call).Refusals
 }
 
-// Create launches the resource, keeps its ID whatever happens next, and then converges as Update does.
+// Create launches the resource, or resumes an earlier launch, and then converges as Update does.
 func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creation Creation[A, S]) (none Result[S], _ error) {
+	call = r.inherit(call, creation.Predecessor)
 	previewed := r.planCreate(call)
 	if err := previewed.Err(); err != nil {
 		return none, err
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
-	if err := r.ConfirmReplacement(ctx, creation.Predecessor); err != nil {
+	if err := r.settle(ctx, call, creation); err != nil {
 		return none, err
 	}
-	c, estimate, err := r.prepare(ctx, call, previewed, creation)
+	if err := r.refuseConflict(ctx, call, creation.Predecessor); err != nil {
+		return none, err
+	}
+	prepared, err := r.prepare(ctx, call, previewed, creation)
 	if err != nil {
 		return none, err
 	}
-	c.recordOwner(ctx)
 
-	u := newUpdate(c, previewed.launched, previewed)
-	u.estimate = estimate
+	a := attempt[A, S, C]{connection: prepared.connection, old: creation.Predecessor}
+	if prepared.resumable != nil {
+		a.leftover = prepared.resumable.ID
+		a.result, a.err = prepared.resume(ctx, *prepared.resumable)
+	}
+	// A leftover may turn out to have been ending, as when Ctrl-C has just sent its delete.
+	if failure, _ := errors.AsType[Failure](a.err); prepared.resumable == nil || failure.Ended {
+		a.leftover = ""
+		a.result, a.err = prepared.launch(ctx, previewed)
+	}
+	return a.conclude(ctx)
+}
+
+// refuseConflict stops a successor that must not run beside its predecessor. Only a read can tell whether the engine has
+// deleted that by now.
+func (r *Reconciler[A, S, C]) refuseConflict(ctx context.Context, call Call[A, S], old *Predecessor[A, S]) error {
+	if old == nil {
+		return nil
+	}
+	conflict := r.explain(call, old, &plan.Review{}).Conflict
+	if conflict == "" || !r.stillWorks(ctx, call, old) {
+		return nil
+	}
+	return nothingChanged(errors.New(old.Log.Censor(fmt.Sprintf("%s, and %s still runs. Set the option deleteBeforeReplace", conflict, r.oldName(old.ID)))))
+}
+
+// preparation is a create that has passed the checks before its launch.
+type preparation[A, S, C any] struct {
+	connection[A, S, C]
+	estimate *estimate
+	// resumable is what an earlier run has launched for the same replacement, if anything.
+	resumable *Tagged
+}
+
+func (r *Reconciler[A, S, C]) prepare(ctx context.Context, call Call[A, S], p *Planner[A, S, C], creation Creation[A, S]) (_ preparation[A, S, C], err error) {
+	prepared := preparation[A, S, C]{estimate: &estimate{}}
+	if prepared.connection, err = r.connectNew(ctx, call, p, creation, Changing); err != nil {
+		return prepared, err
+	}
+	resumable, passed, err := prepared.findLeftover(ctx, creation)
+	if err != nil {
+		return prepared, err
+	}
+	prepared.resumable = resumable
+	prepared.notePassed(passed, creation.Predecessor)
+
+	var replaced *S
+	if old := creation.Predecessor; old != nil {
+		replaced = old.last.state
+	}
+	if old := creation.Predecessor; old != nil && old.judged || resumable != nil {
+		prepared.estimate = prepared.price(ctx, p, replaced) // The cloud has taken this launch already, or a dry run of it.
+		return prepared, p.Err()
+	}
+	prepared.estimate, err = prepared.vet(ctx, p, replaced)
+	return prepared, err
+}
+
+// connectNew connects for a resource that does not exist yet.
+func (r *Reconciler[A, S, C]) connectNew(ctx context.Context, call Call[A, S], p *Planner[A, S, C], creation Creation[A, S], purpose Purpose) (connection[A, S, C], error) {
+	target := newTarget("", purpose, p.launched, call.Log)
+	target.Tag = creation.Tag
+	if old := creation.Predecessor; old != nil {
+		target.Tag = creation.Tag.replacing(old.ID)
+	}
+	return r.connect(ctx, call, target)
+}
+
+// launch runs the plan of a create. The resource exists, or may, if the result has an ID.
+func (p preparation[A, S, C]) launch(ctx context.Context, previewed *Planner[A, S, C]) (none Result[S], _ error) {
+	p.recordOwner(ctx)
+	u := newUpdate(p.connection, previewed.launched, previewed)
+	u.estimate = p.estimate
 	var nothing A
-	for _, leaf := range r.Inputs.Leaves(nothing, previewed.Want) {
+	for _, leaf := range p.Inputs.Leaves(nothing, previewed.Want) {
 		u.owned = append(u.owned, leaf.Path) // If the launch does not give what it was asked for, that is no drift.
 	}
 	if err := u.launch(ctx); u.target.ID == "" {
@@ -70,35 +137,24 @@ func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creat
 	return u.finish(ctx)
 }
 
-// prepare connects, and makes the checks that come before a launch.
-func (r *Reconciler[A, S, C]) prepare(ctx context.Context, call Call[A, S], p *Planner[A, S, C], creation Creation[A, S]) (connection[A, S, C], *estimate, error) {
-	target := newTarget("", Changing, p.launched, call.Log)
-	target.Tag = creation.Tag
-	c, err := r.connect(ctx, call, target)
-	if err == nil {
-		err = c.checkLeftovers(ctx, creation)
-	}
-	if err != nil {
-		return c, &estimate{}, err
-	}
-	e, err := c.vet(ctx, p, creation.replaces())
-	return c, e, err
-}
-
-// launch runs the first step. The resource exists, or may, if the target has an ID afterwards.
+// launch runs the first step.
 func (u *update[A, S, C]) launch(ctx context.Context) error {
+	tag := &u.target.Tag
 	if _, tagged := u.tagger(); tagged {
-		u.target.edit(func(j *Journal) { j.CreationTag, j.CreationToken = &u.target.Tag.Key, &u.target.Tag.Token })
+		if tag.Replaces() {
+			*tag = u.sign(*tag, u.call)
+		}
+		u.target.edit(func(j *Journal) { j.CreationTag, j.CreationToken = &tag.Key, new(tag.value()) })
 	}
 	sent := time.Now()
 	err := u.runStep(ctx, u.previewed.Steps[0], time.Time{})
 	if u.target.ID == "" && errors.Is(err, transport.ErrUnclear) {
 		if search := u.findLaunched(ctx, sent); u.target.ID == "" {
-			advice := "Run `pulumi up` again: it looks for a leftover before it creates anything"
-			if u.target.Tag.Key == "" {
+			advice := "Run `pulumi up` again: it looks for a leftover, which would have the tag " + tag.Key + ", before it creates anything"
+			if tag.Key == "" {
 				advice = "Without a creation tag its result cannot be found, so look in the console before you run `pulumi up` again"
 			}
-			return fmt.Errorf("%w\nThe request was not sent again. %s", errors.Join(err, search), advice)
+			return classified{fmt.Errorf("%w\nThe request was not sent again. %s", errors.Join(err, search), advice), ErrLeftBehind}
 		}
 		err, u.failures, u.ended = nil, nil, nil
 	}

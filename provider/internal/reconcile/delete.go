@@ -5,28 +5,35 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
-	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/wait"
 )
 
 // Delete returns once the resource is gone. The engine keeps no state from a delete, so its writes are not journaled.
-// program holds the inputs of its successor, if it has one.
+// program holds the inputs of its successor, if this process has seen any.
 func (r *Reconciler[A, S, C]) Delete(ctx context.Context, call Call[A, S], program *A) error {
 	state, err := r.open(call)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
+	own := *argsOf[A](&state)
+	ctx, cancel := withDefaultTimeout(ctx, r.Timeout+time.Duration(r.drainSeconds(own))*time.Second)
 	defer cancel()
 	err = r.deleteAs(ctx, call, state)
-	if err != nil && program != nil {
-		// No update reaches a resource that has been replaced, so a setting such as forceDelete has no other way to it.
-		steered := r.withSettings(state, *program)
-		if slices.ContainsFunc(r.Inputs.Leaves(*argsOf[A](&state), *argsOf[A](&steered)), func(l fields.Leaf) bool { return l.Effect == fields.Setting }) {
-			err = r.deleteAs(ctx, call, steered)
+	if program == nil {
+		return r.adviseDelete(call.ID, err)
+	}
+	// No update reaches a resource that has been replaced, so a setting such as forceDelete has no other way to it.
+	var settings plan.Paths
+	for _, p := range protectionsIn(err) {
+		if r.isSetting(p) {
+			settings = append(settings, plan.At(p.Input))
 		}
+	}
+	if steered := r.Inputs.Merge(*program, *program, own, settings); len(r.Inputs.Leaves(own, steered)) > 0 {
+		err = r.deleteAs(ctx, call, withArgs(state, steered))
 	}
 	return r.adviseDelete(call.ID, err)
 }
@@ -44,21 +51,34 @@ func (r *Reconciler[A, S, C]) deleteAs(ctx context.Context, call Call[A, S], sta
 		return err
 	}
 	if doubt != nil {
-		// A delete succeeds on "not found" too, so it takes a read to tell the user of that.
-		_, _ = c.observe(ctx, Query[A]{})
-	}
-	c.awaitPurchases(ctx, state)
-	err = wait.Until(ctx, "the new "+r.Noun, func(ctx context.Context) (string, error) {
-		if err := c.delete(ctx); !c.isTooNew(err) && !errors.Is(err, ErrOutdated) {
-			return wait.Done, err
+		// A delete succeeds on "not found" too, so it takes a read to show that these credentials can see the resource.
+		_, err := c.observe(ctx, Query[A]{})
+		if err != nil && !errors.Is(doubt, errNoOwner) && !errors.As(err, new(ended)) {
+			return err
 		}
-		return "not wholly visible yet", nil
-	})
-	if err == nil || errors.Is(err, ErrGone) {
-		return nil
 	}
-	if len(c.target.readJournal().Steps) > 0 {
+	err = c.deleteWith(ctx, c.resource.Delete)
+	if err != nil && len(c.target.readJournal().Steps) > 0 {
 		err = errors.Join(err, Guard(func() error { return c.restore(ctx) }))
+	}
+	return err
+}
+
+// deleteWith makes the writes that end the resource, once all that belongs to it shows.
+func (c connection[A, S, C]) deleteWith(ctx context.Context, writesOf func(context.Context, C) ([]Write, error)) error {
+	c.awaitPurchases(ctx, c.target.State())
+	err := wait.Until(ctx, "the new "+c.Noun, func(ctx context.Context) (string, error) {
+		writes, err := writesOf(ctx, c.session)
+		if err == nil {
+			err = runUnjournaled(ctx, "the deletion of the "+c.Noun, writes)
+		}
+		if c.isTooNew(err) || errors.Is(err, ErrOutdated) {
+			return "not wholly visible yet", nil
+		}
+		return wait.Done, err
+	})
+	if errors.Is(err, ErrGone) {
+		return nil
 	}
 	return err
 }
@@ -86,11 +106,12 @@ func (c connection[A, S, C]) awaitPurchases(ctx context.Context, recorded S) {
 	})
 }
 
-func (c connection[A, S, C]) delete(ctx context.Context) error {
-	writes, err := c.resource.Delete(ctx, c.session)
-	for i := 0; err == nil && i < len(writes); i++ {
-		w := writer{Write: writes[i], note: func(*JournalEntry) {}}
-		err = w.run(ctx, "the deletion of the "+c.Noun)
+func runUnjournaled(ctx context.Context, what string, writes []Write) error {
+	for _, write := range writes {
+		w := writer{Write: write, note: func(*JournalEntry) {}}
+		if err := w.run(ctx, what); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

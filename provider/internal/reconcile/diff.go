@@ -41,18 +41,18 @@ type Difference[A, S any] struct {
 }
 
 // Diff classifies changes and never refuses one, because a refresh calls it with the drift reversed.
-// generatedName says that the program leaves the name to the provider.
-func (r *Reconciler[A, S, C]) Diff(call Call[A, S], generatedName bool) (none Difference[A, S], err error) {
+func (r *Reconciler[A, S, C]) Diff(call Call[A, S]) (none Difference[A, S], err error) {
 	if call.State, err = r.open(call); err != nil {
 		return none, err
 	}
 	journal := journalOf(&call.State)
 	call.ID = cmp.Or(call.ID, ptr.Value(journal.ID))
 	_, changes := r.compare(call, call.State, call.Inputs)
-	old := &Predecessor[A, S]{Call: call, causes: replacing(changes, false), suspects: replacing(changes, true), present: &call.State}
+	old := newPredecessor(call)
+	old.causes, old.suspects = replacing(changes, false), replacing(changes, true)
 	if exclusive, ok := r.resource.(Exclusive[A, S]); ok {
 		declared := r.Inputs.Complete(call.Inputs)
-		if generatedName {
+		if call.GeneratedName {
 			declared = r.Inputs.WithoutName(declared)
 		}
 		old.DeleteFirst = exclusive.Collides(call.State, declared)

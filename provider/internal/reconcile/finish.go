@@ -23,24 +23,23 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 		return Result[S]{}, nothingChanged(err)
 	}
 
-	ctx, cancel := cleanupContext(ctx, cleanupLimit)
-	defer cancel()
 	if err == nil {
 		u.target.edit(func(j *Journal) {
 			j.CreatingSince, j.ReadBack, j.Steps, j.SecretPaths, j.Managed = nil, nil, nil, nil, nil
 		})
+		err = Guard(func() error { return u.untag(ctx) })
 	} else {
+		ctx, cancel := cleanupContext(ctx, cleanupLimit)
+		defer cancel()
 		u.target.edit(u.noteManaged)
 		_ = Guard(func() error { return u.takeStock(ctx) }) // If this fails too, the last observation stands.
 		u.target.edit(func(j *Journal) {
-			j.SecretPaths = slices.Concat(plan.Without(j.SecretPaths, u.call.SecretPaths), u.call.SecretPaths)
+			secret := encodePaths(u.call.Secret)
+			j.SecretPaths = slices.Concat(plan.Without(j.SecretPaths, secret), secret)
 		})
 	}
 	if failed {
 		u.target.edit(func(j *Journal) { j.Failed = &failure.Reason })
-	}
-	if untagging := Guard(func() error { return u.untag(ctx) }); err == nil {
-		err = untagging
 	}
 
 	state := u.target.State()

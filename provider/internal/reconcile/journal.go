@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"embed"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -127,6 +128,14 @@ func toKeys(paths plan.Paths) (keys [][]string) {
 		keys = append(keys, ptr.Map(path, func(key any) string { return key.(string) }))
 	}
 	return keys
+}
+
+// encodePaths keeps indices too, which toKeys cannot.
+func encodePaths(paths plan.Paths) []string {
+	return ptr.Map(paths, func(path plan.Path) string {
+		text, _ := json.Marshal(path) // Keys and indices cannot fail.
+		return string(text)
+	})
 }
 
 func toPaths(keys [][]string) (paths plan.Paths) {

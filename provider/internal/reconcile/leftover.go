@@ -8,39 +8,71 @@ import (
 	"time"
 )
 
-// checkLeftovers stops if an earlier create was cut off before the engine learnt the ID. The leftover is named and not
-// adopted, because a create cannot see whether the stack tracks it by now.
-func (c connection[A, S, C]) checkLeftovers(ctx context.Context, creation Creation[A, S]) error {
+// A leftover is what a create has launched without the engine learning its ID: after a kill, or as a successor that was kept.
+
+// findLeftover returns the one that this create is to resume, and those that are not in its way. Any other stops it. Such a one
+// is named and not adopted, because a create cannot see whether the stack tracks it by now.
+func (c connection[A, S, C]) findLeftover(ctx context.Context, creation Creation[A, S]) (resumable *Tagged, passed []Tagged, _ error) {
 	tagger, ok := c.tagger()
 	if !ok {
-		return nil
+		return nil, nil, nil
 	}
 	found, err := tagger.FindTagged(ctx, c.session, time.Time{})
 	if err != nil {
-		return fmt.Errorf("looking for what an interrupted create may have left: %w", err)
+		return nil, nil, fmt.Errorf("looking for what an interrupted create may have left: %w", err)
 	}
-	var known, passed []string
-	if old := creation.Predecessor; old != nil {
-		known = append(slices.Clone(old.journal().Forebears), old.ID)
-	}
+	old := creation.Predecessor
 	for _, tagged := range found {
-		// State may hold an ID with its secrets blanked.
-		id := c.call.Log.Censor(tagged.ID)
+		theirs := c.target.Tag
+		theirs.Token, _, _ = strings.Cut(tagged.Value, "-")
 		switch {
-		case slices.Contains(known, tagged.ID) || slices.Contains(known, id) || tagged.Token == finishedToken:
-		case tagged.Ended:
-			c.target.Warn(fmt.Sprintf("an earlier create of this resource launched the %s %s, which has ended. "+
-				"If that run was interrupted, its work may have been done already", c.Noun, tagged.ID))
+		case tagged.Ended || tagged.Value == finishedValue || c.isForebear(tagged, old):
+			passed = append(passed, tagged)
+		case old == nil || !strings.HasSuffix(tagged.Value, theirs.replaces):
+			return nil, nil, c.refuseLeftover(tagged, old)
+		case tagged.Value != c.sign(theirs, c.call).value() || resumable != nil:
+			return nil, nil, fmt.Errorf("an earlier run left the %s %s behind, which was to replace %s too, so no second one was created.\n"+
+				"It was launched with other inputs. To go on with it, restore those. To do without it, delete it in the console",
+				c.Noun, tagged.ID, c.name(old.ID))
 		default:
-			return c.refuseLeftover(tagged, creation)
+			resumable = &tagged
 		}
-		passed = append(passed, id)
 	}
-	c.target.edit(func(j *Journal) { j.Forebears = passed })
-	return nil
+	return resumable, passed, nil
 }
 
-func (c connection[A, S, C]) refuseLeftover(leftover Tagged, creation Creation[A, S]) error {
+// checkLeftovers returns the error that a leftover would stop a create with.
+func (r *Reconciler[A, S, C]) checkLeftovers(ctx context.Context, call Call[A, S], creation Creation[A, S]) error {
+	c, err := r.connectNew(ctx, call, r.planCreate(call), creation, Refreshing)
+	if err == nil {
+		_, _, err = c.findLeftover(ctx, creation)
+	}
+	return err
+}
+
+// isForebear reports whether a tagged resource is the predecessor, or one that was there before that.
+func (c connection[A, S, C]) isForebear(tagged Tagged, old *Predecessor[A, S]) bool {
+	if old == nil {
+		return false
+	}
+	known := append(slices.Clone(old.journal().Forebears), old.ID)
+	// State may hold an ID with its secrets blanked.
+	return slices.Contains(known, tagged.ID) || slices.Contains(known, c.call.Log.Censor(tagged.ID))
+}
+
+// notePassed journals the tagged resources that are no leftovers, and warns once of each that has a remark.
+func (c connection[A, S, C]) notePassed(passed []Tagged, old *Predecessor[A, S]) {
+	var ids []string
+	for _, tagged := range passed {
+		if tagged.Remark != "" && tagged.Value != finishedValue && !c.isForebear(tagged, old) {
+			c.target.Warn(fmt.Sprintf("an earlier create of this resource launched the %s %s, which has ended. %s", c.Noun, tagged.ID, tagged.Remark))
+		}
+		ids = append(ids, c.call.Log.Censor(tagged.ID))
+	}
+	c.target.edit(func(j *Journal) { j.Forebears = ids })
+}
+
+func (c connection[A, S, C]) refuseLeftover(leftover Tagged, old *Predecessor[A, S]) error {
 	// An import needs a name that the stack does not have. Once the old one has another, the next update deletes it.
 	rename := Command("pulumi", "state", "rename", c.call.URN, c.call.Name+"-replaced")
 	commands := []string{c.target.ImportCommand(leftover.ImportID), "pulumi up"}
@@ -48,11 +80,39 @@ func (c connection[A, S, C]) refuseLeftover(leftover Tagged, creation Creation[A
 		fmt.Sprintf("If the resource has a parent or its own provider, give it the option `import` with %s for one update instead.", leftover.ImportID),
 		"To do without it, delete it in the console. If it is in use elsewhere, set clusters:skipCreationTag for one update.",
 	}
-	if creation.Predecessor != nil {
+	if old != nil {
 		commands = slices.Insert(commands, 0, rename)
 	} else {
-		lines = slices.Insert(lines, 0, "If this is a forced replacement, first run `"+rename+"`.")
+		lines = slices.Insert(lines, 0,
+			"If the stack has that very ID, import nothing: finish its create with a plain `pulumi up`, or destroy it.",
+			"If this is a forced replacement of another, first run `"+rename+"`.")
 	}
 	return fmt.Errorf("an interrupted run left the %s %s behind, so no second one was created. To adopt it, run\n    %s\n%s",
 		c.Noun, leftover.ID, strings.Join(commands, "\n    "), strings.Join(lines, "\n"))
+}
+
+// resume reads a leftover as if this call had launched it, and then updates it to the program.
+func (p preparation[A, S, C]) resume(ctx context.Context, leftover Tagged) (none Result[S], _ error) {
+	_, located, err := p.resource.ParseImportID(leftover.ImportID) // It has the generated name, where that is part of the ID.
+	if err != nil {
+		return none, err
+	}
+	var nothing A
+	launched := p.target.State()
+	target := newTarget(leftover.ID, Changing, withArgs(launched, p.Inputs.Merge(nothing, located, *argsOf[A](&launched), nil)), p.call.Log)
+	target.Tag.replaces = p.target.Tag.replaces
+	target.edit(func(j *Journal) {
+		j.CreationTag, j.CreationToken, j.CreatingSince = &p.target.Tag.Key, &leftover.Value, new(timestamp())
+	})
+	c, err := p.connect(ctx, p.call, target)
+	if err != nil {
+		return none, err
+	}
+	if err := c.unusable(c.await(ctx, Query[A]{Settle: true})); err != nil {
+		return none, err
+	}
+	p.call.Log.Info(fmt.Sprintf("An earlier run has launched %s for this replacement, so no second one is created.", p.name(leftover.ID)))
+	call := p.call
+	call.ID, call.State = leftover.ID, target.State()
+	return p.update(ctx, call)
 }

@@ -70,11 +70,12 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 	return seen, err
 }
 
-// await observes the resource once it is visible and, if settle is set, at rest.
-func (c connection[A, S, C]) await(ctx context.Context, settle bool) (seen Observation[S], _ error) {
+// await observes the resource once it is visible and, if the query asks for that, at rest.
+func (c connection[A, S, C]) await(ctx context.Context, query Query[A]) (seen Observation[S], _ error) {
 	start := time.Now()
 	err := wait.UntilShared(ctx, c.Noun+" "+c.target.ID, func(ctx context.Context) (_ string, _ time.Duration, err error) {
-		seen, err = c.observe(ctx, Query[A]{Settle: settle, Waited: time.Since(start)})
+		query.Waited = time.Since(start)
+		seen, err = c.observe(ctx, query)
 		if c.isTooNew(err) {
 			return "not visible yet", 0, nil
 		}

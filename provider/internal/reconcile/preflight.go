@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
 // Before its first write, a plan is held against the spend limit and, with preflight on, against the cloud's own checks.
@@ -15,78 +18,68 @@ const askLimit = 10 * time.Second
 
 // vet returns the refusals of both. old is the state that the plan starts from or replaces.
 func (c connection[A, S, C]) vet(ctx context.Context, p *Planner[A, S, C], old *S) (*estimate, error) {
-	// The two run side by side, so that a cloud which does not answer is waited for once.
-	asked, answered := *p, make(chan error, 1)
-	asked.Refusals, asked.Warnings = nil, nil
-	go func() { answered <- Guard(func() error { return c.ask(ctx, &asked, old) }) }()
-	e := c.price(ctx, p, old)
-	if err := <-answered; ctx.Err() != nil {
-		return e, ctx.Err()
-	} else if errors.Is(err, errNoParent) {
-		return e, err
-	} else if err != nil {
-		c.target.Warn(fmt.Sprintf("the cloud could not be asked whether it takes this plan: %v", err))
+	answer := func() error { return nil }
+	if c.call.Preflight {
+		answer = c.ask(ctx, p, old) // The two run side by side, so that a cloud which does not answer is waited for once.
 	}
-	c.target.Warn(asked.Warnings...)
-	p.Refusals = append(p.Refusals, asked.Refusals...)
+	e := c.price(ctx, p, old)
+	if err := answer(); err != nil {
+		return e, err
+	}
 	return e, p.Err()
 }
 
-func (c connection[A, S, C]) ask(ctx context.Context, p *Planner[A, S, C], old *S) error {
+// ask starts the cloud's checks. answer waits for them, and adds their refusals to p. It fails only if ctx has ended, or
+// with NoParent: a cloud that cannot be asked draws a warning.
+func (c connection[A, S, C]) ask(ctx context.Context, p *Planner[A, S, C], old *S) (answer func() error) {
 	preflighter, ok := c.resource.(Preflighter[A, S, C])
-	if !ok || !c.call.Preflight || len(p.Steps) == 0 {
-		return nil
+	if !ok || len(p.Steps) == 0 {
+		return ctx.Err
 	}
 	if p.Exists {
 		old = nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, askLimit)
-	defer cancel()
-	return preflighter.Preflight(ctx, c.session, p, old)
+	asked, answered := *p, make(chan error, 1)
+	asked.Refusals, asked.Warnings = nil, nil
+	go func() {
+		ctx, cancel := context.WithTimeout(ctx, askLimit)
+		defer cancel()
+		answered <- Guard(func() error { return preflighter.Preflight(ctx, c.session, &asked, old) })
+	}()
+	return func() error {
+		switch err := <-answered; {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, errNoParent):
+			return err
+		case err != nil:
+			c.target.Warn(fmt.Sprintf("the cloud could not be asked whether it takes this plan: %v", err))
+		}
+		c.target.Warn(asked.Warnings...)
+		p.Refusals = append(p.Refusals, asked.Refusals...)
+		return nil
+	}
 }
 
-// ConfirmSuccessor vets a create that is to follow the delete of old, while that can still be left undone.
-// It returns the state that the create is then to be compared with.
-func (r *Reconciler[A, S, C]) ConfirmSuccessor(ctx context.Context, call, old Call[A, S]) (live *S, _ error) {
-	if !call.Preflight && limitOf(call.Inputs) == nil {
-		return nil, nil
-	}
-	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
-	defer cancel()
-	old.Inputs = *argsOf[A](&old.State)
-	reading, err := r.Refresh(ctx, old)
-	if reading.ID != "" {
-		live = &reading.State
-	}
-	p := r.planCreate(call)
-	var c connection[A, S, C]
-	if err == nil {
-		c, err = r.connect(ctx, call, newTarget("", Changing, p.launched, call.Log))
-	}
-	if err == nil {
-		_, err = c.vet(ctx, p, live)
-	}
-	if err != nil {
-		return nil, nothingChanged(fmt.Errorf("%s is not deleted, since its successor has not passed its checks: %w", r.name(old.ID), err))
-	}
-	return live, nil
+// isLocated reports whether a preview knows enough to call the cloud.
+func (r *Reconciler[A, S, C]) isLocated(p *Planner[A, S, C]) bool {
+	return !slices.ContainsFunc(r.Locators, func(input string) bool { return !p.Known(plan.At(input)) })
 }
 
-// rehearseCreate is Create up to its launch.
+// rehearseCreate is Create up to its launch. The Check has judged a replacement.
 func (r *Reconciler[A, S, C]) rehearseCreate(ctx context.Context, call Call[A, S], p *Planner[A, S, C], creation Creation[A, S]) (*estimate, error) {
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
-	if old := creation.Predecessor; old != nil && old.certain() {
-		if err := r.ConfirmReplacement(ctx, old); err != nil {
-			return &estimate{}, err
-		}
-	}
-	_, e, err := r.prepare(ctx, call, p, creation)
+	prepared, err := r.prepare(ctx, call, p, creation)
 	if errors.Is(err, errNoParent) {
-		p.Warn("%v\nThe apply stops there, unless the same update has created it by then", err)
-		return e, nil
+		p.Warn("%s", explainNoParent(err))
+		return prepared.estimate, nil
 	}
-	return e, err
+	return prepared.estimate, err
+}
+
+func explainNoParent(err error) string {
+	return err.Error() + "\nThe apply stops there, unless the same update has created it by then"
 }
 
 // rehearseUpdate is Update up to its first write, except that it waits for nothing.

@@ -11,16 +11,18 @@ import (
 
 // PreviewCreate prints the plan of a create or a replacement. Without preflight, it makes no cloud call.
 func (r *Reconciler[A, S, C]) PreviewCreate(ctx context.Context, call Call[A, S], creation Creation[A, S]) (Result[S], error) {
+	old := creation.Predecessor
+	call = r.inherit(call, old)
 	p := r.planCreate(call)
 	if err := p.Err(); err != nil {
 		return Result[S]{}, err
 	}
-	var notes []string
-	if old := creation.Predecessor; old != nil {
-		notes = r.previewReplacement(p, old)
-	}
 	result := Result[S]{State: newState[A, S](p.Declared), Unknown: r.Inputs.LeftToCloud(p.Declared, r.Outputs)}
-	err := r.show(call, call.Name, p, notes, &result, func() (*estimate, error) { return r.rehearseCreate(ctx, call, p, creation) })
+	e, notes, err := r.rehearse(p, &result, old != nil && old.judged, func() (*estimate, error) { return r.rehearseCreate(ctx, call, p, creation) })
+	if old != nil {
+		notes = append(r.previewReplacement(p, old), notes...)
+	}
+	r.show(call.Name, p, e, notes)
 	return result, err
 }
 
@@ -57,8 +59,9 @@ func (r *Reconciler[A, S, C]) PreviewUpdate(ctx context.Context, call Call[A, S]
 	if mayChange && (limitOf(call.Inputs) != nil || estimateOf(&state).EstimatedCost != nil) {
 		result.Unknown = append(result.Unknown, estimateOutput)
 	}
-	subject := fmt.Sprintf("%s (%s)", call.Name, call.ID)
-	if err := r.show(call, subject, p, notes, &result, func() (*estimate, error) { return r.rehearseUpdate(ctx, call, state, p) }); err != nil {
+	e, more, err := r.rehearse(p, &result, false, func() (*estimate, error) { return r.rehearseUpdate(ctx, call, state, p) })
+	r.show(fmt.Sprintf("%s (%s)", call.Name, call.ID), p, e, append(notes, more...))
+	if err != nil {
 		return Result[S]{}, r.adviseOwed(call, p, err)
 	}
 	return result, nil
@@ -66,22 +69,28 @@ func (r *Reconciler[A, S, C]) PreviewUpdate(ctx context.Context, call Call[A, S]
 
 const estimateOutput = "estimatedCost"
 
-// show prints a plan, even one that its rehearsal objects to, and puts the estimate into the result.
-func (r *Reconciler[A, S, C]) show(call Call[A, S], subject string, p *Planner[A, S, C], notes []string, result *Result[S], rehearse func() (*estimate, error)) (err error) {
-	e := &estimate{}
+// rehearse calls run if preflight is on, and puts the estimate into the result. Otherwise its notes say what is left to
+// the apply. judged says that the Check has held the plan against its limit.
+func (r *Reconciler[A, S, C]) rehearse(p *Planner[A, S, C], result *Result[S], judged bool, run func() (*estimate, error)) (e *estimate, notes []string, err error) {
+	e = &estimate{}
 	switch {
-	case call.Preflight && slices.ContainsFunc(r.Locators, func(input string) bool { return !p.Known(plan.At(input)) }):
+	case p.call.Preflight && !r.isLocated(p):
 		notes = append(notes, fmt.Sprintf("Where the %s will be is not known yet, so it is checked and priced at apply.", r.Noun))
-	case call.Preflight:
-		e, err = rehearse()
+	case p.call.Preflight:
+		e, err = run()
 		if result.Unknown = plan.Without(result.Unknown, []string{estimateOutput}); len(e.after.Unknown) > 0 {
 			result.Unknown = append(result.Unknown, estimateOutput)
 		}
 		estimateOf(&result.State).EstimatedCost = e.output(estimateOf(&result.State).EstimatedCost)
-	case limitOf(call.Inputs) != nil && slices.ContainsFunc(p.Steps, func(step plan.Step[Action[C]]) bool { return step.Risks&plan.Spends != 0 }):
+	case !judged && limitOf(p.Declared) != nil && slices.ContainsFunc(p.Steps, func(step plan.Step[Action[C]]) bool { return step.Risks&plan.Spends != 0 }):
 		notes = append(notes, "spendLimit is checked at apply. With clusters:preflight on, the preview checks it too.")
 	}
+	return e, notes, err
+}
 
+// show prints a plan, even one that its rehearsal objects to.
+func (r *Reconciler[A, S, C]) show(subject string, p *Planner[A, S, C], e *estimate, notes []string) {
+	call := p.call
 	var lines []string
 	if len(p.Steps) > 0 {
 		lines = append(lines, p.Render(subject, e.label, call.Log.Censor))
@@ -98,5 +107,4 @@ func (r *Reconciler[A, S, C]) show(call Call[A, S], subject string, p *Planner[A
 	for _, warning := range p.Warnings {
 		call.Log.Warn(warning)
 	}
-	return err
 }

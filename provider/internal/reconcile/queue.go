@@ -52,6 +52,9 @@ func (r *Reconciler[A, S, C]) inTurn(ctx context.Context, previewed *Planner[A, 
 	}
 	defer q.turn.Release(1)
 	earlier := q.failed
+	if earlier == previewed.call.Name {
+		earlier = "" // An onError hook is trying it again.
+	}
 	if earlier != "" && !resumes {
 		return none, nothingChanged(fmt.Errorf("the %s is left in service, because the update of %s, which is in the group %s too, has failed. "+
 			"Run `pulumi up` again once that is put right", r.Noun, earlier, group))

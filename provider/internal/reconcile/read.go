@@ -26,7 +26,11 @@ func (r *Reconciler[A, S, C]) Refresh(ctx context.Context, call Call[A, S]) (non
 		return none, err
 	}
 	target := newTarget(call.ID, Refreshing, state, call.Log)
-	if _, err := r.read(ctx, call, target); errors.Is(err, ErrGone) {
+	_, err = r.read(ctx, call, target)
+	if end, ok := errors.AsType[ended](err); ok {
+		target.Warn(end.reason + "\nIt leaves state, and the next `pulumi up` creates a new one")
+	}
+	if errors.Is(err, ErrGone) {
 		return none, nil
 	} else if err != nil {
 		return none, err
@@ -75,7 +79,7 @@ func (r *Reconciler[A, S, C]) read(ctx context.Context, call Call[A, S], target 
 	if err != nil {
 		return Observation[S]{}, err
 	}
-	seen, err := c.await(ctx, target.Purpose == Importing)
+	seen, err := c.await(ctx, Query[A]{Settle: target.Purpose == Importing})
 	target.Warn(seen.Warnings...)
 	return seen, err
 }

@@ -39,6 +39,9 @@ func (c connection[A, S, C]) learnSpellings(final bool) error {
 		return nil
 	}
 	for _, change := range respelt {
+		if c.call.GeneratedName && c.Inputs.At(change.Path).AutoName {
+			continue // A resumed successor has the name that an earlier run generated.
+		}
 		c.target.Warn(fmt.Sprintf("%s reads back as %s, not as %s. That is taken for the cloud's spelling, and is no difference "+
 			"until either side changes", change.Path, fields.Show(change.Old), fields.Show(change.New)))
 	}
@@ -46,14 +49,20 @@ func (c connection[A, S, C]) learnSpellings(final bool) error {
 		return nil
 	}
 	return errors.New(strings.Join(ptr.Map(unmet, func(change fields.Change) string {
+		if c.target.Tag.Replaces() { // It is not going to stay, and a forced replacement would be of its predecessor.
+			return change.Path.String() + ": " + c.describeUnmet(change) + " To accept that, put the cloud's value into the program."
+		}
 		return change.Path.String() + ": " + c.explainUnmet(c.call, change)
 	}), "\n"))
 }
 
+func (r *Reconciler[A, S, C]) describeUnmet(change fields.Change) string {
+	return fmt.Sprintf("the cloud launched the %s with %s instead of %s.", r.Noun, fields.Show(change.Old), fields.Show(change.New))
+}
+
 func (r *Reconciler[A, S, C]) explainUnmet(call Call[A, S], change fields.Change) string {
-	return fmt.Sprintf("the cloud launched the %s with %s instead of %s. It is kept, since another launch would most likely end the same way.\n"+
-		"To accept that, put the cloud's value into the program. To try again, run\n    %s",
-		r.Noun, fields.Show(change.Old), fields.Show(change.New), Command("pulumi", "up", "--replace", call.URN))
+	return r.describeUnmet(change) + " It is kept, since another launch would most likely end the same way.\n" +
+		"To accept that, put the cloud's value into the program. To try again, run\n    " + Command("pulumi", "up", "--replace", call.URN)
 }
 
 // remembers reports whether a change is in one of the journal's lists of fingerprints.

@@ -2,10 +2,12 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
@@ -23,6 +25,8 @@ type Reconciler[A, S, C any] struct {
 	resource Resource[A, S, C]
 	// queues holds a *queue for each group of a Rolling resource.
 	queues sync.Map
+	// noCredentials says that a Check has looked for credentials in vain.
+	noCredentials atomic.Bool
 }
 
 // New returns the reconciler of a resource.
@@ -42,9 +46,11 @@ type Call[A, S any] struct {
 	Unknown, Ignored plan.Paths
 	// Managed lists the optin inputs that the program set in its last update.
 	Managed plan.Paths
-	// SecretPaths is for the journal to keep if an update fails.
-	SecretPaths []string
-	Log         Log
+	// Secret lists the inputs that are secret.
+	Secret plan.Paths
+	// GeneratedName says that the program leaves the name to the provider.
+	GeneratedName bool
+	Log           Log
 	Settings
 }
 
@@ -113,6 +119,9 @@ func withDefaultTimeout(ctx context.Context, timeout time.Duration) (context.Con
 	}
 	return context.WithTimeout(ctx, timeout)
 }
+
+// isInterrupted is true after Ctrl-C. A plugin that has outlived its CLI sees the same, and then nobody records what it returns.
+func isInterrupted(ctx context.Context) bool { return errors.Is(ctx.Err(), context.Canceled) }
 
 // cleanupLimit bounds the few calls that keep state true after a timeout or Ctrl-C.
 const cleanupLimit = 20 * time.Second

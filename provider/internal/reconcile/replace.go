@@ -1,8 +1,6 @@
 package reconcile
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,17 +10,38 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 )
 
-// Predecessor is a resource as it would be replaced by the program's new inputs.
+// Predecessor is a resource that the engine may replace. It goes from the Diff to the Check that judges the replacement,
+// and from there to the Create. All three reach the same provider under the same URN, which a Delete need not.
 type Predecessor[A, S any] struct {
-	// Call holds its ID and its state beside those inputs. The ID is empty if neither the engine nor the journal has it.
+	// Call holds its ID and its recorded state. The ID is empty if neither the engine nor the journal has it.
 	Call[A, S]
-	// DeleteFirst says that the two cannot exist side by side.
+	// DeleteFirst says that the engine has been asked to delete it before its successor is created.
 	DeleteFirst bool
+	// Deleted says that this process has deleted it.
+	Deleted bool
 
 	// causes are the paths that force the replacement; suspects might, once they are known.
 	causes, suspects plan.Paths
-	// present is the best knowledge of its state: the live one once that has been read, and nil if it is gone.
-	present *S
+	// forced says that the replacement comes from --replace, and was noticed only when its delete began.
+	forced bool
+	// judged says that the replacement has passed every check, so that no later call repeats one.
+	judged bool
+	last   reading[S]
+}
+
+// reading is the best knowledge of a predecessor: recorded state, until it has been read.
+type reading[S any] struct {
+	// state is nil if the resource is gone.
+	state *S
+	// works is false for one that is gone, has failed or has ended.
+	works      bool
+	casualties []string
+}
+
+func newPredecessor[A, S any](call Call[A, S]) *Predecessor[A, S] {
+	old := &Predecessor[A, S]{Call: call}
+	old.last = reading[S]{state: &old.State, works: !old.failed()}
+	return old
 }
 
 func (p *Predecessor[A, S]) journal() *Journal { return journalOf(&p.State) }
@@ -35,87 +54,47 @@ func replacing(changes []fields.Change, unknown bool) plan.Paths {
 	return pathsOf(slices.DeleteFunc(slices.Clone(changes), func(c fields.Change) bool { return c.Effect != fields.Replace || c.Unknown != unknown }))
 }
 
-// CheckReplacement refuses to replace a resource whose recorded state shows that it could not be deleted.
-func (r *Reconciler[A, S, C]) CheckReplacement(old *Predecessor[A, S]) error {
-	if protected, ok := r.resource.(Protected[S]); ok && old != nil && old.certain() && !old.failed() {
-		return r.refuseUndeletable(old, protected.Undeletable(old.State))
+// inherit gives a successor its predecessor's region or project, where the program leaves that to the provider's default.
+func (r *Reconciler[A, S, C]) inherit(call Call[A, S], old *Predecessor[A, S]) Call[A, S] {
+	if old == nil {
+		return call
 	}
-	return nil
+	want, _ := r.compare(call, old.State, call.Inputs)
+	open := slices.DeleteFunc(r.Inputs.Chosen(want, call.Inputs), func(path plan.Path) bool { return !slices.Contains(r.Locators, path.String()) })
+	call.Inputs = r.Inputs.Merge(want, want, call.Inputs, open)
+	return call
 }
 
-func (r *Reconciler[A, S, C]) refuseUndeletable(old *Predecessor[A, S], why error) error {
-	protection, ok := errors.AsType[Protection](why)
-	if !ok {
-		return why
+// explain asks the resource what a replacement means. Its refusals and warnings go on review.
+func (r *Reconciler[A, S, C]) explain(call Call[A, S], old *Predecessor[A, S], review *plan.Review) Explanation {
+	replacement := Replacement[A, S]{
+		Review: review, Old: old.State, New: r.Inputs.Complete(call.Inputs), Causes: old.causes, Forced: old.forced, Casualties: old.last.casualties,
 	}
-	return fmt.Errorf("%s, which cannot be deleted, so you would pay for both: %s.\n%s Leave the replacement for the update after that.\n"+
-		"If the old one is to stay, as under retainOnDelete, run\n    %s",
-		r.explainReplacement(old), why, r.adviseLifting(protection), Command("pulumi", "up", "--replace", old.URN))
+	if old.last.state != nil {
+		replacement.Old = *old.last.state
+	}
+	if !old.last.works {
+		replacement.Review = &plan.Review{}
+		e := r.resource.ExplainReplacement(replacement)
+		return Explanation{Repeats: e.Repeats, Logs: e.Logs} // There is nothing left to lose.
+	}
+	if before, after := r.drainSeconds(*argsOf[A](&old.State)), r.drainSeconds(call.Inputs); before != after {
+		review.Refuse(plan.At("drainSeconds"), "the old %s would still be deleted with %d. %s", r.Noun, before, ApplyItFirst)
+	}
+	return r.resource.ExplainReplacement(replacement)
 }
 
-// ConfirmReplacement reads the live predecessor, and objects if that could not be deleted or need not be.
-// It comes before the first write of a replacement, be that the launch or the delete.
-func (r *Reconciler[A, S, C]) ConfirmReplacement(ctx context.Context, old *Predecessor[A, S]) error {
-	if old == nil || old.ID == "" {
-		return nil
+// ApplyItFirst is the advice on an edit that changes how a resource is to end. A delete sees only recorded state.
+const ApplyItFirst = "Apply that edit with `pulumi up --refresh` first, and leave the replacement for the update after that."
+
+func (r *Reconciler[A, S, C]) drainSeconds(args A) int {
+	if drained, ok := r.resource.(Drained[A]); ok {
+		return drained.DrainSeconds(args)
 	}
-	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
-	defer cancel()
-	if err := r.inspect(ctx, old); errors.Is(err, ErrGone) {
-		old.present = nil
-	} else if err != nil {
-		return nothingChanged(errors.New(old.Log.Censor(err.Error())))
-	}
-	return nil
+	return 0
 }
 
-func (r *Reconciler[A, S, C]) inspect(ctx context.Context, old *Predecessor[A, S]) error {
-	target := newTarget(old.ID, Refreshing, old.State, old.Log)
-	if old.failed() {
-		// Only an update's own kind of read can confirm its verdict. No update will run to record new settings.
-		target = newTarget(old.ID, Changing, r.withSettings(old.State, old.Inputs), old.Log)
-	}
-	target.edit(func(j *Journal) { j.ReadBack = new(true) }) // The new inputs are not what it was launched with.
-	c, err := r.connect(ctx, old.Call, target)
-	var seen Observation[S]
-	if err == nil {
-		seen, err = c.await(ctx, old.failed())
-	}
-	if err != nil {
-		return fmt.Errorf("%s, so that is read first: %w", r.explainReplacement(old), err)
-	}
-
-	live := target.State()
-	old.present = &live
-	_, changes := r.compare(old.Call, live, old.Inputs)
-	if seen.Failed == "" && len(replacing(changes, false)) == 0 {
-		const advice = "so it is not replaced. Run `pulumi refresh`, then preview again"
-		switch {
-		case len(old.causes) > 0:
-			return fmt.Errorf("the %s %s already has the new %s, %s", r.Noun, old.ID, old.causes, advice)
-		case old.failed():
-			return fmt.Errorf("the %s %s was recorded as failed and does not read so now, %s", r.Noun, old.ID, advice)
-		}
-	}
-	if protected, ok := r.resource.(Protected[S]); ok {
-		if err := protected.Undeletable(live); err != nil && seen.Failed == "" {
-			return r.refuseUndeletable(old, err)
-		}
-	}
-	if len(old.causes) == 0 && !old.failed() {
-		return nil // The successor may take over whatever is in the way of the delete, as an attachment's does.
-	}
-	_, err = r.resource.Delete(ctx, c.session) // It only reads: its writes are dropped.
-	return r.refuseUndeletable(old, err)
-}
-
-// withSettings returns a state that has the settings of other inputs, such as forceDelete.
-func (r *Reconciler[A, S, C]) withSettings(state S, from A) S {
-	own := *argsOf[A](&state)
-	return withArgs(state, r.Inputs.Record(own, from, own, false))
-}
-
-func (r *Reconciler[A, S, C]) explainReplacement(old *Predecessor[A, S]) string {
+func (r *Reconciler[A, S, C]) whyReplaced(old *Predecessor[A, S]) string {
 	why := "this update replaces"
 	switch {
 	case !old.certain():
@@ -126,38 +105,66 @@ func (r *Reconciler[A, S, C]) explainReplacement(old *Predecessor[A, S]) string 
 	return why + " " + r.name(old.ID)
 }
 
-// previewReplacement adds the warnings of a replacement to its plan, and returns the notes that follow the steps.
-// The delete is no step, since the engine makes it, by options that a provider cannot see.
-func (r *Reconciler[A, S, C]) previewReplacement(p *Planner[A, S, C], old *Predecessor[A, S]) []string {
-	when := "afterwards, or first under deleteBeforeReplace"
+// previewReplacement adds the delete and the warnings of a replacement to its plan, and returns the notes that follow the steps.
+func (r *Reconciler[A, S, C]) previewReplacement(p *Planner[A, S, C], old *Predecessor[A, S]) (notes []string) {
+	review := plan.Review{Unknown: p.Unknown} // The Check has dealt with its refusals.
+	e := r.explain(p.call, old, &review)
+	step := plan.Step[Action[C]]{ID: plan.ID("delete"), Text: old.Log.Censor("delete " + r.oldName(old.ID)), Risks: e.Risks}
+	if seconds := r.drainSeconds(*argsOf[A](&old.State)); old.last.state == nil {
+		step.Text += ", which is gone already"
+	} else if seconds > 0 && old.last.works {
+		step.Text += fmt.Sprintf(", after a drain of up to %d s", seconds)
+	}
 	if old.DeleteFirst {
-		when = "first"
+		p.Insert(0, step)
+	} else {
+		p.Add(step)
 	}
-	notes := []string{fmt.Sprintf("The old %s is deleted %s.", strings.TrimPrefix(r.name(old.ID), "the "), when)}
-	if old.failed() {
-		return notes
+	if old.last.works && !old.DeleteFirst {
+		notes = append(notes, r.describeFallback())
 	}
-	if r.DataLoss != "" {
-		p.Warn("%s: %s", r.explainReplacement(old), r.DataLoss)
+
+	var warnings []string
+	if e.Loss != "" {
+		warnings = append(warnings, r.whyReplaced(old)+": "+e.Loss)
 	}
-	var more Explanation
-	if replaceable, ok := r.resource.(Replaceable[A, S]); ok {
-		more = replaceable.ExplainReplacement(old.State, p.Declared, old.causes)
+	if e.Conflict != "" {
+		warnings = append(warnings, e.Conflict+". Set the option deleteBeforeReplace: without it, the create is refused")
 	}
-	if len(more.Lacks) > 0 {
-		p.Warn("the new %s will not have %s", r.Noun, old.Log.Censor(strings.Join(more.Lacks, "; ")))
+	if len(e.Lacks) > 0 {
+		warnings = append(warnings, fmt.Sprintf("the new %s will not have %s", r.Noun, strings.Join(e.Lacks, "; ")))
 	}
-	p.Warnings = append(p.Warnings, more.Warnings...)
-	if len(more.Repeats) > 0 {
-		notes = append(notes, "This runs again: "+strings.Join(more.Repeats, ", ")+".")
+	p.Warnings = append(p.Warnings, ptr.Map(append(warnings, review.Warnings...), old.Log.Censor)...)
+
+	if len(e.Repeats) > 0 {
+		notes = append(notes, "This runs again: "+strings.Join(e.Repeats, ", ")+".")
 	}
-	if chosen := slices.DeleteFunc(r.Inputs.Chosen(*argsOf[A](&old.State), p.Declared), p.Unknown.Overlaps); len(chosen) > 0 {
-		notes = append(notes, "The program leaves these unset, so their live values are not carried over: "+chosen.String()+".")
+	if old.last.works {
+		if chosen := slices.DeleteFunc(r.Inputs.Chosen(*argsOf[A](old.last.state), p.Declared), p.Unknown.Overlaps); len(chosen) > 0 {
+			notes = append(notes, "The program leaves these unset, so their live values are not carried over: "+chosen.String()+".")
+		}
 	}
-	return ptr.Map(append(notes, more.Avoid...), old.Log.Censor)
+	return ptr.Map(append(notes, e.Avoid...), old.Log.Censor)
+}
+
+// describeFallback says what becomes of a successor that fails. A provider cannot see the option that it mentions.
+func (r *Reconciler[A, S, C]) describeFallback() string {
+	fate := "the new one is deleted again"
+	if _, protected := r.resource.(Protected[S]); protected {
+		fate += " with all that it has bought, whatever its protection"
+	}
+	if r.KeptIf != "" {
+		fate += ", unless " + r.KeptIf
+	}
+	return fmt.Sprintf("If the new %s does not become ready, the old one stays, and %s.\n"+
+		"Under deleteBeforeReplace the delete comes first instead, and cannot be taken back.", r.Noun, fate)
 }
 
 // name is "the cluster c-1", or "the cluster" if the ID is not known.
 func (r *Reconciler[A, S, C]) name(id string) string {
 	return strings.TrimSpace("the " + r.Noun + " " + id)
+}
+
+func (r *Reconciler[A, S, C]) oldName(id string) string {
+	return strings.TrimSpace("the old " + r.Noun + " " + id)
 }

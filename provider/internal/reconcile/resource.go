@@ -30,7 +30,10 @@ type Resource[A, S, C any] interface {
 	// Plan adds the steps from Have to Want, or refusals. It does no I/O. Run again after its steps, it must find none.
 	Plan(*Planner[A, S, C])
 	// Delete returns the writes that end the resource. ErrGone, from it or from them, counts as success.
+	// It decides from its state and the cloud alone, since it may run in a process that has seen no other call.
 	Delete(context.Context, C) ([]Write, error)
+	// ExplainReplacement says what a replacement costs, and refuses one that would do harm. It does no I/O.
+	ExplainReplacement(Replacement[A, S]) Explanation
 }
 
 // A Resource may implement any of these too.
@@ -53,13 +56,15 @@ type (
 	}
 	// Protected resources can be in a state in which Delete would fail.
 	Protected[S any] interface {
-		// Undeletable returns a Protection, or nil.
+		// Undeletable joins a Protection for each obstacle, or returns nil.
 		Undeletable(S) error
 	}
-	// Replaceable resources have more to say before a replacement than the field table does.
-	Replaceable[A, S any] interface {
-		// ExplainReplacement goes by recorded state. causes are the inputs that force the replacement, if any do.
-		ExplainReplacement(old S, want A, causes plan.Paths) Explanation
+	// Drained resources have the input drainSeconds, for which their delete may wait.
+	Drained[A any] interface{ DrainSeconds(A) int }
+	// Discarder resources need more than Delete to undo a create that has not become ready.
+	Discarder[C any] interface {
+		// Discard returns the writes that delete all that this session has launched, whatever protects it, or Keep.
+		Discard(context.Context, C) ([]Write, error)
 	}
 	// Priced resources can say what they cost. Their inputs embed Limited, and their state Estimated.
 	// Neither method does I/O: the products on a bill hold the way to their prices.
@@ -81,7 +86,7 @@ type (
 		// Group is empty for a resource that is in none.
 		Group(A) string
 	}
-	// Tagger resources carry a CreationTag from their launch until their ID is safe in state.
+	// Tagger resources carry a CreationTag from their launch until their create has succeeded.
 	Tagger[C any] interface {
 		// FindTagged finds the resources that carry the tag's key, whatever its token. If launched is not zero, it
 		// also finds those that were launched since then and have ended.
@@ -105,24 +110,45 @@ type (
 type Description struct {
 	// Noun is what messages call the resource.
 	Noun string
-	// DataLoss says what a replacement destroys. It is empty if nothing is lost.
-	DataLoss string
+	// KeptIf says when Discard keeps a successor, such as "it is prepaid". It is empty if it never does.
+	KeptIf string
+	// ClearUp says how to do without a successor that could not be discarded, if not by deleting it in the console.
+	ClearUp string
 	// Timeout bounds a create, update or delete that has no customTimeouts.
 	Timeout time.Duration
 	// Locators are the inputs besides region that Connect goes by. While one is unknown, a preview cannot call the cloud.
 	Locators []string
 }
 
-// Explanation is a resource's part in the preview of its replacement.
+// Replacement is one under review.
+type Replacement[A, S any] struct {
+	*plan.Review
+	// Old is the predecessor's live state, or its recorded one if there are no credentials. New holds the successor's inputs.
+	Old S
+	New A
+	// Causes are the inputs that force the replacement, if any do.
+	Causes plan.Paths
+	// Forced says that the user has asked for it with --replace, and to delete first.
+	Forced bool
+	// Casualties are those of the predecessor's Observation.
+	Casualties []string
+}
+
+// Explanation is a resource's part in the messages about its replacement.
 type Explanation struct {
+	// Loss says what the delete destroys, and Risks are its marks.
+	Loss  string
+	Risks plan.Risks
 	// Avoid holds whole sentences, each saying how to get what a cause asks for without a replacement.
 	Avoid []string
 	// Repeats names the work that will run again, such as "the step load".
 	Repeats []string
 	// Lacks names each live setting or part that the successor will not have, such as "the encryption of disk data".
 	Lacks []string
-	// Warnings are about anything else, and shown as they are.
-	Warnings []string
+	// Conflict says why the two must never run side by side, where the cloud would not prevent that.
+	Conflict string
+	// Logs is a sentence on where to find the logs of a successor that has failed.
+	Logs string
 }
 
 // Inputs is one set of inputs under review.
@@ -141,6 +167,8 @@ type Query[A any] struct {
 	// Settle says that the caller will ask again for as long as the answer is Busy, and Waited for how long it has.
 	Settle bool
 	Waited time.Duration
+	// Ending says that the resource is to be replaced, and asks for the Casualties.
+	Ending bool
 }
 
 // Observation is one look at a resource.
@@ -155,6 +183,10 @@ type Observation[S any] struct {
 	NotFound bool
 	// Failed gives the cloud's reason if the resource will never work.
 	Failed string
+	// Ended says that nothing of the resource exists any more, although the cloud still describes it.
+	Ended bool
+	// Casualties names what a delete would take along that the program does not own, such as jobs or other people's disks.
+	Casualties []string
 	// CreationTag is the key of a CreationTag that is still on the resource.
 	CreationTag string
 	// Owed lists the steps that the cloud may still be waiting for, among those that another step Owes.
@@ -163,13 +195,18 @@ type Observation[S any] struct {
 	Warnings []string
 }
 
-var (
-	// ErrGone means that the cloud says, in a well-formed reply, that it has no such resource. Whose account was asked
-	// is checked afterwards.
-	ErrGone = errors.New("the resource no longer exists")
-	// ErrEnded is the ErrGone of a resource that was seen to have ended, which only its owner can see.
-	ErrEnded = fmt.Errorf("%w: it has ended", ErrGone)
-)
+// ErrGone means that the cloud says, in a well-formed reply, that it has no such resource. Whose account was asked
+// is checked afterwards.
+var ErrGone = errors.New("the resource no longer exists")
+
+// Ended is the ErrGone of a resource that was seen to have ended, which only its owner can see. reason is a sentence
+// that names the resource, and gives the cloud's words.
+func Ended(reason string) error { return ended{reason} }
+
+type ended struct{ reason string }
+
+func (e ended) Error() string { return e.reason }
+func (ended) Unwrap() error   { return ErrGone }
 
 var errNoParent = errors.New("no parent")
 
@@ -179,13 +216,14 @@ func NoParent(format string, args ...any) error {
 	return classified{fmt.Errorf(format, args...), errNoParent}
 }
 
-// Failure is the error of a resource that will never work. The next update replaces it.
-type Failure struct{ Reason string }
+// Failure is the error of a resource that will never work. If it is in state, the next update replaces it.
+type Failure struct {
+	Reason string
+	// Ended says that nothing of it exists.
+	Ended bool
+}
 
-func (f Failure) Error() string { return f.Reason + "\nThe next `pulumi up` will replace it." }
-
-// Failed makes a Failure.
-func Failed(format string, args ...any) error { return Failure{fmt.Sprintf(format, args...)} }
+func (f Failure) Error() string { return f.Reason }
 
 // SplitRegion reads an import ID of the form <id> or <region>/<id>. The latter's ID may hold slashes.
 func SplitRegion(importID string) (region *string, id string, err error) {

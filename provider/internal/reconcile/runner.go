@@ -120,7 +120,7 @@ func (r *runner[S, C]) oweFinally(steps []plan.Step[Action[C]]) {
 // runFinally runs the Finally steps that a failure has left owed, and returns those that are owed still.
 // Ctrl-C leaves them to the next run, as does the failure of one of them, except for those that only restore.
 func (r *runner[S, C]) runFinally(ctx context.Context, steps []plan.Step[Action[C]]) (owed []plan.Step[Action[C]]) {
-	if !errors.Is(ctx.Err(), context.Canceled) {
+	if !isInterrupted(ctx) {
 		var cancel context.CancelFunc
 		ctx, cancel = cleanupContext(ctx, finallyLimit)
 		defer cancel()

@@ -1,7 +1,11 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
+	"crypto/pbkdf2"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,13 +19,14 @@ import (
 // CreationTagPrefix starts the key of every CreationTag.
 const CreationTagPrefix = "pulumi-creating-"
 
-// finishedToken is the value of a creation tag that could be changed and not removed.
-const finishedToken = "finished"
+// finishedValue is the value of a creation tag that stays on a resource whose ID the engine is given. A forced
+// replacement knows no predecessor, and would otherwise take that for a leftover.
+const finishedValue = "finished"
 
 const untagKind plan.Kind = "remove-creation-tag"
 
-// CreationTag is a tag that a resource carries from its launch until its ID is returned to the engine. If the plugin
-// is killed in between, the next create finds the leftover by the key.
+// CreationTag is a tag that a resource carries from its launch until its create has succeeded. If the engine never
+// learns its ID, the next create finds the leftover by the key.
 type CreationTag struct {
 	// Key is the same for every create of one URN. It is empty under skipCreationTag.
 	Key string
@@ -29,6 +34,42 @@ type CreationTag struct {
 	Token string
 	// MayBeNamed reports whether a name can have been generated for this URN. It helps where tags cannot be searched.
 	MayBeNamed func(name string) bool
+
+	// A successor's value also has these, by which a later run knows that it may resume it. digest is that of the inputs
+	// which no update could put right, and replaces names the predecessor.
+	digest, replaces string
+}
+
+// Replaces reports whether the resource is known to have a predecessor.
+func (t CreationTag) Replaces() bool { return t.replaces != "" }
+
+func (t CreationTag) value() string {
+	if t.Replaces() {
+		return t.Token + "-" + t.digest + t.replaces
+	}
+	return t.Token
+}
+
+// replacing returns the tag of a successor. An ID that is a path is shortened, since a value has at most 128 characters.
+func (t CreationTag) replacing(id string) CreationTag {
+	t.replaces = "-replaces-" + id[strings.LastIndex(id, "/")+1:]
+	return t
+}
+
+// sign returns a successor's tag with the digest of its inputs, for which the token is the salt.
+func (r *Reconciler[A, S, C]) sign(tag CreationTag, call Call[A, S]) CreationTag {
+	args := r.Inputs.Complete(call.Inputs)
+	if call.GeneratedName {
+		args = r.Inputs.WithoutName(args)
+	}
+	outline, paths := r.Inputs.Outline(args)
+	rounds := 1
+	if paths.Meets(call.Secret) {
+		rounds = 600_000 // Anyone in the account can read a tag, so it must be as hard to guess from as a stored password.
+	}
+	digest, _ := pbkdf2.Key(sha256.New, outline, []byte(tag.Token), rounds, sha256.Size) // Only a length can be wrong.
+	tag.digest = hex.EncodeToString(digest[:6])
+	return tag
 }
 
 // With returns the tags of a launch request.
@@ -36,15 +77,19 @@ func (t CreationTag) With(tags map[string]string) map[string]string {
 	if t.Key == "" {
 		return tags
 	}
-	return plan.With(tags, t.Key, t.Token)
+	return plan.With(tags, t.Key, t.value())
 }
 
 // Tagged is a resource that carries a creation tag's key.
 type Tagged struct {
-	ID, ImportID, Token string
-	// Ended says that it has failed or terminated, and so costs nothing.
-	Ended bool
+	ID, ImportID, Value string
+	// Ended says that it has failed or terminated, and so costs nothing. Remark is a sentence to warn of it all the same.
+	Ended  bool
+	Remark string
 }
+
+// FailedLeftover is the Remark on a resource that the cloud keeps after it has failed to start.
+const FailedLeftover = "It failed to start, so delete it in the console"
 
 // IsCreationTag reports whether a tag's key is that of a CreationTag.
 func IsCreationTag(key string) bool { return strings.HasPrefix(key, CreationTagPrefix) }
@@ -66,7 +111,7 @@ func (c connection[A, S, C]) findLaunched(ctx context.Context, launched time.Tim
 	return wait.AtMost(ctx, lagLimit, "the "+c.Noun+" whose reply was lost", func(ctx context.Context) (string, error) {
 		found, err := tagger.FindTagged(ctx, c.session, launched)
 		for _, candidate := range found {
-			if candidate.Token == c.target.Tag.Token {
+			if candidate.Value == c.target.Tag.value() {
 				c.target.ID = candidate.ID
 				return wait.Done, nil
 			}
@@ -75,34 +120,41 @@ func (c connection[A, S, C]) findLaunched(ctx context.Context, launched time.Tim
 	})
 }
 
-// untag comes last, since the tag is all that leads back to the resource until the engine has its ID.
+// untag comes last, and only after a success, since the tag is all that leads back to the resource until the engine has its ID.
 func (u *update[A, S, C]) untag(ctx context.Context) error {
 	tagger, ok := u.resource.(Tagger[C])
-	key := u.target.readJournal().CreationTag
-	if !ok || key == nil {
+	journal := u.target.readJournal()
+	if !ok || journal.CreationTag == nil {
 		return nil
 	}
-	step := plan.Step[Action[C]]{ID: untagKind.ID(), Action: tagger.Untag(*key)}
-	err := u.write(ctx, step, time.Time{})
-	if err != nil && ctx.Err() != nil {
-		again, cancel := cleanupContext(ctx, cleanupLimit)
-		defer cancel()
-		err = u.write(again, step, time.Time{})
-	}
-	if errors.Is(err, transport.ErrDenied) {
-		if retagger, ok := u.resource.(Retagger[C]); ok {
-			// Only a forced replacement, which knows no predecessor, needs this. So it may fail too.
-			step.Action = retagger.Retag(*key, finishedToken)
-			_ = u.write(ctx, step, time.Time{})
-		}
+	key := *journal.CreationTag
+	step := plan.Step[Action[C]]{ID: untagKind.ID(), Action: tagger.Untag(key)}
+	switch err := u.write(ctx, step, time.Time{}); {
+	case isInterrupted(ctx) && journal.CreationToken != nil:
+		u.retag(ctx, *journal.CreationToken) // The request may have arrived.
+		return fmt.Errorf("remove the tag %s: %w", key, cmp.Or(err, ctx.Err()))
+	case errors.Is(err, transport.ErrDenied):
+		u.retag(ctx, finishedValue)
 		u.target.Warn(fmt.Sprintf("the tag %s stays on the %s, since its removal was denied (%s). "+
-			"It does no harm, and clusters:skipCreationTag does without it", *key, u.Noun, err))
-	} else if err != nil {
-		return fmt.Errorf("remove the tag %s: %w", *key, err)
+			"It does no harm, and clusters:skipCreationTag does without it", key, u.Noun, err))
+	case err != nil:
+		return fmt.Errorf("remove the tag %s: %w", key, err)
 	}
 	u.target.edit(func(j *Journal) {
 		j.put(step.ID, nil)
 		j.CreationTag, j.CreationToken = nil, nil
 	})
 	return nil
+}
+
+// retag sets the value of the creation tag, if it can. No call depends on that.
+func (c connection[A, S, C]) retag(ctx context.Context, value string) {
+	retagger, ok := c.resource.(Retagger[C])
+	key := c.target.readJournal().CreationTag
+	if !ok || key == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupLimit)
+	defer cancel()
+	_ = Guard(func() error { return runUnjournaled(ctx, "the tag", retagger.Retag(*key, value).Writes(c.session)) })
 }

@@ -41,7 +41,12 @@ func newUpdate[A, S, C any](c connection[A, S, C], base S, previewed *Planner[A,
 }
 
 // Update makes the changes that PreviewUpdate shows for the same call, and no others.
-func (r *Reconciler[A, S, C]) Update(ctx context.Context, call Call[A, S]) (none Result[S], _ error) {
+func (r *Reconciler[A, S, C]) Update(ctx context.Context, call Call[A, S]) (Result[S], error) {
+	result, err := r.update(ctx, call)
+	return result, adviseFailure(err)
+}
+
+func (r *Reconciler[A, S, C]) update(ctx context.Context, call Call[A, S]) (none Result[S], _ error) {
 	state, err := r.open(call)
 	if err != nil {
 		return none, err
@@ -90,7 +95,7 @@ func (u *update[A, S, C]) converge(ctx context.Context) error {
 
 // next returns the live plan's steps, or else says what it is waiting for.
 func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]], status string, _ error) {
-	seen, err := u.await(ctx, true)
+	seen, err := u.await(ctx, Query[A]{Settle: true})
 	if err := u.unusable(seen, err); err != nil {
 		return nil, "", err
 	}
@@ -131,15 +136,19 @@ func (u *update[A, S, C]) next(ctx context.Context) (steps []plan.Step[Action[C]
 }
 
 // unusable says why an observation is nothing to plan from. A resource that is broken, or was lost in its creation, is a Failure.
-func (u *update[A, S, C]) unusable(seen Observation[S], err error) error {
+func (c connection[A, S, C]) unusable(seen Observation[S], err error) error {
+	gone := c.name(c.target.ID) + " no longer exists."
+	if end, ok := errors.AsType[ended](err); ok {
+		gone = end.reason + "\nIt no longer exists."
+	}
 	switch {
-	case errors.Is(err, ErrGone) && u.target.readJournal().Creating():
-		return Failed("the %s %s no longer exists.", u.Noun, u.target.ID)
+	case errors.Is(err, ErrGone) && c.target.readJournal().Creating():
+		return Failure{Reason: gone, Ended: true}
 	case errors.Is(err, ErrGone):
 		// No Failure: only a refresh takes a resource out of state, and the preview after it shows the create.
-		return fmt.Errorf("the %s %s no longer exists. Run `pulumi refresh`, and then `pulumi up` creates a new one", u.Noun, u.target.ID)
+		return fmt.Errorf("%s Run `pulumi refresh`, and then `pulumi up` creates a new one", gone)
 	case err == nil && seen.Failed != "":
-		return Failure{seen.Failed}
+		return Failure{Reason: seen.Failed, Ended: seen.Ended}
 	}
 	return err
 }

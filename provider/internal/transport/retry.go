@@ -21,6 +21,17 @@ var ErrBusy = errors.New("busy")
 // ErrDenied is matched by the error of a call that the caller has no permission for.
 var ErrDenied = errors.New("denied")
 
+// ErrNoCredentials is matched by the error of a call for which no credentials are configured at all.
+var ErrNoCredentials = errors.New("no credentials")
+
+// NoCredentials marks an error as ErrNoCredentials, and keeps its words.
+func NoCredentials(err error) error { return noCredentials{err.Error()} }
+
+type noCredentials struct{ text string }
+
+func (e noCredentials) Error() string      { return e.text }
+func (noCredentials) Is(target error) bool { return target == ErrNoCredentials }
+
 // Verdict says what a failed attempt means.
 type Verdict int
 

@@ -109,7 +109,11 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found [
 	clusters, err := list[listedCluster](ctx, s, "ListClusters", filter, "Clusters")
 	for _, c := range clusters {
 		if i := slices.IndexFunc(c.Tags, func(tag tags.Tag) bool { return tag.Key == s.Tag.Key }); i >= 0 {
-			found = append(found, reconcile.Tagged{ID: c.ClusterID, ImportID: *s.State().Region + "/" + c.ClusterID, Token: c.Tags[i].Value, Ended: c.over()})
+			tagged := reconcile.Tagged{ID: c.ClusterID, ImportID: *s.State().Region + "/" + c.ClusterID, Value: c.Tags[i].Value, Ended: c.over()}
+			if c.ClusterState == "START_FAILED" {
+				tagged.Remark = reconcile.FailedLeftover
+			}
+			found = append(found, tagged)
 		}
 	}
 	return found, err

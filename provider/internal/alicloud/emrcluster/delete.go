@@ -15,17 +15,17 @@ var (
 	errPrepaid   = reconcile.Protection{Reason: "it is prepaid, so its nodes must be refunded and released", Input: "forceDelete", Value: true}
 )
 
-func (resource) Undeletable(state State) error {
-	switch {
-	case ptr.Value(state.DeletionProtection):
-		return errProtected
-	case ptr.Value(state.PaymentType) == subscription && !ptr.Value(state.ForceDelete):
-		return errPrepaid
+func (resource) Undeletable(state State) (err error) {
+	if ptr.Value(state.DeletionProtection) {
+		err = errProtected
 	}
-	return nil
+	if ptr.Value(state.PaymentType) == subscription && !ptr.Value(state.ForceDelete) {
+		err = errors.Join(err, errPrepaid)
+	}
+	return err
 }
 
-func (resource) Delete(ctx context.Context, s session) (writes []write, _ error) {
+func (r resource) Delete(ctx context.Context, s session) (writes []write, _ error) {
 	cluster, err := s.cluster(ctx)
 	if err != nil || cluster.ended() {
 		return nil, err
@@ -34,11 +34,30 @@ func (resource) Delete(ctx context.Context, s session) (writes []write, _ error)
 	case err != nil:
 		return nil, err
 	case ptr.Value(cluster.DeletionProtection):
-		return nil, errProtected
+		live := Args{DeletionProtection: cluster.DeletionProtection, PaymentType: &cluster.PaymentType, ForceDelete: s.State().ForceDelete}
+		return nil, r.Undeletable(State{Args: live})
 	case cluster.PaymentType == subscription && cluster.ClusterState != "TERMINATING":
 		writes, err = s.releasePrepaid(ctx)
 	}
-	return append(writes, write{
+	return append(writes, s.deleteCluster(cluster)), err
+}
+
+// Discard leaves a refund to the user, whatever forceDelete says, since it draws on the account's monthly quota.
+func (resource) Discard(ctx context.Context, s session) (writes []write, _ error) {
+	cluster, err := s.cluster(ctx)
+	switch {
+	case err != nil || cluster.ended():
+		return nil, err
+	case cluster.PaymentType == subscription:
+		return nil, reconcile.Keep("it is prepaid")
+	case ptr.Value(cluster.DeletionProtection) || s.State().Journal.Touches("deletionProtection"):
+		writes = setAttributes{DeletionProtection: new(false)}.Writes(s)
+	}
+	return append(writes, s.deleteCluster(cluster)), nil
+}
+
+func (s session) deleteCluster(cluster liveCluster) write {
+	return write{
 		Send: func(ctx context.Context, _ *reconcile.Attempt) error {
 			err := s.emr.CallOnce(ctx, "DeleteCluster", s.params(alicloud.Params{}), nil)
 			switch prepaid := says(err, "nonempty pre-paid nodegroups"); {
@@ -52,7 +71,7 @@ func (resource) Delete(ctx context.Context, s session) (writes []write, _ error)
 			return goneIfUnknown(err)
 		},
 		Look: s.lookForEnd, Patience: 2 * time.Minute,
-	}), err
+	}
 }
 
 func (s session) lookForEnd(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {

@@ -130,7 +130,7 @@ func TestTimeoutKeepsTheIDAndResumes(t *testing.T) {
 
 		cluster.Timeout = 0
 		cluster.Refresh().Is(et.Same)
-		cluster.Up(base).Is(et.Update).Wrote()
+		cluster.Up(base).Is(et.Update).Wrote("UntagResources")
 		assert.Len(t, s.Existing("cluster"), 1)
 		cluster.Settled(base)
 	})

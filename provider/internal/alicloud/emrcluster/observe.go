@@ -35,9 +35,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	seen.State, seen.State.Status = recorded, &cluster.ClusterState
 	switch {
 	case cluster.ClusterState == "START_FAILED" || cluster.ended() && updating:
-		seen.Failed = cluster.failure()
+		seen.Failed, seen.Ended = cluster.failure(), cluster.ended()
 	case cluster.ended():
-		return seen, reconcile.ErrEnded
+		return seen, reconcile.Ended(cluster.failure())
 	case cluster.ClusterState == "TERMINATE_FAILED" && updating:
 		return seen, errors.New(cluster.failure())
 	case cluster.ClusterState != running && (updating || importing && cluster.starting()):

@@ -10,11 +10,14 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) reconcile.Explanation {
+func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) reconcile.Explanation {
 	return reconcile.Explanation{
-		Avoid:   waysRound(old, want, causes),
-		Repeats: ptr.Map(want.BootstrapScripts, func(script BootstrapScript) string { return "the bootstrap script " + script.ScriptName }),
-		Lacks:   slices.Concat(undeclaredParts(old, want), undeclaredSizes(old.Args, want)),
+		Loss:    "all data on its nodes, HDFS included, will be lost",
+		Risks:   plan.Irreversible | plan.Interrupts | plan.Erases,
+		Avoid:   waysRound(r.Old, r.New, r.Causes),
+		Repeats: ptr.Map(r.New.BootstrapScripts, func(script BootstrapScript) string { return "the bootstrap script " + script.ScriptName }),
+		Lacks:   slices.Concat(undeclaredParts(r.Old, r.New), undeclaredSizes(r.Old.Args, r.New)),
+		Logs:    "Look for its logs in the EMR console, under its ID.",
 	}
 }
 

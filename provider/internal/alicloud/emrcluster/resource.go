@@ -26,7 +26,7 @@ var _ interface {
 	reconcile.Normalizer[Args, State]
 	reconcile.Adviser
 	reconcile.Protected[State]
-	reconcile.Replaceable[Args, State]
+	reconcile.Discarder[session]
 	reconcile.Tagger[session]
 	reconcile.Retagger[session]
 	reconcile.Migrator[State]
@@ -40,7 +40,7 @@ func New(client func() *alicloud.Client) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	return reconcile.Description{Noun: "cluster", DataLoss: "all data on its nodes, HDFS included, will be lost", Timeout: 2 * time.Hour}
+	return reconcile.Description{Noun: "cluster", KeptIf: "it is prepaid", Timeout: 2 * time.Hour}
 }
 
 func (resource) ParseImportID(importID string) (id string, args Args, err error) {

@@ -208,7 +208,7 @@ func TestFinishingACreateRemovesNoNodesUnasked(t *testing.T) {
 		s.Inject(core.Fault{Kind: core.Reject, Action: "UpdateClusterAttribute", Code: "NotAuthorized"})
 		cluster.Up(program).Fails("NotAuthorized")
 		setNodeCount(s, cluster, "burst", 20)
-		cluster.Up(program).OK().Shows("nodeGroups.burst.nodeCount changed outside Pulumi").Wrote("UpdateClusterAttribute")
+		cluster.Up(program).OK().Shows("nodeGroups.burst.nodeCount changed outside Pulumi").Wrote("UpdateClusterAttribute", "UntagResources")
 	})
 }
 
@@ -247,7 +247,7 @@ func TestAnUnpaidOrderIsNeverPlacedTwice(t *testing.T) {
 
 				assert.Equal(t, "1", s.Outside("emr", "PayOrders", nil).Text("Count"))
 				time.Sleep(time.Minute)
-				cluster.Up(test.to).OK().Wrote()
+				assert.Subset(t, []string{"UntagResources"}, cluster.Up(test.to).OK().Writes())
 				cluster.Settled(test.to)
 			})
 		})

@@ -115,8 +115,12 @@ func validateAddresses(a *Args, r *plan.Review) {
 	}
 }
 
-// sharesAddress reports whether a successor is declared with an address that the instance holds.
+// sharesAddress reports whether a successor is declared with an address that the instance holds. An address in another region
+// or vSwitch is another address. A vSwitch that is not known yet may be the same.
 func sharesAddress(have, declared Args) bool {
+	if declared.Region != nil && *declared.Region != ptr.Value(have.Region) || declared.VswitchID != "" && declared.VswitchID != have.VswitchID {
+		return false
+	}
 	all := func(a Args) []string {
 		return slices.Concat(strings.Fields(ptr.Value(a.PrivateIP)), a.SecondaryPrivateIPs, a.IPv6Addresses)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/tags"
@@ -40,6 +41,7 @@ type liveDisk struct {
 	DetachedTime       string           `json:"DetachedTime"`
 	DeleteWithInstance bool             `json:"DeleteWithInstance"`
 	Portable           bool             `json:"Portable"`
+	ImageID            string           `json:"ImageId"`
 	Tags               tagList          `json:"Tags"`
 
 	Encrypted            bool   `json:"Encrypted"`
@@ -96,6 +98,11 @@ func (d liveDisk) hasTag(key, value string) bool {
 }
 
 func (d liveDisk) isSystem() bool { return d.Type == "system" }
+
+// comesWithInstance is true of a type's local disks and of an image's data disks, which nobody has attached.
+func (d liveDisk) comesWithInstance() bool {
+	return d.ImageID != "" || strings.HasPrefix(d.Category, "local_") || strings.HasPrefix(d.Category, "ephemeral")
+}
 
 func (d liveDisk) ready() bool { return d.Status == available || d.Status == inUse }
 

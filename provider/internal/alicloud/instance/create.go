@@ -152,7 +152,7 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) ([]recon
 	found, err := s.listInstances(ctx, alicloud.Params{"Tag": []alicloud.Params{{"Key": s.Tag.Key}}})
 	return ptr.Map(found, func(i liveInstance) reconcile.Tagged {
 		_, tag := i.Tags.split()
-		return reconcile.Tagged{ID: i.InstanceID, ImportID: *s.State().Region + "/" + i.InstanceID, Token: tag.Value}
+		return reconcile.Tagged{ID: i.InstanceID, ImportID: *s.State().Region + "/" + i.InstanceID, Value: tag.Value}
 	}), err
 }
 

@@ -1,22 +1,28 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-func (resource) Undeletable(state State) error {
-	switch {
-	case ptr.Value(state.DeletionProtection):
-		return reconcile.ProtectedBy("deletionProtection")
-	case state.prepaid() && !ptr.Value(state.ForceDelete):
-		return reconcile.Protection{Reason: "it is prepaid, so it must be refunded and released", Input: "forceDelete", Value: true}
+func (resource) Undeletable(state State) (err error) {
+	if ptr.Value(state.DeletionProtection) {
+		err = reconcile.ProtectedBy("deletionProtection")
 	}
-	return nil
+	if state.prepaid() && !ptr.Value(state.ForceDelete) {
+		err = errors.Join(err, reconcile.Protection{Reason: "it is prepaid, so it must be refunded and released", Input: "forceDelete", Value: true})
+	}
+	return err
 }
 
 // Delete includes the disks that an interrupted update bought and did not attach, since nothing else knows of them.
@@ -30,9 +36,69 @@ func (r resource) Delete(ctx context.Context, s session) ([]write, error) {
 	}
 	live := i.state()
 	live.ForceDelete = s.State().ForceDelete
-	if err := r.Undeletable(live); err != nil {
-		return nil, err
+	obstacles := r.Undeletable(live)
+	if *live.DesiredStatus == running {
+		obstacles = errors.Join(obstacles, s.refuseWhileServing(ctx))
+	}
+	if obstacles != nil {
+		return nil, obstacles
 	}
 	release, err := alicloud.ReleaseInstances(ctx, s.ecs, []string{s.ID})
 	return append(discard, release...), err
+}
+
+// refuseWhileServing guards an instance whose attachment has not let go of it, as after a successor that failed its health checks.
+func (s session) refuseWhileServing(ctx context.Context) error {
+	named, balanced := ptr.Value(s.State().Rolling).servesIn()
+	if !balanced {
+		return nil
+	}
+	groups, err := named.Via(s.slb).Holding(ctx, func(b slb.Backend) bool { return s.isOwn(b) && b.Weight > 0 })
+	if len(groups) == 0 || err != nil {
+		return err
+	}
+	return fmt.Errorf("the instance %s is not deleted, since it runs and has a weight on %s.\n"+
+		"Remove it from there, as a `pulumi up` of its attachment does, or set its weight to 0. Then run the command again",
+		s.ID, strings.Join(ptr.Map(groups, slb.Group.String), " and "))
+}
+
+// Discard leaves a refund to the user, whatever forceDelete says, since it draws on the account's monthly quota.
+func (resource) Discard(ctx context.Context, s session) (writes []write, _ error) {
+	state := s.State()
+	if state.prepaid() {
+		return nil, reconcile.Keep("it is prepaid")
+	}
+	if _, err := s.instance(ctx); err != nil {
+		return nil, err
+	}
+	if ptr.Value(state.DeletionProtection) || state.Journal.Touches("deletionProtection") {
+		writes = setAttributes{DeletionProtection: new(false)}.Writes(s)
+	}
+	release, err := alicloud.ReleaseInstances(ctx, s.ecs, []string{s.ID})
+	return slices.Concat(writes, discardDisks{}.Writes(s), []write{s.bindDisks()}, release), err
+}
+
+// bindDisks has the disks that this create has bought deleted with the instance, even those that were to outlive it.
+func (s session) bindDisks() write {
+	var loose []liveDisk
+	return write{
+		Patience: showLimit,
+		Look: func(ctx context.Context, _ reconcile.Attempt) (reconcile.Progress, error) {
+			state := s.State()
+			disks, err := s.disks(ctx, ptr.Value(state.ResourceGroupID))
+			if !slices.ContainsFunc(disks, liveDisk.isSystem) { // It is still pending, or the cloud has given it up.
+				_, gone := s.instance(ctx)
+				return reconcile.Underway("its disks are not listed yet"), cmp.Or(err, gone)
+			}
+			own := slices.Collect(maps.Values(s.ownDisks(disks, state.Args)))
+			loose = slices.DeleteFunc(own, func(d liveDisk) bool { return d.DeleteWithInstance || d.InstanceID != s.ID })
+			return reconcile.LandedIf(len(loose) == 0, "a disk would outlive it"), err
+		},
+		Send: func(ctx context.Context, _ *reconcile.Attempt) (err error) {
+			for _, d := range loose {
+				err = errors.Join(err, s.ecs.Call(ctx, "ModifyDiskAttribute", alicloud.Params{"DiskId": d.DiskID, "DeleteWithInstance": true}, nil))
+			}
+			return err
+		},
+	}
 }

@@ -140,13 +140,6 @@ func TestABasicDiskGrowsWhileTheInstanceIsStopped(t *testing.T) {
 	})
 }
 
-func TestAReplacementSaysThatItIsTooLateToKeepADisk(t *testing.T) {
-	with(t, oneDisk, func(m machine) {
-		m.Preview(oneDisk.With("imageId", "ubuntu_24_04_x64", "dataDisks.data.deleteWithInstance", false)).
-			Is(et.Replace).Shows("unless an earlier update has set their deleteWithInstance to false")
-	})
-}
-
 func (m machine) systemDisk() et.Inputs { return m.disk(m.Outputs().Text("systemDiskId")) }
 
 func (m machine) dataDisk(name string) et.Inputs {

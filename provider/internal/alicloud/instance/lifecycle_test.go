@@ -125,12 +125,12 @@ func TestAZoneWithoutStockBuysNothing(t *testing.T) {
 	}
 }
 
-func TestALaunchThatFailsIsReplacedDespiteItsProtection(t *testing.T) {
+func TestALaunchThatFailsLeavesNothingInState(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		m, program := declare(s), base.With("deletionProtection", true)
 		s.Outside("ecs", "FailNext", nil)
-		m.Up(program).Fails("no longer exists")
-		m.Up(program).Is(et.Replace)
+		m.Up(program).Fails("no longer exists", "it is not in state")
+		m.Up(program).Is(et.Create)
 		assert.Equal(t, []string{m.ID()}, s.Existing("instance"))
 	})
 }

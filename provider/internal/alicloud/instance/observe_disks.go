@@ -43,11 +43,17 @@ func (s session) observeDisks(ctx context.Context, listed []liveDisk, query reco
 	}
 	toBuy := plan.Without(plan.Keys(query.Declared.DataDisks), slices.Concat(plan.Keys(state.DataDiskIDs), unlisted))
 
+	for _, d := range otherDisks(disks, own) {
+		if d.DeleteWithInstance && !d.comesWithInstance() {
+			seen.Casualties = append(seen.Casualties, d.DiskID)
+		}
+	}
+
 	missing := ptr.Map(unlisted, func(name string) string { return disk{Name: name}.label() })
 	if i := slices.IndexFunc(disks, liveDisk.isSystem); i >= 0 {
 		s.observeSystemDisk(state, disks[i], query.Declared)
 		s.observeVolumeTags(state, own, query.Declared.VolumeTags)
-		state.UnmanagedSettings = append(state.UnmanagedSettings, unmanagedDisks(disks, own)...)
+		state.UnmanagedSettings = append(state.UnmanagedSettings, unmanagedDisks(otherDisks(disks, own))...)
 	} else {
 		state.SystemDisk, state.SystemDiskID, state.UnmanagedSettings = recorded.SystemDisk, recorded.SystemDiskID, recorded.UnmanagedSettings
 		state.VolumeTags, state.systemDiskTags, state.unrestored = recorded.VolumeTags, recorded.systemDiskTags, recorded.unrestored

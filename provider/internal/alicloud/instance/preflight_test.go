@@ -96,7 +96,7 @@ func TestThePredecessorsDeleteFreesItsAddressAndQuota(t *testing.T) {
 
 		m.sellOut("InstanceType", "ecs.g7.large")
 		m.SkipPreview = true
-		m.Up(successor).Fails("is not deleted", "NoStock").Wrote()
+		m.Up(successor).Fails("NoStock").Wrote()
 		m.Up(successor.With("instanceType", "ecs.c7.large")).Is(et.Replace)
 	})
 }

@@ -101,7 +101,8 @@ func TestACreateAndAReplacementShowWhatTheyBuy(t *testing.T) {
 		m := declare(s)
 		m.Preview(program.With("period", et.Unknown{})).Shows("1 x ecs.g7.large, on terms not known yet")
 		assert.Equal(t, shown, m.Up(program).Is(et.Create).Log)
-		m.Preview(program.With("imageId", "ubuntu_24_04_x64")).Is(et.Replace).Shows(shown, "The old instance "+m.ID()+" is deleted afterwards")
+		m.Preview(program.With("imageId", "ubuntu_24_04_x64")).Is(et.Replace).Shows("Plan for web, 3 steps:", "1 x default category 100 GiB, 36 months",
+			"  3. delete the old instance "+m.ID()+"   [cannot be undone, interrupts service, erases data]")
 	})
 }
 

@@ -9,7 +9,12 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
-func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e reconcile.Explanation) {
+func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) (e reconcile.Explanation) {
+	old, want, causes := r.Old, r.New, r.Causes
+	reviewDisks(r)
+	reviewRolledReplacement(r)
+	e.Loss = "its system disk will be lost, and so will its data disks, unless an earlier update has set their deleteWithInstance to false"
+	e.Risks = plan.Irreversible | plan.Erases | plan.Interrupts.If(ptr.Value(old.DesiredStatus) != stopped)
 	if causes.Overlaps(plan.At("imageId")) {
 		e.Avoid = append(e.Avoid, "With reimageInPlace, a new imageId erases only the system disk, and keeps the instance with its addresses and data disks.")
 	}
@@ -18,9 +23,6 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 	}
 	if causes.Overlaps(plan.At("systemDisk", "category")) {
 		e.Avoid = append(e.Avoid, "The console can change a system disk's category in place; run `pulumi refresh` after that.")
-	}
-	if want.Rolling != nil {
-		e.Warnings = append(e.Warnings, warnOfUnrolled(old, want))
 	}
 	if want.userData() != "" {
 		e.Repeats = append(e.Repeats, "the user data")
@@ -33,6 +35,26 @@ func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e r
 		"any disk encryption or other setting that the program does not declare, which this preview can name after a `pulumi refresh`")
 	e.Lacks = lacks
 	return e
+}
+
+// reviewDisks refuses to delete a disk that the program does not give up.
+func reviewDisks(r reconcile.Replacement[Args, State]) {
+	for _, name := range plan.Without(plan.Keys(r.Old.DataDisks), r.Old.UnattachedDataDisks) {
+		if flag := r.Old.DataDisks[name].DeleteWithInstance; flag != nil && !*flag {
+			continue
+		}
+		path, id := plan.At("dataDisks", name), cmp.Or(r.Old.DataDiskIDs[name], name)
+		switch wanted, stays := r.New.DataDisks[name]; {
+		case !stays:
+			r.Refuse(path, "removing it would keep the disk %s, but the replacement would delete it. %s", id, reconcile.ApplyItFirst)
+		case !*wanted.DeleteWithInstance:
+			r.Refuse(path.At("deleteWithInstance"), "the disk %s would still be deleted with the old instance. %s", id, reconcile.ApplyItFirst)
+		}
+	}
+	for _, id := range r.Casualties {
+		r.Refuse(nil, "the disk %s is not in dataDisks, and would be deleted with the old instance.\n"+
+			"To keep it, detach it in the console, or turn off its release with the instance there. To give it up, detach and delete it.", id)
+	}
 }
 
 // lostSettings names what someone has set on the instance, and the program does not declare.

@@ -2,9 +2,11 @@ package instance_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 )
 
@@ -21,7 +23,7 @@ func TestAReplacementKeepsWhatWasImportedOrNamesItsLoss(t *testing.T) {
 		m.Preview(bare).Is(et.Replace).Shows("reimageInPlace", "the encryption of the system disk", "the snapshot policy sp-1",
 			"the encryption of data disk "+m.Outputs().Text("dataDiskIds.data"), theirs+", which is not in dataDisks and outlives the instance",
 			"the deployment set ds-1", "the dedicated host dh-1", "required metadata tokens", "the automatic release at 2002")
-		assert.NotContains(t, m.Preview(m.Inputs().With("ioOptimized", "none")).Is(et.Replace).Log, "reimageInPlace")
+		assert.NotContains(t, m.Preview(m.Inputs().With("systemDisk.category", "cloud_auto")).Is(et.Replace).Log, "reimageInPlace")
 
 		program := m.Inputs().With("imageId", "ubuntu_24_04_x64")
 		assert.NotContains(t, m.Up(program).Is(et.Replace).Log, "the encryption of")
@@ -48,9 +50,10 @@ func TestStateThatKnowsNoUnmanagedSettingsSaysSo(t *testing.T) {
 		m.Import(launchOutside(s, "SystemDisk.Encrypted", true, "InternetMaxBandwidthOut", 5)).OK()
 		m.asOfFirstRelease(base.With("internetMaxBandwidthOut", 5))
 		program := m.Inputs().With("imageId", "ubuntu_24_04_x64")
-		m.Preview(program).Is(et.Replace).Shows("any disk encryption", "pulumi refresh", "the public address "+m.Outputs().Text("publicIp"))
-		m.Refresh().OK()
 		assert.NotContains(t, m.Preview(program).Shows("the encryption of the system disk").Log, "any disk encryption")
+		s.WithoutCredentials(func() {
+			m.Preview(program).Is(et.Replace).Shows("any disk encryption", "pulumi refresh", "the public address "+m.Outputs().Text("publicIp"))
+		})
 		m.Settled(m.Inputs())
 	})
 }
@@ -62,5 +65,91 @@ func TestASystemDisksCategoryChangedInTheConsoleReplacesNothing(t *testing.T) {
 		m.act("ModifyDiskSpec", "InstanceId", nil, "DiskId", m.Outputs().Get("systemDiskId"), "DiskCategory", "cloud_auto")
 		m.Refresh().OK()
 		m.Settled(program)
+	})
+}
+
+func TestAReplacementDeletesNoDiskThatTheProgramKeeps(t *testing.T) {
+	for _, edit := range []et.Inputs{oneDisk.With("dataDisks.data.deleteWithInstance", false), base} {
+		with(t, oneDisk, func(m machine) {
+			id, edited := m.Outputs().Text("dataDiskIds.data"), edit.With("imageId", "ubuntu_24_04_x64")
+			m.SkipPreview = true
+			m.Up(edited).Fails("dataDisks.data", id, "Apply that edit with `pulumi up --refresh` first").Wrote()
+			m.WithoutCredentials(func() { m.Preview(edited).Fails("dataDisks.data", id) })
+			m.Up(edit).Is(et.Update)
+			m.Up(edited).Is(et.Replace)
+			assert.Contains(t, m.Existing("disk"), id)
+		})
+	}
+}
+
+func TestAReplacementDeletesNoDiskOfAColleague(t *testing.T) {
+	with(t, base, func(m machine) {
+		theirs, edited := m.attachOutside("theirs"), base.With("imageId", "ubuntu_24_04_x64")
+		release := func(on bool) {
+			m.act("ModifyDiskAttribute", "InstanceId", nil, "DiskId", theirs, "DeleteWithInstance", on)
+		}
+		release(true)
+		m.Up(edited).Fails("the disk "+theirs+" is not in dataDisks", "detach it", "reimageInPlace").Wrote()
+		release(false)
+		m.Up(edited).Is(et.Replace).Shows(theirs + ", which is not in dataDisks and outlives the instance")
+		assert.Contains(t, m.Existing("disk"), theirs)
+	})
+}
+
+func TestADiskThatComesWithTheTypeOrTheImageIsNoColleagues(t *testing.T) {
+	for member, value := range map[string]string{"Category": "local_ssd_pro", "ImageId": "m-custom"} {
+		with(t, base, func(m machine) {
+			m.act("ModifyDiskAttribute", "InstanceId", nil, "DiskId", m.attachOutside("scratch"), "DeleteWithInstance", true)
+			m.Inject(core.Fault{Kind: core.EditReply, Action: "DescribeDisks", Member: "Disks.Disk." + member, Value: value, Times: -1})
+			m.Preview(base.With("imageId", "ubuntu_24_04_x64")).Is(et.Replace)
+		})
+	}
+}
+
+func TestAFixedAddressCostsNoPredecessorWhoseSuccessorWouldFail(t *testing.T) {
+	fixed := base.With("privateIp", "10.0.0.9")
+	with(t, fixed, func(m machine) {
+		m.SkipPreview, m.Moved = true, true
+		m.Up(fixed.With("region", "cn-Hangzhou")).Fails("region", "is not the ID of an Alibaba Cloud region").Wrote()
+		m.Up(fixed.With("imageId", "ubuntu_24_04_arm64")).Fails("ImageNotSupportInstanceType").Wrote()
+		m.Settled(fixed)
+	})
+}
+
+func TestAFixedAddressInAnotherPlaceIsCreatedFirst(t *testing.T) {
+	fixed := base.With("privateIp", "10.0.0.9")
+	with(t, fixed, func(m machine) {
+		edited := fixed.With("imageId", "ubuntu_24_04_x64")
+		result := m.Preview(edited).Is(et.Replace)
+		assert.True(t, result.DeleteFirst)
+		assert.Equal(t, "delete the old instance "+m.ID(), result.Steps()[0].Text)
+		assert.False(t, m.Preview(edited.With("region", "cn-shanghai")).Is(et.Replace).DeleteFirst)
+		m.Up(edited.With("vswitchId", "vsw-other")).Wrote("RunInstances", "UntagResources", "UntagResources", "DeleteInstance")
+	})
+}
+
+func TestASuccessorThatFailsTakesAllItsDisksAlong(t *testing.T) {
+	program := oneDisk.With("dataDisks.data.deleteWithInstance", false)
+	with(t, program, func(m machine) {
+		before := m.World.Inventory()
+		m.Inject(core.Fault{Kind: core.Reject, Action: "TagResources", Code: "Forbidden.RAM", Message: "No.", Status: 403, Times: -1})
+		m.Up(program.With("imageId", "ubuntu_24_04_x64", "deletionProtection", true, "volumeTags.team", "web")).
+			Fails("Forbidden.RAM", "has been deleted again").Carried("ModifyInstanceAttribute", "DeletionProtection", false)
+		assert.Equal(t, before, m.World.Inventory())
+	})
+}
+
+func TestASuccessorsUnpaidOrderPrintsNoCommandAgainstItsPredecessor(t *testing.T) {
+	with(t, base, func(m machine) {
+		m.Configure(core.Settings{Switches: map[string]string{"ecs.orders": "unpaid"}})
+		edited := prepaid.With("imageId", "ubuntu_24_04_x64")
+		failure := m.Up(edited).Fails("Pay or cancel it in the console before", "it is prepaid").Err.Error()
+		assert.NotContains(t, failure, "pulumi destroy")
+		m.Settled(base)
+
+		m.Outside("ecs", "PayOrders", nil)
+		time.Sleep(time.Minute)
+		assert.NotContains(t, m.Up(edited).Is(et.Replace).Writes(), "RunInstances")
+		assert.Equal(t, []string{m.ID()}, m.Existing("instance"))
 	})
 }

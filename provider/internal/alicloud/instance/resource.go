@@ -29,7 +29,7 @@ var _ interface {
 	reconcile.Adviser
 	reconcile.Exclusive[Args, State]
 	reconcile.Protected[State]
-	reconcile.Replaceable[Args, State]
+	reconcile.Discarder[session]
 	reconcile.Rolling[Args]
 	reconcile.Tagger[session]
 	reconcile.Retagger[session]
@@ -44,10 +44,7 @@ func New(client func() *alicloud.Client) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	return reconcile.Description{
-		Noun: "instance", Timeout: 30 * time.Minute,
-		DataLoss: "its system disk will be lost, and so will its data disks, unless an earlier update has set their deleteWithInstance to false",
-	}
+	return reconcile.Description{Noun: "instance", KeptIf: "it is prepaid", Timeout: 30 * time.Minute}
 }
 
 func (resource) ParseImportID(importID string) (id string, args Args, err error) {

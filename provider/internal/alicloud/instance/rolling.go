@@ -8,6 +8,7 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
 
 const awaitKind plan.Kind = "await-health"
@@ -82,12 +83,19 @@ func (p planner) roll() {
 	}
 }
 
-// warnOfUnrolled says what a replacement does without rolling's help.
-func warnOfUnrolled(old State, want Args) string {
-	if sharesAddress(old.Args, want) {
-		return "rolling cannot help here: the new instance keeps an address, so the old one is deleted first, undrained, " +
-			"and perhaps at the same time as the others of its group"
+// reviewRolledReplacement holds a replacement to what rolling promises: that the group keeps serving.
+func reviewRolledReplacement(r reconcile.Replacement[Args, State]) {
+	if r.New.Rolling == nil {
+		return
 	}
-	return "rolling does not apply to a replacement. The old instance serves until the new one is healthy only if its attachment has " +
-		"waitForHealthy, and deleteBeforeReplace is off"
+	_, guarded := ptr.Value(r.Old.Rolling).servesIn()
+	switch _, balanced := r.New.Rolling.servesIn(); {
+	case sharesAddress(r.Old.Args, r.New) && !r.Forced:
+		r.Refuse(plan.At("rolling"), "the new instance keeps an address, so the old one would be deleted first, undrained, and together with "+
+			"the others of its group.\nUse reimageInPlace for a new image or new encryption, or give the new instance other addresses.")
+	case balanced && !guarded:
+		r.Refuse(plan.At("rolling"), "the old instance would be deleted without a look at its balancer. %s", reconcile.ApplyItFirst)
+	default:
+		r.Warn("rolling does not apply to a replacement. The old instance serves until the new one is healthy only if its attachment has waitForHealthy")
+	}
 }

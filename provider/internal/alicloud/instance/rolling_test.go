@@ -121,7 +121,7 @@ func TestThePreviewShowsTheRoll(t *testing.T) {
 func TestThePreviewWarnsWhereRollingCannotHelp(t *testing.T) {
 	with(t, rolled.With("privateIp", "10.0.0.9"), func(m machine) {
 		reimaged := rolled.With("imageId", "ubuntu_24_04_x64")
-		m.Preview(reimaged.With("privateIp", "10.0.0.9")).Is(et.Replace).Shows("rolling cannot help here", "deleted first, undrained")
+		m.Preview(reimaged.With("privateIp", "10.0.0.9")).Fails("rolling: the new instance keeps an address", "reimageInPlace")
 		m.Preview(reimaged).Is(et.Replace).Shows("rolling does not apply to a replacement", "waitForHealthy")
 		m.Preview(rolled.With("desiredStatus", "Stopped")).Shows("rolling cannot bring back an instance that stays stopped")
 		m.Preview(rolled.With("rolling", et.YAML(`{group: web, drainSeconds: 5}`))).Shows("rolling.drainSeconds has no effect")

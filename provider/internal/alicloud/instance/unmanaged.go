@@ -37,11 +37,15 @@ func (i liveInstance) unmanaged() (found settings) {
 	return found
 }
 
-func unmanagedDisks(disks []liveDisk, own map[string]liveDisk) (found settings) {
-	for _, d := range disks {
-		foreign := !d.isSystem() && !isAmong(own, d) && d.InstanceID != ""
-		found.add(foreign && d.DeleteWithInstance, "data disk "+d.DiskID+", which is not in dataDisks and is deleted with the instance")
-		found.add(foreign && !d.DeleteWithInstance, "data disk "+d.DiskID+", which is not in dataDisks and outlives the instance")
+// otherDisks returns the attached data disks that are not the program's.
+func otherDisks(disks []liveDisk, own map[string]liveDisk) []liveDisk {
+	return slices.DeleteFunc(slices.Clone(disks), func(d liveDisk) bool { return d.isSystem() || isAmong(own, d) || d.InstanceID == "" })
+}
+
+func unmanagedDisks(others []liveDisk) (found settings) {
+	for _, d := range others {
+		found.add(d.DeleteWithInstance, "data disk "+d.DiskID+", which is not in dataDisks and is deleted with the instance")
+		found.add(!d.DeleteWithInstance, "data disk "+d.DiskID+", which is not in dataDisks and outlives the instance")
 	}
 	slices.Sort(found)
 	return slices.Compact(found)

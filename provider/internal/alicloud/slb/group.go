@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/parallel"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -152,6 +153,37 @@ func (g Group) List(ctx context.Context) (none Listing, _ error) {
 	entries = slices.DeleteFunc(entries, func(b Backend) bool { return g.Port != nil && b.Port != *g.Port })
 	slices.SortStableFunc(entries, func(x, y Backend) int { return cmp.Compare(x.ServerID, y.ServerID) })
 	return Listing{*reply.LoadBalancerID, entries}, nil
+}
+
+// Holding returns the groups that have a matching entry. A default group stands for all groups of its balancer here.
+// What is gone holds nothing.
+func (g Group) Holding(ctx context.Context, match Match) (holding []Group, _ error) {
+	groups := []Group{g}
+	if !g.hasPorts {
+		virtual, err := g.virtualGroups(ctx, g.ID)
+		if err != nil && !g.denies(err) {
+			return nil, err
+		}
+		for _, v := range virtual {
+			groups = append(groups, GroupOf(g.ID, &v.ID).Via(g.api))
+		}
+	}
+	listings, reads := make([]Listing, len(groups)), make([]parallel.Read, len(groups))
+	for i, group := range groups {
+		reads[i] = func(ctx context.Context) (err error) {
+			if listings[i], err = group.List(ctx); errors.Is(err, reconcile.ErrGone) {
+				return nil
+			}
+			return err
+		}
+	}
+	err := parallel.Reads(ctx, reads...)
+	for i, l := range listings {
+		if len(l.Backends(match)) > 0 {
+			holding = append(holding, groups[i])
+		}
+	}
+	return holding, err
 }
 
 // Server is an entry as requests carry it. Nil leaves a value alone.

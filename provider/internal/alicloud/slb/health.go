@@ -81,29 +81,37 @@ func (g Group) Survey(ctx context.Context) (s Survey, err error) {
 	return s, err
 }
 
-// ownChecks finds out which listeners forward to the group. The default group has those that no other has. A forwarding
-// rule does not name its listener, so a group that has one goes by the checks of all.
-func (g Group) ownChecks(ctx context.Context, balancerID string) (isOwn func(check) bool, _ error) {
+// listedGroup is a virtual server group with what forwards to it.
+type listedGroup struct {
+	ID    string `json:"VServerGroupId"`
+	Users struct {
+		Listeners struct {
+			Listener []listener `json:"Listener"`
+		} `json:"Listeners"`
+		Rules struct {
+			Rule []struct{} `json:"Rule"`
+		} `json:"Rules"`
+	} `json:"AssociatedObjects"`
+}
+
+func (g Group) virtualGroups(ctx context.Context, balancerID string) ([]listedGroup, error) {
 	var reply struct {
 		Groups struct {
-			Group []struct {
-				ID    string `json:"VServerGroupId"`
-				Users struct {
-					Listeners struct {
-						Listener []listener `json:"Listener"`
-					} `json:"Listeners"`
-					Rules struct {
-						Rule []struct{} `json:"Rule"`
-					} `json:"Rules"`
-				} `json:"AssociatedObjects"`
-			} `json:"VServerGroup"`
+			Group []listedGroup `json:"VServerGroup"`
 		} `json:"VServerGroups"`
 	}
 	params := alicloud.Params{"LoadBalancerId": balancerID, "IncludeListener": true, "IncludeRule": true}
 	err := g.api.Read(ctx, "DescribeVServerGroups", params, &reply, "VServerGroups.VServerGroup")
+	return reply.Groups.Group, err
+}
+
+// ownChecks finds out which listeners forward to the group. The default group has those that no other has. A forwarding
+// rule does not name its listener, so a group that has one goes by the checks of all.
+func (g Group) ownChecks(ctx context.Context, balancerID string) (isOwn func(check) bool, _ error) {
+	groups, err := g.virtualGroups(ctx, balancerID)
 	return func(c check) bool {
 		taken := false
-		for _, group := range reply.Groups.Group {
+		for _, group := range groups {
 			listens := slices.ContainsFunc(group.Users.Listeners.Listener, c.isBy)
 			if strings.EqualFold(group.ID, g.ID) {
 				return listens || len(group.Users.Rules.Rule) > 0

@@ -113,8 +113,8 @@ func (s session) set(weights map[string]int, takeOver bool) write {
 // cannotTakeOver is the error for entries whose description will not change. To go on without the token would let their
 // former owner detach them.
 func (s session) cannotTakeOver(l listing, stuck func(backend) bool) error {
-	if creating := s.Tag.Token != ""; creating && len(l.Backends(s.State().owns)) == 0 {
-		s.ID = "" // A create without servers leaves no state, so a predecessor stays as it is.
+	if creating := s.Tag.Token != ""; creating && !s.Tag.Replaces() && len(l.Backends(s.State().owns)) == 0 {
+		s.ID = "" // A create without servers leaves no state, so the predecessor of a forced replacement stays as it is.
 	}
 	ids := slb.ServerIDs(l.Backends(stuck))
 	return fmt.Errorf("instanceIds: cannot take over %s on %s, because SLB has accepted a new description and kept the old one.\n"+

@@ -38,7 +38,8 @@ func (a launch) Writes(s session) []write {
 // findGroup waits for the group to show, and then makes the attachment exist.
 func (s session) findGroup(ctx context.Context, attempt reconcile.Attempt) (none reconcile.Progress, _ error) {
 	state, g := s.State(), s.group
-	switch l, err := s.group.List(ctx); {
+	l, err := s.group.List(ctx)
+	switch {
 	case errors.Is(err, reconcile.ErrGone) && attempt.Overdue:
 		return none, fmt.Errorf("%s: there is no %s %s in %s", g.Input, g.Noun, g.ID, *state.Region)
 	case errors.Is(err, reconcile.ErrGone):
@@ -49,7 +50,7 @@ func (s session) findGroup(ctx context.Context, attempt reconcile.Attempt) (none
 		return none, fmt.Errorf("loadBalancerId: the %s %s belongs to %s, not to %s", g.Noun, g.ID, l.BalancerID, state.LoadBalancerID)
 	}
 	// From here on the token is in state, whatever becomes of the servers.
-	s.ID = importID(g)
+	s.ID, *s.found = importID(g), l
 	s.Record(func(state *State) { state.OwnerTokens = []string{newToken()} })
 	return reconcile.Landed(), nil
 }

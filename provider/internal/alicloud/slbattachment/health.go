@@ -46,7 +46,11 @@ type awaitHealth struct{ IDs []string }
 
 func (a awaitHealth) Writes(s session) []write {
 	objection := func(survey slb.Survey) string { return s.State().ailments(survey, a.IDs) }
-	return []write{s.group.Await(slb.HealthLimit, objection, adviseHealth("The new servers stay attached, and no old one has left"))}
+	outcome := "The new servers stay attached, and no old one has left"
+	if s.Tag.Replaces() {
+		outcome = "No old server has left"
+	}
+	return []write{s.group.Await(slb.HealthLimit, objection, adviseHealth(outcome))}
 }
 
 // handover is the condition on which servers leave: that those which are to take the traffic are healthy. It needs no

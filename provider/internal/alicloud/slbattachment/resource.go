@@ -32,7 +32,11 @@ type resource struct {
 	locks *sync.Map
 }
 
-var _ reconcile.Migrator[State] = resource{}
+var _ interface {
+	reconcile.Drained[Args]
+	reconcile.Discarder[session]
+	reconcile.Migrator[State]
+} = resource{}
 
 // New returns the resource. client is first called when the cloud is needed.
 func New(client func() *alicloud.Client) *adapter.Resource {
@@ -41,7 +45,10 @@ func New(client func() *alicloud.Client) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	return reconcile.Description{Noun: "attachment", Timeout: 30 * time.Minute, Locators: []string{"loadBalancerId", "serverGroupId", "port"}}
+	return reconcile.Description{
+		Noun: "attachment", Timeout: 30 * time.Minute, Locators: []string{"loadBalancerId", "serverGroupId", "port"},
+		ClearUp: "The next `pulumi up` of this program takes its servers over. To do without it, undo its changes to the group in the console.",
+	}
 }
 
 // session is one attachment with the API of its region.
@@ -49,6 +56,8 @@ type session struct {
 	*reconcile.Target[State]
 	slb   alicloud.API
 	group slb.Group
+	// found is the group as a create has found it.
+	found *listing
 }
 
 // Connect lets one attachment change a balancer at a time. Otherwise a server that one takes over could be detached by
@@ -73,5 +82,5 @@ func (r resource) Connect(ctx context.Context, t *reconcile.Target[State]) (sess
 	t.Record(func(state *State) { state.Region = region })
 	t.Caller = r.client().Caller(ptr.Value(region))
 	api := r.client().API(alicloud.SLB, ptr.Value(region))
-	return session{t, api, t.State().group().Via(api)}, err
+	return session{t, api, t.State().group().Via(api), &listing{}}, err
 }

@@ -70,6 +70,9 @@ func (a awaitSteps) Writes(s session) []write {
 		isOpen := func(name string) bool { return !hasEnded(statuses[name].State) }
 		for batch := range slices.Chunk(stepsWhere(a.Steps, isOpen), aws.StepsPerCall) {
 			latest, err := s.stepStatuses(ctx, batch, s.State().StepIDs)
+			if aws.IsNotFound(err) && s.State().finished() {
+				err = fmt.Errorf("they have not been seen to complete, and EMR has forgotten the cluster.\n%s", s.adviseOnSteps(true))
+			}
 			if err != nil {
 				return reconcile.Progress{}, err
 			}
@@ -81,33 +84,36 @@ func (a awaitSteps) Writes(s session) []write {
 				return reconcile.Absent(fmt.Sprintf("%q is not listed", open[0].Name)), nil
 			}
 		}
-		return reconcile.Landed(), s.reportSteps(ctx, stepFailures(a.Steps, statuses))
+		return reconcile.Landed(), s.reportSteps(ctx, a.Steps, statuses)
 	}
 	return []write{s.Recording(func(state *State) { state.Args = a.Reached }), {Look: look, Patience: startLimit}}
 }
 
-// reportSteps ends a wait, whatever its result, so that no later update fails over the same steps.
-func (s session) reportSteps(ctx context.Context, failures error) error {
-	if failures != nil {
-		cluster, err := s.api.Describe(ctx, s.ID)
-		if ctx.Err() != nil {
-			return ctx.Err() // The next update reports them.
-		}
-		ended := err == nil && isEnding(cluster.Status.State)
-		if ended {
-			failures = fmt.Errorf("%w\nThe cluster %s", failures, explain(cluster.Status))
-		}
-		failures = fmt.Errorf("%w\n%s", failures, s.adviseOnSteps(ended))
+// reportSteps ends a wait. A step that has not completed stays awaited, so that a retry fails over it too.
+func (s session) reportSteps(ctx context.Context, steps []Step, statuses map[string]types.StepStatus) error {
+	failed := stepsWhere(steps, func(name string) bool { return statuses[name].State != types.StepStateCompleted })
+	s.Record(func(state *State) { state.AwaitedSteps = namesOf(failed) })
+	failures := stepFailures(failed, statuses)
+	if failures == nil {
+		return nil
 	}
-	s.Record(func(state *State) { state.AwaitedSteps = nil })
-	return failures
+	cluster, err := s.api.Describe(ctx, s.ID)
+	ended := err == nil && isEnding(cluster.Status.State)
+	if ended {
+		failures = fmt.Errorf("%w\nThe cluster %s", failures, explain(cluster.Status))
+	}
+	if s.Tag.Replaces() {
+		return failures // The advice is for a cluster that stays in state.
+	}
+	return fmt.Errorf("%w\n%s", failures, s.adviseOnSteps(ended))
 }
 
 func (s session) adviseOnSteps(ended bool) string {
 	if ended {
-		return "To launch the cluster again, with all its steps, run\n    " + reconcile.Command("pulumi", "up", "--replace", s.URN)
+		return "To do without such a step, remove it from steps. To launch the cluster again, with all its steps, run\n    " +
+			reconcile.Command("pulumi", "up", "--replace", s.URN)
 	}
-	return "No step runs twice. To try again, declare it under a new name; to end the warning about it, remove it from steps"
+	return "No step runs twice. To try again, declare it under a new name; to do without it, remove it from steps"
 }
 
 // hasEnded is false for a state that is not known.

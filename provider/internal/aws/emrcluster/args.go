@@ -50,9 +50,12 @@ type Args struct {
 	// Work to submit, in order. Each step is known by its name and runs once; a removed one is forgotten. Steps that others
 	// submit are left alone.
 	Steps []Step `pulumi:"steps,optional" field:"refuse,entries=update"`
-	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that
-	// one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every
+	// update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again.
 	WaitForSteps *bool `pulumi:"waitForSteps,optional" field:"setting"`
+	// How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the
+	// cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement.
+	DrainSeconds *int `pulumi:"drainSeconds,optional" field:"setting,min=0,max=604800"`
 	// How many steps may run at the same time.
 	StepConcurrencyLevel *int `pulumi:"stepConcurrencyLevel,optional" field:"update,default=1,min=1,max=256"`
 	// The runtime role of steps that are submitted from now on.
@@ -135,7 +138,7 @@ type State struct {
 	ProvisionedSpotCapacities map[string]int `pulumi:"provisionedSpotCapacities,optional" field:"volatile"`
 	// The ID of each declared step, under its name.
 	StepIDs map[string]string `pulumi:"stepIds,optional"`
-	// The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+	// The steps that were submitted under `waitForSteps`, and that have not been seen to complete. The next update waits for them.
 	AwaitedSteps []string `pulumi:"awaitedSteps,optional"`
 
 	// The application settings that the cluster was launched with, which can be overridden but not removed.

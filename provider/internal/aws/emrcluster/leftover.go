@@ -54,8 +54,12 @@ func (r resource) FindTagged(ctx context.Context, s session, launched time.Time)
 		} else if err != nil {
 			return nil, err
 		}
-		if token, ok := tagsOf(cluster)[s.Tag.Key]; ok {
-			found = append(found, reconcile.Tagged{ID: id, ImportID: *s.State().Region + "/" + id, Token: token, Ended: isEnding(cluster.Status.State)})
+		if value, ok := tagsOf(cluster)[s.Tag.Key]; ok {
+			tagged := reconcile.Tagged{ID: id, ImportID: *s.State().Region + "/" + id, Value: value, Ended: isEnding(cluster.Status.State)}
+			if tagged.Ended && ptr.Value(cluster.Status.Timeline).ReadyDateTime != nil {
+				tagged.Remark = "If that run was interrupted, its work may have been done already"
+			}
+			found = append(found, tagged)
 		}
 	}
 	return found, err
@@ -83,19 +87,24 @@ func (s session) describeTags(ctx context.Context, id string) (*types.Cluster, e
 	return cluster, transport.Members{"Tags": cluster.Tags != nil || isEnding(cluster.Status.State)}.Check("DescribeCluster")
 }
 
-// leftovers returns the clusters that had the creation tag's key when this run first read them.
+// leftovers returns the clusters that had the creation tag's key when this run first read them. It leaves out those that have
+// ended before a create of this resource succeeded, since that has dealt with them.
 func (q *search) leftovers(ctx context.Context, s session) (ids []string, _ error) {
 	candidates, err := q.candidates(ctx, s)
 	if err != nil {
 		return nil, err
 	}
+	succeededSince := false // The last day's clusters come first, and of those the newest.
 	for _, c := range candidates {
 		switch seen, err := q.describe(ctx, s, *c.Id); {
 		case err != nil:
 			return nil, err
 		case errors.Is(seen.err, transport.ErrDenied) && s.hasName(c):
 			return nil, seen.err // Under another name it is taken for that of a team whose clusters the caller may not read.
-		case seen.err == nil && tagsOf(seen.cluster)[s.Tag.Key] != "" && !slices.Contains(ids, *c.Id):
+		case seen.err != nil:
+		case tagsOf(seen.cluster)[s.Tag.Key] == "":
+			succeededSince = succeededSince || s.hasName(c)
+		case !slices.Contains(ids, *c.Id) && (!succeededSince || !isEnding(seen.cluster.Status.State)):
 			ids = append(ids, *c.Id)
 		}
 	}

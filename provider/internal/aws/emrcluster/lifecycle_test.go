@@ -75,7 +75,8 @@ func TestEveryGroupInputIsSentAndReadBack(t *testing.T) {
 		twin := s.Resource(kind, "twin")
 		twin.Import("eu-west-1/" + cluster.ID()).OK().Wrote()
 		twin.Settled(twin.Inputs())
-		unread := []any{"kerberosAttributes", et.Inputs{"realm": "EC2.INTERNAL"}, "additionalInfo", nil, "steps", nil, "stepExecutionRoleArn", nil, "waitForSteps", nil}
+		unread := []any{"kerberosAttributes", et.Inputs{"realm": "EC2.INTERNAL"}, "additionalInfo", nil, "steps", nil, "stepExecutionRoleArn", nil,
+			"waitForSteps", nil, "drainSeconds", nil}
 		twin.Preview(program.With(unread...)).Is(et.Same)
 		twin.Up(program).Is(et.Update).Wrote()
 		twin.Settled(program)
@@ -152,17 +153,14 @@ func TestReplacements(t *testing.T) {
 	})
 }
 
-func TestAFailedLaunchIsExplainedAndReplaced(t *testing.T) {
+func TestAFailedLaunchIsExplainedAndLeavesNothingInState(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		outside(s, "FailNextLaunch", "Code", "BOOTSTRAP_FAILURE", "Message", "Bootstrap action 1 failed.",
 			"ErrorDetails", []any{et.Inputs{"ErrorCode": "NON_ZERO_CODE", "ErrorMessage": "It returned 2.", "ErrorData": []any{et.Inputs{"node": "i-1"}}}})
 		program, cluster := base.With("masterInstanceGroup.instanceCount", 3, "terminationProtection", true), s.Resource(kind, "spark")
 		cluster.Up(program).Fails("BOOTSTRAP_FAILURE", "Bootstrap action 1 failed.", "NON_ZERO_CODE: It returned 2.", "node: i-1")
-		failed := cluster.ID()
-		require.NotEmpty(t, failed)
-		cluster.Refresh().OK()
-		cluster.Up(program).Is(et.Replace)
-		assert.NotEqual(t, failed, cluster.ID())
+		require.Empty(t, cluster.ID())
+		assert.Empty(t, cluster.Up(program).Is(et.Create).Warnings)
 	})
 }
 

@@ -52,6 +52,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 	case aws.IsNotFound(err) && !importing && (!creating && prior.isJob() || prior.finished()):
 		// It was meant to end, and EMR forgets a cluster after two months. Every later read asks again.
 		prior.Status = new(string(types.ClusterStateTerminated))
+		if s.Purpose == reconcile.Changing {
+			prior.AwaitedSteps = namesOf(prior.awaited(declared))
+		}
 		seen := s.ended(prior, declared)
 		seen.NotFound = true
 		return seen, nil
@@ -69,9 +72,9 @@ func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Ar
 		return s.observeFinished(ctx, cluster, declared)
 	case creating:
 		prior.describe(cluster, nil)
-		return observation{State: prior, Failed: fmt.Sprintf("the cluster %s %s", s.ID, explain(cluster.Status))}, nil
+		return observation{State: prior, Failed: s.explainEnd(cluster), Ended: true}, nil
 	}
-	return observation{}, reconcile.ErrEnded
+	return observation{}, reconcile.Ended(s.explainEnd(cluster))
 }
 
 func (a Args) isJob() bool {
@@ -96,6 +99,10 @@ func (s session) hasFinished(ctx context.Context, cluster *types.Cluster, declar
 // timedOutIdle goes by the message, since AWS does not say which code comes with it.
 func timedOutIdle(c *types.Cluster) bool {
 	return !ptr.Value(c.AutoTerminate) && strings.Contains(ptr.Value(c.Status.StateChangeReason.Message), "auto-termination policy")
+}
+
+func (s session) explainEnd(cluster *types.Cluster) string {
+	return fmt.Sprintf("the cluster %s %s", s.ID, explain(cluster.Status))
 }
 
 func explain(status *types.ClusterStatus) string {
@@ -137,7 +144,7 @@ func (s session) ended(state State, declared Args) observation {
 		s.Warn(tagsOnlyRecorded)
 		state.Tags = declared.Tags
 	}
-	return observation{State: state}
+	return observation{State: state, Ended: true}
 }
 
 func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declared Args, readParts partsReader) (seen observation, _ error) {
@@ -151,6 +158,7 @@ func (s session) observeLive(ctx context.Context, cluster *types.Cluster, declar
 	}
 	s.lastRunning.Store(cluster)
 	live, sets := &seen.State, parts.sets
+	seen.Casualties = parts.unended
 	live.Args = argsOf(cluster, prior.Args, declared)
 	live.Region, live.BootstrapActions = prior.Region, prior.BootstrapActions
 	live.ManagesEmptyClassifications = prior.ManagesEmptyClassifications

@@ -20,6 +20,8 @@ type parts struct {
 	idle    *AutoTerminationPolicy
 	// history holds only the steps and what is known of them.
 	history State
+	// unended names the steps that run or wait, if the cluster is to be replaced.
+	unended []string
 }
 
 // partsReader returns the parts of a cluster that has been described as running.
@@ -66,6 +68,12 @@ func (s session) readParts(ctx context.Context, cluster *types.Cluster, query re
 	if s.Purpose != reconcile.Importing {
 		p.history.Status = new(string(cluster.Status.State))
 		reads = append(reads, func(ctx context.Context) error { return s.observeSteps(ctx, &p.history, declared.Steps, declared) })
+	}
+	if query.Ending {
+		reads = append(reads, func(ctx context.Context) (err error) {
+			p.unended, err = s.unendedSteps(ctx)
+			return err
+		})
 	}
 
 	if query.Waited > time.Second {

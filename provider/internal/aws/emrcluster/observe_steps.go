@@ -91,7 +91,7 @@ func (s session) identify(ctx context.Context, steps []Step) map[string]types.St
 	return found
 }
 
-// warnOfFailedSteps leaves out the steps whose end an update has yet to report.
+// warnOfFailedSteps leaves out the steps that an update awaits, and so fails over.
 func (s session) warnOfFailedSteps(ctx context.Context, live State) {
 	past := stepsWhere(live.Steps, func(name string) bool { return live.StepIDs[name] != "" && !slices.Contains(live.AwaitedSteps, name) })
 	if statuses, err := s.stepStatuses(ctx, past, live.StepIDs); err != nil && ctx.Err() == nil {

@@ -59,7 +59,7 @@ func (p planner) steps() (awaited []Step) {
 				"Restore it, or declare it under a new name to run the new version.", s.Name)
 		}
 	}
-	if awaited = p.Have.awaited(p.Want); ptr.Value(p.Want.WaitForSteps) {
+	if awaited = p.Have.awaited(p.Declared); ptr.Value(p.Want.WaitForSteps) {
 		awaited = append(stepsExcept(awaited, fresh), fresh...)
 	}
 	if len(fresh) > 0 {

@@ -53,7 +53,7 @@ func TestOnlyWhatIsNewIsChecked(t *testing.T) {
 		assert.Empty(t, cluster.Up(grown).Is(et.Update).Warnings)
 
 		cluster.DeleteBeforeReplace, cluster.SkipPreview = true, true
-		cluster.Up(grown.With("serviceRole", "other")).Fails("is not deleted", "releaseLabel: EMR does not offer emr-6.3.1").Wrote()
+		cluster.Up(grown.With("serviceRole", "other")).Fails("releaseLabel: EMR does not offer emr-6.3.1").Wrote()
 	})
 }
 

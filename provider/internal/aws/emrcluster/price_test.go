@@ -356,7 +356,9 @@ func TestTheLimitSeesEveryWayToCostMore(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			with(t, limited(c.before, 570.30), func(_ *et.Stack, cluster *et.Resource) {
-				assert.Empty(t, cluster.Preview(limited(c.after, 570.30)).OK().Calls)
+				if preview := cluster.Preview(limited(c.after, 570.30)); preview.Op != et.Replace {
+					assert.Empty(t, preview.OK().Calls)
+				}
 				cluster.Up(limited(c.after, 570.30)).Fails("spendLimit.monthly", "instead of 570.30 USD a month, and the limit is 570.30").Wrote()
 				cluster.Up(limited(c.after, 2000)).OK()
 			})

@@ -86,15 +86,47 @@ func drops(list []Configuration, path plan.Path, removed []string) bool {
 	return len(inside) > 0
 }
 
-func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e reconcile.Explanation) {
-	e.Avoid, e.Lacks = old.waysRound(want, causes), slices.Concat(old.undeclaredParts(want), old.withoutInput(want))
+func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) (e reconcile.Explanation) {
+	old, want := r.Old, r.New
 	for _, s := range want.Steps {
 		// An import records no steps, so any of them may have run.
 		if stepNamed(old.Steps, s.Name) != nil || old.Journal.IsImported() {
 			e.Repeats = append(e.Repeats, "the step "+strconv.Quote(s.Name))
 		}
 	}
+	e.Logs = "It has no logUri, so only its events in the EMR console tell more."
+	if want.LogURI != nil {
+		e.Logs = fmt.Sprintf("Its logs are in %s, under its ID.", *want.LogURI)
+	}
+	if old.finished() {
+		return e
+	}
+
+	e.Loss, e.Risks = "all data on its nodes, HDFS included, will be lost", plan.Irreversible|plan.Interrupts|plan.Erases
+	e.Avoid, e.Lacks = old.waysRound(want, r.Causes), slices.Concat(old.undeclaredParts(want), old.withoutInput(want))
+	if root := old.hbaseRoot(); root != "" && root == want.hbaseRoot() {
+		e.Conflict = "both clusters would run HBase on one root directory in S3, which AWS forbids"
+	}
+	switch seconds := ptr.Value(old.DrainSeconds); {
+	case len(r.Casualties) == 0:
+	case seconds > 0:
+		r.Warn("the old cluster's delete waits for %s. If they have not ended in %d s, it stays", plan.List(r.Casualties), seconds)
+	default:
+		r.Warn("the old cluster's delete cancels %s. To wait for such steps, set drainSeconds in an update of its own first", plan.List(r.Casualties))
+	}
 	return e
+}
+
+// hbaseRoot returns the bucket and prefix that the cluster's HBase writes to, if that is in S3. A read replica writes nothing.
+func (a Args) hbaseRoot() string {
+	for place, inForce := range a.effective() {
+		hbase := func(property string) string { return inForce["hbase"+separator+"hbase.emr."+property] }
+		if place.set == master && strings.EqualFold(hbase("storageMode"), "s3") && !strings.EqualFold(hbase("readreplica.enabled"), "true") {
+			_, root, _ := strings.Cut(inForce["hbase-site"+separator+"hbase.rootdir"], "://")
+			return strings.TrimRight(root, "/")
+		}
+	}
+	return ""
 }
 
 func (s State) waysRound(want Args, causes plan.Paths) (ways []string) {

@@ -127,7 +127,7 @@ func TestWhatALaunchBoughtIsNotBoughtAgain(t *testing.T) {
 					s.Inject(core.Fault{Kind: core.EditReply, Action: "ListSteps", Member: "Steps", Value: []any{}, Times: -1})
 					time.AfterFunc(30*time.Second, func() { hideNewest(s, member, keep) })
 					cluster := s.Resource(kind, "spark")
-					cluster.Up(program).Fails("leaves out", label).Wrote("RunJobFlow", "RemoveTags")
+					cluster.Up(program).Fails("leaves out", label).Wrote("RunJobFlow", "AddTags")
 					bought := s.Bought()
 
 					time.Sleep(time.Hour)
@@ -136,7 +136,7 @@ func TestWhatALaunchBoughtIsNotBoughtAgain(t *testing.T) {
 					s.World.ClearFaults()
 					s.Inject(core.Fault{Kind: core.EditReply, Action: "ListSteps", Member: "Steps", Value: []any{}, Times: -1})
 					cluster.Refresh().OK()
-					cluster.Up(program).Is(et.Update).Wrote()
+					cluster.Up(program).Is(et.Update).Wrote("RemoveTags")
 					cluster.Settled(program)
 					assert.Equal(t, bought, s.Bought())
 				})

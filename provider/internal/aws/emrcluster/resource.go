@@ -42,7 +42,8 @@ var _ interface {
 	reconcile.Classifier[Args, State]
 	reconcile.Adviser
 	reconcile.Protected[State]
-	reconcile.Replaceable[Args, State]
+	reconcile.Drained[Args]
+	reconcile.Discarder[session]
 	reconcile.Priced[Args, State, session]
 	reconcile.Preflighter[Args, State, session]
 	reconcile.Tagger[session]
@@ -57,7 +58,7 @@ func New(client func() *aws.Client, dial transport.Dial) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	return reconcile.Description{Noun: "cluster", DataLoss: "all data on its nodes, HDFS included, will be lost", Timeout: 2 * time.Hour}
+	return reconcile.Description{Noun: "cluster", KeptIf: "a step is running on it", Timeout: 2 * time.Hour}
 }
 
 func (resource) ParseImportID(importID string) (id string, args Args, err error) {

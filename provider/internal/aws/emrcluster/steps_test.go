@@ -56,8 +56,8 @@ func eachSubmission(t *testing.T, test func(*et.Stack, *et.Resource)) {
 	}
 }
 
-// assertOnlyWarns asserts what follows the update that a step has failed.
-func assertOnlyWarns(s *et.Stack, cluster *et.Resource, program et.Inputs) {
+// assertKeepsFailing asserts that a retry fails over the same step, before and after a refresh, and runs nothing again.
+func assertKeepsFailing(s *et.Stack, cluster *et.Resource, program et.Inputs) {
 	s.T.Helper()
 	id, bought := cluster.ID(), s.Bought()
 	refreshed := cluster.Copy()
@@ -66,9 +66,10 @@ func assertOnlyWarns(s *et.Stack, cluster *et.Resource, program et.Inputs) {
 		time.Sleep(time.Hour)
 	}
 	for _, r := range []*et.Resource{cluster, refreshed} {
-		r.Up(program).Is(et.Update).Shows(reason).Wrote()
-		r.Refresh().OK().Shows(reason)
-		r.Settled(program)
+		r.Up(program).Fails(reason, "remove it from steps").Wrote()
+		givenUp, without := r.Copy(), program.With("steps", nil)
+		givenUp.Up(without).Is(et.Update)
+		givenUp.Settled(without)
 		assert.Equal(s.T, id, r.ID())
 	}
 	assert.Equal(s.T, bought, s.Bought())
@@ -115,7 +116,7 @@ func TestOnlyTheWaitNeedsToListSteps(t *testing.T) {
 
 		other := s.Resource(kind, "other")
 		other.Up(running(waiting, "CONTINUE", "a")).Fails("ListSteps: AccessDeniedException")
-		other.Up(program).Is(et.Update).Wrote()
+		other.Up(program).Is(et.Update).Wrote("RemoveTags")
 		other.Settled(program)
 	})
 	with(t, waiting, func(_ *et.Stack, cluster *et.Resource) { assert.Len(t, cluster.Refresh().Calls, 4) })
@@ -145,7 +146,7 @@ func TestAWaitForManyStepsAsksAboutTenAtATime(t *testing.T) {
 	})
 }
 
-func TestAFailedStepFailsOneUpdate(t *testing.T) {
+func TestAFailedStepFailsEveryUpdateUntilItIsRenamed(t *testing.T) {
 	for onFailure, second := range map[string]string{"CONTINUE": "COMPLETED", "CANCEL_AND_WAIT": "CANCELLED"} {
 		eachSubmission(t, func(s *et.Stack, cluster *et.Resource) {
 			program := running(waiting, onFailure, "a", "b").With("terminationProtection", true)
@@ -157,10 +158,12 @@ func TestAFailedStepFailsOneUpdate(t *testing.T) {
 				result.Fails(`the step "b" is CANCELLED`)
 			}
 			assert.Equal(s.T, true, cluster.Outputs()["terminationProtection"], "the failure holds up no other change")
-			assertOnlyWarns(s, cluster, program)
+			assertKeepsFailing(s, cluster, program)
 
 			again := running(program, onFailure, "a2")
-			assert.Empty(s.T, cluster.Up(again).OK().Wrote("AddJobFlowSteps").Warnings)
+			result = cluster.Up(again).OK()
+			assert.Len(s.T, result.Sent("AddJobFlowSteps"), 1)
+			assert.Empty(s.T, result.Warnings)
 			cluster.Settled(again)
 		})
 	}
@@ -173,12 +176,13 @@ func TestAStepThatEndsTheClusterDoesNotLaunchItAgain(t *testing.T) {
 			program := running(waiting, "TERMINATE_CLUSTER", "a", "b").With("coreInstanceGroup.instanceCount", 3, "tags.a", "1")
 			outside(s, "FailNextStep", "Message", reason)
 			cluster.Up(program).Fails(reason, `"b" is CANCELLED: Job terminated`, "STEP_FAILURE", "pulumi up --replace urn:")
-			assertOnlyWarns(s, cluster, program)
+			assertKeepsFailing(s, cluster, program)
 			assert.Equal(s.T, "TERMINATED_WITH_ERRORS", cluster.Outputs().Text("status"))
 			cluster.Preview(running(program, "TERMINATE_CLUSTER", "a2")).Fails("the cluster has ended", "--replace")
 
 			outside(s, "ForgetCluster", "ClusterId", cluster.ID())
-			cluster.Settled(program)
+			cluster.Up(program).Fails("EMR has forgotten the cluster", "remove it from steps").Wrote()
+			cluster.Copy().Up(program.With("steps", nil)).OK()
 			cluster.Replace = true
 			cluster.Up(program).Is(et.Replace)
 			assert.Equal(s.T, 2, s.Bought()["aws-emr: step a"])
@@ -201,7 +205,7 @@ func TestAJobClusterReportsItsSteps(t *testing.T) {
 		eachSubmission(t, func(s *et.Stack, cluster *et.Resource) {
 			outside(s, "FailNextStep", "Message", reason)
 			cluster.Up(program).Fails(reason, "pulumi up --replace urn:")
-			assertOnlyWarns(s, cluster, program)
+			assertKeepsFailing(s, cluster, program)
 		})
 		eachSubmission(t, func(s *et.Stack, cluster *et.Resource) {
 			cluster.Up(program).OK()
@@ -220,7 +224,8 @@ func TestACancelledStepFailsTheUpdate(t *testing.T) {
 		})
 		program := running(waiting, "CONTINUE", "a", "b")
 		assert.NotContains(t, cluster.Up(program).Fails(`the step "a" is CANCELLED: Cancelled by user`).Err.Error(), `the step "b"`)
-		cluster.Up(program).OK().Shows(`the step "a" is CANCELLED`).Wrote()
+		cluster.Up(program).Fails(`the step "a" is CANCELLED`).Wrote()
+		cluster.Up(running(waiting, "CONTINUE", "b")).OK().Wrote()
 	})
 }
 
@@ -242,7 +247,7 @@ func TestAnInterruptedWaitIsResumed(t *testing.T) {
 
 					result := cluster.Up(program).Fails(reason).Wrote()
 					require.Equal(s.T, []et.Step{{Text: `wait for 1 step ("a") to finish`}}, result.Steps())
-					assertOnlyWarns(s, cluster, program)
+					assertKeepsFailing(s, cluster, program)
 					assert.Equal(s.T, 1, s.Bought()["aws-emr: step a"])
 				})
 			}
@@ -269,7 +274,9 @@ func TestAnInterruptedWaitCanBeGivenUp(t *testing.T) {
 		eachSubmission(t, func(s *et.Stack, cluster *et.Resource) {
 			cluster.Timeout = time.Minute
 			cluster.Up(program).Fails("timed out")
-			assert.Empty(s.T, cluster.Up(without).OK().Wrote().Steps())
+			result := cluster.Up(without).OK()
+			assert.Subset(s.T, []string{"RemoveTags"}, result.Writes())
+			assert.Empty(s.T, result.Steps())
 			cluster.Settled(without)
 			assert.Empty(s.T, cluster.Up(program).OK().Wrote().Status, "nothing is left to wait for")
 		})

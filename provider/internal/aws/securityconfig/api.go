@@ -88,6 +88,14 @@ func (create) Writes(s session) []reconcile.Write {
 	return []reconcile.Write{{Send: send, Look: look, Patience: time.Minute}}
 }
 
+// Discard goes by the creation date that the create's reply gave. Name and content alone could be someone else's.
+func (r resource) Discard(ctx context.Context, s session) ([]reconcile.Write, error) {
+	if s.State().CreationDate == nil {
+		return nil, reconcile.Keep("nothing proves that this run has created it")
+	}
+	return r.Delete(ctx, s)
+}
+
 // Delete looks before each request, and ends when that finds it gone.
 func (resource) Delete(_ context.Context, s session) ([]reconcile.Write, error) {
 	send := func(ctx context.Context, _ *reconcile.Attempt) error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/adapter"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -23,10 +24,7 @@ var (
 
 type resource struct{ client func() *aws.Client }
 
-var _ interface {
-	reconcile.Exclusive[Args, State]
-	reconcile.Replaceable[Args, State]
-} = resource{}
+var _ reconcile.Discarder[session] = resource{}
 
 // New returns the resource. client is first called when the cloud is needed.
 func New(client func() *aws.Client) *adapter.Resource {
@@ -36,8 +34,7 @@ func New(client func() *aws.Client) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	const loss = "each cluster that takes its name from it is replaced too, and loses its data"
-	return reconcile.Description{Noun: "security configuration", DataLoss: loss, Timeout: 5 * time.Minute}
+	return reconcile.Description{Noun: "security configuration", Timeout: 5 * time.Minute}
 }
 
 func (resource) Validate(_ context.Context, in reconcile.Inputs[Args]) {
@@ -72,14 +69,14 @@ func (resource) Plan(p *reconcile.Planner[Args, State, session]) {
 	}
 }
 
-func (resource) Collides(have State, declared Args) bool {
-	return ptr.Value(declared.Name) == ptr.Value(have.Name) && (declared.Region == nil || *declared.Region == ptr.Value(have.Region))
-}
-
-func (r resource) ExplainReplacement(old State, want Args, _ plan.Paths) (e reconcile.Explanation) {
-	if r.Collides(old, want) {
-		e.Avoid = []string{"EMR deletes none that is in use, so the clusters that depend on it are terminated first, and any other " +
-			"cluster that uses it stops the update. Change name too, or leave it unset, to create the new one beside the old."}
+// ExplainReplacement refuses to free a name by deleting first. The engine would end this stack's clusters beforehand, and
+// then find that another cluster keeps the configuration from being deleted.
+func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) reconcile.Explanation {
+	old, want := r.Old, r.New
+	samePlace := ptr.Value(want.Name) == ptr.Value(old.Name) && ptr.Value(want.Region) == ptr.Value(old.Region)
+	if samePlace && !fields.SameJSON(old.Configuration, want.Configuration) && !r.Forced {
+		r.Refuse(plan.At("name"), "new content needs a new name, since EMR can neither edit a security configuration nor delete one that is in use.\n"+
+			"Change name too, or leave it unset, to create the new one beside the old.")
 	}
-	return e
+	return reconcile.Explanation{Loss: "each cluster that takes its name from it is replaced too, and loses its data"}
 }

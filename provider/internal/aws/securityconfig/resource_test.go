@@ -84,17 +84,14 @@ func TestADeleteWaitsOutTheEndOfACluster(t *testing.T) {
 	})
 }
 
-func TestARunningClusterKeepsAFixedNameFromBeingReplaced(t *testing.T) {
+func TestNewContentNeedsANewName(t *testing.T) {
 	et.Run(t, func(s *et.Stack) {
 		r, edited := s.Resource(kind, "it"), fixed.With("configuration", fixtures.AwsEncryption)
 		r.Up(fixed).OK()
-		cluster := launchWith(s, "baseline")
-
-		start := time.Now()
-		result := r.Up(edited).Fails("it is in use", "every cluster that was launched with it has ended", "customTimeouts").
-			Shows("is deleted first", "loses its data", "Change name too, or leave it unset")
-		assert.InDelta(s.T, 5, time.Since(start).Minutes(), 0.1)
-		assert.Empty(s.T, result.Sent(create))
+		for _, r.DeleteBeforeReplace = range []bool{true, false} {
+			r.Up(edited).Fails("name: new content needs a new name", "loses its data", "Change name too, or leave it unset").Wrote()
+		}
+		r.Preview(fixed.With("configuration", et.Unknown{})).Is(et.Replace).Shows("if configuration turns out different", "needs a new name")
 		r.Settled(fixed)
 
 		for _, beside := range []et.Inputs{edited.With("name", "second"), edited.With("name", nil), edited.With("region", "eu-west-1")} {
@@ -102,9 +99,21 @@ func TestARunningClusterKeepsAFixedNameFromBeingReplaced(t *testing.T) {
 			assert.False(s.T, preview.DeleteFirst)
 			assert.NotContains(s.T, preview.Log, "Change name too")
 		}
+	})
+}
+
+func TestARunningClusterKeepsItsConfigurationFromBeingDeleted(t *testing.T) {
+	et.Run(t, func(s *et.Stack) {
+		r := s.Resource(kind, "it")
+		r.Up(fixed).OK()
+		cluster := launchWith(s, "baseline")
+
+		start := time.Now()
+		r.Destroy().Fails("it is in use", "every cluster that was launched with it has ended", "customTimeouts")
+		assert.InDelta(s.T, 5, time.Since(start).Minutes(), 0.1)
+		r.Settled(fixed)
 		cluster.Destroy().OK()
-		r.Up(edited).Is(et.Replace)
-		assertHolds(s, fixtures.AwsEncryption)
+		r.Destroy().OK()
 	})
 }
 

@@ -13,7 +13,7 @@ func TestAFailedDeleteOfAReplacedPoolCanBeFinished(t *testing.T) {
 	moved := base.With("subnetId", "subnet-0fedcba9876543210")
 	for advice, program := range map[string]et.Inputs{
 		"Remove the cause and try again": moved,
-		"apply ignoreDeleteErrors: true": moved.With("ignoreDeleteErrors", true),
+		"Set ignoreDeleteErrors to true": moved.With("ignoreDeleteErrors", true),
 	} {
 		t.Run(advice, func(t *testing.T) {
 			with(t, base, func(s *et.Stack, pool *et.Resource) {

@@ -100,10 +100,13 @@ func (resource) FindTagged(ctx context.Context, s session, _ time.Time) (found [
 		return nil, noCluster(at)
 	}
 	for _, pool := range pools {
-		if token, ok := pool.Annotations[s.Tag.Key]; ok {
+		if value, ok := pool.Annotations[s.Tag.Key]; ok {
 			at.pool = replyAddress(pool).pool
-			ended := pool.State == pb.AwsNodePool_ERROR || pool.State == pb.AwsNodePool_STOPPING
-			found = append(found, reconcile.Tagged{ID: at.String(), ImportID: at.String(), Token: token, Ended: ended})
+			tagged := reconcile.Tagged{ID: at.String(), ImportID: at.String(), Value: value, Ended: pool.State == pb.AwsNodePool_STOPPING}
+			if pool.State == pb.AwsNodePool_ERROR {
+				tagged.Ended, tagged.Remark = true, reconcile.FailedLeftover
+			}
+			found = append(found, tagged)
 		}
 	}
 	return found, err
@@ -117,10 +120,6 @@ func (resource) Untag(key string) action { return untag{key} }
 
 type untag struct{ Key string }
 
-// Writes is an update like any other, which a pool takes only once it has started.
 func (a untag) Writes(s session) []write {
-	if s.State().Journal.Creating() {
-		return []write{{Send: func(context.Context, *reconcile.Attempt) error { return errors.New("the node pool is unfinished") }}}
-	}
 	return patch{Annotations: plan.MapEdit{Remove: []string{a.Key}}}.Writes(s)
 }

@@ -27,8 +27,9 @@ func (resource) Delete(_ context.Context, s session) ([]write, error) {
 		Look: func(ctx context.Context, attempt reconcile.Attempt) (reconcile.Progress, error) {
 			switch operation, err := s.operation(ctx, attempt.Operation); {
 			case operation.Failure != nil:
-				return reconcile.Progress{}, fmt.Errorf("deleting the node pool failed: %w\nRemove the cause and try again. "+
-					"Or apply ignoreDeleteErrors: true first, which may leave resources behind in AWS", operation.Failure)
+				reason := fmt.Sprintf("deleting the node pool failed: %v\nRemove the cause and try again. "+
+					"Or ignore such errors, which may leave resources behind in AWS", operation.Failure)
+				return reconcile.Progress{}, reconcile.Protection{Reason: reason, Input: "ignoreDeleteErrors", Value: true}
 			case err != nil || operation.Running != "":
 				return reconcile.Underway(operation.Running), err
 			}

@@ -65,7 +65,7 @@ func TestATakenNameIsRefusedUnlessItIsFreedFirst(t *testing.T) {
 		s.Resource(fixture.Type, "other").Preview(named).Fails("name: the node pool "+workers+" already exists", "pulumi import").Wrote()
 
 		pool.SkipPreview = true
-		pool.Up(overQuota.With("subnetId", "subnet-2")).Fails("is not deleted", "autoscaling.maxNodeCount").Wrote()
+		pool.Up(overQuota.With("subnetId", "subnet-2")).Fails("autoscaling.maxNodeCount").Wrote()
 		pool.SkipPreview = false
 		pool.Up(named.With("subnetId", "subnet-2")).Is(et.Replace).Wrote(remove, create, update)
 		assert.Equal(t, []string{workers}, s.Existing("pool"))

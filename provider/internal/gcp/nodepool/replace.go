@@ -14,7 +14,10 @@ func (r resource) Collides(have State, declared Args) bool {
 	return declared.address() == have.address()
 }
 
-func (resource) ExplainReplacement(old State, want Args, causes plan.Paths) (e reconcile.Explanation) {
+func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) (e reconcile.Explanation) {
+	old, want, causes := r.Old, r.New, r.Causes
+	e.Loss = "its pods will be evicted, and what they keep on the nodes' own disks will be lost"
+	e.Risks = plan.Irreversible | plan.Interrupts | plan.Erases
 	for _, key := range plan.Keys(old.EffectiveAnnotations) {
 		_, managed := old.Annotations[key]
 		if _, wanted := want.Annotations[key]; !managed && !wanted {

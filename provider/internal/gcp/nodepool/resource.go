@@ -23,7 +23,6 @@ type resource struct{ client func() *gcp.Client }
 var _ interface {
 	reconcile.Normalizer[Args, State]
 	reconcile.Exclusive[Args, State]
-	reconcile.Replaceable[Args, State]
 	reconcile.Preflighter[Args, State, session]
 	reconcile.Tagger[session]
 	reconcile.Migrator[State]
@@ -37,7 +36,6 @@ func New(client func() *gcp.Client) *adapter.Resource {
 func (resource) Describe() reconcile.Description {
 	return reconcile.Description{
 		Noun:     "node pool",
-		DataLoss: "its pods will be evicted, and what they keep on the nodes' own disks will be lost",
 		Timeout:  9 * time.Hour, // Fifty nodes, rolled one by one at ten minutes each.
 		Locators: []string{"project", "location", "cluster", "name"},
 	}

@@ -1,0 +1,65 @@
+package slbattachment
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud/slb"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
+)
+
+func (resource) DrainSeconds(a Args) int { return ptr.Value(a.DrainSeconds) }
+
+// ExplainReplacement marks a delete that detaches something. It finds nothing left where its successor has taken all over.
+func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) reconcile.Explanation {
+	leaving := r.Old.owned()
+	if len(r.Causes) == 0 && r.Known(plan.At("loadBalancerId"), plan.At("serverGroupId"), plan.At("port")) {
+		leaving = plan.Without(leaving, r.New.InstanceIDs)
+	}
+	return reconcile.Explanation{Risks: plan.Interrupts.If(len(leaving) > 0)}
+}
+
+// Discard puts the group back as the create has found it, as far as the servers go that it has sent.
+func (resource) Discard(ctx context.Context, s session) (writes []write, _ error) {
+	state := s.State()
+	sent := slices.Concat(state.Journal.Written("instanceIds"), state.owned())
+	taken := s.found.Backends(state.among(sent))
+	added := handover{Leaving: plan.Without(sent, slb.ServerIDs(taken))}
+	if len(taken) > 0 {
+		writes = append(writes, s.giveBack(taken))
+	}
+	// After a timeout or Ctrl-C there may be no time for a drain.
+	const margin = time.Minute
+	deadline, _ := ctx.Deadline()
+	if seconds := ptr.Value(state.DrainSeconds); seconds > 0 && time.Until(deadline) > time.Duration(seconds)*time.Second+margin {
+		writes = append(writes, drain{added, seconds}.Writes(s)...)
+	}
+	return append(writes, detach{handover: added}.Writes(s)...), nil
+}
+
+// giveBack restores the weights and tokens of entries. It sends even those that read as restored, since the read may be from
+// before they were taken over.
+func (s session) giveBack(taken []backend) write {
+	var servers []slb.Server
+	return write{
+		Patience: 2 * time.Minute,
+		Look: s.nothingLeft(func(l listing, attempt reconcile.Attempt) int {
+			servers = nil
+			for _, was := range taken {
+				now := l.Backends(func(b backend) bool {
+					return b.ServerID == was.ServerID && b.ServerIP == was.ServerIP && b.Type == was.Type
+				})
+				if len(now) > 0 && (!attempt.Sent || !slices.Contains(now, was)) {
+					server := s.group.Server(was).At(was.Weight)
+					server.Description = &was.Description
+					servers = append(servers, server)
+				}
+			}
+			return len(servers)
+		}),
+		Send: func(ctx context.Context, _ *reconcile.Attempt) error { return s.group.Set(ctx, servers) },
+	}
+}

@@ -1,0 +1,256 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/cache"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
+)
+
+// A replacement is judged in the Check that precedes it, since that is the last call which is sure to come before the delete.
+// Check cannot tell a preview from an apply. What it cannot settle in both is left to the first call that writes.
+
+// checkLimit bounds the judgement in a Check. The engine runs one Check at a time, with no deadline.
+const checkLimit = 30 * time.Second
+
+// errUnsettled marks a judgement that has found no fault, and could not be completed.
+var errUnsettled = errors.New("unsettled")
+
+// CheckReplacement refuses a replacement whose predecessor could not or need not be deleted, or whose successor would
+// be refused. call is that of the successor.
+func (r *Reconciler[A, S, C]) CheckReplacement(ctx context.Context, call Call[A, S], creation Creation[A, S]) error {
+	old := creation.Predecessor
+	if old == nil || old.Deleted {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(cache.Alone(ctx), checkLimit)
+	defer cancel()
+	call = r.inherit(call, old)
+	err := transport.ErrNoCredentials
+	if !r.noCredentials.Load() { // A search for credentials can take seconds.
+		err = r.judge(ctx, call, creation)
+	}
+	if errors.Is(err, transport.ErrNoCredentials) {
+		r.noCredentials.Store(true)
+		call.Log.Warn(old.Log.Censor(fmt.Sprintf("there are no credentials, so the replacement of %s is judged by recorded state. "+
+			"The live checks are left to the apply", r.name(old.ID))))
+		err = r.refuseReplacement(call, old, nil, nil)
+	}
+	switch {
+	case err == nil || errors.Is(err, errUnsettled):
+		return nil
+	case old.certain():
+		return errors.New(old.Log.Censor(err.Error()))
+	}
+	call.Log.Warn(old.Log.Censor(err.Error()))
+	return nil
+}
+
+// ConfirmReplacement comes before the delete of a replacement that deletes first, if that reaches the process which has
+// seen the Check. Under --replace, that Check could not know of a predecessor. It returns the one to give to the Create.
+func (r *Reconciler[A, S, C]) ConfirmReplacement(ctx context.Context, call Call[A, S], creation Creation[A, S], deletion Call[A, S]) (*Predecessor[A, S], error) {
+	if creation.Predecessor == nil {
+		state, err := r.open(deletion)
+		if err != nil {
+			return nil, err
+		}
+		deletion.State = state
+		creation.Predecessor = newPredecessor(deletion)
+		creation.Predecessor.forced = true
+	}
+	old := creation.Predecessor
+	if old.ID == "" {
+		old.ID, old.judged = deletion.ID, false // Until now it could not be read.
+	}
+	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
+	defer cancel()
+	call = r.inherit(call, old)
+	err := r.settle(ctx, call, creation)
+	if err == nil && !old.DeleteFirst {
+		err = r.checkLeftovers(ctx, call, creation) // The Check looks for them only if the provider itself asks for this order.
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is not deleted, since its successor has not passed its checks: %s", r.name(old.ID), call.Log.Censor(err.Error()))
+	}
+	return old, nil
+}
+
+// settle makes the judgement that the Check could not complete.
+func (r *Reconciler[A, S, C]) settle(ctx context.Context, call Call[A, S], creation Creation[A, S]) error {
+	old := creation.Predecessor
+	if old == nil || old.Deleted || old.judged {
+		return nil
+	}
+	if err := r.judge(ctx, call, creation); err != nil {
+		return errors.New(old.Log.Censor(err.Error()))
+	}
+	return nil
+}
+
+// judge reads the predecessor and asks the cloud about the successor side by side, and reports every refusal at once.
+func (r *Reconciler[A, S, C]) judge(ctx context.Context, call Call[A, S], creation Creation[A, S]) error {
+	old, p := creation.Predecessor, r.planCreate(call)
+	// The Check reports the refusals of a launch by themselves.
+	checkable := len(p.Refusals) == 0 && r.isLocated(p)
+	p.Refusals = nil
+	var c connection[A, S, C]
+	var unreachable error
+	answer := func() error { return nil }
+	if checkable {
+		c, unreachable = r.connectNew(ctx, call, p, creation, Refreshing)
+	}
+	if checkable && unreachable == nil {
+		answer = c.ask(ctx, p, &old.State)
+	}
+	protection, unread := r.inspect(ctx, call, old)
+	unasked := answer()
+	if err := cmp.Or(unread, ctx.Err()); err != nil {
+		return r.nothingReplaced(old, err)
+	}
+
+	switch {
+	case unreachable != nil:
+		p.Refuse(nil, "%v", unreachable)
+	case checkable:
+		if len(p.Refusals) > 0 || old.DeleteFirst {
+			c.reviewLeftovers(ctx, p, creation)
+		}
+		c.price(ctx, p, old.last.state)
+	}
+	if err := r.refuseReplacement(call, old, protection, p.Refusals); err != nil {
+		return err
+	}
+	if errors.Is(unasked, errNoParent) {
+		c.target.Warn(explainNoParent(unasked))
+		return classified{unasked, errUnsettled}
+	}
+	old.judged = checkable
+	return nil
+}
+
+// reviewLeftovers refuses over one that would stop the create. One that it would resume may be what the cloud has objected
+// to, as it holds the successor's name or address, so those objections are dropped.
+func (c connection[A, S, C]) reviewLeftovers(ctx context.Context, p *Planner[A, S, C], creation Creation[A, S]) {
+	switch resumable, _, err := c.findLeftover(ctx, creation); {
+	case err != nil:
+		p.Refuse(nil, "%v", err)
+	case resumable != nil:
+		p.Refusals = nil
+	}
+}
+
+// inspect reads the predecessor, and objects if it need not be replaced. It returns the Protection that only a delete would
+// meet, for a resource whose state does not show any.
+func (r *Reconciler[A, S, C]) inspect(ctx context.Context, successor Call[A, S], old *Predecessor[A, S]) (protection, _ error) {
+	if old.ID == "" {
+		return nil, nil
+	}
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
+	c, seen, err := r.readPredecessor(ctx, successor, old, Query[A]{Ending: true})
+	if errors.Is(err, ErrGone) {
+		old.last = reading[S]{}
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("%s, so that is read first: %w", r.whyReplaced(old), err)
+	}
+
+	live := c.target.State()
+	old.last = reading[S]{state: &live, works: seen.Failed == "" && !seen.Ended, casualties: seen.Casualties}
+	if old.forced {
+		return nil, nil
+	}
+	_, changes := r.compare(old.Call, live, old.Inputs) // Those inputs still have its generated name.
+	if seen.Failed == "" && len(replacing(changes, false)) == 0 {
+		const advice = "so it is not replaced. Run `pulumi refresh`, then preview again"
+		switch {
+		case len(old.causes) > 0:
+			return nil, fmt.Errorf("the %s %s already has the new %s, %s", r.Noun, old.ID, old.causes, advice)
+		case old.failed():
+			return nil, fmt.Errorf("the %s %s was recorded as failed and does not read so now, %s", r.Noun, old.ID, advice)
+		}
+	}
+	// Without a cause the successor may take over whatever is in the way of the delete, as an attachment's does.
+	if _, protected := r.resource.(Protected[S]); protected || len(old.causes) == 0 {
+		return nil, nil
+	}
+	_, err = r.resource.Delete(ctx, c.session) // It only reads: its writes are dropped.
+	if len(protectionsIn(err)) > 0 || errors.Is(err, ErrGone) {
+		return err, nil
+	}
+	return nil, err
+}
+
+// readPredecessor observes it as a refresh would.
+func (r *Reconciler[A, S, C]) readPredecessor(ctx context.Context, successor Call[A, S], old *Predecessor[A, S], query Query[A]) (connection[A, S, C], Observation[S], error) {
+	call, purpose := old.Call, Refreshing
+	if old.failed() {
+		// Only an update's own kind of read can confirm its verdict. No update will run to record new settings, such as forceDelete.
+		own := *argsOf[A](&old.State)
+		call.State, purpose, query.Settle = withArgs(old.State, r.Inputs.Record(own, successor.Inputs, own, false)), Changing, true
+	}
+	call.Inputs, call.Unknown = *argsOf[A](&call.State), nil
+	target := newTarget(old.ID, purpose, call.State, old.Log)
+	target.edit(func(j *Journal) { j.ReadBack = new(true) }) // Its launch is not this call's to check.
+	c, err := r.connect(ctx, call, target)
+	if err != nil {
+		return c, Observation[S]{}, err
+	}
+	seen, err := c.await(ctx, query)
+	return c, seen, err
+}
+
+// refuseReplacement gives the safe way on first, then what would be lost, and then all that stands in the way.
+// refusals are those of the successor.
+func (r *Reconciler[A, S, C]) refuseReplacement(call Call[A, S], old *Predecessor[A, S], protection error, refusals []plan.Refusal) error {
+	review := plan.Review{Unknown: call.Unknown}
+	protections := slices.Concat(protectionsIn(protection), r.protections(old))
+	for _, p := range protections {
+		review.Refuse(nil, "%s. %s Leave the replacement for the update after that.", p.Reason, r.adviseLifting(p))
+	}
+	e := r.explain(call, old, &review)
+	if review.Refusals = append(review.Refusals, refusals...); len(review.Refusals) == 0 {
+		return nil
+	}
+
+	heading := r.whyReplaced(old)
+	if len(protections) > 0 {
+		heading += ", which cannot be deleted, so you would pay for both"
+	}
+	lines := append([]string{heading + "."}, e.Avoid...)
+	if e.Loss != "" {
+		lines = append(lines, "If it is replaced, "+e.Loss+".")
+	}
+	lines = append(lines, review.Err().Error())
+	if len(protections) > 0 {
+		lines = append(lines, "If the old one is to stay, as under retainOnDelete, run\n    "+Command("pulumi", "up", "--replace", old.URN))
+	}
+	return r.nothingReplaced(old, errors.New(strings.Join(lines, "\n")))
+}
+
+// protections lists those that the live resource has, and those that the program gave it although someone has lifted them.
+// A forced delete has its own live check, and may take forceDelete from the program.
+func (r *Reconciler[A, S, C]) protections(old *Predecessor[A, S]) []Protection {
+	protected, ok := r.resource.(Protected[S])
+	if !ok || old.forced || !old.last.works {
+		return nil
+	}
+	if old.failed() {
+		return protectionsIn(protected.Undeletable(*old.last.state))
+	}
+	return protectionsIn(errors.Join(protected.Undeletable(old.State), protected.Undeletable(*old.last.state)))
+}
+
+func (r *Reconciler[A, S, C]) nothingReplaced(old *Predecessor[A, S], err error) error {
+	if !old.certain() {
+		return fmt.Errorf("%w\nThe apply stops there if it does replace it", err)
+	}
+	return nothingChanged(err)
+}
