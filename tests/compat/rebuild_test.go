@@ -21,10 +21,17 @@ func (rec recording) rebuild(s *et.Stack) *et.Resource {
 		require.Len(s.T, ids[kind], len(recorded), "the replay has made another number of the kind %s", kind)
 	}
 
-	state := translate(s, rec.State, rec.Cloud.IDs, ids)
 	r := s.Resource(rec.Type, "it")
-	r.Load(state.ID, et.Map(unexport(state.Inputs)), et.Map(unexport(state.Outputs)))
-	r.LoadInitErrors(state.InitErrors)
+	load := func(saved savedState) {
+		state := translate(s, saved, rec.Cloud.IDs, ids)
+		r.Load(state.ID, et.Map(unexport(state.Inputs)), et.Map(unexport(state.Outputs)))
+		r.LoadInitErrors(state.InitErrors)
+	}
+	for _, old := range rec.Replaced {
+		load(old)
+		r.Condemn()
+	}
+	load(rec.State)
 	return r
 }
 

@@ -38,6 +38,9 @@ func TestRecord(t *testing.T) {
 				t.Skip("a recording is never rewritten")
 			}
 			rec := sc.record(t)
+			if rec.State.ID == "" {
+				return
+			}
 			rec.Release, rec.Commit = release, *commit
 			var text bytes.Buffer
 			encoder := json.NewEncoder(&text)
@@ -50,14 +53,24 @@ func TestRecord(t *testing.T) {
 
 func (sc scenario) record(t *testing.T) recording {
 	rec := recording{Type: sc.resource, Program: sc.program, Expect: outcome{Needs: sc.needs, Loses: sc.loses, NotAgain: sc.notAgain, Owes: sc.owes}}
-	var bought map[string]int
+	var before, bought map[string]int
 	var things any
 	et.Run(t, func(s *et.Stack) {
 		run := sc.start(s)
+		before = s.Bought()
 		sc.spoil(run)
+		if sc.needs == replacement && (run.ID() == "" || run.Outputs().Get("bookkeeping.failed") == nil) {
+			return // This release keeps nothing of such a failure in state.
+		}
 		rec.Cloud, bought, things = run.history(), s.Bought(), s.World.Inventory()
-		rec.State = savedState{run.ID(), run.InitErrors(), export(t, run.Inputs()).(map[string]any), export(t, run.Outputs()).(map[string]any)}
+		rec.State = save(t, run.Resource)
+		for _, old := range run.Condemned() {
+			rec.Replaced = append(rec.Replaced, save(t, old))
+		}
 	})
+	if rec.State.ID == "" {
+		return rec
+	}
 	et.Run(t, func(s *et.Stack) {
 		rec.Cloud.IDs = rec.Cloud.replay(s)
 		require.Equal(s.T, things, s.World.Inventory(), "the replay gives another cloud")
@@ -67,10 +80,14 @@ func (sc scenario) record(t *testing.T) recording {
 	rec.Expect.Purchases = sc.undisturbedPurchases(t)
 	for item, quantity := range bought {
 		if sc.needs == replacement || isUnpaid(item, quantity) {
-			rec.Expect.Purchases[item] += quantity
+			rec.Expect.Purchases[item] += quantity - before[item]
 		}
 	}
 	return rec
+}
+
+func save(t *testing.T, r *et.Resource) savedState {
+	return savedState{r.ID(), r.InitErrors(), export(t, r.Inputs()).(map[string]any), export(t, r.Outputs()).(map[string]any)}
 }
 
 func (sc scenario) undisturbedPurchases(t *testing.T) (bought map[string]int) {

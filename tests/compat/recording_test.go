@@ -25,7 +25,9 @@ type recording struct {
 	Program et.Inputs  `json:"program"`
 	Expect  outcome    `json:"expect"`
 	State   savedState `json:"state"`
-	Cloud   history    `json:"cloud"`
+	// Replaced holds its predecessors whose delete is pending.
+	Replaced []savedState `json:"replaced,omitempty"`
+	Cloud    history      `json:"cloud"`
 }
 
 // outcome is what finishing the work may take.

@@ -49,6 +49,14 @@ func creates(program et.Inputs, takes settings, launch, untag string, doom misha
 	}
 }
 
+// replacements gives the ways in which a successor is left in state beside its predecessor's pending delete.
+func replacements(before, program et.Inputs, takes settings, launch string, doom mishap) []scenario {
+	return []scenario{
+		{name: "replacement-interrupted", settings: takes, before: before, program: program, spoil: failing(forced, interruptedAfter(launch))},
+		{name: "replacement-failed", before: before, program: program, spoil: failing(doom), needs: replacement},
+	}
+}
+
 func aliEmrScenarios() []scenario {
 	base := fixtures.AlicloudEmr.Minimal
 	grown := base.With("nodeGroups.core.nodeCount", 5)
@@ -70,6 +78,7 @@ func aliEmrScenarios() []scenario {
 		unclear("UpdateNodeGroupPaymentType", scenario{name: "convert-group", before: mixed, program: mixed.With("nodeGroups.burst.paymentType", "Subscription")}),
 		unclear("CreateScript", scenario{name: "add-scripts", before: scripted, program: scripted.With("bootstrapScripts[1]", fixtures.AliScript("b"))}),
 		creates(base, slow("emr.create"), "RunCluster", "UntagResources", ordered("emr", "FailNext", nil)),
+		replacements(base, base.With("releaseVersion", "EMR-5.17.0"), slow("emr.create"), "RunCluster", ordered("emr", "FailNext", nil)),
 		[]scenario{
 			{
 				name: "grow-running", settings: slow("emr.scaleOut"), before: base, program: grown,
@@ -119,6 +128,7 @@ func instanceScenarios() []scenario {
 		unclear("ModifyInstanceChargeType", scenario{name: "convert-to-prepaid", before: base, program: prepaid}),
 		unclear("ModifyInstanceChargeType", scenario{name: "convert-to-postpaid", before: prepaid, program: base}),
 		creates(base, slow("ecs.create"), "RunInstances", "UntagResources", ordered("ecs", "FailNext", nil)),
+		replacements(base, base.With("imageId", "ubuntu_24_04_x64", "reimageInPlace", nil), slow("ecs.create"), "RunInstances", ordered("ecs", "FailNext", nil)),
 		[]scenario{
 			{
 				name: "convert-to-prepaid-unpaid", before: base, program: prepaid,
@@ -197,6 +207,7 @@ func awsEmrScenarios() []scenario {
 		unclear("AddInstanceFleet", scenario{name: "add-fleet", before: fleets, program: fleets.With("taskInstanceFleets.burst", fixtures.AwsFleet(0, 4))}),
 		unclear("AddJobFlowSteps", scenario{name: "submit-steps", before: base, program: base.With("steps", []any{fixtures.AwsStep("load"), fixtures.AwsStep("report")})}),
 		creates(base, slow("aws-emr.create"), "RunJobFlow", "RemoveTags", ordered("aws-emr", "FailNextLaunch", nil)),
+		replacements(base, base.With("releaseLabel", "emr-7.2.0"), slow("aws-emr.create"), "RunJobFlow", ordered("aws-emr", "FailNextLaunch", nil)),
 		[]scenario{
 			{name: "resize-arrived", settings: slow("aws-emr.resize"), before: base, program: grown, spoil: failing(unanswered(modify))},
 			{name: "resize-never-arrived", before: base, program: grown, spoil: failing(lost(modify))},

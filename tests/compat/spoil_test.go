@@ -55,7 +55,7 @@ func (run *spoiler) observe(call core.Call) {
 	}
 	if hangs {
 		run.stack.Interrupt()
-	} else if call.Action == run.ctrlCAfter {
+	} else if call.Action == run.ctrlCAfter && call.Params["DryRun"] == nil {
 		time.AfterFunc(time.Second, run.stack.Interrupt)
 	}
 }
@@ -115,6 +115,9 @@ func denied(action string) mishap {
 }
 
 func injecting(fault core.Fault) mishap { return func(run *spoiler) { run.stack.Inject(fault) } }
+
+// forced is --replace, under which every release keeps the ID of an unfinished successor.
+func forced(run *spoiler) { run.Replace = true }
 
 func interruptedAfter(action string) mishap { return func(run *spoiler) { run.ctrlCAfter = action } }
 

@@ -1,7 +1,9 @@
 package compat
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -41,6 +43,10 @@ func TestUnfinishedWorkOfEveryReleaseIsFinished(t *testing.T) {
 				et.Run(t, func(s *et.Stack) {
 					r := rec.rebuild(s)
 					id, things := r.ID(), s.World.Inventory()
+					for _, old := range r.Condemned() {
+						things = slices.DeleteFunc(things, func(thing core.Thing) bool { return thing.ID == old.ID() || thing.Parent == old.ID() })
+						defer func() { assert.NotContains(s.T, fmt.Sprint(s.World.Inventory()), old.ID(), "the pending delete") }()
+					}
 					comeBack(r)
 					if previewed := r.Preview(rec.Program); previewed.Err == nil && previewed.Op != et.Same {
 						assertTypedOutputs(s.T, rec.Type, previewed.Previewed)

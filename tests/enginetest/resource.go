@@ -49,18 +49,16 @@ func (r *Resource) ID() string {
 	return r.state.id
 }
 
-// Condemned returns the IDs of the replaced resources that are yet to be deleted.
-func (r *Resource) Condemned() (ids []string) {
+// Condemned returns the replaced resources that are yet to be deleted.
+func (r *Resource) Condemned() (all []*Resource) {
 	for _, e := range r.condemned {
-		ids = append(ids, e.id)
+		all = append(all, &Resource{stack: r.stack, urn: r.urn, state: e})
 	}
-	return ids
+	return all
 }
 
-// LoadCondemned adds such a resource to state.
-func (r *Resource) LoadCondemned(id string, inputs, outputs Inputs) {
-	r.condemned = append(r.condemned, &entry{id: id, inputs: inputs.properties(false), outputs: outputs.properties(false)})
-}
+// Condemn makes the resource in state one of those, so that its successor can be loaded.
+func (r *Resource) Condemn() { r.condemned, r.state = append(r.condemned, r.state), nil }
 
 // Inputs returns the recorded inputs. After an import, they are the generated program.
 func (r *Resource) Inputs() Inputs { return plain(r.state.inputs) }
