@@ -29,7 +29,7 @@ build: ## Build the plugins and the simulator into bin/
 generate: ## Rewrite schema.json, the SDKs and the reference pages
 	go run ./tools/generate
 
-demo: build $(PULUMI_YAML) ## Create, grow and destroy a cluster on the simulator
+demo: build $(PULUMI_YAML) ## Create, grow, fail to upgrade and destroy a cluster on the simulator
 	@scripts/demo.sh
 
 # The build comes first so that the stages do not compile the same packages side by side.
@@ -40,7 +40,7 @@ test-go: ## Run the unit tests and each resource's own; needs only Go
 	$(GO_TEST) -timeout 30m -run '$(RUN)' $(PACKAGES)
 
 test-promises: ## Test the promises over all resources, but for test-drift and sweep
-	$(GO_TEST) -timeout 30m -run '$(RUN)' -skip '^Test(Sweep|Drift)$$' ./tests/promises
+	$(GO_TEST) -timeout 30m -run '$(RUN)' -skip '^Test(Sweep.*|Drift)$$' ./tests/promises
 
 test-drift: ## Change each input outside Pulumi, and then update
 	$(GO_TEST) -timeout 30m -run '^TestDrift$$/$(RUN)' ./tests/promises

@@ -43,6 +43,8 @@ type mishap struct {
 	core.Fault
 	// outage makes every call fail once the fault has struck.
 	outage bool
+	// killed names the process that is killed in place of a Ctrl-C.
+	killed string
 }
 
 var (
@@ -52,6 +54,8 @@ var (
 	interrupted = mishap{Fault: core.Fault{Kind: ctrlC}}
 	denied      = mishap{Fault: core.Fault{Kind: core.Reject, Code: "AccessDenied", Message: "A policy forbids it.", Status: 403}}
 	outage      = mishap{Fault: lostReply.Fault, outage: true}
+	deadPlugin  = mishap{Fault: interrupted.Fault, killed: "plugin"}
+	deadCLI     = mishap{Fault: interrupted.Fault, killed: "CLI"}
 )
 
 func (m mishap) lasting() mishap {
@@ -63,6 +67,8 @@ func (m mishap) lasts() bool { return m.Times == forever || m.outage }
 
 func (m mishap) String() string {
 	switch call := fmt.Sprintf("%s #%d", m.Action, m.Skip+1); {
+	case m.killed != "":
+		return fmt.Sprintf("the %s is killed at %s", m.killed, call)
 	case m.outage:
 		return "outage after " + call
 	case m.Times == forever:
@@ -80,6 +86,10 @@ func (m mishap) inject(s *et.Stack) {
 	s.World.Observe(func(call core.Call) {
 		switch {
 		case !m.spoilt(call):
+		case m.killed == deadPlugin.killed:
+			s.Kill()
+		case m.killed == deadCLI.killed:
+			s.KillCLI()
 		case m.Kind == ctrlC:
 			s.Interrupt()
 		case m.outage:
