@@ -1,12 +1,14 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/parallel"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
@@ -59,6 +61,26 @@ func (c connection[A, S, C]) ask(ctx context.Context, p *Planner[A, S, C], old *
 		p.Refusals = append(p.Refusals, asked.Refusals...)
 		return nil
 	}
+}
+
+// CloudCheck is one of a Preflighter's checks.
+type CloudCheck func(context.Context, *plan.Review) error
+
+// CheckTogether makes checks side by side. It adds their refusals to review in order, and returns the first error.
+func CheckTogether(ctx context.Context, review *plan.Review, checks ...CloudCheck) error {
+	reviews, failures, reads := make([]plan.Review, len(checks)), make([]error, len(checks)), make([]parallel.Read, len(checks))
+	for i, check := range checks {
+		reviews[i].Unknown = review.Unknown
+		reads[i] = func(ctx context.Context) error {
+			failures[i] = check(ctx, &reviews[i]) // It must not cut the others short.
+			return nil
+		}
+	}
+	_ = parallel.Reads(ctx, reads...)
+	for _, each := range reviews {
+		review.Refusals = append(review.Refusals, each.Refusals...)
+	}
+	return cmp.Or(failures...)
 }
 
 // isLocated reports whether a preview knows enough to call the cloud.

@@ -2,10 +2,12 @@ package emrcluster
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/alicloud"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/parallel"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
@@ -21,21 +23,22 @@ type preflight struct {
 
 func (resource) Preflight(ctx context.Context, s session, run *reconcile.Planner[Args, State, session], _ *State) error {
 	p := preflight{planner{run}, s}
-	if !p.Exists {
-		if err := p.checkRelease(ctx); err != nil || len(p.Refusals) > 0 {
-			return err
-		}
-	}
+	var release, groups plan.Review
+	checks := []reconcile.CloudCheck{func(ctx context.Context, _ *plan.Review) error { return p.checkRelease(ctx, &release) }}
 	for _, name := range plan.Keys(p.Want.NodeGroups) {
-		if err := p.checkGroup(ctx, name); err != nil {
-			return err
-		}
+		checks = append(checks, func(ctx context.Context, r *plan.Review) error { return p.checkGroup(ctx, r, name) })
 	}
-	return nil
+	groups.Unknown = p.Unknown
+	err := reconcile.CheckTogether(ctx, &groups, checks...)
+	if len(release.Refusals) > 0 { // What EMR says of the groups of such a release means nothing.
+		groups, err = release, nil
+	}
+	p.Refusals = append(p.Refusals, groups.Refusals...)
+	return err
 }
 
-func (p preflight) checkRelease(ctx context.Context) error {
-	if !p.Known(plan.At("clusterType"), plan.At("releaseVersion")) {
+func (p preflight) checkRelease(ctx context.Context, r *plan.Review) error {
+	if p.Exists || !p.Known(plan.At("clusterType"), plan.At("releaseVersion")) {
 		return nil
 	}
 	releases, err := alicloud.ListReleases(ctx, p.s.emr, string(p.Want.ClusterType))
@@ -48,7 +51,7 @@ func (p preflight) checkRelease(ctx context.Context) error {
 	if len(names) > 0 {
 		offered = "Its newest are " + strings.Join(names[:min(5, len(names))], ", ") + "."
 	}
-	p.Refuse(plan.At("releaseVersion"), "EMR does not offer %s for a %s cluster in this region.\n%s", p.Want.ReleaseVersion, p.Want.ClusterType, offered)
+	r.Refuse(plan.At("releaseVersion"), "EMR does not offer %s for a %s cluster in this region.\n%s", p.Want.ReleaseVersion, p.Want.ClusterType, offered)
 	return nil
 }
 
@@ -60,7 +63,7 @@ type hurdle struct {
 }
 
 // checkGroup refuses a group only if none of its types will do, and names the hurdle at which the best of them fell.
-func (p preflight) checkGroup(ctx context.Context, name string) error {
+func (p preflight) checkGroup(ctx context.Context, r *plan.Review, name string) error {
 	hurdles := p.hurdles(name)
 	fell := make([][]string, len(hurdles))
 	for _, instanceType := range ptr.Map(distinct(p.Want.NodeGroups[name].InstanceTypes), strings.ToLower) {
@@ -72,21 +75,33 @@ func (p preflight) checkGroup(ctx context.Context, name string) error {
 	}
 	for i, types := range slices.Backward(fell) {
 		if len(types) > 0 {
-			p.Refuse(hurdles[i].path, "%s %s in %s", hurdles[i].refusal, strings.Join(types, " or "), p.Want.NodeAttributes.ZoneID)
+			r.Refuse(hurdles[i].path, "%s %s in %s", hurdles[i].refusal, strings.Join(types, " or "), p.Want.NodeAttributes.ZoneID)
 			break
 		}
 	}
 	return nil
 }
 
+var errFailed = errors.New("the type does not pass")
+
 // firstFailed returns -1 for a type that passes all hurdles.
 func firstFailed(ctx context.Context, hurdles []hurdle, instanceType string) (int, error) {
+	failed, reads := make([]bool, len(hurdles)), make([]parallel.Read, len(hurdles))
 	for i, h := range hurdles {
-		if ok, err := h.passes(ctx, instanceType); !ok || err != nil {
-			return i, err
+		reads[i] = func(ctx context.Context) error {
+			ok, err := h.passes(ctx, instanceType)
+			failed[i] = !ok || err != nil
+			if err == nil && !ok {
+				return errFailed
+			}
+			return err
 		}
 	}
-	return -1, nil
+	err := parallel.Reads(ctx, reads...)
+	if errors.Is(err, errFailed) {
+		err = nil
+	}
+	return slices.Index(failed, true), err
 }
 
 func (p preflight) hurdles(name string) (hurdles []hurdle) {

@@ -20,7 +20,7 @@ type observation = reconcile.Observation[State]
 
 func (resource) Observe(ctx context.Context, s session, query reconcile.Query[Args]) (seen observation, _ error) {
 	recorded := s.State()
-	i, readDetails, err := s.read(ctx, query.Waited)
+	i, readDetails, err := s.read(ctx, query)
 	if errors.Is(err, reconcile.ErrGone) && recorded.Status == nil && recorded.Journal.Creating() {
 		return s.observeUnlisted(ctx, query)
 	} else if err != nil {

@@ -59,12 +59,12 @@ func (s session) details(ctx context.Context, wanted scope) (d details, _ error)
 
 // read returns the instance, and the way to its details. An update looks before and after its writes, so it saves two round
 // trips by reading them at once, for the instance as it was last seen. They are read again if it has been started or converted since.
-// A refresh would rather save the calls, and so would a wait for an instance that is busy.
-func (s session) read(ctx context.Context, waited time.Duration) (i liveInstance, rest func(scope) (details, error), err error) {
+// So does the Check before a replacement, which holds up all others. A refresh would rather save the calls, and so would a wait for an instance that is busy.
+func (s session) read(ctx context.Context, query reconcile.Query[Args]) (i liveInstance, rest func(scope) (details, error), err error) {
 	recorded := s.State()
 	rest = func(wanted scope) (details, error) { return s.details(ctx, wanted) }
 	status := DesiredStatus(ptr.Value(recorded.Status))
-	if s.Purpose != reconcile.Changing || status != running && status != stopped || recorded.Journal.Creating() || waited > time.Second {
+	if s.Purpose != reconcile.Changing && !query.Ending || status != running && status != stopped || recorded.Journal.Creating() || query.Waited > time.Second {
 		i, err = s.instance(ctx)
 		return i, rest, err
 	}

@@ -1,7 +1,6 @@
 package emrcluster
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -29,10 +28,13 @@ func (resource) Preflight(ctx context.Context, s session, run *reconcile.Planner
 		}
 		return nil
 	}
-	return cmp.Or(p.checkApplications(ctx, s.api, release), p.checkTypes(ctx, s.api, release, newTypes))
+	return reconcile.CheckTogether(ctx, &p.Review,
+		func(ctx context.Context, r *plan.Review) error { return p.checkApplications(ctx, r, s.api, release) },
+		func(ctx context.Context, r *plan.Review) error { return checkTypes(ctx, r, s.api, release, newTypes) },
+	)
 }
 
-func (p planner) checkApplications(ctx context.Context, api *aws.API, release string) error {
+func (p planner) checkApplications(ctx context.Context, r *plan.Review, api *aws.API, release string) error {
 	if p.Exists || len(p.Declared.Applications) == 0 {
 		return nil
 	}
@@ -42,13 +44,13 @@ func (p planner) checkApplications(ctx context.Context, api *aws.API, release st
 	}
 	for i, name := range p.Declared.Applications {
 		if !plan.ContainsFold(offered, name) {
-			p.Refuse(plan.At("applications", i), "%s has no application %s; it has %s", release, name, strings.Join(offered, ", "))
+			r.Refuse(plan.At("applications", i), "%s has no application %s; it has %s", release, name, strings.Join(offered, ", "))
 		}
 	}
 	return nil
 }
 
-func (p planner) checkTypes(ctx context.Context, api *aws.API, release string, asked []typeInput) error {
+func checkTypes(ctx context.Context, r *plan.Review, api *aws.API, release string, asked []typeInput) error {
 	if len(asked) == 0 {
 		return nil
 	}
@@ -58,7 +60,7 @@ func (p planner) checkTypes(ctx context.Context, api *aws.API, release string, a
 	}
 	for _, t := range asked {
 		if !plan.ContainsFold(offered, t.name) {
-			p.Refuse(t.path, "%s does not support %s in %s; getEmrInstanceTypes lists what it does", release, t.name, api.Region)
+			r.Refuse(t.path, "%s does not support %s in %s; getEmrInstanceTypes lists what it does", release, t.name, api.Region)
 		}
 	}
 	return nil
