@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Creates, grows and destroys an Alibaba EMR cluster on the simulator, while a colleague changes it too.
+# Creates, grows and destroys an Alibaba EMR cluster on the simulator, while a colleague changes it too and an upgrade fails.
 # Run it through `make demo`.
 set -euo pipefail
 
@@ -9,6 +9,7 @@ trap '[ -z "$simulator" ] || { kill "$simulator"; wait "$simulator"; } 2>/dev/nu
 
 say() { printf '\n\033[1m== %s\033[0m\n' "$*"; }
 show() { echo "\$ $*"; "$@"; }
+outside() { curl --fail --silent --show-error --output /dev/null --noproxy '*' "$endpoint/_sim/outside/$1" --data "$2"; }
 
 say "Starting the cloud simulator on loopback"
 cloudsim --listen 127.0.0.1:0 >"$scratch/simulator.log" &
@@ -41,8 +42,7 @@ show pulumi up --yes --skip-preview
 
 say "A colleague gives the cluster the tag owner=alice, outside Pulumi"
 cluster=$(pulumi stack output clusterId)
-curl --fail --silent --show-error --output /dev/null --noproxy '*' "$endpoint/_sim/outside/emr/TagResources" \
-  --data '{"ResourceType": "cluster", "ResourceIds": ["'"$cluster"'"], "Tags": [{"Key": "owner", "Value": "alice"}]}'
+outside emr/TagResources '{"ResourceType": "cluster", "ResourceIds": ["'"$cluster"'"], "Tags": [{"Key": "owner", "Value": "alice"}]}'
 
 say "Previewing a scale-out to 5, with preflight: it is priced, and sees the tag. The simulator's prices are made up"
 show pulumi config set clusters:preflight true
@@ -62,7 +62,21 @@ if show pulumi preview; then
   exit 1
 fi
 
-say "It was refused before any write. Destroying the cluster"
+say "It was refused before any write. Next is a new release, which replaces the cluster. Its launch is made to fail"
+show pulumi config set size 5
+sed -i.old 's/releaseVersion: EMR-5.16.0/releaseVersion: EMR-5.17.0/' Pulumi.yaml
+outside emr/FailNext '{"Operation": "create", "Code": "BootstrapFailed", "Message": "A bootstrap script has failed."}'
+if show pulumi up --yes; then
+  echo "The upgrade should have failed." >&2
+  exit 1
+fi
+
+say "The old cluster is untouched: with the old release back in the program, there is nothing to do"
+mv Pulumi.yaml.old Pulumi.yaml
+show pulumi preview --expect-no-changes
+test "$(pulumi stack output clusterId)" = "$cluster"
+
+say "Destroying the cluster"
 show pulumi destroy --yes --skip-preview
 
 say "Done"

@@ -44,6 +44,7 @@ func TestTheDemo(t *testing.T) {
 	assert.Regexp(t, `tags.* changed outside Pulumi`, string(output))
 	assert.Regexp(t, `\+ +owner *: "alice"`, string(output), "the refresh must find the colleague's tag")
 	assert.Contains(t, string(output), "a CORE group cannot shrink (5 -> 3)")
+	assert.Regexp(t, `(?s)delete the old cluster c-.*erases data.*BootstrapFailed.*has been deleted again.*--expect-no-changes.*2 unchanged`, string(output))
 	assert.Contains(t, string(output), "2 deleted")
 	assert.NotContains(t, string(output), "from $PATH")
 }

@@ -39,7 +39,7 @@ func follow(p *Project, output string) {
 	require.NotEmpty(p.T, pasted, output)
 }
 
-func TestAKilledReplacementIsAdoptedByThePrintedCommands(t *testing.T) {
+func TestAKilledReplacementIsResumedOrAdoptedByThePrintedCommands(t *testing.T) {
 	t.Parallel()
 	const name = "bob's web; $1"
 	p := NewProject(t, "")
@@ -49,7 +49,7 @@ func TestAKilledReplacementIsAdoptedByThePrintedCommands(t *testing.T) {
 
 	program(instance.With("imageId", "debian_12_x64"))
 	killAtFirstWrite(p)
-	writes := p.Writes(func() { follow(p, p.Fail("up", "--yes", "--skip-preview")) })
+	writes := p.Writes(func() { assert.Contains(t, p.Up(), "no second one is created") })
 	assert.Equal(t, []string{"DeleteInstance"}, purchasesAndDeletes(writes))
 	assert.Equal(t, "debian_12_x64", p.State(name).Text("outputs.imageId"))
 	p.Unchanged()
@@ -75,16 +75,14 @@ func TestALeftoverWithAParentIsAdoptedByTheImportOption(t *testing.T) {
 	}
 	p.Program(parent)
 	p.Up()
-	for _, inputs := range []et.Inputs{instance, instance.With("imageId", "debian_12_x64")} { // A create, and then a replacement.
-		p.Program(program(inputs))
-		killAtFirstWrite(p)
-		id := regexp.MustCompile("the option `import` with (\\S+)").FindStringSubmatch(p.Fail("up", "--yes", "--skip-preview"))[1]
-		p.Program(program(inputs).With("web.options.import", id))
-		assert.NotContains(t, p.Writes(func() { p.Up() }), "RunInstances")
-		p.Program(program(inputs))
-		p.Up()
-		p.Unchanged()
-	}
+	p.Program(program(instance))
+	killAtFirstWrite(p)
+	id := regexp.MustCompile("the option `import` with (\\S+)").FindStringSubmatch(p.Fail("up", "--yes", "--skip-preview"))[1]
+	p.Program(program(instance).With("web.options.import", id))
+	assert.NotContains(t, p.Writes(func() { p.Up() }), "RunInstances")
+	p.Program(program(instance))
+	p.Up()
+	p.Unchanged()
 	p.Destroy()
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
 )
 
-// The order is the engine's, and the resource's description and preview both rely on it.
-func TestAFixedNameEndsTheClusterBeforeItsSuccessorExists(t *testing.T) {
+// The order is the engine's, and the resource's description relies on it.
+func TestNewContentEndsNoClusterBeforeItsSuccessorExists(t *testing.T) {
 	t.Parallel()
 	p := NewProject(t, "")
 	declare := func(secure et.Inputs) {
@@ -29,12 +29,10 @@ func TestAFixedNameEndsTheClusterBeforeItsSuccessorExists(t *testing.T) {
 	p.Up()
 
 	declare(fixtures.AwsSecurity.After.With("name", "baseline"))
-	preview := p.Run("preview")
-	assert.Contains(t, preview, "Change name too, or leave it unset")
-	assert.Contains(t, preview, "HDFS included, will be lost")
-	assert.Equal(t, []string{"TerminateJobFlows", "DeleteSecurityConfiguration", "CreateSecurityConfiguration", "RunJobFlow"}, order())
+	assert.Empty(t, p.Writes(func() { assert.Contains(t, p.Fail("up", "--yes", "--skip-preview"), "new content needs a new name") }))
 
-	declare(fixtures.AwsSecurity.Before)
+	declare(fixtures.AwsSecurity.After)
+	assert.Contains(t, p.Run("preview"), "HDFS included, will be lost")
 	assert.Equal(t, []string{"CreateSecurityConfiguration", "RunJobFlow", "TerminateJobFlows", "DeleteSecurityConfiguration"}, order())
 	p.Destroy()
 }
