@@ -260,7 +260,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly autoscalingRole: pulumi.Output<string | undefined>;
     /**
-     * The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+     * The steps that were submitted under `waitForSteps`, and that have not been seen to complete. The next update waits for them.
      */
     declare public /*out*/ readonly awaitedSteps: pulumi.Output<string[] | undefined>;
     /**
@@ -295,6 +295,10 @@ export class EmrCluster extends pulumi.CustomResource {
      * The HDFS replication factor that EMR chose from the number of core nodes at launch. After an import it is an estimate.
      */
     declare public /*out*/ readonly defaultReplicationFactor: pulumi.Output<number | undefined>;
+    /**
+     * How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement.
+     */
+    declare public readonly drainSeconds: pulumi.Output<number | undefined>;
     /**
      * The IOPS of each root volume. It needs release 6.15.0.
      */
@@ -488,7 +492,7 @@ export class EmrCluster extends pulumi.CustomResource {
      */
     declare public readonly visibleToAllUsers: pulumi.Output<boolean | undefined>;
     /**
-     * Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+     * Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again.
      */
     declare public readonly waitForSteps: pulumi.Output<boolean | undefined>;
 
@@ -522,6 +526,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["coreInstanceFleet"] = args?.coreInstanceFleet;
             resourceInputs["coreInstanceGroup"] = args?.coreInstanceGroup;
             resourceInputs["customAmiId"] = args?.customAmiId;
+            resourceInputs["drainSeconds"] = args?.drainSeconds;
             resourceInputs["ebsRootVolumeIops"] = args?.ebsRootVolumeIops;
             resourceInputs["ebsRootVolumeSize"] = args?.ebsRootVolumeSize;
             resourceInputs["ebsRootVolumeThroughput"] = args?.ebsRootVolumeThroughput;
@@ -592,6 +597,7 @@ export class EmrCluster extends pulumi.CustomResource {
             resourceInputs["coreInstanceGroup"] = undefined /*out*/;
             resourceInputs["customAmiId"] = undefined /*out*/;
             resourceInputs["defaultReplicationFactor"] = undefined /*out*/;
+            resourceInputs["drainSeconds"] = undefined /*out*/;
             resourceInputs["ebsRootVolumeIops"] = undefined /*out*/;
             resourceInputs["ebsRootVolumeSize"] = undefined /*out*/;
             resourceInputs["ebsRootVolumeThroughput"] = undefined /*out*/;
@@ -691,6 +697,10 @@ export interface EmrClusterArgs {
      * The image of all nodes. Changing it replaces the cluster.
      */
     customAmiId?: pulumi.Input<string | undefined>;
+    /**
+     * How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement. Range: 0 to 604800. Changing it is recorded and calls nothing.
+     */
+    drainSeconds?: pulumi.Input<number | undefined>;
     /**
      * The IOPS of each root volume. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
      */
@@ -820,7 +830,7 @@ export interface EmrClusterArgs {
      */
     visibleToAllUsers?: pulumi.Input<boolean | undefined>;
     /**
-     * Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+     * Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
      */
     waitForSteps?: pulumi.Input<boolean | undefined>;
 }

@@ -267,7 +267,7 @@ type EmrCluster struct {
 	AutoTerminationPolicy EmrClusterAutoTerminationPolicyPtrOutput `pulumi:"autoTerminationPolicy"`
 	// The IAM role that the groups' auto scaling policies act as. It can be given only at launch.
 	AutoscalingRole pulumi.StringPtrOutput `pulumi:"autoscalingRole"`
-	// The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+	// The steps that were submitted under `waitForSteps`, and that have not been seen to complete. The next update waits for them.
 	AwaitedSteps pulumi.StringArrayOutput `pulumi:"awaitedSteps"`
 	// The provider's journal of unfinished work. Programs should not depend on it.
 	Bookkeeping clusters.BookkeepingPtrOutput `pulumi:"bookkeeping"`
@@ -285,6 +285,8 @@ type EmrCluster struct {
 	CustomAmiId pulumi.StringPtrOutput `pulumi:"customAmiId"`
 	// The HDFS replication factor that EMR chose from the number of core nodes at launch. After an import it is an estimate.
 	DefaultReplicationFactor pulumi.IntPtrOutput `pulumi:"defaultReplicationFactor"`
+	// How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement.
+	DrainSeconds pulumi.IntPtrOutput `pulumi:"drainSeconds"`
 	// The IOPS of each root volume. It needs release 6.15.0.
 	EbsRootVolumeIops pulumi.IntPtrOutput `pulumi:"ebsRootVolumeIops"`
 	// The size of each node's root volume, in GiB.
@@ -381,7 +383,7 @@ type EmrCluster struct {
 	UnhealthyNodeReplacement pulumi.BoolPtrOutput `pulumi:"unhealthyNodeReplacement"`
 	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster.
 	VisibleToAllUsers pulumi.BoolPtrOutput `pulumi:"visibleToAllUsers"`
-	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again.
 	WaitForSteps pulumi.BoolPtrOutput `pulumi:"waitForSteps"`
 }
 
@@ -460,6 +462,8 @@ type emrClusterArgs struct {
 	CoreInstanceGroup *EmrClusterCoreInstanceGroup `pulumi:"coreInstanceGroup"`
 	// The image of all nodes. Changing it replaces the cluster.
 	CustomAmiId *string `pulumi:"customAmiId"`
+	// How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement. Range: 0 to 604800. Changing it is recorded and calls nothing.
+	DrainSeconds *int `pulumi:"drainSeconds"`
 	// The IOPS of each root volume. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
 	EbsRootVolumeIops *int `pulumi:"ebsRootVolumeIops"`
 	// The size of each node's root volume, in GiB. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
@@ -524,7 +528,7 @@ type emrClusterArgs struct {
 	UnhealthyNodeReplacement *bool `pulumi:"unhealthyNodeReplacement"`
 	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
 	VisibleToAllUsers *bool `pulumi:"visibleToAllUsers"`
-	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
 	WaitForSteps *bool `pulumi:"waitForSteps"`
 }
 
@@ -550,6 +554,8 @@ type EmrClusterArgs struct {
 	CoreInstanceGroup EmrClusterCoreInstanceGroupPtrInput
 	// The image of all nodes. Changing it replaces the cluster.
 	CustomAmiId pulumi.StringPtrInput
+	// How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement. Range: 0 to 604800. Changing it is recorded and calls nothing.
+	DrainSeconds pulumi.IntPtrInput
 	// The IOPS of each root volume. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
 	EbsRootVolumeIops pulumi.IntPtrInput
 	// The size of each node's root volume, in GiB. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
@@ -614,7 +620,7 @@ type EmrClusterArgs struct {
 	UnhealthyNodeReplacement pulumi.BoolPtrInput
 	// Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
 	VisibleToAllUsers pulumi.BoolPtrInput
-	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+	// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
 	WaitForSteps pulumi.BoolPtrInput
 }
 
@@ -685,7 +691,7 @@ func (o EmrClusterOutput) AutoscalingRole() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringPtrOutput { return v.AutoscalingRole }).(pulumi.StringPtrOutput)
 }
 
-// The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+// The steps that were submitted under `waitForSteps`, and that have not been seen to complete. The next update waits for them.
 func (o EmrClusterOutput) AwaitedSteps() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.StringArrayOutput { return v.AwaitedSteps }).(pulumi.StringArrayOutput)
 }
@@ -728,6 +734,11 @@ func (o EmrClusterOutput) CustomAmiId() pulumi.StringPtrOutput {
 // The HDFS replication factor that EMR chose from the number of core nodes at launch. After an import it is an estimate.
 func (o EmrClusterOutput) DefaultReplicationFactor() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.IntPtrOutput { return v.DefaultReplicationFactor }).(pulumi.IntPtrOutput)
+}
+
+// How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement.
+func (o EmrClusterOutput) DrainSeconds() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *EmrCluster) pulumi.IntPtrOutput { return v.DrainSeconds }).(pulumi.IntPtrOutput)
 }
 
 // The IOPS of each root volume. It needs release 6.15.0.
@@ -970,7 +981,7 @@ func (o EmrClusterOutput) VisibleToAllUsers() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.BoolPtrOutput { return v.VisibleToAllUsers }).(pulumi.BoolPtrOutput)
 }
 
-// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+// Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again.
 func (o EmrClusterOutput) WaitForSteps() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *EmrCluster) pulumi.BoolPtrOutput { return v.WaitForSteps }).(pulumi.BoolPtrOutput)
 }

@@ -37,6 +37,7 @@ class EmrClusterArgs:
                  core_instance_fleet: pulumi.Input[Optional['EmrClusterCoreInstanceFleetArgs']] = None,
                  core_instance_group: pulumi.Input[Optional['EmrClusterCoreInstanceGroupArgs']] = None,
                  custom_ami_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 drain_seconds: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_iops: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_size: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_throughput: pulumi.Input[Optional[_builtins.int]] = None,
@@ -83,6 +84,7 @@ class EmrClusterArgs:
         :param pulumi.Input['EmrClusterCoreInstanceFleetArgs'] core_instance_fleet: The core nodes, which hold HDFS. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
         :param pulumi.Input['EmrClusterCoreInstanceGroupArgs'] core_instance_group: The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
         :param pulumi.Input[_builtins.str] custom_ami_id: The image of all nodes. Changing it replaces the cluster.
+        :param pulumi.Input[_builtins.int] drain_seconds: How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement. Range: 0 to 604800. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] ebs_root_volume_iops: The IOPS of each root volume. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_size: The size of each node's root volume, in GiB. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_throughput: The throughput of each root volume, in MiB/s. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
@@ -112,7 +114,7 @@ class EmrClusterArgs:
         :param pulumi.Input[_builtins.bool] termination_protection: Whether deleting or replacing the cluster is refused. It is set once the cluster runs, also with three masters. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] unhealthy_node_replacement: Whether EMR replaces unhealthy core nodes. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] visible_to_all_users: Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
-        :param pulumi.Input[_builtins.bool] wait_for_steps: Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.bool] wait_for_steps: Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
         """
         pulumi.set(__self__, "ec2_attributes", ec2_attributes)
         pulumi.set(__self__, "release_label", release_label)
@@ -137,6 +139,8 @@ class EmrClusterArgs:
             pulumi.set(__self__, "core_instance_group", core_instance_group)
         if custom_ami_id is not None:
             pulumi.set(__self__, "custom_ami_id", custom_ami_id)
+        if drain_seconds is not None:
+            pulumi.set(__self__, "drain_seconds", drain_seconds)
         if ebs_root_volume_iops is not None:
             pulumi.set(__self__, "ebs_root_volume_iops", ebs_root_volume_iops)
         if ebs_root_volume_size is not None:
@@ -353,6 +357,18 @@ class EmrClusterArgs:
     @custom_ami_id.setter
     def custom_ami_id(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "custom_ami_id", value)
+
+    @_builtins.property
+    @pulumi.getter(name="drainSeconds")
+    def drain_seconds(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement. Range: 0 to 604800. Changing it is recorded and calls nothing.
+        """
+        return pulumi.get(self, "drain_seconds")
+
+    @drain_seconds.setter
+    def drain_seconds(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "drain_seconds", value)
 
     @_builtins.property
     @pulumi.getter(name="ebsRootVolumeIops")
@@ -706,7 +722,7 @@ class EmrClusterArgs:
     @pulumi.getter(name="waitForSteps")
     def wait_for_steps(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+        Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
         """
         return pulumi.get(self, "wait_for_steps")
 
@@ -731,6 +747,7 @@ class EmrCluster(pulumi.CustomResource):
                  core_instance_fleet: pulumi.Input[Optional[Union['EmrClusterCoreInstanceFleetArgs', 'EmrClusterCoreInstanceFleetArgsDict', 'outputs.EmrClusterCoreInstanceFleet']]] = None,
                  core_instance_group: pulumi.Input[Optional[Union['EmrClusterCoreInstanceGroupArgs', 'EmrClusterCoreInstanceGroupArgsDict', 'outputs.EmrClusterCoreInstanceGroup']]] = None,
                  custom_ami_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 drain_seconds: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_iops: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_size: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_throughput: pulumi.Input[Optional[_builtins.int]] = None,
@@ -976,6 +993,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[Union['EmrClusterCoreInstanceFleetArgs', 'EmrClusterCoreInstanceFleetArgsDict', 'outputs.EmrClusterCoreInstanceFleet']] core_instance_fleet: The core nodes, which hold HDFS. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
         :param pulumi.Input[Union['EmrClusterCoreInstanceGroupArgs', 'EmrClusterCoreInstanceGroupArgsDict', 'outputs.EmrClusterCoreInstanceGroup']] core_instance_group: The core nodes, which hold HDFS. If it is unset, there are none. Adding or removing it replaces the cluster; editing it replaces the cluster, unless the member says otherwise.
         :param pulumi.Input[_builtins.str] custom_ami_id: The image of all nodes. Changing it replaces the cluster.
+        :param pulumi.Input[_builtins.int] drain_seconds: How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement. Range: 0 to 604800. Changing it is recorded and calls nothing.
         :param pulumi.Input[_builtins.int] ebs_root_volume_iops: The IOPS of each root volume. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_size: The size of each node's root volume, in GiB. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
         :param pulumi.Input[_builtins.int] ebs_root_volume_throughput: The throughput of each root volume, in MiB/s. It needs release 6.15.0. Range: at least 1. If unset, the current value is kept. Changing it replaces the cluster.
@@ -1008,7 +1026,7 @@ class EmrCluster(pulumi.CustomResource):
         :param pulumi.Input[_builtins.bool] termination_protection: Whether deleting or replacing the cluster is refused. It is set once the cluster runs, also with three masters. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] unhealthy_node_replacement: Whether EMR replaces unhealthy core nodes. If unset, the current value is kept. Changing it takes effect in place.
         :param pulumi.Input[_builtins.bool] visible_to_all_users: Accepted for programs that come from other providers. AWS has retired it: IAM alone decides who sees a cluster. Changing it is recorded and calls nothing.
-        :param pulumi.Input[_builtins.bool] wait_for_steps: Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
+        :param pulumi.Input[_builtins.bool] wait_for_steps: Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again. Changing it is recorded and calls nothing.
         """
         ...
     @overload
@@ -1240,6 +1258,7 @@ class EmrCluster(pulumi.CustomResource):
                  core_instance_fleet: pulumi.Input[Optional[Union['EmrClusterCoreInstanceFleetArgs', 'EmrClusterCoreInstanceFleetArgsDict', 'outputs.EmrClusterCoreInstanceFleet']]] = None,
                  core_instance_group: pulumi.Input[Optional[Union['EmrClusterCoreInstanceGroupArgs', 'EmrClusterCoreInstanceGroupArgsDict', 'outputs.EmrClusterCoreInstanceGroup']]] = None,
                  custom_ami_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 drain_seconds: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_iops: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_size: pulumi.Input[Optional[_builtins.int]] = None,
                  ebs_root_volume_throughput: pulumi.Input[Optional[_builtins.int]] = None,
@@ -1292,6 +1311,7 @@ class EmrCluster(pulumi.CustomResource):
             __props__.__dict__["core_instance_fleet"] = core_instance_fleet
             __props__.__dict__["core_instance_group"] = core_instance_group
             __props__.__dict__["custom_ami_id"] = custom_ami_id
+            __props__.__dict__["drain_seconds"] = drain_seconds
             __props__.__dict__["ebs_root_volume_iops"] = ebs_root_volume_iops
             __props__.__dict__["ebs_root_volume_size"] = ebs_root_volume_size
             __props__.__dict__["ebs_root_volume_throughput"] = ebs_root_volume_throughput
@@ -1389,6 +1409,7 @@ class EmrCluster(pulumi.CustomResource):
         __props__.__dict__["core_instance_group"] = None
         __props__.__dict__["custom_ami_id"] = None
         __props__.__dict__["default_replication_factor"] = None
+        __props__.__dict__["drain_seconds"] = None
         __props__.__dict__["ebs_root_volume_iops"] = None
         __props__.__dict__["ebs_root_volume_size"] = None
         __props__.__dict__["ebs_root_volume_throughput"] = None
@@ -1498,7 +1519,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="awaitedSteps")
     def awaited_steps(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
-        The steps that were submitted under `waitForSteps`, and whose end no update has reported yet. The next one waits for them.
+        The steps that were submitted under `waitForSteps`, and that have not been seen to complete. The next update waits for them.
         """
         return pulumi.get(self, "awaited_steps")
 
@@ -1565,6 +1586,14 @@ class EmrCluster(pulumi.CustomResource):
         The HDFS replication factor that EMR chose from the number of core nodes at launch. After an import it is an estimate.
         """
         return pulumi.get(self, "default_replication_factor")
+
+    @_builtins.property
+    @pulumi.getter(name="drainSeconds")
+    def drain_seconds(self) -> pulumi.Output[Optional[_builtins.int]]:
+        """
+        How long a delete waits for running and pending steps, whoever has submitted them. If they have not ended by then, the cluster stays. Unset, a delete cancels them. It must have been applied before the delete or the replacement.
+        """
+        return pulumi.get(self, "drain_seconds")
 
     @_builtins.property
     @pulumi.getter(name="ebsRootVolumeIops")
@@ -1954,7 +1983,7 @@ class EmrCluster(pulumi.CustomResource):
     @pulumi.getter(name="waitForSteps")
     def wait_for_steps(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails that one update, with EMR's reason, and later ones warn of it. That never replaces the cluster or runs the step again.
+        Whether a create or an update waits for the steps that it submits. A step that fails or is cancelled then fails every update, with EMR's reason, until it is renamed or removed. That never replaces the cluster or runs the step again.
         """
         return pulumi.get(self, "wait_for_steps")
 
