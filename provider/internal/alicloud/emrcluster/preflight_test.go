@@ -65,9 +65,10 @@ func TestPayAsYouGoStockMayStandInForSpot(t *testing.T) {
 	withPreflight(t, base, func(s *et.Stack, cluster *et.Resource) {
 		noSpotStock := core.Fault{Kind: core.EditReply, Action: "DescribeAvailableResource", Member: "AvailableZones.AvailableZone.Status", Value: "SoldOut"}
 		s.Inject(noSpotStock)
-		cluster.Preview(spot(false)).Fails("ECS has no stock").Carried("DescribeAvailableResource", "SpotStrategy", "SpotAsPriceGo")
-		s.Inject(noSpotStock)
 		cluster.Preview(spot(true)).OK()
+		noSpotStock.Times = -1 // The type and its disks are asked about side by side.
+		s.Inject(noSpotStock)
+		cluster.Preview(spot(false)).Fails("ECS has no stock").Carried("DescribeAvailableResource", "SpotStrategy", "SpotAsPriceGo")
 	})
 }
 
