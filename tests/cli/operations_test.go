@@ -7,6 +7,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,11 +15,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pulumi-clusters/pulumi-clusters/tests/cloudsim/core"
 	et "github.com/pulumi-clusters/pulumi-clusters/tests/enginetest"
 	"github.com/pulumi-clusters/pulumi-clusters/tests/fixtures"
 )
@@ -35,16 +39,23 @@ var scriptPart = regexp.MustCompile("(?ms)^<!-- on (\\w+)(?:: (.*?))? -->$|^```(
 
 // subjects are the page's resources, as they are before its first example.
 var subjects = map[string]subject{
-	"etl":     {Resource(fixtures.AlicloudEmr.Type, emr.With("nodeGroups.burst", fixtures.AliGroup("TASK", 3))), true},
-	"reports": {Resource(fixtures.AlicloudEmr.Type, emr), false},
-	"workers": {Resource(fixtures.GcpNodePool.Type, fixtures.GcpNodePool.Minimal), true},
+	"etl":     {Resource(fixtures.AlicloudEmr.Type, emr.With("nodeGroups.burst", fixtures.AliGroup("TASK", 3))), true, nil},
+	"reports": {Resource(fixtures.AlicloudEmr.Type, emr), false, nil},
+	"workers": {Resource(fixtures.GcpNodePool.Type, fixtures.GcpNodePool.Minimal), true, nil},
 	"spark": {Resource(fixtures.AwsEmr.Type, fixtures.AwsEmr.Minimal.With(
-		"taskInstanceGroups.burst", fixtures.AwsGroup(2), "terminationProtection", true)), true},
+		"taskInstanceGroups.burst", fixtures.AwsGroup(2), "terminationProtection", true)), true, nil},
+	// The timeout stands in for the ten minutes that a wait for health would take.
+	"web": {Resource(fixtures.AlicloudInstance.Type, instance.With("rolling.loadBalancerId", "lb-demo")), true, et.Inputs{
+		"backends": Resource(fixtures.AlicloudSlb.Type, et.YAML(`{loadBalancerId: lb-demo, instanceIds: ["${web.id}"], waitForHealthy: true}`)).
+			With("options.customTimeouts.update", "10s"),
+	}},
 }
 
 type subject struct {
 	declaration et.Inputs
 	exists      bool
+	// others are the rest of its program.
+	others et.Inputs
 }
 
 // events are what happens between the page's commands.
@@ -57,6 +68,26 @@ var events = map[string]func(*reader){
 	},
 	"someone pays the order": func(r *reader) {
 		require.Equal(r.T, "1", r.Outside("emr", "PayOrders", nil).Text("Count"))
+	},
+	"the next launch fails": func(r *reader) { r.Outside("aws-emr", "FailNextLaunch", et.Inputs{"Code": "BOOTSTRAP_FAILURE"}) },
+	"someone submits a long step": func(r *reader) {
+		require.NoError(r.T, r.World.Configure(core.Settings{Durations: map[string]time.Duration{"aws-emr.step": time.Hour}}))
+		job := et.Inputs{"ClusterId": r.State(r.name).Text("id")}
+		reply := r.Outside("aws-emr", "AddJobFlowSteps", et.Inputs{"JobFlowId": job["ClusterId"], "Steps": []any{et.YAML(`{Name: nightly, HadoopJarStep: {Jar: a.jar}}`)}})
+		r.job = job.With("StepIds", reply["StepIds"])
+	},
+	"that step ends": func(r *reader) { r.Outside("aws-emr", "CancelSteps", r.job) },
+	"the next instance fails its health checks": func(r *reader) {
+		old := r.State(r.name).Text("id")
+		var once sync.Once
+		r.World.Observe(func(call core.Call) {
+			if call.Action == "RunInstances" && call.Write {
+				once.Do(func() {
+					launched := slices.DeleteFunc(existing(r.Project, "instance"), func(id string) bool { return id == old })
+					r.Outside("slb", "SetServerHealth", et.Inputs{"ServerId": launched[0], "Healthy": false})
+				})
+			}
+		})
 	},
 	"the run that creates it is killed": func(r *reader) {
 		plugins := r.TrackPlugins()
@@ -96,7 +127,7 @@ func TestTheOperationsPage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := &reader{Project: NewProject(t, ""), name: name, declaration: subjects[name].declaration}
-			r.Program(et.Inputs{name: r.declaration})
+			r.declare()
 			if subjects[name].exists {
 				r.Up()
 			}
@@ -115,6 +146,8 @@ type reader struct {
 	declaration et.Inputs
 	// seen is all that the commands have printed.
 	seen string
+	// job names the step that someone else has submitted.
+	job et.Inputs
 }
 
 func (r *reader) edit(diff string) {
@@ -122,7 +155,13 @@ func (r *reader) edit(diff string) {
 		return et.YAML(regexp.MustCompile(`(?m)^[`+sign+`].*\n|^.`).ReplaceAllString(diff, ""))
 	}
 	r.patch("properties", sideWithout("+"), sideWithout("-"))
-	r.Program(et.Inputs{r.name: r.declaration})
+	r.declare()
+}
+
+func (r *reader) declare() {
+	program := et.Inputs{r.name: r.declaration}
+	maps.Copy(program, subjects[r.name].others)
+	r.Program(program)
 }
 
 // patch changes what the two sides of a diff show of the object at path, and requires the old side to be true.

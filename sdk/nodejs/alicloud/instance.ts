@@ -160,7 +160,7 @@ import * as utilities from "../utilities";
  *
  * Limits that depend on the account, the site or the type are the cloud's to enforce: the numbers of tags, disks and security groups, the bandwidth, the terms on offer, and the disk categories that a type takes. What does not fit into the launch request is added by steps after it.
  *
- * Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. The instance is not stopped first.
+ * Deleting fails while `deletionProtection` is on, and for a `PrePaid` instance unless `forceDelete` is set. Under `rolling`, it also fails while the instance runs and has a weight in its server group or, if `rolling` names none, in any group of its balancer. The instance is not stopped first.
  *
  * ## Restarts
  *
@@ -185,13 +185,13 @@ import * as utilities from "../utilities";
  *
  * After a failure, a timeout or Ctrl-C, the weight is given back at once. If the balancer cannot be reached, or has not noticed within 15 seconds that the instance is down, the next `pulumi up` does it, and that instance then goes before the others of its group. Only a plugin that is killed loses the saved weight. The next update warns of that as of any instance at weight 0, and `pulumi up --refresh` restores the weight of its attachment.
  *
- * Give the instances of one balancer one group, since different groups do not wait for each other. `rolling` has no part in a replacement or a delete: there, the attachment's `waitForHealthy` and `drainSeconds` keep the service up, as long as the replacement creates before it deletes. Weight 0 is sure to stop new traffic only under a weighted scheduler, which is the default.
+ * Give the instances of one balancer one group, since different groups do not wait for each other. In a replacement, the attachment's `waitForHealthy` and `drainSeconds` keep the service up, and `rolling` keeps the old instance from being deleted while it serves. Weight 0 is sure to stop new traffic only under a weighted scheduler, which is the default.
  *
  * ## Replacing and reimaging
  *
- * A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare, as of the last refresh or update. A replacement deletes the old instance as it stands, so to keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first.
+ * A new `imageId`, or new encryption of the system disk, replaces the instance. The preview names what the successor will lack, such as other people's disks, or encryption that the program does not declare. To keep a data disk, remove it or set its `deleteWithInstance` to `false` in an update of its own first; in the same edit, that is refused. So is a replacement that would delete someone else's disk.
  *
- * A replacement that keeps a declared IP address deletes the old instance first. One that `--replace` forces does so only with the option `deleteBeforeReplace`; without it, the new instance cannot get that address.
+ * A replacement that keeps a declared IP address in the same vSwitch deletes the old instance first, and so is refused under `rolling`. One that `--replace` forces does so only with the option `deleteBeforeReplace`; without it, the new instance cannot get that address.
  *
  * With `reimageInPlace`, a new image or new encryption erases and replaces only the system disk. The new disk gets the password, the key pair, and the old one's encryption and key. It also gets the old one's name, description, tags, snapshot policy, provisioned IOPS and bursting, whoever had set them. If one of those is not declared and the permission to copy it is missing, a warning names what the disk lacks.
  *
@@ -199,7 +199,7 @@ import * as utilities from "../utilities";
  *
  * Without a category, the system disk gets the cloud's default, or `cloud_essd` at `PL0` if the type rejects that. A data disk gets the system disk's category. At a launch that names neither, the cloud chooses for the data disks too; on the China site that can be `cloud_auto` with bursting, which costs extra.
  *
- * A disk that comes unencrypted although the program asks for encryption is an error, and the instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
+ * A disk that comes unencrypted although the program asks for encryption is an error, and a first instance is kept. State of release 0.1.0 holds no encryption: an update that first declares it only looks at the disks, and stops if they differ.
  *
  * `volumeTags` manages its own keys on the system disk and the disks in `dataDisks`, later ones included. All other tags on them stay, such as the copies of `tags` that a launch makes.
  *
@@ -219,7 +219,7 @@ import * as utilities from "../utilities";
  *
  * A spot instance counts at most as a pay-as-you-go one, and a prepaid one at the price of a one-month subscription. One that is stopped with `StopCharging` counts only with its disks. A conversion counts as a new subscription, an upgrade as ECS quotes it, and a refund as nothing.
  *
- * With `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
+ * In a replacement, or with `clusters:preflight`, a type or disk category that is out of stock is refused, and so is whatever ECS turns down in a dry run of the launch, a conversion, a `PostPaid` type change or a change of a disk's category or level. A step that depends on an earlier one gets no dry run, nor does a launch whose image, type, network, disks or billing is unknown. A missing key pair or role only warns, since the same update may create it, and so does a quota that a replaced instance still counts against.
  *
  * ## Many instances
  *
@@ -247,7 +247,7 @@ import * as utilities from "../utilities";
  * - To convert, and for `forceDelete`: `ecs:ModifyInstanceChargeType`.
  * - To buy anything prepaid, Alibaba's sample policy adds `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`.
  * - Refunds need a billing permission of their own, which the API reference does not name; without it the answer is `NoPermission.Refund`. That concerns `forceDelete`, converting to `PostPaid`, and lowering a `PrePaid` instance's type or bandwidth.
- * - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`, `ecs:DescribeInstanceModificationPrice`. For the latter also `ecs:DescribeAvailableResource`. A dry run needs the permission of its action; without that it is skipped with a warning.
+ * - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice`, `ecs:DescribeInstanceModificationPrice`. For the latter, and for a replacement, also `ecs:DescribeAvailableResource`. A dry run needs the permission of its action; without that it is skipped with a warning.
  * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
  * - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
  */
@@ -485,7 +485,7 @@ export class Instance extends pulumi.CustomResource {
      */
     declare public readonly roleName: pulumi.Output<string | undefined>;
     /**
-     * Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile.
+     * Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile. It also keeps the instance from being deleted while it serves there.
      */
     declare public readonly rolling: pulumi.Output<outputs.alicloud.InstanceRolling | undefined>;
     /**
@@ -902,7 +902,7 @@ export interface InstanceArgs {
      */
     roleName?: pulumi.Input<string | undefined>;
     /**
-     * Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile. Changing it is recorded and calls nothing.
+     * Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and drain it from its load balancer meanwhile. It also keeps the instance from being deleted while it serves there. Changing it is recorded and calls nothing.
      */
     rolling?: pulumi.Input<inputs.alicloud.InstanceRollingArgs | undefined>;
     /**

@@ -138,7 +138,7 @@ import * as utilities from "../utilities";
  *
  * An attachment owns only the servers that it names, so several can share a group. It adds servers before it removes any, raises weights before it lowers any, sends 20 servers to a call, and waits while the balancer is busy. A server that does not exist or is not running fails the update at once.
  *
- * `serverGroupId` and `port` go together, and the group must exist on `loadBalancerId`. A member of such a group is a server and a port, so the same server on another port is left alone; use an attachment for each port. Changing either input attaches the servers at the new place before it detaches them from the old.
+ * `serverGroupId` and `port` go together, and the group must exist on `loadBalancerId`. A member of such a group is a server and a port, so the same server on another port is left alone; use an attachment for each port. Changing either input attaches the servers at the new place before it detaches them from the old. If the new attachment fails, it detaches what it has added, and gives back the weights and tokens of any servers that it took over.
  *
  * `weights` overrides `weight` for the servers that it names. An entry for a server that is not in `instanceIds` is refused, or draws a warning if the server has been removed since. Where the IDs are other resources' outputs, build the whole map in an `apply`; the preview then leaves the weights to the update.
  *

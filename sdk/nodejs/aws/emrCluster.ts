@@ -119,7 +119,7 @@ import * as utilities from "../utilities";
  *
  * A bid with more than three decimals is refused for any new group or fleet.
  *
- * With `clusters:preflight` on, a release, application or instance type that EMR does not list for the region is refused too. On a cluster that runs, only types that are new to it are checked, and none if its release is no longer listed. The lists say nothing of zones or of capacity.
+ * In a replacement, or with `clusters:preflight` on, a release, application or instance type that EMR does not list for the region is refused too. On a cluster that runs, only types that are new to it are checked, and none if its release is no longer listed. The lists say nothing of zones or of capacity.
  *
  * Before its first launch in a region, a run looks for clusters that a killed create has left behind. It reads the tags of the last day's clusters, up to 100 ended ones among them, and of older running clusters that have the new cluster's name. Under AWS's default rate limits that takes about a second for each.
  *
@@ -150,10 +150,16 @@ import * as utilities from "../utilities";
  *
  * | If | Then |
  * |---|---|
- * | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. To try again, declare the step under a new name. Later updates and refreshes warn of it until you remove it; that check takes one call for every ten steps |
+ * | A step fails or is cancelled | The update fails once all its steps have ended, and gives EMR's reasons. So does every later update, until you remove the step, or declare it under a new name to try again |
  * | Its failure terminates the cluster | The update fails likewise, and the cluster stays in state, as one that has ended after its last step. Without `waitForSteps` it would count as gone, and be launched again |
  * | The wait times out or is interrupted | The steps run on, and the next update waits for them. To stop waiting, turn `waitForSteps` off |
- * | `waitForSteps` is turned on later | Earlier steps are not waited for, but a warning names those that have failed |
+ * | `waitForSteps` is turned on later | Earlier steps are not waited for, but a warning names those that have failed. That check takes one call for every ten steps |
+ *
+ * ## Replacing and deleting
+ *
+ * A delete cancels the steps that run or wait, and the preview of a replacement names them. With `drainSeconds`, a delete waits for all of them, whoever has submitted them. If they have not ended in that time, the delete fails and the cluster stays. Work that is no step is not waited for.
+ *
+ * Two clusters must not run HBase on one root directory in S3. So a replacement that keeps `hbase.rootdir` needs the option `deleteBeforeReplace`, unless one of the two is a read replica.
  *
  * ## Prices
  *
@@ -189,9 +195,9 @@ import * as utilities from "../utilities";
  * ## Permissions
  *
  * - To read: `elasticmapreduce:DescribeCluster`, `elasticmapreduce:ListInstanceGroups`, `elasticmapreduce:ListInstanceFleets`, `elasticmapreduce:GetManagedScalingPolicy`, `elasticmapreduce:GetAutoTerminationPolicy`, `elasticmapreduce:ListClusters` while the cluster starts or ends, `elasticmapreduce:ListSteps` if the program declares steps, and to import `elasticmapreduce:ListBootstrapActions`. If reading a policy is denied and the program declares none, that is only a warning.
- * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
+ * - To create and delete: `elasticmapreduce:ListClusters`, `elasticmapreduce:ListSteps` for a replacement or `drainSeconds`, `elasticmapreduce:RunJobFlow`, `elasticmapreduce:AddTags`, `elasticmapreduce:RemoveTags`, `elasticmapreduce:SetTerminationProtection`, `elasticmapreduce:TerminateJobFlows`, `elasticmapreduce:AddInstanceGroups` for a task group of 0 nodes, and `iam:PassRole` on the cluster's roles. An account's first cluster also needs `iam:CreateServiceLinkedRole` for `AWSServiceRoleForEMRCleanup`.
  * - To update: `elasticmapreduce:AddInstanceGroups`, `elasticmapreduce:ModifyInstanceGroups`, `elasticmapreduce:AddInstanceFleet`, `elasticmapreduce:ModifyInstanceFleet`, `elasticmapreduce:ModifyCluster`, `elasticmapreduce:ListSteps`, `elasticmapreduce:AddJobFlowSteps`, `elasticmapreduce:PutAutoScalingPolicy`, `elasticmapreduce:RemoveAutoScalingPolicy`, `elasticmapreduce:PutManagedScalingPolicy`, `elasticmapreduce:RemoveManagedScalingPolicy`, `elasticmapreduce:PutAutoTerminationPolicy`, `elasticmapreduce:RemoveAutoTerminationPolicy`, `elasticmapreduce:SetKeepJobFlowAliveWhenNoSteps`, `elasticmapreduce:SetUnhealthyNodeReplacement`.
- * - With `clusters:preflight`: `elasticmapreduce:ListReleaseLabels`, `elasticmapreduce:DescribeReleaseLabel`, `elasticmapreduce:ListSupportedInstanceTypes`. A denial is a warning.
+ * - For a replacement, and with `clusters:preflight`: `elasticmapreduce:ListReleaseLabels`, `elasticmapreduce:DescribeReleaseLabel`, `elasticmapreduce:ListSupportedInstanceTypes`. A denial is a warning.
  * - With `spendLimit` or `clusters:preflight`: `pricing:GetProducts`, which is called in us-east-1, or for China in cn-northwest-1, and for a running cluster with fleets `elasticmapreduce:ListInstances`.
  * - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
  * - With `awsAssumeRoleArn`: `sts:AssumeRole` on that role.

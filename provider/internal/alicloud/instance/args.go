@@ -117,7 +117,7 @@ type Args struct {
 	// erases the disk. The `protect` option does not guard against that.
 	ReimageInPlace *bool `pulumi:"reimageInPlace,optional" field:"setting"`
 	// Makes updates that interrupt the instance, such as a restart for a new type, take turns with those of its peers, and
-	// drain it from its load balancer meanwhile.
+	// drain it from its load balancer meanwhile. It also keeps the instance from being deleted while it serves there.
 	Rolling *Rolling `pulumi:"rolling,optional" field:"setting"`
 	// Allows a delete to refund and release a `PrePaid` instance, which draws on the account's monthly refund quota.
 	// It must have been applied before the delete.

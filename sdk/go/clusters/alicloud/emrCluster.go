@@ -228,7 +228,7 @@ import (
 // - Running nodes count at the types that they have, and new ones at the group's `instanceTypes`. A policy may exchange old nodes for new, so there the top of the range has the dearer of the two.
 // - Spot nodes count at most as pay-as-you-go ones. Prepaid nodes count at the price of a one-month subscription.
 //
-// With `clusters:preflight`, a release that EMR does not offer is refused. So is a group without a usable instance type: one that EMR offers and, if the group buys nodes, that is in stock with its disks. No API lists a release's applications, so those are not checked.
+// In a replacement, or with `clusters:preflight`, a release that EMR does not offer is refused. So is a group without a usable instance type: one that EMR offers and, if the group buys nodes, that is in stock with its disks. No API lists a release's applications, so those are not checked.
 //
 // ## Deleting
 //
@@ -262,7 +262,7 @@ import (
 // - For `restartApplications`: `emr:RunApplicationAction`.
 // - For `forceDelete`: `ecs:DescribeInstances`, `ecs:ModifyInstanceChargeType`, `ecs:DeleteInstance`, and the right to request refunds, which ECS checks separately (`NoPermission.Refund`).
 // - For `Subscription`: `bss:PayOrder`, `bss:DescribeOrderList`, `bss:DescribeOrderDetail` and `bss:CancelOrder`, as in Alibaba's sample policy for buying subscriptions.
-// - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice` and `emr:ListNodes`. For the latter also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
+// - For `spendLimit` and `clusters:preflight`: `ecs:DescribePrice` and `emr:ListNodes`. For the latter, and for a replacement, also `emr:ListReleaseVersions`, `emr:ListInstanceTypes` and `ecs:DescribeAvailableResource`.
 // - To tell whose account the credentials belong to: `sts:GetCallerIdentity`, which needs no grant.
 // - With `alicloudAssumeRoleArn` or a role variable: `sts:AssumeRole` on that role.
 //

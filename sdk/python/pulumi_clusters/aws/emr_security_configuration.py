@@ -146,10 +146,7 @@ class EmrSecurityConfiguration(pulumi.CustomResource):
 
         EMR cannot edit a security configuration, or give a running cluster another one. So a change of its content replaces it, **and every cluster that is given its `name`**. Formatting, key order and a byte-order mark are no change. The provider leaves it to EMR to validate the settings.
 
-        | With | A replacement |
-        |---|---|
-        | A generated name, or a new one | Creates the new configuration and the new clusters, then deletes the old ones |
-        | The same fixed name | First terminates the clusters that depend on it in this stack, and deletes it; then creates them all anew. If any other cluster uses it, the delete fails |
+        New content needs a new name, or a generated one. The new configuration and the new clusters are then created before the old ones are deleted. Under the same fixed name it is refused, since the clusters would have to be terminated first.
 
         EMR refuses to delete a configuration while a cluster uses it, and for some seconds after that has ended. A delete waits for up to 5 minutes, or as long as `customTimeouts` allows, and then fails and keeps it in state.
 
@@ -248,10 +245,7 @@ class EmrSecurityConfiguration(pulumi.CustomResource):
 
         EMR cannot edit a security configuration, or give a running cluster another one. So a change of its content replaces it, **and every cluster that is given its `name`**. Formatting, key order and a byte-order mark are no change. The provider leaves it to EMR to validate the settings.
 
-        | With | A replacement |
-        |---|---|
-        | A generated name, or a new one | Creates the new configuration and the new clusters, then deletes the old ones |
-        | The same fixed name | First terminates the clusters that depend on it in this stack, and deletes it; then creates them all anew. If any other cluster uses it, the delete fails |
+        New content needs a new name, or a generated one. The new configuration and the new clusters are then created before the old ones are deleted. Under the same fixed name it is refused, since the clusters would have to be terminated first.
 
         EMR refuses to delete a configuration while a cluster uses it, and for some seconds after that has ended. A delete waits for up to 5 minutes, or as long as `customTimeouts` allows, and then fails and keeps it in state.
 

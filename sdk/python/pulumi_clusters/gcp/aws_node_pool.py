@@ -314,7 +314,7 @@ class AwsNodePool(pulumi.CustomResource):
         - `spotConfig` together with `instanceType`.
         - `iops` or `throughput` on a volume that is not GP3.
 
-        With `clusters:preflight` on, Google is asked to validate a create or an update (`validate_only`), in the preview and again before the first write. An invalid value or a taken name is refused. Any other answer, such as a denial, is a warning. So is a missing cluster in a preview, since the same update may create it. While an input is unknown, only the apply asks. A pool has no estimate of its cost.
+        In a replacement, or with `clusters:preflight` on, Google is asked to validate a create or an update (`validate_only`), in the preview and again before the first write. An invalid value or a taken name is refused. Any other answer, such as a denial, is a warning. So is a missing cluster in a preview, since the same update may create it. While an input is unknown, only the apply asks. A pool has no estimate of its cost.
 
         ## Updates
 
@@ -338,7 +338,7 @@ class AwsNodePool(pulumi.CustomResource):
         ## Failures
 
         - After Ctrl-C or a timeout, the operation goes on at Google, and the next `pulumi up` waits for it.
-        - A pool that failed to start stays in state, and the next `pulumi up` replaces it.
+        - A first pool that failed to start stays in state, and the next `pulumi up` replaces it. A successor that fails is deleted again, and the old pool stays. Google deletes no pool while it is being created, so an interrupted successor is kept for the next `pulumi up`.
         - A failed update is never rolled back. The next `pulumi up` sends it again.
         - After a failed roll with surge, Google accepts only that same update. So it is repeated first, and new edits follow in a step of their own. To go back instead, run the `gcloud container aws node-pools rollback` command in the error.
         - Under `skipCreationTag`, a create whose reply is lost stops, and prints the command that imports the pool.
@@ -365,7 +365,7 @@ class AwsNodePool(pulumi.CustomResource):
         - To check a `NOT_FOUND` against the list of pools: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
         - To create: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsNodePools.create`, `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
         - To update: `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
-        - To preview with `clusters:preflight`: those of the create or update.
+        - To preview with `clusters:preflight`, or to have a replacement checked: those of the create or update.
         - To delete: `gkemulticloud.awsNodePools.delete`, `gkemulticloud.operations.get`.
         - With a quota project, from `gcpBillingProject` or the credentials: `serviceusage.services.use` on that project.
         - With `gcpImpersonateServiceAccount`: `iam.serviceAccounts.getAccessToken` on that account.
@@ -440,7 +440,7 @@ class AwsNodePool(pulumi.CustomResource):
         - `spotConfig` together with `instanceType`.
         - `iops` or `throughput` on a volume that is not GP3.
 
-        With `clusters:preflight` on, Google is asked to validate a create or an update (`validate_only`), in the preview and again before the first write. An invalid value or a taken name is refused. Any other answer, such as a denial, is a warning. So is a missing cluster in a preview, since the same update may create it. While an input is unknown, only the apply asks. A pool has no estimate of its cost.
+        In a replacement, or with `clusters:preflight` on, Google is asked to validate a create or an update (`validate_only`), in the preview and again before the first write. An invalid value or a taken name is refused. Any other answer, such as a denial, is a warning. So is a missing cluster in a preview, since the same update may create it. While an input is unknown, only the apply asks. A pool has no estimate of its cost.
 
         ## Updates
 
@@ -464,7 +464,7 @@ class AwsNodePool(pulumi.CustomResource):
         ## Failures
 
         - After Ctrl-C or a timeout, the operation goes on at Google, and the next `pulumi up` waits for it.
-        - A pool that failed to start stays in state, and the next `pulumi up` replaces it.
+        - A first pool that failed to start stays in state, and the next `pulumi up` replaces it. A successor that fails is deleted again, and the old pool stays. Google deletes no pool while it is being created, so an interrupted successor is kept for the next `pulumi up`.
         - A failed update is never rolled back. The next `pulumi up` sends it again.
         - After a failed roll with surge, Google accepts only that same update. So it is repeated first, and new edits follow in a step of their own. To go back instead, run the `gcloud container aws node-pools rollback` command in the error.
         - Under `skipCreationTag`, a create whose reply is lost stops, and prints the command that imports the pool.
@@ -491,7 +491,7 @@ class AwsNodePool(pulumi.CustomResource):
         - To check a `NOT_FOUND` against the list of pools: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsServerConfigs.get`.
         - To create: `gkemulticloud.awsNodePools.list`, `gkemulticloud.awsNodePools.create`, `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
         - To update: `gkemulticloud.awsNodePools.update`, `gkemulticloud.operations.get`.
-        - To preview with `clusters:preflight`: those of the create or update.
+        - To preview with `clusters:preflight`, or to have a replacement checked: those of the create or update.
         - To delete: `gkemulticloud.awsNodePools.delete`, `gkemulticloud.operations.get`.
         - With a quota project, from `gcpBillingProject` or the credentials: `serviceusage.services.use` on that project.
         - With `gcpImpersonateServiceAccount`: `iam.serviceAccounts.getAccessToken` on that account.
