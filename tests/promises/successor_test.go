@@ -295,3 +295,44 @@ func TestARetryHookLosesNoID(t *testing.T) {
 		r.Up(f.Minimal).Is(et.Update)
 	})
 }
+
+func TestAResourceThatIsSlowToShowIsNotTakenForEnded(t *testing.T) {
+	eachProtectable(t, func(s *et.Stack, f fixtures.Fixture, _ et.Inputs) {
+		slow := core.Settings{Invisible: 10 * time.Minute}
+		s.Configure(slow)
+		r := s.Resource(f.Type, "it")
+		r.Up(f.Minimal).Fails()
+		require.NotEmpty(s.T, r.ID())
+		time.Sleep(time.Hour)
+		r.Refresh().OK()
+		r.Up(f.Minimal).Is(et.Update)
+
+		r.Retries = 1
+		r.Up(replaced(f, f.Minimal)).Fails("It may yet turn up")
+		time.Sleep(time.Hour)
+		r.Up(replaced(f, f.Minimal)).Is(et.Replace).Shows("no second one is created")
+		assert.Equal(s.T, 2, strings.Count(strings.Join((&et.Result{Calls: s.World.Calls()}).Writes(), " "), tagging[f.Type].launch))
+	})
+}
+
+func TestAPredecessorThatWasDeletedFirstIsNotCalledUntouched(t *testing.T) {
+	eachTagged(t, func(s *et.Stack, f fixtures.Fixture, _ string) {
+		r := create(s, f, f.Minimal)
+		r.DeleteBeforeReplace, r.Moved = true, true
+		failLaunch(s, f)
+		assert.NotContains(s.T, r.Up(replaced(f, f.Minimal)).Fails().Err.Error(), "does not touch")
+		r.Up(replaced(f, f.Minimal)).Is(et.Replace)
+	})
+}
+
+func TestAKilledSuccessorWithItsPredecessorsNameIsResumed(t *testing.T) {
+	t.Parallel()
+	et.Run(t, func(s *et.Stack) {
+		f := fixtures.GcpNodePool
+		named := f.Minimal.With("name", "workers")
+		r := create(s, f, named)
+		killSuccessor(s, r, replaced(f, named), tagging[f.Type].launch)
+		r.Up(replaced(f, named)).Is(et.Replace).Shows("no second one is created")
+		r.Settled(replaced(f, named))
+	})
+}

@@ -170,7 +170,8 @@ func (c *controller[A, S, C]) Read(ctx context.Context, req infer.ReadRequest[A,
 	return infer.ReadResponse[A, S]{ID: reading.ID, State: reading.State, Inputs: reading.Inputs}, err
 }
 
-// Delete uses the history only for what --replace hides from a Check.
+// Delete adds what the history allows to the delete's own checks: it holds back after a successor's failure, and before a
+// successor it makes the checks that the Check could not.
 func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteRequest[S]) (none infer.DeleteResponse, err error) {
 	var nothing A
 	h, call := c.history.get(c.call.urn), c.with(req.ID, req.State, nothing)

@@ -24,7 +24,7 @@ func (t *Target[S]) ImportCommand(importID string) string {
 
 // NameTaken is the error of a create whose name another resource has.
 func (t *Target[S]) NameTaken(noun, name, importID string) error {
-	if t.Tag.Replaces() {
+	if t.IsSuccessor {
 		return fmt.Errorf("the %s %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
 			"If it is the one that this run replaces, set the option deleteBeforeReplace. If a failed run has left it, delete it in the console", noun, name)
 	}

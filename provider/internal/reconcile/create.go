@@ -36,7 +36,7 @@ func (r *Reconciler[A, S, C]) CheckCreate(call Call[A, S]) []plan.Refusal {
 
 // Create launches the resource, or resumes an earlier launch, and then converges as Update does.
 func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creation Creation[A, S]) (none Result[S], _ error) {
-	call = r.inherit(call, creation.Predecessor)
+	call = r.asSuccessor(call, creation.Predecessor)
 	previewed := r.planCreate(call)
 	if err := previewed.Err(); err != nil {
 		return none, err
@@ -60,7 +60,7 @@ func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creat
 		a.result, a.err = prepared.resume(ctx, *prepared.resumable)
 	}
 	// A leftover may turn out to have been ending, as when Ctrl-C has just sent its delete.
-	if failure, _ := errors.AsType[Failure](a.err); prepared.resumable == nil || failure.Ended {
+	if prepared.resumable == nil || a.result.presence == over && errors.As(a.err, new(Failure)) {
 		a.leftover = ""
 		a.result, a.err = prepared.launch(ctx, previewed)
 	}
@@ -101,11 +101,12 @@ func (r *Reconciler[A, S, C]) prepare(ctx context.Context, call Call[A, S], p *P
 	prepared.notePassed(passed, creation.Predecessor)
 
 	var replaced *S
+	accepted := resumable != nil // The cloud has taken this launch already, or a dry run of it.
 	if old := creation.Predecessor; old != nil {
-		replaced = old.last.state
+		replaced, accepted = old.last.state, accepted || old.judged
 	}
-	if old := creation.Predecessor; old != nil && old.judged || resumable != nil {
-		prepared.estimate = prepared.price(ctx, p, replaced) // The cloud has taken this launch already, or a dry run of it.
+	if accepted {
+		prepared.estimate = prepared.price(ctx, p, replaced)
 		return prepared, p.Err()
 	}
 	prepared.estimate, err = prepared.vet(ctx, p, replaced)
@@ -141,7 +142,7 @@ func (p preparation[A, S, C]) launch(ctx context.Context, previewed *Planner[A, 
 func (u *update[A, S, C]) launch(ctx context.Context) error {
 	tag := &u.target.Tag
 	if _, tagged := u.tagger(); tagged {
-		if tag.Replaces() {
+		if u.target.IsSuccessor {
 			*tag = u.sign(*tag, u.call)
 		}
 		u.target.edit(func(j *Journal) { j.CreationTag, j.CreationToken = &tag.Key, new(tag.value()) })

@@ -57,21 +57,24 @@ func (r *Reconciler[A, S, C]) deleteAs(ctx context.Context, call Call[A, S], sta
 			return err
 		}
 	}
-	err = c.deleteWith(ctx, c.resource.Delete)
+	err = c.deleteWith(ctx, func(ctx context.Context) error {
+		writes, err := c.resource.Delete(ctx, c.session)
+		if err != nil {
+			return err
+		}
+		return runUnjournaled(ctx, "the deletion of the "+c.Noun, writes)
+	})
 	if err != nil && len(c.target.readJournal().Steps) > 0 {
 		err = errors.Join(err, Guard(func() error { return c.restore(ctx) }))
 	}
 	return err
 }
 
-// deleteWith makes the writes that end the resource, once all that belongs to it shows.
-func (c connection[A, S, C]) deleteWith(ctx context.Context, writesOf func(context.Context, C) ([]Write, error)) error {
+// deleteWith calls end once all that belongs to the resource shows, and again if that turns out to have been too soon.
+func (c connection[A, S, C]) deleteWith(ctx context.Context, end func(context.Context) error) error {
 	c.awaitPurchases(ctx, c.target.State())
 	err := wait.Until(ctx, "the new "+c.Noun, func(ctx context.Context) (string, error) {
-		writes, err := writesOf(ctx, c.session)
-		if err == nil {
-			err = runUnjournaled(ctx, "the deletion of the "+c.Noun, writes)
-		}
+		err := end(ctx)
 		if c.isTooNew(err) || errors.Is(err, ErrOutdated) {
 			return "not wholly visible yet", nil
 		}
@@ -106,10 +109,11 @@ func (c connection[A, S, C]) awaitPurchases(ctx context.Context, recorded S) {
 	})
 }
 
+func unjournaled(write Write) *writer { return &writer{Write: write, note: func(*JournalEntry) {}} }
+
 func runUnjournaled(ctx context.Context, what string, writes []Write) error {
 	for _, write := range writes {
-		w := writer{Write: write, note: func(*JournalEntry) {}}
-		if err := w.run(ctx, what); err != nil {
+		if err := unjournaled(write).run(ctx, what); err != nil {
 			return err
 		}
 	}

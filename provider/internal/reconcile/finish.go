@@ -55,7 +55,7 @@ func (u *update[A, S, C]) finish(ctx context.Context) (Result[S], error) {
 		state = recorded
 		return nil
 	}))
-	return Result[S]{ID: u.target.ID, State: state}, err
+	return Result[S]{ID: u.target.ID, State: state, presence: u.target.presence}, err
 }
 
 // noteManaged journals the optin inputs that steps have begun to write. The engine keeps the old inputs after a failure,

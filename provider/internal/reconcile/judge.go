@@ -32,7 +32,7 @@ func (r *Reconciler[A, S, C]) CheckReplacement(ctx context.Context, call Call[A,
 	}
 	ctx, cancel := context.WithTimeout(cache.Alone(ctx), checkLimit)
 	defer cancel()
-	call = r.inherit(call, old)
+	call = r.asSuccessor(call, old)
 	err := transport.ErrNoCredentials
 	if !r.noCredentials.Load() { // A search for credentials can take seconds.
 		err = r.judge(ctx, call, creation)
@@ -41,7 +41,7 @@ func (r *Reconciler[A, S, C]) CheckReplacement(ctx context.Context, call Call[A,
 		r.noCredentials.Store(true)
 		call.Log.Warn(old.Log.Censor(fmt.Sprintf("there are no credentials, so the replacement of %s is judged by recorded state. "+
 			"The live checks are left to the apply", r.name(old.ID))))
-		err = r.refuseReplacement(call, old, nil, nil)
+		err = r.refuseReplacement(call, old, nil)
 	}
 	switch {
 	case err == nil || errors.Is(err, errUnsettled):
@@ -71,7 +71,7 @@ func (r *Reconciler[A, S, C]) ConfirmReplacement(ctx context.Context, call Call[
 	}
 	ctx, cancel := withDefaultTimeout(ctx, r.Timeout)
 	defer cancel()
-	call = r.inherit(call, old)
+	call = r.asSuccessor(call, old)
 	err := r.settle(ctx, call, creation)
 	if err == nil && !old.DeleteFirst {
 		err = r.checkLeftovers(ctx, call, creation) // The Check looks for them only if the provider itself asks for this order.
@@ -97,9 +97,8 @@ func (r *Reconciler[A, S, C]) settle(ctx context.Context, call Call[A, S], creat
 // judge reads the predecessor and asks the cloud about the successor side by side, and reports every refusal at once.
 func (r *Reconciler[A, S, C]) judge(ctx context.Context, call Call[A, S], creation Creation[A, S]) error {
 	old, p := creation.Predecessor, r.planCreate(call)
-	// The Check reports the refusals of a launch by themselves.
 	checkable := len(p.Refusals) == 0 && r.isLocated(p)
-	p.Refusals = nil
+	p.Refusals = nil // CheckCreate has reported these.
 	var c connection[A, S, C]
 	var unreachable error
 	answer := func() error { return nil }
@@ -109,9 +108,9 @@ func (r *Reconciler[A, S, C]) judge(ctx context.Context, call Call[A, S], creati
 	if checkable && unreachable == nil {
 		answer = c.ask(ctx, p, &old.State)
 	}
-	protection, unread := r.inspect(ctx, call, old)
+	objection := r.inspect(ctx, call, old)
 	unasked := answer()
-	if err := cmp.Or(unread, ctx.Err()); err != nil {
+	if err := cmp.Or(objection, ctx.Err()); err != nil {
 		return r.nothingReplaced(old, err)
 	}
 
@@ -124,7 +123,7 @@ func (r *Reconciler[A, S, C]) judge(ctx context.Context, call Call[A, S], creati
 		}
 		c.price(ctx, p, old.last.state)
 	}
-	if err := r.refuseReplacement(call, old, protection, p.Refusals); err != nil {
+	if err := r.refuseReplacement(call, old, p.Refusals); err != nil {
 		return err
 	}
 	if errors.Is(unasked, errNoParent) {
@@ -146,46 +145,46 @@ func (c connection[A, S, C]) reviewLeftovers(ctx context.Context, p *Planner[A, 
 	}
 }
 
-// inspect reads the predecessor, and objects if it need not be replaced. It returns the Protection that only a delete would
-// meet, for a resource whose state does not show any.
-func (r *Reconciler[A, S, C]) inspect(ctx context.Context, successor Call[A, S], old *Predecessor[A, S]) (protection, _ error) {
+// inspect reads the predecessor, and objects if it need not be replaced.
+func (r *Reconciler[A, S, C]) inspect(ctx context.Context, successor Call[A, S], old *Predecessor[A, S]) error {
 	if old.ID == "" {
-		return nil, nil
+		return nil
 	}
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 	c, seen, err := r.readPredecessor(ctx, successor, old, Query[A]{Ending: true})
 	if errors.Is(err, ErrGone) {
 		old.last = reading[S]{}
-		return nil, nil
+		return nil
 	} else if err != nil {
-		return nil, fmt.Errorf("%s, so that is read first: %w", r.whyReplaced(old), err)
+		return fmt.Errorf("%s, so that is read first: %w", r.whyReplaced(old), err)
 	}
 
 	live := c.target.State()
 	old.last = reading[S]{state: &live, works: seen.Failed == "" && !seen.Ended, casualties: seen.Casualties}
 	if old.forced {
-		return nil, nil
+		return nil
 	}
 	_, changes := r.compare(old.Call, live, old.Inputs) // Those inputs still have its generated name.
 	if seen.Failed == "" && len(replacing(changes, false)) == 0 {
 		const advice = "so it is not replaced. Run `pulumi refresh`, then preview again"
 		switch {
 		case len(old.causes) > 0:
-			return nil, fmt.Errorf("the %s %s already has the new %s, %s", r.Noun, old.ID, old.causes, advice)
+			return fmt.Errorf("the %s %s already has the new %s, %s", r.Noun, old.ID, old.causes, advice)
 		case old.failed():
-			return nil, fmt.Errorf("the %s %s was recorded as failed and does not read so now, %s", r.Noun, old.ID, advice)
+			return fmt.Errorf("the %s %s was recorded as failed and does not read so now, %s", r.Noun, old.ID, advice)
 		}
 	}
+	_, stateTells := r.resource.(Protected[S])
 	// Without a cause the successor may take over whatever is in the way of the delete, as an attachment's does.
-	if _, protected := r.resource.(Protected[S]); protected || len(old.causes) == 0 {
-		return nil, nil
+	if old.last.works && (stateTells || len(old.causes) == 0) {
+		return nil
 	}
 	_, err = r.resource.Delete(ctx, c.session) // It only reads: its writes are dropped.
-	if len(protectionsIn(err)) > 0 || errors.Is(err, ErrGone) {
-		return err, nil
+	if old.last.protections = protectionsIn(err); len(old.last.protections) > 0 || errors.Is(err, ErrGone) {
+		return nil
 	}
-	return nil, err
+	return err
 }
 
 // readPredecessor observes it as a refresh would.
@@ -209,9 +208,9 @@ func (r *Reconciler[A, S, C]) readPredecessor(ctx context.Context, successor Cal
 
 // refuseReplacement gives the safe way on first, then what would be lost, and then all that stands in the way.
 // refusals are those of the successor.
-func (r *Reconciler[A, S, C]) refuseReplacement(call Call[A, S], old *Predecessor[A, S], protection error, refusals []plan.Refusal) error {
+func (r *Reconciler[A, S, C]) refuseReplacement(call Call[A, S], old *Predecessor[A, S], refusals []plan.Refusal) error {
 	review := plan.Review{Unknown: call.Unknown}
-	protections := slices.Concat(protectionsIn(protection), r.protections(old))
+	protections := slices.Concat(old.last.protections, r.protections(old))
 	for _, p := range protections {
 		review.Refuse(nil, "%s. %s Leave the replacement for the update after that.", p.Reason, r.adviseLifting(p))
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
 
 // A leftover is what a create has launched without the engine learning its ID: after a kill, or as a successor that was kept.
@@ -30,10 +32,13 @@ func (c connection[A, S, C]) findLeftover(ctx context.Context, creation Creation
 			passed = append(passed, tagged)
 		case old == nil || !strings.HasSuffix(tagged.Value, theirs.replaces):
 			return nil, nil, c.refuseLeftover(tagged, old)
-		case tagged.Value != c.sign(theirs, c.call).value() || resumable != nil:
+		case tagged.Value != c.sign(theirs, c.call).value():
 			return nil, nil, fmt.Errorf("an earlier run left the %s %s behind, which was to replace %s too, so no second one was created.\n"+
 				"It was launched with other inputs. To go on with it, restore those. To do without it, delete it in the console",
 				c.Noun, tagged.ID, c.name(old.ID))
+		case resumable != nil:
+			return nil, nil, fmt.Errorf("earlier runs left both %s and %s behind to replace %s. Delete one of them in the console, and the next "+
+				"`pulumi up` goes on with the other", resumable.ID, tagged.ID, c.name(old.ID))
 		default:
 			resumable = &tagged
 		}
@@ -55,7 +60,10 @@ func (c connection[A, S, C]) isForebear(tagged Tagged, old *Predecessor[A, S]) b
 	if old == nil {
 		return false
 	}
-	known := append(slices.Clone(old.journal().Forebears), old.ID)
+	known := plan.Without(old.journal().Forebears, []string{old.ID})
+	if old.last.state != nil { // Once it is gone, its ID may be that of a successor with the same name.
+		known = append(known, old.ID)
+	}
 	// State may hold an ID with its secrets blanked.
 	return slices.Contains(known, tagged.ID) || slices.Contains(known, c.call.Log.Censor(tagged.ID))
 }
@@ -100,7 +108,7 @@ func (p preparation[A, S, C]) resume(ctx context.Context, leftover Tagged) (none
 	var nothing A
 	launched := p.target.State()
 	target := newTarget(leftover.ID, Changing, withArgs(launched, p.Inputs.Merge(nothing, located, *argsOf[A](&launched), nil)), p.call.Log)
-	target.Tag.replaces = p.target.Tag.replaces
+	target.presence = shown // The search has listed it.
 	target.edit(func(j *Journal) {
 		j.CreationTag, j.CreationToken, j.CreatingSince = &p.target.Tag.Key, &leftover.Value, new(timestamp())
 	})
@@ -109,7 +117,7 @@ func (p preparation[A, S, C]) resume(ctx context.Context, leftover Tagged) (none
 		return none, err
 	}
 	if err := c.unusable(c.await(ctx, Query[A]{Settle: true})); err != nil {
-		return none, err
+		return Result[S]{presence: target.presence}, err
 	}
 	p.call.Log.Info(fmt.Sprintf("An earlier run has launched %s for this replacement, so no second one is created.", p.name(leftover.ID)))
 	call := p.call

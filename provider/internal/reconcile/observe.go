@@ -24,7 +24,7 @@ type connection[A, S, C any] struct {
 }
 
 func (r *Reconciler[A, S, C]) connect(ctx context.Context, call Call[A, S], target *Target[S]) (connection[A, S, C], error) {
-	target.URN = call.URN
+	target.URN, target.IsSuccessor = call.URN, call.isSuccessor
 	session, err := r.resource.Connect(ctx, target)
 	if err == nil && target.Caller != nil {
 		err = target.Caller.Allowed(ctx)
@@ -43,6 +43,7 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 	if isNotFound(err) || seen.NotFound {
 		err = cmp.Or(c.believeNotFound(ctx), err)
 	}
+	c.notePresence(seen, err)
 	if err != nil {
 		return seen, err
 	}
@@ -68,6 +69,17 @@ func (c connection[A, S, C]) observe(ctx context.Context, query Query[A]) (Obser
 		err = c.learnSpellings(query.Settle && seen.Busy == "" && seen.Failed == "")
 	}
 	return seen, err
+}
+
+func (c connection[A, S, C]) notePresence(seen Observation[S], err error) {
+	switch t, missing := c.target, seen.NotFound || errors.Is(err, ErrGone); {
+	case seen.Ended || errors.As(err, new(ended)) || missing && t.presence >= shown:
+		t.presence = over
+	case missing:
+		t.presence = denied
+	case err == nil:
+		t.presence = shown
+	}
 }
 
 // await observes the resource once it is visible and, if the query asks for that, at rest.

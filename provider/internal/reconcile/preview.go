@@ -12,7 +12,7 @@ import (
 // PreviewCreate prints the plan of a create or a replacement. Without preflight, it makes no cloud call.
 func (r *Reconciler[A, S, C]) PreviewCreate(ctx context.Context, call Call[A, S], creation Creation[A, S]) (Result[S], error) {
 	old := creation.Predecessor
-	call = r.inherit(call, old)
+	call = r.asSuccessor(call, old)
 	p := r.planCreate(call)
 	if err := p.Err(); err != nil {
 		return Result[S]{}, err

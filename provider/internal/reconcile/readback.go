@@ -49,7 +49,7 @@ func (c connection[A, S, C]) learnSpellings(final bool) error {
 		return nil
 	}
 	return errors.New(strings.Join(ptr.Map(unmet, func(change fields.Change) string {
-		if c.target.Tag.Replaces() { // It is not going to stay, and a forced replacement would be of its predecessor.
+		if c.target.IsSuccessor { // It is not going to stay, and a forced replacement would be of its predecessor.
 			return change.Path.String() + ": " + c.describeUnmet(change) + " To accept that, put the cloud's value into the program."
 		}
 		return change.Path.String() + ": " + c.explainUnmet(c.call, change)

@@ -52,6 +52,9 @@ type Call[A, S any] struct {
 	GeneratedName bool
 	Log           Log
 	Settings
+
+	// isSuccessor says that the call creates a resource whose predecessor is known.
+	isSuccessor bool
 }
 
 // Settings are what the lifecycle takes from the provider.
@@ -83,6 +86,8 @@ type Result[S any] struct {
 	State S
 	// Unknown names the outputs that a preview cannot know.
 	Unknown []string
+
+	presence presence
 }
 
 // argsOf reaches the inputs that every state embeds. It needs reflection, because type parameters cannot name fields.

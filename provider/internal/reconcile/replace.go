@@ -36,6 +36,8 @@ type reading[S any] struct {
 	// works is false for one that is gone, has failed or has ended.
 	works      bool
 	casualties []string
+	// protections are those that a delete would meet, and that state does not show.
+	protections []Protection
 }
 
 func newPredecessor[A, S any](call Call[A, S]) *Predecessor[A, S] {
@@ -54,14 +56,15 @@ func replacing(changes []fields.Change, unknown bool) plan.Paths {
 	return pathsOf(slices.DeleteFunc(slices.Clone(changes), func(c fields.Change) bool { return c.Effect != fields.Replace || c.Unknown != unknown }))
 }
 
-// inherit gives a successor its predecessor's region or project, where the program leaves that to the provider's default.
-func (r *Reconciler[A, S, C]) inherit(call Call[A, S], old *Predecessor[A, S]) Call[A, S] {
+// asSuccessor returns the call of a create that replaces old, unless that is nil. It inherits the region or project that the
+// program leaves to the provider's default.
+func (r *Reconciler[A, S, C]) asSuccessor(call Call[A, S], old *Predecessor[A, S]) Call[A, S] {
 	if old == nil {
 		return call
 	}
 	want, _ := r.compare(call, old.State, call.Inputs)
 	open := slices.DeleteFunc(r.Inputs.Chosen(want, call.Inputs), func(path plan.Path) bool { return !slices.Contains(r.Locators, path.String()) })
-	call.Inputs = r.Inputs.Merge(want, want, call.Inputs, open)
+	call.Inputs, call.isSuccessor = r.Inputs.Merge(want, want, call.Inputs, open), true
 	return call
 }
 

@@ -217,11 +217,7 @@ func NoParent(format string, args ...any) error {
 }
 
 // Failure is the error of a resource that will never work. If it is in state, the next update replaces it.
-type Failure struct {
-	Reason string
-	// Ended says that nothing of it exists.
-	Ended bool
-}
+type Failure struct{ Reason string }
 
 func (f Failure) Error() string { return f.Reason }
 

@@ -40,11 +40,8 @@ type CreationTag struct {
 	digest, replaces string
 }
 
-// Replaces reports whether the resource is known to have a predecessor.
-func (t CreationTag) Replaces() bool { return t.replaces != "" }
-
 func (t CreationTag) value() string {
-	if t.Replaces() {
+	if t.replaces != "" {
 		return t.Token + "-" + t.digest + t.replaces
 	}
 	return t.Token
@@ -147,7 +144,7 @@ func (u *update[A, S, C]) untag(ctx context.Context) error {
 	return nil
 }
 
-// retag sets the value of the creation tag, if it can. No call depends on that.
+// retag sets the value of the creation tag. Its failure is ignored, since it comes on top of the error that the user is shown.
 func (c connection[A, S, C]) retag(ctx context.Context, value string) {
 	retagger, ok := c.resource.(Retagger[C])
 	key := c.target.readJournal().CreationTag

@@ -32,6 +32,8 @@ type Target[S any] struct {
 	Purpose Purpose
 	// Tag is what the launch must put on the resource. It is zero in any call but a create.
 	Tag CreationTag
+	// IsSuccessor says that state holds another resource under this URN, so advice must not name a command that acts on the URN.
+	IsSuccessor bool
 	// Caller is for Connect to set, if the state embeds Owned.
 	Caller *identity.Caller
 
@@ -39,8 +41,22 @@ type Target[S any] struct {
 	mu      sync.Mutex
 	state   S
 	journal Journal
-	warned  sync.Map
+	// presence is written only by observations, which never run side by side.
+	presence presence
+	warned   sync.Map
 }
+
+// presence is what the reads of one call have shown of a resource.
+type presence int
+
+const (
+	unread presence = iota
+	// denied is "not found" for one that has never shown, and so may only be slow to.
+	denied
+	shown
+	// over means that it has ended, or has shown and gone again.
+	over
+)
 
 func newTarget[S any](id string, purpose Purpose, state S, log Log) *Target[S] {
 	return &Target[S]{ID: id, Purpose: purpose, log: log, state: state, journal: *journalOf(&state)}

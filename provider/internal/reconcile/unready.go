@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 )
@@ -27,17 +26,26 @@ type attempt[A, S, C any] struct {
 // conclude decides what the engine is told, and what becomes of a resource that is not ready.
 func (a attempt[A, S, C]) conclude(ctx context.Context) (none Result[S], _ error) {
 	id := cmp.Or(a.result.ID, a.leftover)
-	failure, _ := errors.AsType[Failure](a.err)
-	switch {
-	case a.err == nil:
+	if a.err == nil {
 		return a.result, nil
-	case a.result.ID != "" && !journalOf(&a.result.State).Creating(): // Only its tag is left to remove.
+	}
+	if a.result.ID != "" && !journalOf(&a.result.State).Creating() { // Only its tag is left to remove.
 		return a.result, fmt.Errorf("%w\nThe new %s %s is ready all the same, and is in state. Run `pulumi up` again to finish", a.err, a.Noun, id)
+	}
+
+	oldWorks, failed := a.stillWorks(ctx, a.call, a.old), errors.As(a.err, new(Failure))
+	report := func(sentences ...string) error {
+		if oldWorks {
+			sentences = append(sentences, a.old.Log.Censor(fmt.Sprintf("This failure does not touch %s.", a.oldName(a.old.ID))))
+		}
+		return withSentences(a.err, sentences)
+	}
+	switch {
 	case id == "":
-		return none, a.report(a.err)
-	case failure.Ended:
-		return none, a.report(a.err, a.logs(), fmt.Sprintf("Nothing is left of %s, so it is not in state. Remove the cause, and run `pulumi up` again.", a.name(id)))
-	case a.result.ID != "" && !a.stillWorks(ctx, a.call, a.old):
+		return none, report()
+	case a.result.presence == over && (failed || oldWorks):
+		return none, report(a.logs(), fmt.Sprintf("Nothing is left of %s, so it is not in state. Remove the cause, and run `pulumi up` again.", a.name(id)))
+	case a.result.ID != "" && !oldWorks:
 		if !isInterrupted(ctx) {
 			a.retag(ctx, finishedValue)
 		}
@@ -48,21 +56,27 @@ func (a attempt[A, S, C]) conclude(ctx context.Context) (none Result[S], _ error
 	if a.leftover == "" {
 		kept = Guard(func() error { return a.discard(ctx) })
 	}
-	if kept == nil {
-		return none, a.report(a.err, a.logs(), fmt.Sprintf("The new %s %s did not become ready, and has been deleted again.", a.Noun, id))
+	switch {
+	case a.result.presence == denied && (failed || errors.Is(kept, errKept)):
+		return none, classified{report(fmt.Sprintf("The cloud has not shown the new %s %s, and it is in no stack. It may yet turn up.", a.Noun, id), a.adviseKept()), ErrLeftBehind}
+	case kept == nil:
+		return none, report(a.logs(), fmt.Sprintf("The new %s %s did not become ready, and has been deleted again.", a.Noun, id))
+	case !errors.Is(kept, errKept):
+		kept = fmt.Errorf("its delete has failed (%w)", kept)
 	}
-	return none, classified{a.report(a.err, a.logs(), a.describeKept(id, kept)), ErrLeftBehind}
+	advice := a.adviseKept()
+	if failed {
+		advice = "It will never work, so delete it in the console. The next `pulumi up` launches another."
+	}
+	return none, classified{report(a.logs(), fmt.Sprintf("The new %s %s is not ready, and is in no stack. It is kept, since %v.", a.Noun, id, kept), advice), ErrLeftBehind}
 }
 
-// report adds some sentences to an error, and one on the predecessor if that is known to stay.
-func (a attempt[A, S, C]) report(err error, sentences ...string) error {
-	if old := a.old; old != nil && old.last.works && !old.Deleted && !old.DeleteFirst {
-		sentences = append(sentences, old.Log.Censor(fmt.Sprintf("This failure does not touch %s.", a.oldName(old.ID))))
+// withSentences adds lines to an error, except for empty ones.
+func withSentences(err error, sentences []string) error {
+	for _, sentence := range plan.Without(sentences, []string{""}) {
+		err = fmt.Errorf("%w\n%s", err, sentence)
 	}
-	if sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == "" }); len(sentences) == 0 {
-		return err
-	}
-	return fmt.Errorf("%w\n%s", err, strings.Join(sentences, "\n"))
+	return err
 }
 
 func (a attempt[A, S, C]) logs() string {
@@ -72,19 +86,11 @@ func (a attempt[A, S, C]) logs() string {
 	return a.explain(a.call, a.old, &plan.Review{}).Logs
 }
 
-func (a attempt[A, S, C]) describeKept(id string, why error) string {
-	reason := "its delete has failed (" + why.Error() + ")"
-	if errors.Is(why, errKept) {
-		reason = why.Error()
-	}
-	text := fmt.Sprintf("The new %s %s is not ready, and is in no stack. It is kept, since %s.\n", a.Noun, id, reason)
-	if errors.As(a.err, new(Failure)) {
-		return text + "It will never work, so delete it in the console. The next `pulumi up` launches another."
-	}
+func (a attempt[A, S, C]) adviseKept() string {
 	if _, tagged := a.tagger(); tagged {
-		return text + "The next `pulumi up` of this program goes on with it. To do without it, delete it in the console."
+		return "If the next `pulumi up` of this program finds it, it goes on with it. To do without it, or to start afresh, delete it in the console."
 	}
-	return text + cmp.Or(a.ClearUp, "Delete it in the console before you run `pulumi up` again.")
+	return cmp.Or(a.ClearUp, "Delete it in the console before you run `pulumi up` again.")
 }
 
 // stillWorks reads the predecessor again, since its delete may have gone to another process. In doubt, it works.
@@ -132,33 +138,16 @@ func (c connection[A, S, C]) tryDiscard(ctx context.Context, waits bool) (sent b
 	if discarder, ok := c.resource.(Discarder[C]); ok {
 		writesOf = discarder.Discard
 	}
-	err := c.deleteWith(ctx, func(ctx context.Context, session C) ([]Write, error) {
-		writes, err := writesOf(ctx, session)
-		last := len(writes) - 1
-		for last >= 0 && writes[last].Send == nil {
-			last--
+	err := c.deleteWith(ctx, func(ctx context.Context) error {
+		writes, err := writesOf(ctx, c.session)
+		for i := 0; err == nil && i < len(writes) && (waits || !sent); i++ {
+			isLast := !slices.ContainsFunc(writes[i+1:], func(later Write) bool { return later.Send != nil })
+			w := unjournaled(writes[i])
+			w.endsOnceAccepted = isLast && !waits
+			err = w.run(ctx, "the deletion of the "+c.Noun)
+			sent = sent || isLast && w.accepted
 		}
-		if err != nil || last < 0 {
-			return writes, err
-		}
-		send, look := writes[last].Send, writes[last].Look
-		writes[last].Send = func(ctx context.Context, attempt *Attempt) error {
-			err := send(ctx, attempt)
-			sent = err == nil
-			return err
-		}
-		if waits {
-			return writes, nil
-		}
-		if look != nil {
-			writes[last].Look = func(ctx context.Context, attempt Attempt) (Progress, error) {
-				if sent {
-					return Landed(), nil
-				}
-				return look(ctx, attempt)
-			}
-		}
-		return writes[:last+1], nil
+		return err
 	})
 	return sent, err
 }

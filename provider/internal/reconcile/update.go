@@ -143,12 +143,12 @@ func (c connection[A, S, C]) unusable(seen Observation[S], err error) error {
 	}
 	switch {
 	case errors.Is(err, ErrGone) && c.target.readJournal().Creating():
-		return Failure{Reason: gone, Ended: true}
+		return Failure{gone}
 	case errors.Is(err, ErrGone):
 		// No Failure: only a refresh takes a resource out of state, and the preview after it shows the create.
 		return fmt.Errorf("%s Run `pulumi refresh`, and then `pulumi up` creates a new one", gone)
 	case err == nil && seen.Failed != "":
-		return Failure{Reason: seen.Failed, Ended: seen.Ended}
+		return Failure{seen.Failed}
 	}
 	return err
 }

@@ -135,8 +135,12 @@ type writer struct {
 
 	// planned is when the plan was made, if nothing of this step has been sent yet.
 	planned time.Time
+	// endsOnceAccepted does without the wait for the request's effect.
+	endsOnceAccepted bool
 
 	attempt Attempt
+	// accepted says that this writer's own request has got a clear yes.
+	accepted bool
 	// doubt is the error that leaves it open whether the request arrived. It is nil for an accepted one.
 	doubt error
 	// echo says that a rejection may only be the cloud's answer to a repeat.
@@ -234,8 +238,9 @@ func (w *writer) send(ctx context.Context) (status string, _ error) {
 		w.note(nil)
 	}
 
+	w.accepted = err == nil
 	switch {
-	case err == nil && w.Look == nil:
+	case err == nil && (w.Look == nil || w.endsOnceAccepted):
 		return wait.Done, nil
 	case err == nil:
 		w.attempt.Sent = true

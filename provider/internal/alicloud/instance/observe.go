@@ -101,7 +101,7 @@ func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) 
 	unpaid := fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid, and no second one will be placed. If the "+
 		"console lets you pay it, do so and run `pulumi up` again. Otherwise cancel it there, and run\n    %s",
 		s.ID, reconcile.Command("pulumi", "destroy", "--target", s.URN))
-	if s.Tag.Replaces() { // State has its predecessor, which that command would destroy.
+	if s.IsSuccessor { // State has its predecessor, which that command would destroy.
 		unpaid = fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid. Pay or cancel it in the console before you "+
 			"run `pulumi up` again: ECS does not show that order, so a second would be placed", s.ID)
 	}

@@ -143,7 +143,7 @@ func TestASuccessorsUnpaidOrderPrintsNoCommandAgainstItsPredecessor(t *testing.T
 	with(t, base, func(m machine) {
 		m.Configure(core.Settings{Switches: map[string]string{"ecs.orders": "unpaid"}})
 		edited := prepaid.With("imageId", "ubuntu_24_04_x64")
-		failure := m.Up(edited).Fails("Pay or cancel it in the console before", "it is prepaid").Err.Error()
+		failure := m.Up(edited).Fails("Pay or cancel it in the console before", "It may yet turn up").Err.Error()
 		assert.NotContains(t, failure, "pulumi destroy")
 		m.Settled(base)
 

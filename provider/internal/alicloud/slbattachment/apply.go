@@ -113,7 +113,7 @@ func (s session) set(weights map[string]int, takeOver bool) write {
 // cannotTakeOver is the error for entries whose description will not change. To go on without the token would let their
 // former owner detach them.
 func (s session) cannotTakeOver(l listing, stuck func(backend) bool) error {
-	if creating := s.Tag.Token != ""; creating && !s.Tag.Replaces() && len(l.Backends(s.State().owns)) == 0 {
+	if creating := s.Tag.Token != ""; creating && !s.IsSuccessor && len(l.Backends(s.State().owns)) == 0 {
 		s.ID = "" // A create without servers leaves no state, so the predecessor of a forced replacement stays as it is.
 	}
 	ids := slb.ServerIDs(l.Backends(stuck))

@@ -47,7 +47,7 @@ type awaitHealth struct{ IDs []string }
 func (a awaitHealth) Writes(s session) []write {
 	objection := func(survey slb.Survey) string { return s.State().ailments(survey, a.IDs) }
 	outcome := "The new servers stay attached, and no old one has left"
-	if s.Tag.Replaces() {
+	if s.IsSuccessor {
 		outcome = "No old server has left"
 	}
 	return []write{s.group.Await(slb.HealthLimit, objection, adviseHealth(outcome))}

@@ -102,7 +102,7 @@ func (s session) reportSteps(ctx context.Context, steps []Step, statuses map[str
 	if ended {
 		failures = fmt.Errorf("%w\nThe cluster %s", failures, explain(cluster.Status))
 	}
-	if s.Tag.Replaces() {
+	if s.IsSuccessor {
 		return failures // The advice is for a cluster that stays in state.
 	}
 	return fmt.Errorf("%w\n%s", failures, s.adviseOnSteps(ended))

@@ -93,6 +93,21 @@ func TestASuccessorThatRunsAStepIsKeptAndThenAwaited(t *testing.T) {
 	})
 }
 
+func TestAResumedSuccessorPrintsNoCommandAgainstItsPredecessor(t *testing.T) {
+	for onFailure, fate := range map[string]string{"CONTINUE": "to start afresh, delete it", "TERMINATE_CLUSTER": "Nothing is left of the cluster"} {
+		with(t, base, func(s *et.Stack, cluster *et.Resource) {
+			s.Configure(lasting("step", time.Hour))
+			outside(s, "FailNextStep", "Message", reason)
+			program := running(upgraded(waiting), onFailure, "a")
+			cluster.Timeout = time.Minute
+			cluster.Up(program).Fails("It is kept")
+			cluster.Timeout = 0
+			assert.NotRegexp(t, "--replace|remove it from steps", cluster.Up(program).Fails(reason, fate).Wrote().Err.Error())
+			cluster.Settled(base)
+		})
+	}
+}
+
 func TestTwoClustersNeverShareAnHBaseRoot(t *testing.T) {
 	onS3 := func(root string, more ...any) et.Inputs {
 		return base.With("applications", []any{"HBase"}, "configurations", []any{
