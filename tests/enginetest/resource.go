@@ -49,6 +49,9 @@ func (r *Resource) ID() string {
 	return r.state.id
 }
 
+// Rename gives it another name, as an alias does.
+func (r *Resource) Rename(name string) { r.urn = r.urn.Rename(name) }
+
 // Condemned returns the replaced resources that are yet to be deleted.
 func (r *Resource) Condemned() (all []*Resource) {
 	for _, e := range r.condemned {

@@ -207,7 +207,7 @@ func (u *upgrading) up() *et.Result {
 	u.noteSuccessors(result)
 	if result.Err != nil {
 		u.errors += result.Err.Error() + "\n"
-		u.leftSomething = u.leftSomething || errors.Is(result.Err, et.ErrKilled) || strings.Contains(result.Err.Error(), "It is kept")
+		u.leftSomething = u.leftSomething || errors.Is(result.Err, et.ErrKilled) || strings.Contains(result.Err.Error(), "in no stack")
 	}
 	u.resumed = u.resumed || strings.Contains(result.Log, "so no second one is created")
 

@@ -336,3 +336,19 @@ func TestAKilledSuccessorWithItsPredecessorsNameIsResumed(t *testing.T) {
 		r.Settled(replaced(f, named))
 	})
 }
+
+func TestASuccessorIsResumedAfterARename(t *testing.T) {
+	eachTagged(t, func(s *et.Stack, f fixtures.Fixture, launch string) {
+		r, program := create(s, f, f.Minimal), replaced(f, f.Minimal)
+		killSuccessor(s, r, program, launch)
+		bought := s.Bought()
+		r.Rename("renamed")
+		r.Up(program).Is(et.Replace).Shows("no second one is created")
+		assert.Equal(s.T, bought, s.Bought())
+		r.Settled(program)
+
+		imported := s.Resource(f.Type, "imported")
+		imported.Import(importID(r)).OK()
+		assert.Nil(s.T, imported.Outputs().Get("bookkeeping.mark"), "its creation tag has stayed")
+	})
+}

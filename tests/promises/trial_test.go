@@ -90,11 +90,18 @@ func (a *attempt) suffer(m mishap) {
 		require.ErrorContains(a.T, result.Err, "unpaid", "throttling must be absorbed")
 	}
 	a.assertUpOrSaysSo(m, result)
+	errs := []error{result.Err}
 	if result.Err != nil && m.lasts() && a.sequel.triesTwice {
 		result = a.command(a.to)
 		a.assertUpOrSaysSo(m, result)
+		errs = append(errs, result.Err)
 	}
 	a.World.ClearFaults()
+	for _, err := range errs {
+		if text := fmt.Sprint(err); keptConfiguration.MatchString(text) { // It takes no tag, so no later run names it.
+			a.follow(text)
+		}
+	}
 	a.r.Timeout, a.failed = 0, result.Err != nil
 }
 
@@ -137,7 +144,10 @@ func (a *attempt) persist(program et.Inputs) {
 	require.Fail(a.T, "following the instructions does not end")
 }
 
-var importCommand = regexp.MustCompile(`pulumi import .* (\S+)\n`)
+var (
+	importCommand     = regexp.MustCompile(`pulumi import .* (\S+)\n`)
+	keptConfiguration = regexp.MustCompile(`new security configuration ([\w-]+).* in no stack.*\nDelete it in the console`)
+)
 
 // follow carries out the instructions of an error to the letter, and reports whether there were any.
 func (a *attempt) follow(text string) bool {
@@ -148,6 +158,15 @@ func (a *attempt) follow(text string) bool {
 		a.r.Import(importCommand.FindStringSubmatch(text)[1]).OK()
 	case strings.Contains(text, "run `pulumi refresh` to clear it"):
 		a.r.Refresh().OK()
+	case strings.Contains(text, "or set its weight to 0"):
+		a.Outside("slb", "SetVServerGroupAttribute", et.Inputs{
+			"VServerGroupId": "rsp-demo", "BackendServers": []any{et.Inputs{"ServerId": a.r.ID(), "Port": 8080, "Weight": 0}},
+		})
+		time.Sleep(time.Minute)
+	case keptConfiguration.MatchString(text):
+		time.Sleep(time.Minute)
+		name := keptConfiguration.FindStringSubmatch(text)[1]
+		_, _ = a.World.Outside("aws-emr", "DeleteSecurityConfiguration", et.Inputs{"Region": a.r.Outputs().Text("region"), "Name": name}) // It may not exist.
 	default:
 		return false
 	}

@@ -88,9 +88,11 @@ func (c *controller[A, S, C]) Check(ctx context.Context, req infer.CheckRequest)
 	}
 	successor, err := c.noteCheck(ctx, args)
 	if successor != nil && len(c.call.inputs.Problems) == 0 {
-		if refusal := c.reconciler.CheckReplacement(ctx, *successor, c.creation()); refusal != nil {
+		creation := c.creation()
+		if refusal := c.reconciler.CheckReplacement(ctx, *successor, creation); refusal != nil {
 			failures = append(failures, p.CheckFailure{Reason: refusal.Error()})
 		}
+		args = creation.Predecessor.Successor(args)
 	}
 	return infer.CheckResponse[A]{Inputs: args, Failures: failures}, err
 }
@@ -178,6 +180,9 @@ func (c *controller[A, S, C]) Delete(ctx context.Context, req infer.DeleteReques
 	if h.failed != nil {
 		return none, fmt.Errorf("the old %s %s is not deleted, since its successor has failed in this run. "+
 			"It is deleted after the next `pulumi up` that succeeds", c.reconciler.Noun, req.ID)
+	}
+	if h.current != nil && c.reconciler.Revives(*h.current, req.State) {
+		return none, nil
 	}
 	old := h.predecessor
 	if old != nil && old.ID != req.ID && old.ID != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pulumi/pulumi-go-provider/infer"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 )
@@ -26,6 +27,8 @@ type history[A, S any] struct {
 	predecessor *reconcile.Predecessor[A, S]
 	// successor is the create that a Check has announced, until that is called. A Delete meanwhile is the first half of a replacement.
 	successor *reconcile.Call[A, S]
+	// current is the state of the resource that the program keeps, as far as this run has come.
+	current *S
 	// failed is the last create or update, if that has failed. An onError hook may have the engine repeat it.
 	failed *failure[S]
 	// refreshed says that the next Diff belongs to a refresh, and so has the drift reversed.
@@ -59,6 +62,8 @@ func (c *controller[A, S, C]) noteCheck(ctx context.Context, args A) (*reconcile
 		}
 		old = difference.Predecessor
 		old.DeleteFirst = false // The engine has not asked.
+	} else if old != nil && before.program == nil {
+		old.Condemn()
 	}
 	var nothing S
 	successor := c.with("", nothing, args)
@@ -69,6 +74,9 @@ func (c *controller[A, S, C]) noteCheck(ctx context.Context, args A) (*reconcile
 func (c *controller[A, S, C]) noteDiff(old *reconcile.Predecessor[A, S]) {
 	c.history.edit(c.call.urn, func(h *history[A, S]) {
 		if !h.refreshed {
+			if h.checked != nil {
+				h.current = &old.State
+			}
 			h.predecessor, h.checked = old, nil
 		}
 		h.refreshed = false
@@ -80,7 +88,7 @@ func (c *controller[A, S, C]) noteOutcome(result reconcile.Result[S], err error)
 	c.history.edit(c.call.urn, func(h *history[A, S]) {
 		h.successor, h.failed = nil, nil
 		if result.ID != "" {
-			h.predecessor = nil
+			h.predecessor, h.current = nil, &result.State
 		}
 		if err != nil {
 			h.failed = &failure[S]{result, err}
@@ -89,9 +97,13 @@ func (c *controller[A, S, C]) noteOutcome(result reconcile.Result[S], err error)
 }
 
 func (c *controller[A, S, C]) creation() reconcile.Creation[A, S] {
-	tag := newCreationTag(c.call.urn, c.names.get(c.call.urn))
+	name, old := c.names.get(c.call.urn), c.history.get(c.call.urn).predecessor
+	creation := reconcile.Creation[A, S]{Tag: newCreationTag(c.call.urn, name), Predecessor: old}
 	if c.call.settings.SkipCreationTag {
-		tag.Key = ""
+		creation.Tag.Key = ""
 	}
-	return reconcile.Creation[A, S]{Tag: tag, Predecessor: c.history.get(c.call.urn).predecessor}
+	if former := resource.URN(old.FormerURN()); former != "" {
+		creation.FormerTag = newCreationTag(former, name)
+	}
+	return creation
 }

@@ -24,14 +24,15 @@ func (t *Target[S]) ImportCommand(importID string) string {
 
 // NameTaken is the error of a create whose name another resource has.
 func (t *Target[S]) NameTaken(noun, name, importID string) error {
-	if t.IsSuccessor {
-		return fmt.Errorf("the %s %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
-			"If it is the one that this run replaces, set the option deleteBeforeReplace. If a failed run has left it, delete it in the console", noun, name)
+	advice := "If it is the one that this run replaces, delete it first with\n    " + Command("pulumi", "destroy", "--target", t.URN) +
+		"\nIf it is in no stack, adopt it with\n    " + t.ImportCommand(importID) + "\nThen run `pulumi up`"
+	switch {
+	case t.IsSuccessor && t.Tag.sharesPredecessor(t.Tag.replacing(name).value()):
+		advice = "If it is the one that this run replaces, set the option deleteBeforeReplace"
+	case t.IsSuccessor:
+		advice = "If a failed run has left it, delete it in the console"
 	}
-	return fmt.Errorf("the %s %s already exists, and was left as it is. To create another, change the name or leave it unset.\n"+
-		"If it is the one that this run replaces, delete it first with\n    %s\n"+
-		"If it is in no stack, adopt it with\n    %s\nThen run `pulumi up`",
-		noun, name, Command("pulumi", "destroy", "--target", t.URN), t.ImportCommand(importID))
+	return fmt.Errorf("the %s %s already exists, and was left as it is. To create another, change the name or leave it unset.\n%s", noun, name, advice)
 }
 
 // Protection is the error of a resource that cannot be deleted until an input has a value.

@@ -13,6 +13,8 @@ import (
 // Creation is what a create needs to know besides its inputs.
 type Creation[A, S any] struct {
 	Tag CreationTag
+	// FormerTag is that of the predecessor's earlier URN, if it has been renamed. Otherwise its key is empty.
+	FormerTag CreationTag
 	// Predecessor is the resource that is being replaced, if one is known.
 	Predecessor *Predecessor[A, S]
 }
@@ -49,10 +51,17 @@ func (r *Reconciler[A, S, C]) Create(ctx context.Context, call Call[A, S], creat
 	if err := r.refuseConflict(ctx, call, creation.Predecessor); err != nil {
 		return none, err
 	}
+	earlier, err := r.readAncestry(ctx, call, creation.Predecessor)
+	if err != nil {
+		return none, err
+	} else if earlier.revivable != nil {
+		return earlier.revive(), nil
+	}
 	prepared, err := r.prepare(ctx, call, previewed, creation)
 	if err != nil {
 		return none, err
 	}
+	prepared.target.edit(func(j *Journal) { j.Forebears = append(j.Forebears, earlier.living...) })
 
 	a := attempt[A, S, C]{connection: prepared.connection, old: creation.Predecessor}
 	if prepared.resumable != nil {

@@ -57,7 +57,9 @@ type Journal struct {
 	CreationTag *string `pulumi:"mark,optional"`
 	// The value of that tag.
 	CreationToken *string `pulumi:"creationToken,optional"`
-	// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+	// The URN under which it was last changed. After a rename, that leads to the tag of a successor that was left behind.
+	URN *string `pulumi:"urn,optional"`
+	// The earlier resources of this name that may still exist, and that are known to be no leftovers.
 	Forebears []string `pulumi:"forebears,optional"`
 	// Whether the resource has been read at rest since its launch, as long as its creation is unfinished.
 	ReadBack *bool `pulumi:"readBack,optional"`

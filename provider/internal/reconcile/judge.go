@@ -109,12 +109,15 @@ func (r *Reconciler[A, S, C]) judge(ctx context.Context, call Call[A, S], creati
 		answer = c.ask(ctx, p, &old.State)
 	}
 	objection := r.inspect(ctx, call, old)
+	earlier, unread := r.readAncestry(ctx, call, old)
 	unasked := answer()
-	if err := cmp.Or(objection, ctx.Err()); err != nil {
+	if err := cmp.Or(objection, unread, ctx.Err()); err != nil {
 		return r.nothingReplaced(old, err)
 	}
 
-	switch {
+	switch old.revivable = earlier.revivable; {
+	case old.revivable != nil:
+		p.Refusals = nil // The cloud has objected that its name is taken.
 	case unreachable != nil:
 		p.Refuse(nil, "%v", unreachable)
 	case checkable:

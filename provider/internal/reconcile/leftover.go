@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,11 +16,7 @@ import (
 // findLeftover returns the one that this create is to resume, and those that are not in its way. Any other stops it. Such a one
 // is named and not adopted, because a create cannot see whether the stack tracks it by now.
 func (c connection[A, S, C]) findLeftover(ctx context.Context, creation Creation[A, S]) (resumable *Tagged, passed []Tagged, _ error) {
-	tagger, ok := c.tagger()
-	if !ok {
-		return nil, nil, nil
-	}
-	found, err := tagger.FindTagged(ctx, c.session, time.Time{})
+	found, err := c.findTagged(ctx, creation)
 	if err != nil {
 		return nil, nil, fmt.Errorf("looking for what an interrupted create may have left: %w", err)
 	}
@@ -30,7 +27,7 @@ func (c connection[A, S, C]) findLeftover(ctx context.Context, creation Creation
 		switch {
 		case tagged.Ended || tagged.Value == finishedValue || c.isForebear(tagged, old):
 			passed = append(passed, tagged)
-		case old == nil || !strings.HasSuffix(tagged.Value, theirs.replaces):
+		case old == nil || !theirs.sharesPredecessor(tagged.Value):
 			return nil, nil, c.refuseLeftover(tagged, old)
 		case tagged.Value != c.sign(theirs, c.call).value():
 			return nil, nil, fmt.Errorf("an earlier run left the %s %s behind, which was to replace %s too, so no second one was created.\n"+
@@ -44,6 +41,32 @@ func (c connection[A, S, C]) findLeftover(ctx context.Context, creation Creation
 		}
 	}
 	return resumable, passed, nil
+}
+
+// findTagged lists what carries this create's tag, and what was to replace its predecessor before a rename.
+func (c connection[A, S, C]) findTagged(ctx context.Context, creation Creation[A, S]) ([]Tagged, error) {
+	tagger, ok := c.tagger()
+	if !ok {
+		return nil, nil
+	}
+	found, err := tagger.FindTagged(ctx, c.session, time.Time{})
+	if err != nil || creation.FormerTag.Key == "" {
+		return found, err
+	}
+	target := newTarget("", c.target.Purpose, c.target.State(), c.call.Log)
+	target.Tag = creation.FormerTag
+	former, err := c.connect(ctx, c.call, target)
+	if err != nil {
+		return nil, err
+	}
+	others, err := tagger.FindTagged(ctx, former.session, time.Time{})
+	for _, tagged := range others {
+		if c.target.Tag.sharesPredecessor(tagged.Value) { // Another resource may have that URN by now.
+			tagged.formerKey = target.Tag.Key
+			found = append(found, tagged)
+		}
+	}
+	return found, err
 }
 
 // checkLeftovers returns the error that a leftover would stop a create with.
@@ -110,7 +133,7 @@ func (p preparation[A, S, C]) resume(ctx context.Context, leftover Tagged) (none
 	target := newTarget(leftover.ID, Changing, withArgs(launched, p.Inputs.Merge(nothing, located, *argsOf[A](&launched), nil)), p.call.Log)
 	target.presence = shown // The search has listed it.
 	target.edit(func(j *Journal) {
-		j.CreationTag, j.CreationToken, j.CreatingSince = &p.target.Tag.Key, &leftover.Value, new(timestamp())
+		j.CreationTag, j.CreationToken, j.CreatingSince = new(cmp.Or(leftover.formerKey, p.target.Tag.Key)), &leftover.Value, new(timestamp())
 	})
 	c, err := p.connect(ctx, p.call, target)
 	if err != nil {

@@ -25,6 +25,11 @@ type connection[A, S, C any] struct {
 
 func (r *Reconciler[A, S, C]) connect(ctx context.Context, call Call[A, S], target *Target[S]) (connection[A, S, C], error) {
 	target.URN, target.IsSuccessor = call.URN, call.isSuccessor
+	target.edit(func(j *Journal) {
+		if j.URN == nil || target.Purpose == Changing {
+			j.URN = &call.URN
+		}
+	})
 	session, err := r.resource.Connect(ctx, target)
 	if err == nil && target.Caller != nil {
 		err = target.Caller.Allowed(ctx)

@@ -27,6 +27,8 @@ type Predecessor[A, S any] struct {
 	// judged says that the replacement has passed every check, so that no later call repeats one.
 	judged bool
 	last   reading[S]
+	// revivable is an earlier resource that the successor is going to be, if any.
+	revivable *Reading[A, S]
 }
 
 // reading is the best knowledge of a predecessor: recorded state, until it has been read.
@@ -51,6 +53,30 @@ func (p *Predecessor[A, S]) journal() *Journal { return journalOf(&p.State) }
 func (p *Predecessor[A, S]) failed() bool { return p.journal().Failed != nil }
 
 func (p *Predecessor[A, S]) certain() bool { return len(p.causes) > 0 || len(p.suspects) == 0 }
+
+// Condemn notes that the engine has decided on a replacement that unknown inputs had left open. It does so for a dependent of
+// a resource that is deleted first, and deletes that dependent first too.
+func (p *Predecessor[A, S]) Condemn() {
+	if len(p.suspects) > 0 {
+		p.suspects, p.DeleteFirst = nil, true
+	}
+}
+
+// Successor returns the inputs that a Check is to answer with: those given, with the name of a resource that they revive.
+func (p *Predecessor[A, S]) Successor(inputs A) A {
+	if p == nil || p.revivable == nil {
+		return inputs
+	}
+	return p.revivable.Inputs
+}
+
+// FormerURN is the one that its journal holds, if it has been renamed since.
+func (p *Predecessor[A, S]) FormerURN() string {
+	if p == nil || ptr.Value(p.journal().URN) == p.URN {
+		return ""
+	}
+	return ptr.Value(p.journal().URN)
+}
 
 func replacing(changes []fields.Change, unknown bool) plan.Paths {
 	return pathsOf(slices.DeleteFunc(slices.Clone(changes), func(c fields.Change) bool { return c.Effect != fields.Replace || c.Unknown != unknown }))
@@ -118,12 +144,15 @@ func (r *Reconciler[A, S, C]) previewReplacement(p *Planner[A, S, C], old *Prede
 	} else if seconds > 0 && old.last.works {
 		step.Text += fmt.Sprintf(", after a drain of up to %d s", seconds)
 	}
+	if old.revivable != nil {
+		p.Steps[0].Text = fmt.Sprintf("go back to %s, which was replaced and has not been deleted yet", r.name(old.revivable.ID))
+	}
 	if old.DeleteFirst {
 		p.Insert(0, step)
 	} else {
 		p.Add(step)
 	}
-	if old.last.works && !old.DeleteFirst {
+	if old.last.works && !old.DeleteFirst && old.revivable == nil {
 		notes = append(notes, r.describeFallback())
 	}
 

@@ -66,6 +66,11 @@ type (
 		// Discard returns the writes that delete all that this session has launched, whatever protects it, or Keep.
 		Discard(context.Context, C) ([]Write, error)
 	}
+	// Revivable resources cannot change, and others refer to them by name. A program that goes back gets the same one again.
+	Revivable[S any] interface {
+		// Identify returns its import ID, and a word that tells it from a later one with that ID.
+		Identify(S) (importID, birth string)
+	}
 	// Priced resources can say what they cost. Their inputs embed Limited, and their state Estimated.
 	// Neither method does I/O: the products on a bill hold the way to their prices.
 	Priced[A, S, C any] interface {

@@ -53,6 +53,10 @@ func (t CreationTag) replacing(id string) CreationTag {
 	return t
 }
 
+func (t CreationTag) sharesPredecessor(value string) bool {
+	return strings.HasSuffix(value, t.replaces)
+}
+
 // sign returns a successor's tag with the digest of its inputs, for which the token is the salt.
 func (r *Reconciler[A, S, C]) sign(tag CreationTag, call Call[A, S]) CreationTag {
 	args := r.Inputs.Complete(call.Inputs)
@@ -83,6 +87,9 @@ type Tagged struct {
 	// Ended says that it has failed or terminated, and so costs nothing. Remark is a sentence to warn of it all the same.
 	Ended  bool
 	Remark string
+
+	// formerKey is the key that it carries, if it was launched before a rename.
+	formerKey string
 }
 
 // FailedLeftover is the Remark on a resource that the cloud keeps after it has failed to start.

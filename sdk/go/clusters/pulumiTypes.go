@@ -25,7 +25,7 @@ type Bookkeeping struct {
 	Debts []string `pulumi:"debts"`
 	// Why the resource will never work, and so will be replaced.
 	Failed *string `pulumi:"failed"`
-	// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+	// The earlier resources of this name that may still exist, and that are known to be no leftovers.
 	Forebears []string `pulumi:"forebears"`
 	// The version of the state's format. Release 0.1.0 wrote none.
 	Format *int `pulumi:"format"`
@@ -51,6 +51,8 @@ type Bookkeeping struct {
 	Steps []JournalEntry `pulumi:"steps"`
 	// Fingerprints of the other differences from it, which are refused and never replace the resource.
 	Unmet []string `pulumi:"unmet"`
+	// The URN under which it was last changed. After a rename, that leads to the tag of a successor that was left behind.
+	Urn *string `pulumi:"urn"`
 }
 
 // What the provider must remember in order to resume.
@@ -90,7 +92,7 @@ func (o BookkeepingOutput) Failed() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Bookkeeping) *string { return v.Failed }).(pulumi.StringPtrOutput)
 }
 
-// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+// The earlier resources of this name that may still exist, and that are known to be no leftovers.
 func (o BookkeepingOutput) Forebears() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Bookkeeping) []string { return v.Forebears }).(pulumi.StringArrayOutput)
 }
@@ -150,6 +152,11 @@ func (o BookkeepingOutput) Steps() JournalEntryArrayOutput {
 // Fingerprints of the other differences from it, which are refused and never replace the resource.
 func (o BookkeepingOutput) Unmet() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Bookkeeping) []string { return v.Unmet }).(pulumi.StringArrayOutput)
+}
+
+// The URN under which it was last changed. After a rename, that leads to the tag of a successor that was left behind.
+func (o BookkeepingOutput) Urn() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Bookkeeping) *string { return v.Urn }).(pulumi.StringPtrOutput)
 }
 
 type BookkeepingPtrOutput struct{ *pulumi.OutputState }
@@ -218,7 +225,7 @@ func (o BookkeepingPtrOutput) Failed() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+// The earlier resources of this name that may still exist, and that are known to be no leftovers.
 func (o BookkeepingPtrOutput) Forebears() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Bookkeeping) []string {
 		if v == nil {
@@ -338,6 +345,16 @@ func (o BookkeepingPtrOutput) Unmet() pulumi.StringArrayOutput {
 		}
 		return v.Unmet
 	}).(pulumi.StringArrayOutput)
+}
+
+// The URN under which it was last changed. After a rename, that leads to the tag of a successor that was left behind.
+func (o BookkeepingPtrOutput) Urn() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Bookkeeping) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Urn
+	}).(pulumi.StringPtrOutput)
 }
 
 // What a resource costs to run, by the cloud's price list.

@@ -29,7 +29,7 @@ export interface Bookkeeping {
      */
     failed?: string;
     /**
-     * The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+     * The earlier resources of this name that may still exist, and that are known to be no leftovers.
      */
     forebears?: string[];
     /**
@@ -78,6 +78,10 @@ export interface Bookkeeping {
      * Fingerprints of the other differences from it, which are refused and never replace the resource.
      */
     unmet?: string[];
+    /**
+     * The URN under which it was last changed. After a rename, that leads to the tag of a successor that was left behind.
+     */
+    urn?: string;
 }
 
 /**

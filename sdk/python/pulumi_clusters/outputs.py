@@ -67,7 +67,8 @@ class Bookkeeping(dict):
                  secret_paths: Optional[Sequence[_builtins.str]] = None,
                  spellings: Optional[Sequence[_builtins.str]] = None,
                  steps: Optional[Sequence['outputs.JournalEntry']] = None,
-                 unmet: Optional[Sequence[_builtins.str]] = None):
+                 unmet: Optional[Sequence[_builtins.str]] = None,
+                 urn: Optional[_builtins.str] = None):
         """
         What the provider must remember in order to resume.
 
@@ -75,7 +76,7 @@ class Bookkeeping(dict):
         :param _builtins.str creation_token: The value of that tag.
         :param Sequence[_builtins.str] debts: Only release 0.1.0 wrote it. Its content moves to `steps`.
         :param _builtins.str failed: Why the resource will never work, and so will be replaced.
-        :param Sequence[_builtins.str] forebears: The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+        :param Sequence[_builtins.str] forebears: The earlier resources of this name that may still exist, and that are known to be no leftovers.
         :param _builtins.int format: The version of the state's format. Release 0.1.0 wrote none.
         :param _builtins.str id: The resource's ID, which the engine does not pass on before every kind of replacement.
         :param _builtins.bool imported: Whether the resource was imported, so that values which cannot be read are unknown.
@@ -87,6 +88,7 @@ class Bookkeeping(dict):
         :param Sequence[_builtins.str] spellings: Fingerprints of the differences from the launch request that are only the cloud's spelling.
         :param Sequence['JournalEntry'] steps: The steps that were begun, and that the resource has not been seen to be past, oldest first.
         :param Sequence[_builtins.str] unmet: Fingerprints of the other differences from it, which are refused and never replace the resource.
+        :param _builtins.str urn: The URN under which it was last changed. After a rename, that leads to the tag of a successor that was left behind.
         """
         if creating_since is not None:
             pulumi.set(__self__, "creating_since", creating_since)
@@ -120,6 +122,8 @@ class Bookkeeping(dict):
             pulumi.set(__self__, "steps", steps)
         if unmet is not None:
             pulumi.set(__self__, "unmet", unmet)
+        if urn is not None:
+            pulumi.set(__self__, "urn", urn)
 
     @_builtins.property
     @pulumi.getter(name="creatingSince")
@@ -158,7 +162,7 @@ class Bookkeeping(dict):
     @pulumi.getter
     def forebears(self) -> Optional[Sequence[_builtins.str]]:
         """
-        The earlier resources of this name that still carry that tag, and that are known to be no leftovers.
+        The earlier resources of this name that may still exist, and that are known to be no leftovers.
         """
         return pulumi.get(self, "forebears")
 
@@ -250,6 +254,14 @@ class Bookkeeping(dict):
         Fingerprints of the other differences from it, which are refused and never replace the resource.
         """
         return pulumi.get(self, "unmet")
+
+    @_builtins.property
+    @pulumi.getter
+    def urn(self) -> Optional[_builtins.str]:
+        """
+        The URN under which it was last changed. After a rename, that leads to the tag of a successor that was left behind.
+        """
+        return pulumi.get(self, "urn")
 
 
 @pulumi.output_type

@@ -3,6 +3,7 @@ package instance
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
@@ -13,7 +14,10 @@ func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) (e reco
 	old, want, causes := r.Old, r.New, r.Causes
 	reviewDisks(r)
 	reviewRolledReplacement(r)
-	e.Loss = "its system disk will be lost, and so will its data disks, unless an earlier update has set their deleteWithInstance to false"
+	e.Loss = "its system disk will be lost"
+	if doomed := ptr.Map(old.doomedDisks(), old.diskID); len(doomed) > 0 {
+		e.Loss += ", and so will the data disks " + strings.Join(doomed, ", ") + ", unless an earlier update sets their deleteWithInstance to false"
+	}
 	e.Risks = plan.Irreversible | plan.Erases | plan.Interrupts.If(ptr.Value(old.DesiredStatus) != stopped)
 	if causes.Overlaps(plan.At("imageId")) {
 		e.Avoid = append(e.Avoid, "With reimageInPlace, a new imageId erases only the system disk, and keeps the instance with its addresses and data disks.")
@@ -37,13 +41,20 @@ func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) (e reco
 	return e
 }
 
+// doomedDisks returns the names of the data disks that are deleted with the instance.
+func (s State) doomedDisks() []string {
+	return slices.DeleteFunc(plan.Without(plan.Keys(s.DataDisks), s.UnattachedDataDisks), func(name string) bool {
+		flag := s.DataDisks[name].DeleteWithInstance
+		return flag != nil && !*flag
+	})
+}
+
+func (s State) diskID(name string) string { return cmp.Or(s.DataDiskIDs[name], name) }
+
 // reviewDisks refuses to delete a disk that the program does not give up.
 func reviewDisks(r reconcile.Replacement[Args, State]) {
-	for _, name := range plan.Without(plan.Keys(r.Old.DataDisks), r.Old.UnattachedDataDisks) {
-		if flag := r.Old.DataDisks[name].DeleteWithInstance; flag != nil && !*flag {
-			continue
-		}
-		path, id := plan.At("dataDisks", name), cmp.Or(r.Old.DataDiskIDs[name], name)
+	for _, name := range r.Old.doomedDisks() {
+		path, id := plan.At("dataDisks", name), r.Old.diskID(name)
 		switch wanted, stays := r.New.DataDisks[name]; {
 		case !stays:
 			r.Refuse(path, "removing it would keep the disk %s, but the replacement would delete it. %s", id, reconcile.ApplyItFirst)
@@ -78,7 +89,7 @@ func lostSettings(old, want Args) (lacks settings) {
 // It goes by IDs, since a name in dataDisks may be secret.
 func lostWithDisks(old State, want Args) (lacks settings) {
 	for _, d := range old.disks() {
-		next, label := want.disk(d.Name), disk{Name: cmp.Or(old.DataDiskIDs[d.Name], d.Name)}.label()
+		next, label := want.disk(d.Name), disk{Name: old.diskID(d.Name)}.label()
 		if _, stays := want.DataDisks[d.Name]; !stays && d.Name != "" {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/aws"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/fields"
+	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/plan"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/ptr"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/reconcile"
 	"github.com/pulumi-clusters/pulumi-clusters/provider/internal/transport"
@@ -51,12 +52,30 @@ func (s State) is(live State, created time.Time) bool {
 	return fields.SameJSON(s.Configuration, live.Configuration) && (err != nil || created.Sub(requested) < aws.ClockSkew)
 }
 
+// Preflight makes sure that the name is free, unless it is the predecessor's, which may be deleted first.
+func (resource) Preflight(ctx context.Context, s session, p *reconcile.Planner[Args, State, session], predecessor *State) error {
+	if !p.Known(plan.At("name")) || predecessor != nil && predecessor.hasNameOf(s.State().Args) {
+		return nil
+	}
+	switch _, err := s.read(ctx); {
+	case err == nil || errors.Is(err, errNameReused):
+		p.Refuse(plan.At("name"), "%v", s.nameTaken())
+	case !errors.Is(err, reconcile.ErrGone):
+		return err
+	}
+	return nil
+}
+
+func (s session) nameTaken() error {
+	name := *s.State().Name
+	return s.NameTaken("security configuration", name, s.api.Region+"/"+name)
+}
+
 type create struct{}
 
 // Writes makes sure that the name is free before the request. So what has it after a lost reply is the request's result.
 func (create) Writes(s session) []reconcile.Write {
-	args := s.State().Args
-	taken := s.NameTaken("security configuration", *args.Name, s.api.Region+"/"+*args.Name)
+	args, taken := s.State().Args, s.nameTaken()
 	var doubt error
 	send := func(ctx context.Context, _ *reconcile.Attempt) error {
 		reply, err := aws.Call(ctx, s.api, (*emr.Client).CreateSecurityConfiguration,

@@ -24,7 +24,11 @@ var (
 
 type resource struct{ client func() *aws.Client }
 
-var _ reconcile.Discarder[session] = resource{}
+var _ interface {
+	reconcile.Discarder[session]
+	reconcile.Preflighter[Args, State, session]
+	reconcile.Revivable[State]
+} = resource{}
 
 // New returns the resource. client is first called when the cloud is needed.
 func New(client func() *aws.Client) *adapter.Resource {
@@ -47,6 +51,10 @@ func (resource) ParseImportID(importID string) (id string, args Args, err error)
 	args.Region, id, err = reconcile.SplitRegion(importID)
 	args.Name = &id
 	return id, args, err
+}
+
+func (resource) Identify(state State) (importID, birth string) {
+	return ptr.Value(state.Region) + "/" + ptr.Value(state.Name), ptr.Value(state.CreationDate)
 }
 
 type session struct {
@@ -72,11 +80,13 @@ func (resource) Plan(p *reconcile.Planner[Args, State, session]) {
 // ExplainReplacement refuses to free a name by deleting first. The engine would end this stack's clusters beforehand, and
 // then find that another cluster keeps the configuration from being deleted.
 func (resource) ExplainReplacement(r reconcile.Replacement[Args, State]) reconcile.Explanation {
-	old, want := r.Old, r.New
-	samePlace := ptr.Value(want.Name) == ptr.Value(old.Name) && ptr.Value(want.Region) == ptr.Value(old.Region)
-	if samePlace && !fields.SameJSON(old.Configuration, want.Configuration) && !r.Forced {
+	if r.Old.hasNameOf(r.New) && !fields.SameJSON(r.Old.Configuration, r.New.Configuration) && !r.Forced {
 		r.Refuse(plan.At("name"), "new content needs a new name, since EMR can neither edit a security configuration nor delete one that is in use.\n"+
 			"Change name too, or leave it unset, to create the new one beside the old.")
 	}
 	return reconcile.Explanation{Loss: "each cluster that takes its name from it is replaced too, and loses its data"}
+}
+
+func (a Args) hasNameOf(other Args) bool {
+	return ptr.Value(a.Name) == ptr.Value(other.Name) && ptr.Value(a.Region) == ptr.Value(other.Region)
 }

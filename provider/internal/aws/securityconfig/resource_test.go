@@ -204,3 +204,21 @@ func TestANameWithASlashIsImportedWithItsRegion(t *testing.T) {
 		r.Destroy().OK().Wrote(remove)
 	})
 }
+
+func TestGoingBackRevivesNoLaterOneOfTheSameName(t *testing.T) {
+	et.Run(t, func(s *et.Stack) {
+		r := s.Resource(kind, "it")
+		r.Up(fixed).OK()
+		r.Up(fixed.With("name", "second", "configuration", theirs)).Is(et.Replace)
+		time.Sleep(time.Minute)
+		_, err := outside(s, create, "SecurityConfiguration", fixed.Text("configuration"))
+		assert.NoError(s.T, err)
+		time.Sleep(time.Minute)
+
+		r.DeleteBeforeReplace = true
+		refusal := r.Preview(fixed).Fails("name: the security configuration baseline already exists").Err.Error()
+		assert.NotContains(s.T, refusal, "deleteBeforeReplace")
+		r.SkipPreview = true
+		r.Up(fixed).Fails("baseline already exists").Wrote()
+	})
+}

@@ -1,0 +1,80 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A replaced resource waits for its delete as long as a dependent fails to follow it. If the program goes back meanwhile,
+// that very resource is revived. A third one would have another name, and so replace the dependent that still works.
+
+// ancestry is what is left of the resources that a predecessor has replaced.
+type ancestry[A, S any] struct {
+	// living holds the identities of those that still exist, and of the predecessor itself.
+	living []string
+	// revivable is the one that the program describes, if any.
+	revivable *Reading[A, S]
+}
+
+// identity is how the journal lists a Revivable resource among its forebears. It is empty for any other.
+func (r *Reconciler[A, S, C]) identity(state S) string {
+	if revivable, ok := r.resource.(Revivable[S]); ok {
+		importID, birth := revivable.Identify(state)
+		return birth + " " + importID
+	}
+	return ""
+}
+
+// readAncestry costs nothing unless the predecessor is a successor itself.
+func (r *Reconciler[A, S, C]) readAncestry(ctx context.Context, call Call[A, S], old *Predecessor[A, S]) (a ancestry[A, S], _ error) {
+	if old == nil || r.identity(old.State) == "" || len(call.Unknown) > 0 {
+		return a, nil
+	}
+	a.living = []string{old.Log.Censor(r.identity(old.State))}
+	for _, identity := range old.journal().Forebears {
+		if identity == r.identity(old.State) {
+			continue // It has been revived before.
+		}
+		_, importID, _ := strings.Cut(identity, " ")
+		id, located, err := r.resource.ParseImportID(importID)
+		if err != nil {
+			return a, err
+		}
+		var nothing A
+		forebear := call
+		forebear.Inputs = r.Inputs.Merge(nothing, located, call.Inputs, nil)
+		target := newTarget(id, Importing, newState[A, S](forebear.Inputs), call.Log)
+		if _, err := r.read(ctx, forebear, target); errors.Is(err, ErrGone) {
+			continue
+		} else if err != nil {
+			return a, fmt.Errorf("looking for %s, which may still wait for its delete: %w", r.name(id), err)
+		}
+		live, declared := target.State(), call.Inputs
+		if r.identity(live) != identity {
+			continue
+		}
+		a.living = append(a.living, identity)
+		if call.GeneratedName {
+			declared = r.Inputs.Merge(r.Inputs.WithoutName(located), located, declared, nil)
+		}
+		if _, changes := r.compare(call, live, declared); len(changes) == 0 {
+			a.revivable = &Reading[A, S]{ID: id, State: live, Inputs: declared}
+		}
+	}
+	return a, nil
+}
+
+// revive returns the result of a create that goes back to a.revivable.
+func (a ancestry[A, S]) revive() Result[S] {
+	journalOf(&a.revivable.State).Forebears = a.living
+	return Result[S]{ID: a.revivable.ID, State: a.revivable.State}
+}
+
+// Revives reports whether current is the replaced resource again, whose pending delete must then do nothing.
+func (r *Reconciler[A, S, C]) Revives(current, replaced S) bool {
+	identity, journal := r.identity(replaced), journalOf(&current)
+	return journal != nil && identity == r.identity(current) && slices.Contains(journal.Forebears, identity)
+}
