@@ -233,3 +233,21 @@ func TestABadImageLeavesTheOldServersServing(t *testing.T) {
 	assert.Equal(t, "2 0", fmt.Sprint(report.Text("Fewest"), " ", report.Text("Undrained")), "the fewest serving, and those that went down undrained")
 	assert.Len(t, existing(p, "instance"), 2)
 }
+
+func TestADependentThatIsSkippedPrintsNoPlan(t *testing.T) {
+	t.Parallel()
+	p := NewProject(t, "")
+	declare := func(image string) {
+		p.Program(et.Inputs{
+			"web":      Resource(fixtures.AlicloudInstance.Type, instance.With("imageId", image)),
+			"backends": Resource(fixtures.AlicloudSlb.Type, et.YAML(`{loadBalancerId: lb-demo, instanceIds: ["${web.id}"]}`)),
+		})
+	}
+	declare("ubuntu_22_04_x64")
+	p.Up()
+	declare("ubuntu_24_04_x64")
+	require.NoError(t, p.World.Inject(core.Fault{Kind: core.Reject, Action: "RunInstances", Skip: 1, Code: "OperationDenied.NoStock", Status: 403}))
+	output := p.Fail("up", "--yes", "--skip-preview", "--continue-on-error")
+	assert.Contains(t, output, "This failure does not touch the old instance")
+	assert.NotContains(t, output, "Plan for")
+}

@@ -125,6 +125,7 @@ func (c *controller[A, S, C]) Create(ctx context.Context, req infer.CreateReques
 	create := c.reconciler.Create
 	if req.DryRun {
 		create = c.reconciler.PreviewCreate
+		c.hushIfSkipped()
 	}
 	var nothing S
 	result, err := create(ctx, c.with("", nothing, req.Inputs), c.creation())
@@ -138,6 +139,7 @@ func (c *controller[A, S, C]) Update(ctx context.Context, req infer.UpdateReques
 	update := c.reconciler.Update
 	if req.DryRun {
 		update = c.reconciler.PreviewUpdate
+		c.hushIfSkipped()
 	}
 	reached := ptr.Value(c.history.get(c.call.urn).failed).Result
 	if reached.ID != "" {

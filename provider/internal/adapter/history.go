@@ -71,6 +71,14 @@ func (c *controller[A, S, C]) noteCheck(ctx context.Context, args A) (*reconcile
 	return &successor, nil
 }
 
+// hushIfSkipped keeps a plan out of an apply. Under --continue-on-error, the engine previews a resource that it skips,
+// without a Check, and with blanks for the outputs of the dependency that has failed.
+func (c *controller[A, S, C]) hushIfSkipped() {
+	if c.history.get(c.call.urn).program == nil {
+		c.call.hushed, c.call.settings.Preflight = true, false
+	}
+}
+
 func (c *controller[A, S, C]) noteDiff(old *reconcile.Predecessor[A, S]) {
 	c.history.edit(c.call.urn, func(h *history[A, S]) {
 		if !h.refreshed {

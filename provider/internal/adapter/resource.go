@@ -78,13 +78,20 @@ type call struct {
 	ignored  plan.Paths
 	secrets  *secrets
 	logger   p.Logger
+	hushed   bool
 	// unknownOutputs is set by a preview, and optedIn by a read whose inputs hold an optin one.
 	unknownOutputs []string
 	optedIn        bool
 }
 
-func (c *call) Info(message string)         { c.logger.Info(c.Censor(message)) }
-func (c *call) Warn(message string)         { c.logger.Warning(c.Censor(message)) }
+func (c *call) say(log func(string), message string) {
+	if !c.hushed {
+		log(c.Censor(message))
+	}
+}
+
+func (c *call) Info(message string)         { c.say(c.logger.Info, message) }
+func (c *call) Warn(message string)         { c.say(c.logger.Warning, message) }
 func (c *call) Censor(text string) string   { return c.secrets.texts.Load().Text(text) }
 func (c *call) censorError(err error) error { return c.secrets.texts.Load().Error(err) }
 

@@ -119,6 +119,8 @@ type Description struct {
 	KeptIf string
 	// ClearUp says how to do without a successor that could not be discarded, if not by deleting it in the console.
 	ClearUp string
+	// IfUnseen is further advice on a successor that the cloud has accepted and never shown.
+	IfUnseen string
 	// Timeout bounds a create, update or delete that has no customTimeouts.
 	Timeout time.Duration
 	// Locators are the inputs besides region that Connect goes by. While one is unknown, a preview cannot call the cloud.

@@ -58,7 +58,8 @@ func (a attempt[A, S, C]) conclude(ctx context.Context) (none Result[S], _ error
 	}
 	switch {
 	case a.result.presence == denied && (failed || errors.Is(kept, errKept)):
-		return none, classified{report(fmt.Sprintf("The cloud has not shown the new %s %s, and it is in no stack. It may yet turn up.", a.Noun, id), a.adviseKept()), ErrLeftBehind}
+		unseen := fmt.Sprintf("The cloud has not shown the new %s %s, and it is in no stack. It may yet turn up.", a.Noun, id)
+		return none, classified{report(unseen, a.IfUnseen, a.adviseKept()), ErrLeftBehind}
 	case kept == nil:
 		return none, report(a.logs(), fmt.Sprintf("The new %s %s did not become ready, and has been deleted again.", a.Noun, id))
 	case !errors.Is(kept, errKept):

@@ -72,6 +72,8 @@ import * as utilities from "../utilities";
  *
  * New content needs a new name, or a generated one. The new configuration and the new clusters are then created before the old ones are deleted. Under the same fixed name it is refused, since the clusters would have to be terminated first.
  *
+ * If a cluster then fails to launch, the old configuration and the old cluster both stay. Restoring the old content goes back to that configuration, so nothing is replaced that still uses it.
+ *
  * EMR refuses to delete a configuration while a cluster uses it, and for some seconds after that has ended. A delete waits for up to 5 minutes, or as long as `customTimeouts` allows, and then fails and keeps it in state.
  *
  * - If the name is taken, a create stops, and prints the command that imports the existing configuration.

@@ -102,8 +102,7 @@ func (s session) awaitPayment(query reconcile.Query[Args]) (observation, error) 
 		"console lets you pay it, do so and run `pulumi up` again. Otherwise cancel it there, and run\n    %s",
 		s.ID, reconcile.Command("pulumi", "destroy", "--target", s.URN))
 	if s.IsSuccessor { // State has its predecessor, which that command would destroy.
-		unpaid = fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid. Pay or cancel it in the console before you "+
-			"run `pulumi up` again: ECS does not show that order, so a second would be placed", s.ID)
+		unpaid = fmt.Sprintf("the instance %s has not appeared, so its order may be unpaid", s.ID)
 	}
 	switch {
 	case !query.Settle:

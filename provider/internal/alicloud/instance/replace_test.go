@@ -140,10 +140,11 @@ func TestASuccessorThatFailsTakesAllItsDisksAlong(t *testing.T) {
 }
 
 func TestASuccessorsUnpaidOrderPrintsNoCommandAgainstItsPredecessor(t *testing.T) {
+	const advice = "pay or cancel its order in the console before"
+	edited := prepaid.With("imageId", "ubuntu_24_04_x64")
 	with(t, base, func(m machine) {
 		m.Configure(core.Settings{Switches: map[string]string{"ecs.orders": "unpaid"}})
-		edited := prepaid.With("imageId", "ubuntu_24_04_x64")
-		failure := m.Up(edited).Fails("Pay or cancel it in the console before", "It may yet turn up").Err.Error()
+		failure := m.Up(edited).Fails(advice, "It may yet turn up").Err.Error()
 		assert.NotContains(t, failure, "pulumi destroy")
 		m.Settled(base)
 
@@ -151,5 +152,17 @@ func TestASuccessorsUnpaidOrderPrintsNoCommandAgainstItsPredecessor(t *testing.T
 		time.Sleep(time.Minute)
 		assert.NotContains(t, m.Up(edited).Is(et.Replace).Writes(), "RunInstances")
 		assert.Equal(t, []string{m.ID()}, m.Existing("instance"))
+	})
+	with(t, base, func(m machine) {
+		m.Configure(core.Settings{Switches: map[string]string{"ecs.orders": "unpaid"}})
+		m.Timeout = 4 * time.Second
+		m.Up(edited).Fails("timed out", advice)
+	})
+}
+
+func TestTheLossNamesOnlyTheDisksThatGoWithTheInstance(t *testing.T) {
+	program := base.With("dataDisks", et.YAML(`{cache: {size: 40}, data: {size: 40, deleteWithInstance: false}}`))
+	with(t, program, func(m machine) {
+		m.Preview(program.With("imageId", "ubuntu_24_04_x64")).Shows("so will the data disks " + m.Outputs().Text("dataDiskIds.cache") + ", unless")
 	})
 }

@@ -44,7 +44,11 @@ func New(client func() *alicloud.Client) *adapter.Resource {
 }
 
 func (resource) Describe() reconcile.Description {
-	return reconcile.Description{Noun: "instance", KeptIf: "it is prepaid", Timeout: 30 * time.Minute}
+	return reconcile.Description{
+		Noun: "instance", Timeout: 30 * time.Minute, KeptIf: "it is prepaid",
+		IfUnseen: "If it is prepaid, pay or cancel its order in the console before you run `pulumi up` again: " +
+			"ECS shows no unpaid order, so a second would be placed.",
+	}
 }
 
 func (resource) ParseImportID(importID string) (id string, args Args, err error) {

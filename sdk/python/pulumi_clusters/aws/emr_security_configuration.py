@@ -148,6 +148,8 @@ class EmrSecurityConfiguration(pulumi.CustomResource):
 
         New content needs a new name, or a generated one. The new configuration and the new clusters are then created before the old ones are deleted. Under the same fixed name it is refused, since the clusters would have to be terminated first.
 
+        If a cluster then fails to launch, the old configuration and the old cluster both stay. Restoring the old content goes back to that configuration, so nothing is replaced that still uses it.
+
         EMR refuses to delete a configuration while a cluster uses it, and for some seconds after that has ended. A delete waits for up to 5 minutes, or as long as `customTimeouts` allows, and then fails and keeps it in state.
 
         - If the name is taken, a create stops, and prints the command that imports the existing configuration.
@@ -246,6 +248,8 @@ class EmrSecurityConfiguration(pulumi.CustomResource):
         EMR cannot edit a security configuration, or give a running cluster another one. So a change of its content replaces it, **and every cluster that is given its `name`**. Formatting, key order and a byte-order mark are no change. The provider leaves it to EMR to validate the settings.
 
         New content needs a new name, or a generated one. The new configuration and the new clusters are then created before the old ones are deleted. Under the same fixed name it is refused, since the clusters would have to be terminated first.
+
+        If a cluster then fails to launch, the old configuration and the old cluster both stay. Restoring the old content goes back to that configuration, so nothing is replaced that still uses it.
 
         EMR refuses to delete a configuration while a cluster uses it, and for some seconds after that has ended. A delete waits for up to 5 minutes, or as long as `customTimeouts` allows, and then fails and keeps it in state.
 
