@@ -50,7 +50,7 @@ type Target[S any] struct {
 type presence int
 
 const (
-	unread presence = iota
+	_ presence = iota // It has not been read.
 	// denied is "not found" for one that has never shown, and so may only be slow to.
 	denied
 	shown
