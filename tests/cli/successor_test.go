@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -97,12 +98,12 @@ func TestASuccessorIsJudgedWhereverTheDeleteGoes(t *testing.T) {
 }
 
 // killCLI kills the CLI alone at the first write, and waits until the plugin that lives on has nothing left to do.
-func killCLI(p *Project, signal os.Signal) (writes []string) {
+func killCLI(p *Project, sig os.Signal) (writes []string) {
 	plugins := p.TrackPlugins()
 	defer func() { kill(plugins()) }()
 	return p.Writes(func() {
 		cutOff(p, func(cli *os.Process) {
-			_ = cli.Signal(signal)
+			_ = cli.Signal(sig)
 			time.Sleep(time.Second)
 		})
 		for calls := -1; calls != p.World.CallCount(); time.Sleep(3 * time.Second) {
@@ -113,13 +114,17 @@ func killCLI(p *Project, signal os.Signal) (writes []string) {
 }
 
 func TestAKilledCLIBuysNoSecondCluster(t *testing.T) {
+	// Under nohup the CLI would inherit that a hangup is ignored. A signal that is caught here has its default effect there.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	t.Cleanup(func() { signal.Stop(hangups) })
 	t.Parallel()
-	for _, signal := range []os.Signal{syscall.SIGKILL, syscall.SIGHUP} {
-		t.Run(signal.String(), func(t *testing.T) {
+	for _, sig := range []os.Signal{syscall.SIGKILL, syscall.SIGHUP} {
+		t.Run(sig.String(), func(t *testing.T) {
 			t.Parallel()
 			p := NewProject(t, "")
 			p.Program(sparkProgram(spark))
-			require.Equal(t, []string{"RunJobFlow"}, killCLI(p, signal))
+			require.Equal(t, []string{"RunJobFlow"}, killCLI(p, sig))
 			output := p.Fail("up", "--yes", "--skip-preview")
 			require.Len(t, existing(p, "cluster"), 1)
 			old := existing(p, "cluster")[0]
@@ -127,7 +132,7 @@ func TestAKilledCLIBuysNoSecondCluster(t *testing.T) {
 			follow(p, output)
 
 			p.Program(sparkProgram(upgraded))
-			killCLI(p, signal)
+			killCLI(p, sig)
 			assert.Contains(t, existing(p, "cluster"), old)
 			p.Up()
 			requireOnlyCluster(p, p.State("spark").Text("id"))
