@@ -125,7 +125,9 @@ func (o *operation) update(inputs resource.PropertyMap) error {
 		updated, err = o.callUpdate(o.state, inputs)
 		return err
 	})
-	o.state = cmp.Or(updated, o.state)
+	if updated != nil {
+		o.state = updated
+	}
 	return err
 }
 
